@@ -1,0 +1,1 @@
+"""Measurements of models and corpora, as plain data."""

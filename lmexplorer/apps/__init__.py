@@ -1,0 +1,1 @@
+"""Language models put to work: typing, rescoring, transliteration, tagging, classification."""

@@ -1,0 +1,1 @@
+"""One contract (`base.Model`), and the language models behind it."""

@@ -1,0 +1,164 @@
+"""The contract that every language model keeps."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from lmexplorer.core import store
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.files import PathLike
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.settings import Settings
+from lmexplorer.core.store import Record
+from lmexplorer.models.score import Score
+from lmexplorer.models.working import Working
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True)
+class CurvePoint:
+    """Perplexities part-way through training. `fit` publishes each one as it is reached."""
+
+    step: float
+    """Epochs, or passes of an optimiser over the whole text."""
+    seconds: float
+    train: float
+    dev: float | None = None
+
+
+@dataclass(frozen=True)
+class Training:
+    """How a model came to be. `registry.train` fills it in."""
+
+    corpus: str = ""
+    seconds: float = 0.0
+    notices: tuple[str, ...] = ()
+    curve: tuple[CurvePoint, ...] = ()
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """What training would take, roughly, for the form to show beforehand."""
+
+    seconds: float
+    memory: float
+    """Bytes at the peak."""
+    warning: str = ""
+
+
+class Model(ABC):
+    """A distribution over the next token.
+
+    A text is an array of vocabulary ids with `END` after each sentence. A context is the beginning of a
+    text, so it starts a sentence and may hold earlier ones. For every position i,
+    `log_probs(ids)[i] == log2(distribution(ids[:i])[ids[i]])`.
+
+    A trained model never changes, and may be pickled to a worker; its arrays may be read-only.
+    """
+
+    name: ClassVar[str]
+    """As on the command line."""
+    title: ClassVar[str]
+    summary: ClassVar[str]
+    """One sentence for the add-model form."""
+    settings_type: ClassVar[type[Settings]]
+    normalised: ClassVar[bool] = True
+    """False for a model that gives scores, which get no perplexity."""
+    resumable: ClassVar[bool] = False
+    """Whether `fit_from` can go on training from a checkpoint."""
+
+    vocabulary: Vocabulary
+    settings: Any
+    training: Training = Training()
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, corpus: Corpus, settings: Any, monitor: Monitor) -> Self:
+        """Train. A slow model publishes `CurvePoint`s, and its best checkpoint so far as a `Model`."""
+
+    @classmethod
+    def fit_from(cls, sources: Sequence["Model"], corpus: Corpus, settings: Any, monitor: Monitor) -> Self:
+        """Train on top of other models: the members of a mixture, or a checkpoint to go on from."""
+        raise UserError(f"{cls.title} cannot be built from other models.")
+
+    @classmethod
+    @abstractmethod
+    def estimate(cls, corpus: Corpus, settings: Any) -> Estimate:
+        """Answer at once, from the sizes alone."""
+
+    @abstractmethod
+    def distribution(self, context: Ints) -> Floats:
+        """P(w | context) for every id w, as float64; zero outside `vocabulary.predicted`."""
+
+    @abstractmethod
+    def log_probs(self, ids: Ints) -> Floats:
+        """log₂ P of every token of a text. Positions outside `vocabulary.scored` may hold anything."""
+
+    @abstractmethod
+    def working(self, context: Ints, word: int) -> Working:
+        """How P(word | context) comes about."""
+
+    @abstractmethod
+    def state(self) -> Record:
+        """What was learned, for saving."""
+
+    @classmethod
+    @abstractmethod
+    def restore(cls, vocabulary: Vocabulary, settings: Any, state: Record) -> Self:
+        """The inverse of `state`."""
+
+    @property
+    def window(self) -> int | None:
+        """How many tokens of the current sentence the model looks back; None if it has no such limit."""
+        return None
+
+    def score(self, ids: Ints) -> Score:
+        if not self.normalised:
+            raise UserError(f"{self.title} gives scores, not probabilities, so it has no perplexity.")
+        return Score.of(self.log_probs(ids), ids, self.vocabulary, self.window)
+
+    def evaluate(self, path: PathLike) -> Score:
+        """Score a file, read the way the training text was."""
+        from lmexplorer.text.sources import read_text
+
+        return self.score(self.vocabulary.encode(read_text(path, self.vocabulary.reading.for_other_files())))
+
+    def predict(self, context: str, top: int = 10) -> list[tuple[str, float]]:
+        """The likeliest tokens after the start of a sentence; `top=0` lists them all."""
+        if top < 0:
+            raise UserError(f"top must be 0 or more, not {top}.")
+        p = self.distribution(self.vocabulary.context(context))
+        best = likeliest(p, top or len(p), np.flatnonzero(self.vocabulary.predicted))
+        return list(zip(self.vocabulary.decode(best.tolist()), p[best].tolist(), strict=True))
+
+    def record(self) -> Record:
+        """The whole model but for its vocabulary, which a project or a mixture saves once for all."""
+        return {
+            "name": self.name,
+            "settings": self.settings.values(),
+            "training": asdict(self.training),
+            "state": self.state(),
+        }
+
+    def save(self, path: PathLike) -> None:
+        store.write(path, "model", self._file_record())
+
+    def file_size(self) -> int:
+        return store.size(self._file_record())
+
+    def _file_record(self) -> Record:
+        return {"vocabulary": self.vocabulary.state(), "model": self.record()}
+
+
+def likeliest(p: Floats, top: int, among: Ints | None = None) -> Ints:
+    """The ids of the `top` largest probabilities, largest first; a tie goes to the lower id."""
+    among = np.arange(len(p)) if among is None else among
+    if 0 < top < len(among):
+        candidates = p[among]
+        among = among[candidates >= np.partition(candidates, -top)[-top]]
+    return among[np.argsort(-p[among], kind="stable")[:top]]

@@ -1,0 +1,112 @@
+"""Every kind of model by name: training one, and opening a saved one."""
+
+import pkgutil
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from lmexplorer.core import store
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.files import PathLike
+from lmexplorer.core.limits import require_memory
+from lmexplorer.core.monitor import SILENT, Monitor, Stage
+from lmexplorer.core.settings import Settings
+from lmexplorer.core.store import Record
+from lmexplorer.models.base import CurvePoint, Model, Training
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.vocabulary import Vocabulary
+
+# Named rather than imported, so that an n-gram command does not wait for SciPy or Numba.
+MODELS = {
+    "mle": "ngram.mle:MaximumLikelihood",
+    "add-lambda": "ngram.add_lambda:AddLambda",
+    "witten-bell": "ngram.witten_bell:WittenBell",
+    "good-turing": "ngram.good_turing:GoodTuring",
+    "katz": "ngram.katz:Katz",
+    "interpolation": "ngram.interpolation:Interpolation",
+    "absolute": "ngram.absolute:AbsoluteDiscounting",
+    "kneser-ney": "ngram.kneser_ney:KneserNey",
+    "modified-kneser-ney": "ngram.modified_kneser_ney:ModifiedKneserNey",
+    "stupid-backoff": "ngram.stupid_backoff:StupidBackoff",
+    "maxent": "maxent.model:Maxent",
+    "feedforward": "neural.feedforward:FeedForward",
+    "lstm": "neural.lstm:Lstm",
+    "mixture": "mixture:Mixture",
+}
+_SAVED = MODELS | {"arpa": "ngram.imported:ImportedModel"}
+
+
+def model_type(name: str) -> type[Model]:
+    if name not in _SAVED:
+        raise UserError(f"There is no model {name!r}. The models are: {', '.join(MODELS)}.")
+    found: type[Model] = pkgutil.resolve_name(f"lmexplorer.models.{_SAVED[name]}")
+    return found
+
+
+class _Recorder(Stage):
+    """Notes what happens in training, and stamps it on each checkpoint and on the finished model."""
+
+    def __init__(self, whole: Monitor, corpus: Corpus, earlier: Training) -> None:
+        super().__init__(whole)
+        self.corpus = corpus.describe()
+        self.began = time.perf_counter() - earlier.seconds
+        self.notices: list[str] = []
+        self.curve = list(earlier.curve)
+
+    def notice(self, message: str) -> None:
+        if message not in self.notices:
+            self.notices.append(message)
+            super().notice(message)
+
+    def publish(self, partial: object) -> None:
+        if isinstance(partial, CurvePoint):
+            self.curve.append(partial)
+        elif isinstance(partial, Model):
+            self.stamp(partial)
+        super().publish(partial)
+
+    def stamp(self, model: Model) -> Model:
+        seconds = time.perf_counter() - self.began
+        model.training = Training(self.corpus, seconds, tuple(self.notices), tuple(self.curve))
+        return model
+
+
+def train(
+    corpus: Corpus,
+    name: str,
+    settings: Settings | None = None,
+    monitor: Monitor = SILENT,
+    sources: Sequence[Model] = (),
+) -> Model:
+    """Train a model, from scratch or on top of `sources` (see `Model.fit_from`)."""
+    kind = model_type(name)
+    settings = settings or kind.settings_type()
+    require_memory(kind.estimate(corpus, settings).memory, f"Training this {kind.title} model")
+    recorder = _Recorder(monitor, corpus, sources[0].training if sources and kind.resumable else Training())
+    if sources:
+        return recorder.stamp(kind.fit_from(sources, corpus, settings, recorder))
+    return recorder.stamp(kind.fit(corpus, settings, recorder))
+
+
+def restore(record: Record, vocabulary: Vocabulary) -> Model:
+    """The inverse of `Model.record`."""
+    kind = model_type(record["name"])
+    model = kind.restore(vocabulary, kind.settings_type.parse(record["settings"]), record["state"])
+    past = record["training"]
+    curve = tuple(CurvePoint(**point) for point in past["curve"])
+    model.training = Training(str(past["corpus"]), float(past["seconds"]), tuple(past["notices"]), curve)
+    # Arrays that do not belong together fail here, while the file can still be blamed.
+    if model.distribution(np.zeros(1, np.int32)).shape != (len(vocabulary),):
+        raise ValueError("the model does not fit its vocabulary")
+    return model
+
+
+def load_model(path: PathLike, monitor: Monitor = SILENT) -> Model:
+    """Open a saved model or an ARPA file."""
+    if store.kind_of(path) is None:
+        from lmexplorer.models.ngram.arpa_reader import read_arpa
+
+        return read_arpa(path, monitor)
+    with store.opened(path, "model") as record:
+        return restore(record["model"], Vocabulary.restore(record["vocabulary"]))

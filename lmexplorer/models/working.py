@@ -1,0 +1,36 @@
+"""The working of one probability, as data."""
+
+from dataclasses import dataclass
+
+from lmexplorer.models.terms import Quantity, Term
+
+
+@dataclass(frozen=True)
+class Step:
+    """One equation: `name` = `expression`. Later steps use `name` to stand for the result."""
+
+    name: Quantity
+    expression: Term
+    remark: str = ""
+
+
+@dataclass(frozen=True)
+class Share:
+    """What one back-off level or one member of a mixture adds to the probability."""
+
+    label: str
+    value: float
+
+
+@dataclass(frozen=True)
+class Working:
+    steps: tuple[Step, ...]
+    """In the order of calculation, so the last one gives the probability."""
+    shares: tuple[Share, ...] = ()
+    """If there are any, they add up to the probability."""
+    notes: tuple[str, ...] = ()
+    """Such as which unseen n-gram makes the probability zero."""
+
+    @property
+    def probability(self) -> float:
+        return float(self.steps[-1].expression.value)

@@ -1,0 +1,1 @@
+"""Files to documents, sentences and token ids; vocabulary; splits; concordance."""

@@ -1,0 +1,63 @@
+"""The choices that turn files into tokens, and tokens into a corpus."""
+
+from dataclasses import dataclass
+
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.settings import Settings, setting
+
+
+@dataclass(frozen=True)
+class Reading(Settings):
+    """How text becomes sentences of tokens."""
+
+    tokens: str = setting(
+        "words",
+        "What counts as a token. “spaces” is for text that is already tokenised: it splits on white "
+        "space only, keeps case and takes a line as a sentence.",
+        choices=("words", "characters", "spaces"),
+    )
+    case: str = setting("fold", "Fold capitals to small letters, or keep them.", choices=("fold", "keep"))
+    sentences: str = setting(
+        "auto", "Find where sentences end, or take each line as a sentence.", choices=("auto", "lines")
+    )
+    encoding: str | None = setting(None, "The files' encoding, such as utf-8 or cp1252.", more=True)
+
+    def for_other_files(self) -> "Reading":
+        """The same tokens and sentences, without what was particular to the training files."""
+        return Reading(self.tokens, self.case, self.sentences)
+
+
+@dataclass(frozen=True)
+class Conventions(Settings):
+    """The points on which textbooks differ."""
+
+    conventions: str = setting(
+        "kenlm",
+        "Which symbols belong to the vocabulary. kenlm: </s> and <unk>. textbook: <s> and </s>, both "
+        "counted as tokens. nltk: all three.",
+        choices=("kenlm", "textbook", "nltk"),
+    )
+    start: bool = setting(True, "Put <s> before each sentence.", label="Start symbol", more=True)
+    end: bool = setting(True, "Predict </s> after each sentence.", label="End symbol", more=True)
+
+
+@dataclass(frozen=True)
+class Split(Settings):
+    """How a text is divided, and which of its words are kept."""
+
+    dev: float = setting(0.0, "The share of the text kept for tuning.", label="Dev share", low=0, high=0.5)
+    test: float = setting(
+        0.0, "The share of the text kept for the final score.", label="Test share", low=0, high=0.5
+    )
+    min_count: int | None = setting(
+        None,
+        "Words seen less often in training become <unk>. Auto is 2, or 1 under 10,000 tokens.",
+        label="Minimum count",
+        low=1,
+        high=1_000_000,
+    )
+    seed: int = setting(0, "Picks which runs of sentences are held out.", low=0, high=2**31 - 1, more=True)
+
+    def check(self) -> None:
+        if self.dev + self.test > 0.9:
+            raise UserError("The dev and test shares must leave at least a tenth of the text for training.")

@@ -1,0 +1,38 @@
+"""Small corpora for tests."""
+
+import numpy as np
+
+from lmexplorer.models import registry
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.options import Conventions, Reading, Split
+from lmexplorer.text.tokenize import tokenize
+
+TOY = "red fox runs\nblue fox sleeps\nred hen runs\n"
+SAM = "I am Sam\nSam I am\nI am Sam\nI do not like green eggs and Sam\n"
+
+
+def corpus_of(string, tokens="spaces", dev=0.0, test=0.0, min_count=1, **conventions):
+    text = tokenize(string, Reading(tokens=tokens, sentences="lines"))
+    return Corpus.build("test", text, Split(dev, test, min_count), Conventions(**conventions))
+
+
+def trained(corpus, name, **settings):
+    return registry.train(corpus, name, registry.model_type(name).settings_type.parse(settings))
+
+
+def ids_of(model, string):
+    return model.vocabulary.encode(tokenize(string, model.vocabulary.reading))
+
+
+def random_text(seed, sentences=300, words=40):
+    """Sentences from a random chain with Zipfian arcs, so that context is worth something."""
+    rng = np.random.default_rng(seed)
+    successors = [rng.permutation(words) for _ in range(words)]
+    lines = []
+    for _ in range(sentences):
+        word, line = 0, []
+        for _ in range(rng.integers(1, 12)):
+            word = successors[word][(rng.zipf(1.6) - 1) % words]
+            line.append(f"w{word}")
+        lines.append(" ".join(line))
+    return "\n".join(lines) + "\n"
