@@ -1,0 +1,278 @@
+"""Figures as plain data. The window draws them, `export` writes them, and the same data gives the CSV.
+
+All text is shown as it is, never as markup. Wherever there are `keys` or `tips`, there is one for each bar,
+point, cell or token, or none at all. A key is anything that can be pickled; it comes back when its item
+is clicked, and an item whose key is None cannot be clicked. A `style` is explained in `palette`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from lmexplorer.figures.palette import ACCENT, GREY, HIGHLIGHT
+
+Numbers = Sequence[float] | np.ndarray
+Format = Literal[
+    "text", "number", "count", "probability", "perplexity", "bits", "percent", "size", "duration"
+]
+"""How values are shown: as they are, to four digits, or by that function of `core.formats`."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Figure:
+    """What every kind of figure has."""
+
+    title: str = ""
+    subtitle: str = ""
+    """A quiet line under the title, on screen and in exports."""
+    caption: str = ""
+    """Corpus, split, conventions and settings: under an export, and the title's tooltip on screen."""
+
+
+@dataclass(frozen=True)
+class Axis:
+    label: str = ""
+    _: KW_ONLY
+    log: bool = False
+    limits: tuple[float, float] | None = None
+    categories: Sequence[str] = ()
+    """Names at 0, 1, 2... On the y axis they run downwards, and bars lie flat."""
+    keys: Sequence[Any] = ()
+    """For clicks on the names."""
+    integer: bool = False
+    percent: bool = False
+    """Values are shares, and ticks are written as percentages."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Series:
+    label: str = ""
+    """Its name in the legend, if any."""
+    style: int = ACCENT
+    keys: Sequence[Any] = ()
+    tips: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Bars(Series):
+    """A bar for each category. Several series stand side by side, unless the plot is `stacked`."""
+
+    values: Numbers
+    _: KW_ONLY
+    texts: Sequence[str] = ()
+    """Written at the ends of the bars (inside stacked ones), where there is room."""
+    styles: Sequence[int] = ()
+    """A style for each bar, in place of the series' own."""
+    hollow: bool = False
+
+
+@dataclass(frozen=True)
+class Line(Series):
+    """NaN leaves a gap. An infinite value is marked as such at the top of the plot."""
+
+    x: Numbers
+    y: Numbers
+    _: KW_ONLY
+    dashed: bool | None = None
+    """None takes the style's own dash."""
+    markers: bool = True
+    """Left out anyway on a line of many points."""
+    band: tuple[Numbers, Numbers] | None = None
+
+
+@dataclass(frozen=True)
+class Points(Series):
+    x: Numbers
+    y: Numbers
+    _: KW_ONLY
+    texts: Sequence[str] = ()
+    """As many are written as fit without overlap: highlighted ones first, then in order. "" for none."""
+    highlighted: Sequence[int] = ()
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A reference line across the plot, where `axis` has `value`."""
+
+    axis: Literal["x", "y"]
+    value: float
+    label: str = ""
+    style: int = GREY
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A ring around one place, such as the best point of a curve."""
+
+    x: float
+    y: float
+    label: str = ""
+    style: int = HIGHLIGHT
+    key: Any = None
+
+
+@dataclass(frozen=True)
+class Plot(Figure):
+    series: Sequence[Bars | Line | Points]
+    x: Axis = Axis()
+    y: Axis = Axis()
+    _: KW_ONLY
+    stacked: bool = False
+    rules: Sequence[Rule] = ()
+    marks: Sequence[Mark] = ()
+    legend: bool = True
+
+
+@dataclass(frozen=True)
+class HeatMap(Figure):
+    """`values`, `texts`, `keys` and `tips` are indexed by row, then column."""
+
+    rows: Sequence[str]
+    columns: Sequence[str]
+    values: Sequence[Numbers] | np.ndarray
+    _: KW_ONLY
+    row_label: str = ""
+    column_label: str = ""
+    format: Format = "number"
+    texts: Sequence[Sequence[str]] = ()
+    """In place of the formatted values. Either is written only where there is room."""
+    log: bool = False
+    limits: tuple[float, float] | None = None
+    """The ends of the colour scale, so that two maps can share one."""
+    highlighted: Sequence[tuple[int, int]] = ()
+    keys: Sequence[Sequence[Any]] = ()
+    tips: Sequence[Sequence[str]] = ()
+
+
+@dataclass(frozen=True)
+class Node:
+    """A state. Positions are in any unit, with y downwards: the graph is stretched to its page."""
+
+    label: str
+    x: float
+    y: float
+    _: KW_ONLY
+    kind: Literal["state", "start", "end"] = "state"
+    current: bool = False
+    expandable: bool = False
+    highlighted: bool = False
+    note: str = ""
+    key: Any = None
+    tip: str = ""
+
+
+@dataclass(frozen=True)
+class Arc:
+    """`source` and `target` index the nodes. They are equal for a loop."""
+
+    source: int
+    target: int
+    probability: float
+    _: KW_ONLY
+    label: str | None = None
+    """None writes the probability."""
+    width: float | None = None
+    """From 0 to 1. None follows the probability."""
+    dashed: bool = False
+    highlighted: bool = False
+    key: Any = None
+    tip: str = ""
+
+
+@dataclass(frozen=True)
+class Graph(Figure):
+    nodes: Sequence[Node]
+    arcs: Sequence[Arc]
+    _: KW_ONLY
+    style: int = ACCENT
+    window: tuple[float, float, float, float] | None = None
+    """The left, top, right and bottom of what is shown, in the nodes' unit. None shows everything."""
+
+
+@dataclass(frozen=True)
+class Phrases:
+    """A column of millions of n-grams, each spelt out only when it is needed."""
+
+    ids: np.ndarray
+    """(rows, n) indices into `words`. Negative ones are left out."""
+    words: Sequence[str]
+    separator: str = " "
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, row: int) -> str:
+        return self.separator.join(self.words[word] for word in self.ids[row].tolist() if word >= 0)
+
+
+@dataclass(frozen=True)
+class Column:
+    """For millions of rows, give arrays and `Phrases`. None is a missing value."""
+
+    name: str
+    values: Sequence[Any] | np.ndarray | Phrases
+    format: Format = "text"
+    _: KW_ONLY
+    align: Literal["left", "centre", "right"] | None = None
+    """None puts text to the left and numbers to the right."""
+    help: str = ""
+    keys: Sequence[Any] = ()
+    """For clicks on this column's cells, in place of the rows' keys."""
+    tips: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Table(Figure):
+    columns: Sequence[Column]
+    _: KW_ONLY
+    styles: Sequence[int | None] = ()
+    """A coloured dot at the start of each row."""
+    keys: Sequence[Any] | np.ndarray | Phrases = ()
+    highlighted: Sequence[int] = ()
+    order: np.ndarray | None = None
+    """The rows to show, in order. None shows them all as they are."""
+
+    @property
+    def rows(self) -> range | np.ndarray:
+        return range(len(self.columns[0].values) if self.columns else 0) if self.order is None else self.order
+
+
+@dataclass(frozen=True)
+class Passage(Figure):
+    """Running text, each token shaded by its value. The token "\\n" ends a line, and NaN is not shaded."""
+
+    tokens: Sequence[str]
+    values: Numbers
+    _: KW_ONLY
+    label: str = ""
+    """What the values are, for the colour scale."""
+    format: Format = "number"
+    limits: tuple[float, float] | None = None
+    log: bool = False
+    styles: tuple[int, int] = (ACCENT, HIGHLIGHT)
+    """The colours of values below zero and above it."""
+    spaced: bool = True
+    """False for characters."""
+    keys: Sequence[Any] = ()
+    tips: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Panels(Figure):
+    """Figures side by side, in rows of `columns` if that is given."""
+
+    figures: Sequence[Figure]
+    _: KW_ONLY
+    columns: int | None = None
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        columns = max(1, min(self.columns or len(self.figures), len(self.figures)))
+        return max(1, -(-len(self.figures) // columns)), columns
+
+
+def at(items: Any, index: int, default: Any = None) -> Any:
+    """One of the optional keys, tips, texts or styles."""
+    return items[index] if index < len(items) else default
