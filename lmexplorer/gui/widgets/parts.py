@@ -1,0 +1,107 @@
+"""Labels, buttons and boxes, made the same way everywhere. Text given to them is never read as HTML."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QSizePolicy,
+    QVBoxLayout,
+    QWidget,
+)
+
+STRETCH = None
+Item = QWidget | QLayout | None
+
+
+def tip(text: str) -> str:
+    """A tooltip that wraps, and shows `<s>` as typed."""
+    return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+
+
+def _styled(widget: QLabel, bold: bool, quiet: bool) -> None:
+    widget.setTextFormat(Qt.TextFormat.PlainText)
+    if bold:
+        widget.setStyleSheet("QLabel { font-weight: 600; }")
+    if quiet:
+        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+
+
+def label(text: str = "", *, bold: bool = False, quiet: bool = False, wrap: bool = False) -> QLabel:
+    widget = QLabel(text, wordWrap=wrap)
+    _styled(widget, bold, quiet)
+    return widget
+
+
+class ElidedLabel(QLabel):
+    """One line that ends in "…" rather than widening the window."""
+
+    def __init__(self, text: str = "", *, bold: bool = False, quiet: bool = False) -> None:
+        super().__init__(text)
+        _styled(self, bold, quiet)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        QPainter(self).drawText(self.rect(), self.alignment(), shown)
+
+
+def button(text: str, action: Callable[[], object], tooltip: str = "") -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.setToolTip(tip(tooltip))
+    widget.clicked.connect(lambda: action())
+    return widget
+
+
+def _fill(box: QBoxLayout, items: tuple[Item, ...], margin: int, spacing: int) -> QBoxLayout:
+    box.setContentsMargins(margin, margin, margin, margin)
+    box.setSpacing(spacing)
+    for item in items:
+        if item is STRETCH:
+            box.addStretch()
+        elif isinstance(item, QWidget):
+            box.addWidget(item)
+        else:
+            box.addLayout(item)
+    return box
+
+
+def row(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _fill(QHBoxLayout(), items, margin, spacing)
+
+
+def column(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
+    return _fill(QVBoxLayout(), items, margin, spacing)
+
+
+def ask(
+    parent: QWidget, text: str, answers: dict[str, Callable[[], object] | None], details: str = ""
+) -> QMessageBox:
+    """Show a message without blocking. The first answer is the default, and Escape gives the last."""
+    box = QMessageBox(parent)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.setWindowTitle("lmexplorer")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    box.setText(text)
+    box.setDetailedText(details)
+    buttons = {box.addButton(name, QMessageBox.ButtonRole.ActionRole): act for name, act in answers.items()}
+    box.setDefaultButton(next(iter(buttons)))
+    box.setEscapeButton(next(reversed(buttons)))
+    box.finished.connect(lambda: (action := buttons.get(box.clickedButton())) and action())  # type: ignore[call-overload]
+    box.open()
+    return box
+
+
+def tell(parent: QWidget, text: str) -> QMessageBox:
+    return ask(parent, text, {"OK": None})

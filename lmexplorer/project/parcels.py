@@ -1,0 +1,106 @@
+"""Passing values between our own processes without copying their large arrays.
+
+A parcel is a file in the scratch folder: raw arrays, then a pickle that points into them. The receiver
+maps it. An array that already lies in a parcel is sent on as a reference, so a corpus, its counts and
+its models exist once however many workers use them. Parcels never outlive the window; what the user
+saves holds no pickle.
+"""
+
+import io
+import mmap
+import pickle
+import uuid
+from collections import deque
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, BinaryIO
+from weakref import WeakKeyDictionary, WeakValueDictionary
+
+import numpy as np
+
+from lmexplorer.text.text import Text
+from lmexplorer.text.vocabulary import Vocabulary
+
+_LARGE = 1 << 16
+_ALIGNMENT = 64
+
+
+class _Mapped(mmap.mmap):
+    path: str
+
+
+_maps: WeakValueDictionary[str, _Mapped] = WeakValueDictionary()
+# Word lists are slow to pickle and never change, so each gets a parcel of its own that is read once.
+_WORD_LISTS = (Text, Vocabulary)
+_word_lists: WeakValueDictionary[str, Any] = WeakValueDictionary()
+_paths: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
+_recent: deque[Any] = deque(maxlen=4)
+
+
+def _mapped(path: str) -> _Mapped:
+    if (found := _maps.get(path)) is None:
+        with Path(path).open("rb") as file:
+            found = _maps[path] = _Mapped(file.fileno(), 0, access=mmap.ACCESS_READ)
+        found.path = path
+    return found
+
+
+def _array(path: str, offset: int, dtype: np.dtype, shape: Any, strides: Any) -> np.ndarray:
+    return np.ndarray(shape, dtype, _mapped(path), offset, strides)
+
+
+def _word_list(path: str) -> Any:
+    if (found := _word_lists.get(path)) is None:
+        found = _word_lists[path] = unpack(path)
+        _paths[found] = path
+        _recent.append(found)
+    return found
+
+
+class _Packer(pickle.Pickler):
+    def __init__(self, pickled: io.BytesIO, file: BinaryIO, owner: Path, root: object) -> None:
+        super().__init__(pickled, pickle.HIGHEST_PROTOCOL)
+        self.file, self.owner, self.root = file, owner, root
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, _WORD_LISTS) and value is not self.root:
+            if value not in _paths:
+                path = _paths[value] = pack(value, self.owner)
+                _word_lists[path] = value
+            return _word_list, (_paths[value],)
+        if type(value) is not np.ndarray or value.nbytes < _LARGE or value.dtype.hasobject:
+            return NotImplemented
+        base: Any = value
+        while isinstance(base, np.ndarray):
+            base = base.base
+        if isinstance(base, _Mapped):
+            offset = value.ctypes.data - np.frombuffer(base, np.uint8).ctypes.data
+            return _array, (base.path, offset, value.dtype, value.shape, value.strides)
+        self.file.write(bytes(-self.file.tell() % _ALIGNMENT))
+        offset = self.file.tell()
+        self.file.write(np.ascontiguousarray(value).reshape(-1).view(np.uint8).data)
+        return _array, (self.file.name, offset, value.dtype, value.shape, None)
+
+
+def pack(value: object, owner: Path) -> str:
+    """Write a parcel whose name starts with `owner`, and return its path."""
+    path, pickled = f"{owner}-{uuid.uuid4().hex}", io.BytesIO()
+    with Path(path).open("wb") as file:
+        _Packer(pickled, file, owner, value).dump(value)
+        file.write(pickled.getbuffer())
+        file.write(pickled.tell().to_bytes(8, "little"))
+    return path
+
+
+def unpack(path: str) -> Any:
+    parcel = _mapped(path)
+    return pickle.loads(parcel[-8 - int.from_bytes(parcel[-8:], "little") : -8])
+
+
+def discard_unused(folder: Path, owners: set[str]) -> None:
+    """Delete the parcels that neither this process nor a job among `owners` still needs."""
+    for path in folder.iterdir():
+        if not (path.name.partition("-")[0] in owners or str(path) in _maps or str(path) in _word_lists):
+            # Windows refuses while a worker still has it mapped; the next round gets it.
+            with suppress(OSError):
+                path.unlink()
