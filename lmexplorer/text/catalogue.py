@@ -1,0 +1,133 @@
+"""The corpora on offer: those that ship with the program, and those that are downloaded once."""
+
+import os
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.files import bundled
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.text.options import Reading, Split
+
+FIRST = "sotu"
+"""The key of the corpus that the window opens on."""
+
+_TIMEOUT_SECONDS = 20
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    title: str
+    description: str
+    licence: str = "MIT"
+    credit: str = "Model-written for lmexplorer"
+    reading: Reading = field(default_factory=Reading)
+    split: Split = field(default_factory=Split)
+    train: str | None = None
+    """A file in `corpora`, a downloaded file, or "archive.zip/member". `dev` and `test` are the same."""
+    dev: str | None = None
+    test: str | None = None
+    url: str = ""
+    size: int = 0
+    """The bytes to download."""
+    sha256: dict[str, str] = field(default_factory=dict, hash=False)
+    """The checksum of each file to download from `url`."""
+
+    @property
+    def remote(self) -> bool:
+        return bool(self.url)
+
+    @property
+    def cached(self) -> bool:
+        return self.remote and all((cache_folder() / name).is_file() for name in self.sha256)
+
+    @property
+    def needs_download(self) -> bool:
+        return self.remote and not self.cached
+
+
+@cache
+def entries() -> tuple[Entry, ...]:
+    listed = tomllib.loads((bundled("corpora") / "catalogue.toml").read_text("utf-8"))
+    for values in listed.values():
+        values["reading"] = Reading.parse(values.get("reading", {}))
+        values["split"] = Split.parse(values.get("split", {}))
+    return tuple(Entry(key, **values) for key, values in listed.items())
+
+
+def entry(key: str) -> Entry:
+    by_key = {entry.key: entry for entry in entries()}
+    if key not in by_key:
+        raise UserError(f"There is no corpus {key!r} in the catalogue. It has: {', '.join(by_key)}.")
+    return by_key[key]
+
+
+def cache_folder() -> Path:
+    import platformdirs
+
+    home = os.environ.get("LMEXPLORER_HOME")
+    return Path(home or platformdirs.user_cache_dir("lmexplorer", appauthor=False)) / "corpora"
+
+
+def fetch(entry: Entry, monitor: Monitor = SILENT) -> dict[str, Path]:
+    """The entry's files by part ("train", "dev", "test"), downloaded first if need be."""
+    parts = {part: name for part in ("train", "dev", "test") if (name := getattr(entry, part))}
+    if not entry.remote:
+        return {part: bundled("corpora") / name for part, name in parts.items()}
+    progress = _Progress(entry, monitor)
+    return {part: _download(entry, name, progress) for part, name in parts.items()}
+
+
+@dataclass
+class _Progress:
+    """Stands in for the progress bar that pooch expects."""
+
+    entry: Entry
+    monitor: Monitor
+    done: int = 0
+    current: int = 0
+    total: int = 0
+
+    def update(self, byte_count: int) -> None:
+        self.current += byte_count
+        share = min((self.done + self.current) / self.entry.size, 1)
+        self.monitor.progress(share, f"Downloading {self.entry.title}")
+
+    def reset(self) -> None:
+        self.current = 0
+
+    def close(self) -> None:
+        self.done, self.current = self.done + self.current, 0
+
+
+def _download(entry: Entry, name: str, progress: _Progress) -> Path:
+    import pooch
+    import requests
+
+    pooch.get_logger().setLevel("ERROR")
+    file, _, member = name.partition("/")
+    try:
+        found = pooch.retrieve(
+            entry.url + file,
+            entry.sha256[file],
+            fname=file,
+            path=cache_folder(),
+            processor=pooch.Unzip([member]) if member else None,
+            downloader=pooch.HTTPDownloader(progress, chunk_size=1 << 16, timeout=_TIMEOUT_SECONDS),
+        )
+    except requests.HTTPError as error:
+        cause = f"the server answered {str(error).partition(' for url')[0]}"
+    except requests.exceptions.ChunkedEncodingError:
+        cause = "the download was cut off. Try again"
+    except requests.RequestException:
+        cause = "the server cannot be reached. Check the network and try again"
+    except ValueError:
+        cause = "what arrived does not match its checksum, and was thrown away. Try again"
+    except OSError as error:
+        cause = f"{cache_folder()} cannot be written ({error.strerror or error})"
+    else:
+        return Path(found[0] if member else found)
+    raise UserError(f"Cannot download {entry.title}: {cause}.")
