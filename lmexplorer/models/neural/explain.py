@@ -1,0 +1,49 @@
+"""The working of a neural model's probability: from the hidden vector, through each softmax."""
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats
+from lmexplorer.models.neural.layers import Weights
+from lmexplorer.models.neural.softmax import Softmax, logits
+from lmexplorer.models.terms import Quantity, apply
+from lmexplorer.models.working import Step, Working
+
+
+def explain(softmax: Softmax, weights: Weights, hidden: Floats, word: int) -> Working:
+    name = softmax.vocabulary.words[word]
+    given = f"{name} | h"
+    if not softmax.vocabulary.predicted[word]:
+        never = Step(Quantity(0, "P", given), Quantity(0))
+        return Working((never,), notes=(f"{name} is never predicted under these conventions.",))
+    notes = (f"The network sums up the context as h, a vector of {len(hidden)} numbers.",)
+    first = softmax.first_level(weights)
+    if word < softmax.width:
+        rivals = "the commonest words and the groups of rarer ones" if len(softmax.starts) else "every word"
+        return Working(_softmax(hidden, *first, word, name, "h", rivals, ""), notes=notes)
+
+    number, place = divmod(word - softmax.width, softmax.width)
+    group, second = f"group {number + 1}", softmax.second_level(weights, softmax.members(number))
+    rivals = "the commonest words and the groups of rarer ones"
+    outer = _softmax(hidden, *first, softmax.width + number, group, "h", rivals, "1")
+    inner = _softmax(
+        hidden, *second, place, name, f"{group}, h", f"the {len(second[1])} words of {group}", "2"
+    )
+    product = outer[-1].name * inner[-1].name
+    last = Step(Quantity(product.value, "P", given), product, "First the group, then the word within it.")
+    return Working((*outer, *inner, last), notes=notes)
+
+
+def _softmax(
+    hidden: Floats, vectors: Floats, bias: Floats, at: int, name: str, given: str, rivals: str, level: str
+) -> tuple[Step, ...]:
+    scores = logits(hidden, vectors, bias).astype(np.float64)
+    total = Quantity(scores[at] - float(bias[at]), "h·e", name) + Quantity(float(bias[at]), "b", name)
+    score = Quantity(total.value, "s", name)
+    everything = apply("exp", score) + Quantity(np.exp(np.delete(scores, at)).sum(), "others")
+    z = Quantity(everything.value, "Z", subscript=level)
+    ratio = apply("exp", score) / z
+    return (
+        Step(score, total, "The logit: how well h matches the embedding e, plus a bias."),
+        Step(z, everything, f"The sum of exp(s) over {rivals}."),
+        Step(Quantity(ratio.value, "P", f"{name} | {given}"), ratio, "The softmax."),
+    )

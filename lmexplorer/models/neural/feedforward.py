@@ -1,0 +1,88 @@
+"""A feed-forward network (Bengio et al., 2003): a window of embeddings, concatenated, then tanh, softmax."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.settings import setting
+from lmexplorer.models.neural import layers
+from lmexplorer.models.neural.layers import BLANK, Tape
+from lmexplorer.models.neural.model import NeuralModel
+from lmexplorer.models.neural.plan import UNROLLED, NeuralSettings, Plan, Preset
+from lmexplorer.text.text import END, START
+
+_WIDENING = 3
+"""A hidden layer is this many times as wide as an embedding."""
+_STRETCH = 4096
+
+
+@dataclass(frozen=True)
+class FeedForwardSettings(NeuralSettings):
+    window: int = setting(5, "How many earlier tokens of the sentence the network sees.", low=1, high=30)
+
+
+class FeedForward(NeuralModel):
+    name = "feedforward"
+    title = "Feed-forward"
+    summary = "A network that sees a fixed window of words as vectors, so that similar words share evidence."
+    settings_type = FeedForwardSettings
+    presets: ClassVar = {"quick": Preset(80, 2), "standard": Preset(128, 4), "thorough": Preset(192, 9)}
+
+    @property
+    def window(self) -> int:
+        return int(self.settings.window)
+
+    @classmethod
+    def shapes(cls, settings: Any, plan: Plan) -> dict[str, tuple[int, ...]]:
+        names = [*(f"layer {n + 1}" for n in range(plan.layers)), "output"]
+        widths = [settings.window * plan.size, *[_WIDENING * plan.size] * plan.layers, plan.size]
+        shapes: dict[str, tuple[int, ...]] = {}
+        for name, inputs, outputs in zip(names, widths, widths[1:], strict=False):
+            shapes |= {f"{name} matrix": (inputs, outputs), f"{name} bias": (outputs,)}
+        return shapes
+
+    def forward(self, tape: Tape, windows: Ints) -> Floats:
+        x = layers.dropout(tape, layers.embed(tape, windows))
+        for name in self.layers:
+            x = layers.dropout(tape, layers.tanh(tape, layers.linear(tape, name, x)))
+        # Back to the size of an embedding, which the softmax shares with the input.
+        return layers.linear(tape, "output", x)
+
+    def lessons(
+        self, tape: Tape, ids: Ints, streams: int, rng: np.random.Generator
+    ) -> Iterator[tuple[Floats, Ints]]:
+        batch, waiting = streams * UNROLLED, np.zeros(0, int)
+        while True:
+            while len(waiting) < batch:
+                waiting = np.r_[waiting, rng.permutation(len(ids))]
+            positions, waiting = waiting[:batch].reshape(UNROLLED, streams), waiting[batch:]
+            yield self.forward(tape, self._windows(ids, positions)), ids[positions]
+
+    def read(self, ids: Ints) -> Iterator[Floats]:
+        for start in range(0, len(ids), _STRETCH):
+            yield self._outputs(self._windows(ids, np.arange(start, min(start + _STRETCH, len(ids)))))
+
+    def hidden(self, context: Ints) -> Floats:
+        return self._outputs(self._last_window(context))[0]
+
+    def hidden_without(self, context: Ints, last: int) -> Floats:
+        windows = self._last_window(context).repeat(last, axis=0)
+        blanked = np.arange(-last, 0)[:, None] == np.arange(-self.window, 0)
+        return self._outputs(np.where(blanked & (windows != START), BLANK, windows))
+
+    def _outputs(self, windows: Ints) -> Floats:
+        return self.forward(Tape(self.weights), windows[None])[0]
+
+    def _last_window(self, context: Ints) -> Ints:
+        recent = np.r_[END, context[-self.window :]].astype(np.int32)
+        return self._windows(recent, np.array([len(recent)]))
+
+    def _windows(self, ids: Ints, positions: Ints) -> Ints:
+        """The tokens before each position, with <s> in place of any before the start of its sentence."""
+        places = positions[..., None] - np.arange(1, self.window + 1)  # nearest first
+        tokens = ids.take(places, mode="clip")
+        outside = np.logical_or.accumulate((tokens == END) | (places < 0), axis=-1)
+        return np.where(outside, START, tokens)[..., ::-1]

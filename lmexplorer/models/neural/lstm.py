@@ -1,0 +1,154 @@
+"""A long short-term memory network (Hochreiter and Schmidhuber, 1997) with tied embeddings.
+
+It reads a text in overlapping blocks, each from a zero state: block k reads `SPAN` tokens from position
+k × `STRIDE`, and the first `WARM_UP` of them only warm it up. So the blocks of a long text are scored side by
+side, and a prediction costs at most `SPAN` steps however long its context is.
+"""
+
+import itertools
+from collections.abc import Iterator
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.models.neural import layers
+from lmexplorer.models.neural.layers import BLANK, State, Tape
+from lmexplorer.models.neural.model import NeuralModel
+from lmexplorer.models.neural.plan import UNROLLED, NeuralSettings, Plan, Preset
+from lmexplorer.text.text import END
+
+WARM_UP, STRIDE = 48, 208
+SPAN = WARM_UP + STRIDE
+_SIDE_BY_SIDE = 64
+_RUNS_KEPT = 8
+_RESTART = 1 / 25
+"""The chance that a stream starts a batch from a zero state, as every context and block does."""
+
+Run = tuple[Ints, list[State]]
+"""Inputs, and each layer's states after each of them."""
+
+
+class Lstm(NeuralModel):
+    name = "lstm"
+    title = "LSTM"
+    summary = "A recurrent network that carries a memory from word to word, and across sentences."
+    settings_type = NeuralSettings
+    presets: ClassVar = {"quick": Preset(128, 2), "standard": Preset(208, 4), "thorough": Preset(320, 9)}
+
+    # What was lately read, so that a keystroke costs one step. Both are replaced, never changed.
+    _runs: tuple[Run, ...] = ()
+    _blocks: dict[bytes, Floats] | None = None
+
+    @classmethod
+    def shapes(cls, settings: Any, plan: Plan) -> dict[str, tuple[int, ...]]:
+        size = plan.size
+        parts = {"matrix": (size, 4 * size), "recurrent": (size, 4 * size), "bias": (4 * size,)}
+        return {f"layer {n + 1} {part}": parts[part] for n in range(plan.layers) for part in parts}
+
+    def forward(self, tape: Tape, inputs: Ints, states: list[State] | None) -> tuple[Floats, list[State]]:
+        """The outputs for (time, stream) inputs, and each layer's states at every step."""
+        x, history = layers.embed(tape, inputs[..., None]), []
+        for n, name in enumerate(self.layers):
+            history.append(layers.lstm(tape, name, layers.dropout(tape, x), states[n] if states else None))
+            x = history[-1][0]
+        return layers.dropout(tape, x), history
+
+    def lessons(
+        self, tape: Tape, ids: Ints, streams: int, rng: np.random.Generator
+    ) -> Iterator[tuple[Floats, Ints]]:
+        # Runs of sentences are shuffled, so that their order is not learned by heart.
+        ends = np.flatnonzero(ids == END) + 1
+        cuts = np.unique(ends[np.searchsorted(ends, np.linspace(0, ends[-1], 256))])
+        runs, states = np.split(ids, cuts[:-1]), None
+        batch, text = streams * UNROLLED, np.array([END], ids.dtype)
+        while True:
+            orders = [rng.permutation(len(runs)) for _ in range(-(-batch // len(ids)))]
+            text = np.concatenate([text, *(runs[n] for n in itertools.chain(*orders))])
+            used = (len(text) - 1) // batch * batch
+            inputs, targets = (text[k : used + k].reshape(streams, -1).T for k in (0, 1))
+            for t in range(0, len(inputs), UNROLLED):
+                hidden, history = self.forward(tape, inputs[t : t + UNROLLED], states)
+                kept = rng.random((streams, 1)) > _RESTART
+                states = [(h[-1] * kept, c[-1] * kept) for h, c in history]
+                yield hidden, targets[t : t + UNROLLED]
+            text = text[used:]
+
+    def read(self, ids: Ints) -> Iterator[Floats]:
+        if not len(ids):
+            return
+        inputs, blocks = np.r_[END, ids[:-1]], _block_of(len(ids) - 1) + 1
+        for first in range(0, blocks, _SIDE_BY_SIDE):
+            starts = STRIDE * np.arange(first, min(first + _SIDE_BY_SIDE, blocks))
+            outputs = self._outputs(inputs.take(starts[:, None] + range(min(SPAN, len(ids))), mode="clip"))
+            yield _join(list(outputs), first)[: len(ids) - (first and first * STRIDE + WARM_UP)]
+
+    def hidden(self, context: Ints) -> Floats:
+        return self._outputs_of(_inputs(context, _block_of(len(context))))[-1]
+
+    def recent(self, context: Ints, last: int) -> Floats:
+        """The hidden vectors before each of the `last` tokens of the context, and then the one after it."""
+        first, current = _block_of(max(len(context) - last, 0)), _block_of(len(context))
+        blocks = [_inputs(context, k) for k in range(first, current)]
+        known = dict(self._blocks or {})
+        missing = [block for block in blocks if block.tobytes() not in known]
+        # One missing block is usually the one that has just been typed, and so is among the runs.
+        found = self._outputs(np.array(missing)) if len(missing) > 1 else map(self._outputs_of, missing)
+        known.update(zip((block.tobytes() for block in missing), found, strict=True))
+        outputs = [known[block.tobytes()] for block in blocks]
+        self._blocks = dict(list(known.items())[-2 * len(blocks) - 8 :])
+        return _join([*outputs, self._outputs_of(_inputs(context, current))], first)[-last - 1 :]
+
+    def hidden_without(self, context: Ints, last: int) -> Floats:
+        inputs = np.tile(_inputs(context, _block_of(len(context))), (last, 1))
+        inputs[range(last), range(-last, 0)] = BLANK
+        return self._outputs(inputs)[:, -1]
+
+    def _outputs(self, blocks: Ints) -> Floats:
+        """(block, time) inputs to (block, time, feature), a few steps at a time to save memory."""
+        pieces, states = [], None
+        for t in range(0, blocks.shape[1], 16):
+            outputs, history = self.forward(Tape(self.weights), blocks.T[t : t + 16], states)
+            states = [(h[-1], c[-1]) for h, c in history]
+            pieces.append(outputs)
+        return np.concatenate(pieces).swapaxes(0, 1)
+
+    def _outputs_of(self, inputs: Ints) -> Floats:
+        """One block's outputs, going on from the remembered run that begins most like it."""
+        runs = self._runs
+        shared = [_common_length(inputs, run[0]) for run in runs]
+        reused = max(shared, default=0)
+        past = [(h[:reused], c[:reused]) for h, c in runs[shared.index(reused)][1]] if reused else []
+        if reused == len(inputs):
+            return past[-1][0][:, 0]
+        _, history = self.forward(
+            Tape(self.weights), inputs[reused:, None], [(h[-1], c[-1]) for h, c in past]
+        )
+        for n, (h, c) in enumerate(past):
+            history[n] = (np.concatenate([h, history[n][0]]), np.concatenate([c, history[n][1]]))
+        others = [run for run, length in zip(runs, shared, strict=True) if length < len(run[0])]
+        self._runs = ((inputs, history), *others[: _RUNS_KEPT - 1])
+        return history[-1][0][:, 0]
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key not in ("_runs", "_blocks")}
+
+
+def _block_of(position: int) -> int:
+    return max(position - WARM_UP, 0) // STRIDE
+
+
+def _inputs(context: Ints, block: int) -> Ints:
+    """What a block reads: each position's previous token, where the text's first follows a sentence end."""
+    before = context[block * STRIDE - 1] if block else END
+    return np.r_[before, context[block * STRIDE : block * STRIDE + SPAN - 1]].astype(np.int32)
+
+
+def _join(outputs: list[Floats], first: int) -> Floats:
+    """Consecutive blocks' outputs, from block `first`, without their warm-ups."""
+    return np.concatenate([block[WARM_UP if k else 0 :] for k, block in enumerate(outputs, first)])
+
+
+def _common_length(a: Ints, b: Ints) -> int:
+    same = a[: len(b)] == b[: len(a)]
+    return len(same) if same.all() else int(same.argmin())

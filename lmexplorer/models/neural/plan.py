@@ -1,0 +1,93 @@
+"""The neural models' settings, and the plan that a preset makes of them for one corpus."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmexplorer.core.settings import Settings, setting
+
+UNROLLED = 20
+"""Time steps in a batch, and so how far back a gradient flows."""
+
+
+@dataclass(frozen=True)
+class NeuralSettings(Settings):
+    preset: str = setting(
+        "standard",
+        "How long to train. It sizes the network from the corpus, and fills in every setting left on auto.",
+        choices=("quick", "standard", "thorough"),
+    )
+    size: int | None = setting(
+        None, "How many numbers stand for each word.", low=2, high=2048, log=True, more=True
+    )
+    layers: int | None = setting(None, "How many hidden layers are stacked.", low=1, high=4, more=True)
+    dropout: float | None = setting(
+        None, "The share of units silenced in training, against overfitting.", low=0, high=0.9, more=True
+    )
+    rate: float | None = setting(
+        None,
+        "The learning rate at its peak, from which it falls to zero.",
+        label="Learning rate",
+        low=1e-6,
+        high=100,
+        log=True,
+        more=True,
+    )
+    epochs: float | None = setting(
+        None,
+        "Passes over the training text. Training stops sooner if the dev perplexity stops falling.",
+        low=0.001,
+        high=10_000,
+        log=True,
+        more=True,
+    )
+    seed: int = setting(0, "The same seed gives the same model.", low=0, high=2**31 - 1, more=True)
+
+
+@dataclass(frozen=True)
+class Preset:
+    """What suits a million words. Other corpora scale from that."""
+
+    size: int
+    epochs: float
+
+
+@dataclass(frozen=True)
+class Plan:
+    size: int
+    layers: int
+    dropout: float
+    rate: float
+    decay: float
+    epochs: float
+    streams: int
+    steps: int
+
+    @classmethod
+    def of(cls, settings: NeuralSettings, preset: Preset, tokens: int) -> "Plan":
+        millions = tokens / 1e6
+        size = settings.size or int(np.clip(16 * round(preset.size * millions**0.2 / 16), 16, preset.size))
+        # A small text is read more often, and a very large one less than once.
+        epochs = settings.epochs or preset.epochs * min(millions**-0.5, max(5, 500 / tokens))
+        streams = int(np.clip(8 * round(epochs * tokens / (2000 * UNROLLED) / 8), 8, 64))
+        steps = math.ceil(epochs * tokens / (streams * UNROLLED))
+        if settings.epochs is None:
+            steps = max(steps, 60)
+            epochs = steps * streams * UNROLLED / tokens
+        # The more often a text is read, the more there is to fear from learning it by heart.
+        dropout = float(np.clip(0.13 * math.log(epochs / 1.5), 0, 0.35))
+        return cls(
+            size=size,
+            layers=settings.layers or 1,
+            dropout=dropout if settings.dropout is None else settings.dropout,
+            rate=settings.rate or 0.006,
+            decay=0.15,
+            epochs=epochs,
+            streams=streams,
+            steps=steps,
+        )
+
+    @property
+    def batch(self) -> int:
+        return self.streams * UNROLLED
