@@ -1,0 +1,63 @@
+"""A text looked up in a trie, once, for any number of formulas."""
+
+from functools import cached_property
+
+import numpy as np
+
+from lmexplorer.core.arrays import Ints
+from lmexplorer.models.ngram.evidence import Evidence
+from lmexplorer.models.ngram.trie import Match, Trie
+from lmexplorer.text.text import END, START
+from lmexplorer.text.vocabulary import Vocabulary
+
+
+class Lookup:
+    """The distinct (history, word) pairs of a text whose history is in the trie, order by order.
+
+    Pairs are numbered through all orders: the words of the vocabulary, then the bigram pairs, and so on.
+    A lookup serves every model over the same counts, up to the trie's order: see `NgramModel.score_of`.
+    """
+
+    def __init__(self, trie: Trie, vocabulary: Vocabulary, ids: Ints) -> None:
+        self.trie, self.ids, self.start = trie, ids, vocabulary.conventions.start
+        self.bounds = [0, len(vocabulary)]
+        """The pairs of order n are numbered from `bounds[n - 1]` to `bounds[n]`."""
+        self.longest: dict[int, Ints] = {1: ids}
+        """By order, each token's longest pair up to that order."""
+        self.lower: dict[int, Ints] = {}
+        """By order, the pair that each pair backs off to."""
+        self._matches: dict[int, Match] = {}
+        self._evidence: dict[tuple[int, int], Evidence] = {}
+
+        history = np.concatenate([[END], ids], dtype=np.intp)[:-1]
+        at = np.arange(len(ids)) if self.start else np.flatnonzero(history != END)
+        history[history == END] = START
+        history = history[at]
+        goes_on = ids != END
+        goes_on[-1:] = False
+        for n in range(2, trie.order + 1):
+            match, order, pair = trie.match(n, history, ids[at])
+            at = at[order]
+            self._matches[n] = match
+            self.lower[n] = np.empty(len(match.rows), np.intp)
+            self.lower[n][pair] = self.longest[n - 1][at]
+            self.longest[n] = self.longest[n - 1].astype(np.int32)
+            self.longest[n][at] = pair + self.bounds[-1]
+            self.bounds.append(self.bounds[-1] + len(match.rows))
+            if n < trie.order:
+                found = np.flatnonzero(match.seen[pair] & goes_on[at])
+                at, history = at[found] + 1, match.rows[pair[found]]
+
+    def evidence(self, n: int, counts: Ints | None) -> Evidence:
+        """Kept, with the sums it has worked out, so that a slider only applies its formula again."""
+        if (key := (n, id(counts))) not in self._evidence:
+            self._evidence[key] = Evidence(n, counts, self._matches[n])
+        return self._evidence[key]
+
+    @cached_property
+    def reach(self) -> Ints:
+        """The highest order that each token's place in its sentence allows."""
+        places = np.arange(len(self.ids))
+        beginnings = np.maximum.accumulate(np.where(np.roll(self.ids, 1) == END, places, 0))
+        reach: Ints = places - beginnings + 1 + self.start
+        return reach

@@ -1,0 +1,68 @@
+"""The few array idioms from which the trie is built and searched."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+
+from lmexplorer.core.arrays import Bools, Ints
+
+_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+
+
+def pair_keys(major: Ints, minor: Ints, minor_bits: int) -> Ints:
+    """One number for each pair, which sorts as the pair does."""
+    keys: Ints = np.left_shift(major, minor_bits, dtype=np.int64)
+    keys |= minor
+    return keys
+
+
+def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
+    """The keys in order, and where each came from."""
+    bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + bits > 63:
+        order = np.argsort(keys, kind="stable")
+        return keys[order], order
+    # Carrying the position in the spare bits is several times faster than argsort.
+    packed = pair_keys(keys, np.arange(len(keys)), bits)
+    packed.sort()
+    order = packed & ((1 << bits) - 1)
+    packed >>= bits
+    return packed, order
+
+
+def run_starts(ordered: Ints) -> Bools:
+    """Which values differ from the one before."""
+    first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    return first
+
+
+def runs(ordered: Ints) -> tuple[Ints, Ints]:
+    """Where each run of equal values begins, and the number of the run that each value is in."""
+    first = run_starts(ordered)
+    run = first.astype(np.intp)
+    run[:1] = 0
+    return np.flatnonzero(first), np.cumsum(run, out=run)
+
+
+def offsets(sizes: Ints) -> Ints:
+    """0 and the running totals."""
+    result = np.zeros(len(sizes) + 1, np.int32 if sizes.sum() < 2**31 else np.int64)
+    result[1:] = sizes
+    return np.cumsum(result, out=result)
+
+
+def narrow(values: Ints) -> Ints:
+    """Whole numbers from 0 up, in the smallest type that holds them."""
+    return values.astype(np.min_scalar_type(int(values.max(initial=0))), copy=False)
+
+
+def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
+    """`map` on two threads, which pays because NumPy releases the GIL."""
+    if len(items) < 2:
+        yield from map(work, items)
+        return
+    with ThreadPoolExecutor(2) as pool:
+        yield from pool.map(work, items)

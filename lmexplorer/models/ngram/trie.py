@@ -1,0 +1,163 @@
+"""N-grams as a flat trie: for each order, a few arrays sorted by history and then by last word."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, Self
+
+import numpy as np
+
+from lmexplorer.core.arrays import Bools, Ints
+from lmexplorer.core.store import Record
+from lmexplorer.models.ngram.sorting import in_parallel, narrow, offsets, pair_keys, runs, sort_with_order
+from lmexplorer.text.text import START
+
+_BLOCK = 1 << 18
+
+
+@dataclass(eq=False)
+class Level:
+    """The n-grams of one order. An n-gram is known by its row; a history, by its row one level down."""
+
+    starts: Ints
+    """The n-grams after history h are rows `starts[h]` to `starts[h + 1]`."""
+    words: Ints
+    """The last word of each n-gram. Like the counts, it has the narrowest unsigned type that fits."""
+    counts: Ints | None = None
+    continuations: Ints | None = None
+    """How many different tokens precede each n-gram. One that begins with <s> keeps its count."""
+    derived: dict[str, Any] = field(default_factory=dict)
+    """Worked out on demand and shared by every model over these counts, but never saved or pickled."""
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return self.__dict__ | {"derived": {}}
+
+    @classmethod
+    def of_words(cls, size: int, counts: Ints | None = None) -> Self:
+        """Unigrams: a row for every id, seen or not, after the one empty history."""
+        return cls(np.array([0, size], np.int32), narrow(np.arange(size)), counts)
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """Distinct (history, word) pairs looked up in one level, with all that follows their histories."""
+
+    histories: Ints
+    """The distinct histories."""
+    followers: Ints | slice
+    """The rows of every n-gram after those histories."""
+    owner: Ints
+    """For each follower, its index into `histories`."""
+    history: Ints
+    """For each pair, its index into `histories`."""
+    rows: Ints
+    """For each pair, its row; meaningless unless `seen`."""
+    seen: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Trie:
+    """`trie[n]` is the level of n-grams. A unigram's row is its id. No n-gram crosses a sentence's end."""
+
+    levels: tuple[Level, ...]
+
+    def __getitem__(self, n: int) -> Level:
+        return self.levels[n - 1]
+
+    @property
+    def order(self) -> int:
+        return len(self.levels)
+
+    def up_to(self, order: int) -> "Trie":
+        return Trie(self.levels[:order])
+
+    def histories(self, n: int) -> Ints:
+        """The history of every n-gram: the row of its first n − 1 words."""
+        starts = self[n].starts
+        return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+    def suffixes(self, n: int) -> Ints:
+        """For every n-gram, the row of its last n − 1 words."""
+        level = self[n]
+        if n <= 2:
+            return level.words.astype(np.int32) if n == 2 else np.zeros(len(level), np.int32)
+        if "suffixes" not in level.derived:
+            shorter = np.repeat(self.suffixes(n - 1), np.diff(level.starts))
+            level.derived["suffixes"] = self.find(n - 1, shorter, level.words)
+        suffixes: Ints = level.derived["suffixes"]
+        return suffixes
+
+    def opening(self, n: int) -> slice:
+        """The rows of the n-grams that begin with <s>."""
+        low, high = START, START + 1
+        for level in self.levels[1:n]:
+            low, high = level.starts.item(low), level.starts.item(high)
+        return slice(low, high)
+
+    def ngrams(self, n: int, rows: Ints) -> Ints:
+        """The ids of some n-grams, shaped (rows, n)."""
+        ids = np.empty((len(rows), n), np.int32)
+        for k in range(n, 0, -1):
+            ids[:, k - 1] = self[k].words[rows]
+            rows = np.searchsorted(self[k].starts, np.asarray(rows, self[k].starts.dtype), "right") - 1
+        return ids
+
+    def row(self, ngram: Sequence[int]) -> int:
+        """The row of one n-gram, or −1. The empty history has row 0."""
+        if len(ngram) > len(self.levels):
+            return -1
+        row = int(ngram[0]) if len(ngram) else 0
+        for level, word in zip(self.levels[1:], ngram[1:], strict=False):
+            low, high, words = level.starts.item(row), level.starts.item(row + 1), level.words
+            row = bisect_left(words.data, word, low, high)
+            if row == high or words.item(row) != word:
+                return -1
+        return row
+
+    def after(self, history: Sequence[int]) -> slice:
+        """The rows, one level up, of the n-grams that go on from a literal history."""
+        row = self.row(history) if len(history) < self.order else -1
+        return slice(0, 0) if row < 0 else slice(*self.levels[len(history)].starts[row : row + 2].tolist())
+
+    def find(self, n: int, histories: Ints, words: Ints) -> Ints:
+        """The rows of many n-grams, or −1. A history of −1 is not found."""
+        rows = np.full(len(words), -1, np.int32)
+
+        def search(start: int) -> None:
+            at = start + np.flatnonzero(histories[start : start + _BLOCK] >= 0)
+            match, order, pair = self.match(n, histories[at], words[at])
+            rows[at[order]] = np.where(match.seen, match.rows, -1)[pair]
+
+        list(in_parallel(search, range(0, len(words), _BLOCK)))
+        return rows
+
+    def match(self, n: int, histories: Ints, words: Ints) -> tuple[Match, Ints, Ints]:
+        """Look up pairs; also give their sorted order and, in that order, each one's index in the match."""
+        level, bits = self[n], len(self[1]).bit_length()
+        keys, order = sort_with_order(pair_keys(histories, words, bits))
+        first, pair = runs(keys)
+        keys = keys[first]
+        of_pair = keys >> bits
+        first, history = runs(of_pair)
+        distinct = of_pair[first]
+        low = level.starts[distinct]
+        sizes = level.starts[1:][distinct] - low
+        owner = np.repeat(np.arange(len(distinct)), sizes)
+        followers = np.arange(len(owner))
+        followers += (low - offsets(sizes)[:-1])[owner]
+        if not len(followers):
+            return Match(distinct, followers, owner, history, keys * 0, keys < 0), order, pair
+        known = pair_keys(distinct[owner], level.words[followers], bits)
+        place = np.searchsorted(known[:-1], keys)
+        return Match(distinct, followers, owner, history, followers[place], known[place] == keys), order, pair
+
+    def state(self) -> list[Record]:
+        names = ("starts", "words", "counts", "continuations")
+        return [{name: getattr(level, name) for name in names} for level in self.levels]
+
+    @classmethod
+    def restore(cls, state: list[Record]) -> Self:
+        return cls(tuple(Level(**arrays) for arrays in state))
