@@ -1,0 +1,1 @@
+"""Maximum entropy: three trainers over one objective, a classifier and a language model."""
