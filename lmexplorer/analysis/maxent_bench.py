@@ -1,4 +1,4 @@
-"""The maximum-entropy bench: the most uniform distribution over a few outcomes that meets some constraints."""
+"""The maximum-entropy bench: the most uniform distribution that meets some constraints."""
 
 import re
 import unicodedata

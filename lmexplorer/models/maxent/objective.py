@@ -29,13 +29,8 @@ class Objective(ABC):
     def expect(self, weights: Floats, heartbeat: Heartbeat) -> tuple[float, Floats]:
         """One pass over the events: Σ ln Z, and each feature's expected total under the model."""
 
-    def start(self) -> Floats:
+    def start(self, l2: float) -> Floats:
         return np.zeros(len(self.observed))
-
-    def preconditioner(self, l2: float) -> Callable[[Floats], Floats]:
-        """Roughly, division by the curvature. That along a feature is about its count."""
-        inverse = (1 / (np.maximum(self.observed, 1e-3) + l2)).astype(np.float32)
-        return lambda gradient: gradient * inverse
 
     def at(self, weights: Floats, l2: float, heartbeat: Heartbeat = lambda: None) -> "Point":
         # A trial step may overflow. Its value is then not a number, and the trainer steps back.

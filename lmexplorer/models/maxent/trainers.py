@@ -15,7 +15,7 @@ from lmexplorer.models.maxent.objective import Objective, Point
 Evaluate = Callable[[Floats], Point]
 
 _MEMORY = 6  # steps that L-BFGS remembers
-_LONGEST_STEP = 6.0  # for any one weight: exp() makes a longer leap a wasted pass
+_LONGEST_STEP = 10.0  # for any one weight: exp() makes a longer leap a wasted pass
 _PATIENCE = 3  # steps over which the gain is averaged
 
 
@@ -65,24 +65,27 @@ def lbfgs(objective: Objective, evaluate: Evaluate, point: Point) -> Iterator[Po
 
     SciPy's takes no preconditioner, and with a million weights spends longer on a step than the pass does.
     """
-    precondition = objective.preconditioner(point.l2)
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)  # step s, fall in gradient y, s·y
     scale = 1.0
     while True:
         yield point
         # A direction need not be exact, and single precision halves the memory that is read.
         direction = point.gradient.astype(np.float32)
+        # The first guess at the curvature along a feature is its count, which spans many magnitudes.
+        inverse = np.add(point.observed, point.expected, dtype=np.float32)
+        inverse += 2 * point.l2 + 1e-9
+        np.divide(2, inverse, out=inverse)
         alphas = []
         for s, y, curvature in reversed(history):
             alphas.append(float(s @ direction) / curvature)
             direction -= alphas[-1] * y
-        direction = scale * precondition(direction)
+        direction *= scale * inverse
         for s, y, curvature in history:
             direction += (alphas.pop() - float(y @ direction) / curvature) * s
         if not (found := _line_search(evaluate, point, direction, 1.0)):
             return
         s, y = found[1] * direction, (point.gradient - found[0].gradient).astype(np.float32)
-        if (curvature := float(s @ y)) > 1e-30 and (bend := float(y @ precondition(y))) > 0:
+        if (curvature := float(s @ y)) > 1e-30 and (bend := float(y @ (inverse * y))) > 0:
             history.append((s, y, curvature))
             scale = curvature / bend
         point = found[0]
@@ -134,7 +137,7 @@ class Climb:
             heartbeat()
             return objective.at(weights, self.l2, heartbeat)
 
-        first = evaluate(objective.start() if start is None else start)
+        first = evaluate(objective.start(self.l2) if start is None else start)
         for point in islice(TRAINERS[self.trainer](objective, evaluate, first), self.steps + 1):
             if not math.isfinite(point.value):
                 monitor.notice("The weights grew too large to compute with, so training stopped early.")

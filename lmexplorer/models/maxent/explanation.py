@@ -1,0 +1,57 @@
+"""The working of one probability: the features that fire, their score, Z and the quotient."""
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.models.maxent.features import Features
+from lmexplorer.models.terms import Quantity, Term, apply
+from lmexplorer.models.working import Step, Working
+from lmexplorer.text.text import END
+
+_SHOWN = 6  # tokens of the context
+
+
+def explain(features: Features, weights: Floats, context: Ints, word: int, scores: Floats) -> Working:
+    vocabulary = features.vocabulary
+    history, name = _history(features, context), vocabulary.words[word]
+    given = f"{name} | {history}" if history else name
+    if not vocabulary.predicted[word]:
+        never = Step(Quantity(0, "P", given), Quantity(0))
+        return Working((never,), notes=(f"{name} is never predicted under these conventions.",))
+
+    steps: list[Step] = []
+    terms: list[Term] = []
+    for family, numbers in features.families.items():
+        firing = family.firing(context)
+        values = np.broadcast_to(firing.values, len(firing.features))
+        for at in np.flatnonzero((firing.targets == family.target.of_word[word]) & (values != 0)):
+            feature = int(firing.features[at])
+            label = family.names(np.array([feature]))[0]
+            weight = Quantity(float(weights[numbers][feature]), "λ", label)
+            terms.append(weight if values[at] == 1 else weight * Quantity(float(values[at]), "f", label))
+            if (ngram := family.ngram(feature)) and (seen := int(family.observed[feature])):
+                count = Quantity(seen, "c", " ".join(vocabulary.decode(ngram)), ngram=ngram)
+                steps.append(Step(count, Quantity(seen), f"The evidence for the {family.title} feature."))
+
+    total = apply("+", *terms) if len(terms) > 1 else terms[0]
+    score = Quantity(total.value, "score", given)
+    mass = np.exp(scores)
+    mass[word] = 0
+    normaliser = apply("exp", score) + Quantity(float(mass.sum()), "rest", history)
+    z = Quantity(normaliser.value, "Z", history)
+    quotient = apply("exp", score) / z
+    others = f"The rest is the sum of exp(score) over the other {vocabulary.size - 1:,} tokens."
+    steps += [
+        Step(score, total, "The weights of the features that fire."),
+        Step(z, normaliser, others),
+        Step(Quantity(quotient.value, "P", given), quotient),
+    ]
+    return Working(tuple(steps))
+
+
+def _history(features: Features, context: Ints) -> str:
+    """The end of the current sentence."""
+    tail = [END, *context[-_SHOWN:].tolist()]
+    words = features.vocabulary.decode(tail[len(tail) - tail[::-1].index(END) :])
+    cut = len(words) == _SHOWN and len(context) > _SHOWN
+    return " ".join(["…"] * cut + ["<s>"] * (features.vocabulary.conventions.start and not cut) + words)
