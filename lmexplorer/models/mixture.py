@@ -1,0 +1,291 @@
+"""A weighted sum of models and caches: P(w | h) = Σ λₖ Pₖ(w | h)."""
+
+import math
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT, Monitor, Stage
+from lmexplorer.core.settings import Settings, setting
+from lmexplorer.core.store import Record
+from lmexplorer.models import registry
+from lmexplorer.models.base import Estimate, Model
+from lmexplorer.models.cache import Cache, StateCache, WordCache
+from lmexplorer.models.neural.lstm import Lstm
+from lmexplorer.models.score import perplexity_of
+from lmexplorer.models.terms import Quantity, apply
+from lmexplorer.models.working import Share, Step, Working
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.vocabulary import Vocabulary
+
+_SHARPNESSES = (4.0, 6.0, 9.0, 13.0, 20.0)
+_PRIORS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
+_TUNING_TOKENS = 30_000
+_CHECKPOINT_TOKENS, _CHECKPOINT_SECONDS = 4000, 10.0
+
+
+@dataclass(frozen=True)
+class MixtureSettings(Settings):
+    cache: str = setting(
+        "both",
+        "Which caches of recent tokens join the mixture. words: counts them. states: weighs them by an "
+        "LSTM's hidden states, so it needs an LSTM among the members.",
+        choices=("both", "words", "states", "none"),
+    )
+    weights: tuple[float, ...] = setting(
+        (),
+        "One for each member, then one for each cache; they are scaled to add up to 1. "
+        "Leave empty to fit them on the dev text by EM.",
+        low=0,
+        high=1e6,
+    )
+    preset: str = setting(
+        "thorough",
+        "How long to train the LSTM, when no members are given.",
+        choices=("quick", "standard", "thorough"),
+        label="LSTM preset",
+    )
+    cache_size: int = setting(1000, "How many tokens a cache holds.", low=1, high=10_000, log=True, more=True)
+    seed: int = setting(0, "The same seed gives the same model.", low=0, high=2**31 - 1, more=True)
+
+    def check(self) -> None:
+        if self.weights and not any(self.weights):
+            raise UserError("At least one weight must be above zero.")
+
+
+class Mixture(Model):
+    name = "mixture"
+    title = "Mixture"
+    summary = "A weighted sum of models: by default modified Kneser-Ney, an LSTM and a cache of recent words."
+    settings_type = MixtureSettings
+
+    def __init__(
+        self,
+        settings: MixtureSettings,
+        members: Sequence[Model],
+        caches: Sequence[Cache],
+        weights: Floats,
+        dev_probs: Floats,
+    ) -> None:
+        self.vocabulary, self.settings = members[0].vocabulary, settings
+        self.members, self.caches = tuple(members), tuple(caches)
+        self.weights = weights
+        """The members', then the caches'. They add up to 1."""
+        self.dev_probs = dev_probs
+        """(member or cache, dev token), kept so that a slider can re-weight without scoring again."""
+
+    @classmethod
+    def fit(cls, corpus: Corpus, settings: MixtureSettings, monitor: Monitor) -> Self:
+        _check_weights(settings.weights, 2 + len(_caches(settings, lstm=1)))
+        corpus = corpus.with_dev(monitor)
+        first, second = _recipe(corpus, settings)
+        ngram = registry.train(corpus, *first, monitor.part(0, 0.02))
+        glimpse = replace(corpus, dev=corpus.dev[:_CHECKPOINT_TOKENS])
+        stage = _MixedCheckpoints(
+            monitor, lambda lstm: cls.fit_from([ngram, lstm], glimpse, settings, SILENT)
+        )
+        lstm = registry.train(corpus, *second, stage.part(0.02, 0.96))
+        return cls.fit_from([ngram, lstm], corpus, settings, monitor.part(0.96, 1))
+
+    @classmethod
+    def fit_from(
+        cls, sources: Sequence[Model], corpus: Corpus, settings: MixtureSettings, monitor: Monitor
+    ) -> Self:
+        for model in sources:
+            if not model.normalised:
+                raise UserError(f"{model.title} gives scores, not probabilities, so it cannot be mixed.")
+            if not model.vocabulary.comparable(corpus.vocabulary):
+                raise UserError(f"{model.title} has a different vocabulary: retrain it on this corpus first.")
+        caches = _caches(settings, next((k for k, m in enumerate(sources) if isinstance(m, Lstm)), None))
+        if len(sources) + len(caches) < 2:
+            raise UserError("A mixture needs two models, or one model and a cache.")
+        _check_weights(settings.weights, len(sources) + len(caches))
+        if not len(corpus.dev):
+            monitor.notice(
+                "There is no dev text, so the mixture is tuned on text that its members have seen."
+            )
+        dev = corpus.dev if len(corpus.dev) else corpus.train[:_TUNING_TOKENS]
+        monitor.progress(0, "Tuning the caches")
+        caches = [
+            _tuned(c, sources, dev[:_TUNING_TOKENS]) if isinstance(c, StateCache) else c for c in caches
+        ]
+        probs = _probs(sources, caches, dev, monitor.part(0.3, 0.95))
+        probs = probs[:, corpus.vocabulary.scored(dev)].astype(np.float32)
+        weights = _scaled(settings.weights) if settings.weights else fit_weights(probs)
+        return cls(settings, sources, caches, weights, probs)
+
+    @classmethod
+    def estimate(cls, corpus: Corpus, settings: MixtureSettings) -> Estimate:
+        ngram, lstm = (
+            registry.model_type(name).estimate(corpus, own) for name, own in _recipe(corpus, settings)
+        )
+        seconds = ngram.seconds + lstm.seconds + len(corpus.dev) / 20_000
+        return Estimate(seconds, ngram.memory + lstm.memory, lstm.warning)
+
+    @property
+    def labels(self) -> list[str]:
+        """One for each weight. Members of the same kind are told apart by their settings."""
+        titles = [model.title for model in self.members]
+        return [
+            f"{model.title} ({model.settings.describe()})" if titles.count(model.title) > 1 else model.title
+            for model in self.members
+        ] + [cache.label for cache in self.caches]
+
+    def reweighted(self, weights: Sequence[float]) -> Self:
+        """The same members under other weights, at once. No weights means those that EM finds."""
+        settings = self.settings.replace(weights=tuple(weights))
+        _check_weights(settings.weights, len(self.weights))
+        scaled = _scaled(settings.weights) if settings.weights else fit_weights(self.dev_probs)
+        mixture = type(self)(settings, self.members, self.caches, scaled, self.dev_probs)
+        mixture.training = self.training
+        return mixture
+
+    @property
+    def dev_perplexity(self) -> float:
+        return perplexity_of(_bits(self.weights, self.dev_probs))
+
+    @property
+    def window(self) -> int | None:
+        windows = [model.window for model in self.members if model.window is not None]
+        return max(windows) if len(windows) == len(self.weights) else None
+
+    def distribution(self, context: Ints) -> Floats:
+        parts = [model.distribution(context) for model in self.members]
+        for cache in self.caches:
+            votes = cache.votes(self.members[cache.host], context)
+            parts.append(cache.smooth(votes, votes.sum(), parts[cache.host]))
+        return self.weights @ np.array(parts)
+
+    def log_probs(self, ids: Ints) -> Floats:
+        with np.errstate(divide="ignore"):
+            return np.log2(self.weights @ _probs(self.members, self.caches, ids))
+
+    def working(self, context: Ints, word: int) -> Working:
+        spelt, steps = self.vocabulary.words[word], []
+        for k, (model, label) in enumerate(zip(self.members, self.labels, strict=False), 1):
+            p = float(model.distribution(context)[word])
+            steps.append(Step(Quantity(p, "P", spelt, str(k)), Quantity(p), f"{label}."))
+        for k, cache in enumerate(self.caches, len(steps) + 1):
+            steps.append(cache.step(self.members[cache.host], context, word, steps[cache.host].name, str(k)))
+        terms = [
+            Quantity(weight, "λ", subscript=step.name.subscript) * step.name
+            for weight, step in zip(self.weights, steps, strict=True)
+        ]
+        total = apply("+", *terms)
+        steps.append(Step(Quantity(total.value, "P", spelt), total, "Each, times its weight."))
+        shares = (Share(label, float(term.value)) for label, term in zip(self.labels, terms, strict=True))
+        return Working(tuple(steps), tuple(shares))
+
+    def state(self) -> Record:
+        return {
+            "members": [model.record() for model in self.members],
+            "caches": [asdict(cache) for cache in self.caches],
+            "weights": self.weights,
+            "dev_probs": self.dev_probs,
+        }
+
+    @classmethod
+    def restore(cls, vocabulary: Vocabulary, settings: MixtureSettings, state: Record) -> Self:
+        members = [registry.restore(record, vocabulary) for record in state["members"]]
+        caches = [(StateCache if "sharpness" in cache else WordCache)(**cache) for cache in state["caches"]]
+        return cls(settings, members, caches, state["weights"], state["dev_probs"])
+
+
+def fit_weights(probs: Floats, rounds: int = 300) -> Floats:
+    """EM: each weight becomes its part's mean share of the tokens' probability, again and again."""
+    probs = probs[:, :: probs.shape[1] // 100_000 + 1].astype(np.float64)
+    probs, weights = probs[:, probs.any(axis=0)], np.full(len(probs), 1 / len(probs))
+    for _ in range(rounds if probs.size else 0):
+        before, weights = weights, _scaled(weights * (probs @ (1 / (weights @ probs))))
+        if np.abs(weights - before).max() < 1e-6:
+            break
+    return weights
+
+
+def _probs(members: Sequence[Model], caches: Sequence[Cache], ids: Ints, monitor: Monitor = SILENT) -> Floats:
+    """(member or cache, token)"""
+    known, tallies = {}, []
+    for cache in caches:
+        if isinstance(cache, StateCache):
+            known[cache.host], (tally,) = cache.tallies(members[cache.host], ids, [cache.sharpness])
+            tallies.append(tuple(tally))
+        elif isinstance(cache, WordCache):
+            tallies.append(cache.tally(members[cache.host], ids))
+    rows = []
+    for k, model in enumerate(members):
+        monitor.progress(k / len(members), "Fitting the weights")
+        rows.append(np.exp2(known[k] if k in known else model.log_probs(ids), dtype=np.float64))
+    rows += [
+        cache.smooth(votes, total, rows[cache.host])
+        for cache, (votes, total) in zip(caches, tallies, strict=True)
+    ]
+    return np.array(rows)
+
+
+def _tuned(cache: StateCache, members: Sequence[Model], dev: Ints) -> StateCache:
+    """The θ and α with which the cache adds most to the members."""
+    own, tallies = cache.tallies(members[cache.host], dev, _SHARPNESSES)
+    rows = np.exp2([own if k == cache.host else model.log_probs(dev) for k, model in enumerate(members)])
+    counted, trials = members[0].vocabulary.predicted[dev], {}
+    for sharpness, (votes, total) in zip(_SHARPNESSES, tallies, strict=True):
+        for prior in _PRIORS:
+            trial = replace(cache, sharpness=sharpness, prior=prior)
+            probs = np.vstack([rows, trial.smooth(votes, total, rows[cache.host])])[:, counted]
+            trials[trial] = _bits(fit_weights(probs, rounds=20), probs)
+    return min(trials, key=trials.__getitem__)
+
+
+def _bits(weights: Floats, probs: Floats) -> float:
+    with np.errstate(divide="ignore"):
+        return float(-np.log2(weights @ probs).mean()) if probs.size else math.nan
+
+
+def _scaled(weights: Any) -> Floats:
+    return np.divide(weights, np.sum(weights))
+
+
+def _caches(settings: MixtureSettings, lstm: int | None) -> list[Cache]:
+    """The caches asked for. `lstm` is the place of an LSTM among the members."""
+    caches: list[Cache] = [WordCache(0, settings.cache_size)] if settings.cache in ("both", "words") else []
+    if lstm is not None and settings.cache in ("both", "states"):
+        caches.append(StateCache(lstm, settings.cache_size))
+    elif settings.cache == "states":
+        raise UserError("A hidden-state cache needs an LSTM among the members.")
+    return caches
+
+
+def _check_weights(weights: tuple[float, ...], parts: int) -> None:
+    if weights and len(weights) != parts:
+        raise UserError(
+            f"This mixture needs {parts} weights, one for each member and cache, not {len(weights)}."
+        )
+
+
+def _recipe(corpus: Corpus, settings: MixtureSettings) -> list[tuple[str, Settings]]:
+    """The members of a mixture that was given none."""
+    order = 8 if corpus.vocabulary.reading.tokens == "characters" else 5
+    own = {
+        "modified-kneser-ney": {"order": order},
+        "lstm": {"preset": settings.preset, "seed": settings.seed},
+    }
+    return [(name, registry.model_type(name).settings_type.parse(values)) for name, values in own.items()]
+
+
+class _MixedCheckpoints(Stage):
+    """Turns the LSTM's checkpoints into mixtures, now and then, so that stopping keeps a mixture."""
+
+    def __init__(self, whole: Monitor, mix: Callable[[Model], Model]) -> None:
+        super().__init__(whole)
+        self.mix, self.due = mix, 0.0
+
+    def publish(self, partial: object) -> None:
+        if not isinstance(partial, Model):
+            super().publish(partial)
+        elif time.perf_counter() >= self.due:
+            super().publish(self.mix(partial))
+            self.due = time.perf_counter() + _CHECKPOINT_SECONDS
