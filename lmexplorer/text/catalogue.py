@@ -1,6 +1,5 @@
 """The corpora on offer: those that ship with the program, and those that are downloaded once."""
 
-import os
 import tomllib
 from dataclasses import dataclass, field
 from functools import cache
@@ -66,10 +65,9 @@ def entry(key: str) -> Entry:
 
 
 def cache_folder() -> Path:
-    import platformdirs
+    from lmexplorer.core.folders import own_folder
 
-    home = os.environ.get("LMEXPLORER_HOME")
-    return Path(home or platformdirs.user_cache_dir("lmexplorer", appauthor=False)) / "corpora"
+    return own_folder("cache") / "corpora"
 
 
 def fetch(entry: Entry, monitor: Monitor = SILENT) -> dict[str, Path]:

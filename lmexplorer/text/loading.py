@@ -1,16 +1,19 @@
 """From where a text comes from to a corpus."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
+from lmexplorer.core import formats
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.text import catalogue
+from lmexplorer.text import catalogue, sotu
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
-from lmexplorer.text.sources import read_text
-from lmexplorer.text.tokenize import tokenize
+from lmexplorer.text.sources import Reader, read_text, typeable
+from lmexplorer.text.text import Document
+
+_PREVIEW_CHARACTERS = 200_000
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,22 @@ class Source:
         return first if len(self.paths) == 1 else f"{first} and {len(self.paths) - 1} more"
 
 
+@dataclass(frozen=True)
+class Preview:
+    """How the start of a source is read, and what there is to choose from."""
+
+    encoding: str = ""
+    """Those found, if the source is text files."""
+    layout: str = ""
+    """How its sentences lie in its lines."""
+    columns: tuple[str, ...] = ()
+    column: str | None = None
+    """The one that was read."""
+    categories: tuple[str, ...] = ()
+    sentences: tuple[list[str], ...] = ()
+    notices: tuple[str, ...] = ()
+
+
 def load_corpus(
     source: Source,
     reading: Reading | None = None,
@@ -45,14 +64,65 @@ def load_corpus(
     conventions: Conventions | None = None,
     monitor: Monitor = SILENT,
 ) -> Corpus:
-    from lmexplorer.text.sotu import addresses
-
-    paths, string = source.paths, source.pasted or ""
+    """Read, tokenise and split a source. A corpus of the catalogue has its own default reading and split."""
+    name = source.name
     if source.key:
         entry = catalogue.entry(source.key)
         reading, split = reading or entry.reading, split or entry.split
-        paths = tuple(map(str, catalogue.fetch(entry, monitor).values()))
-        string = "" if paths else "\n".join(document.text for document in addresses())
-    reading = reading or Reading()
-    text = read_text(paths[0], reading) if paths else tokenize(string, reading)
-    return Corpus.build(source.name, text, split, conventions)
+        fetched = 0.6 if entry.needs_download else 0.0
+        source, monitor = _fetch(source, monitor.part(0, fetched)), monitor.part(fetched, 1)
+    reader = Reader(reading or Reading(), monitor.part(0, 0.2))
+    text = reader.tokenize(_documents(source, reader), name, monitor.part(0.2, 0.9))
+    # The same column is read from each table, but the encoding and categories were the training text's.
+    others = text.reading.for_other_files()
+    others = others.replace(column=text.reading.column) if reader.columns else others
+    dev, test = (
+        read_text(path, others, monitor.part(0.9, 0.9)) if path else None
+        for path in (source.dev, source.test)
+    )
+    monitor.progress(0.9, "Counting the words")
+    return Corpus.build(name, text, split, conventions, dev, test)
+
+
+def load_documents(source: Source, reading: Reading, monitor: Monitor = SILENT) -> list[Document]:
+    """The documents of a source, without its separate dev and test files."""
+    return _documents(_fetch(source, monitor), Reader(reading, monitor))
+
+
+def preview(source: Source, reading: Reading, sentences: int = 50, monitor: Monitor = SILENT) -> Preview:
+    """A quick look at the start of a source. It downloads nothing."""
+    if source.key and (entry := catalogue.entry(source.key)).needs_download:
+        return Preview(notices=(f"{entry.title} will be downloaded once ({formats.size(entry.size)}).",))
+    reader = Reader(reading, monitor, sample=True)
+    documents, room = [], _PREVIEW_CHARACTERS
+    for document in _documents(_fetch(source, monitor), reader):
+        if room > 0:
+            documents.append(replace(document, text=document.text[:room]))
+            room -= len(document.text)
+    text = reader.tokenize(documents, source.name, monitor)
+    return Preview(
+        ", ".join(reader.encodings),
+        text.layout,
+        tuple(reader.columns),
+        reader.column,
+        tuple(sorted(map(typeable, reader.categories))),
+        tuple(text.sentences(sentences)),
+        text.notices,
+    )
+
+
+def _fetch(source: Source, monitor: Monitor) -> Source:
+    """A corpus of the catalogue as its files, if it has any."""
+    if not source.key or not (files := catalogue.fetch(catalogue.entry(source.key), monitor)):
+        return source
+    return Source.of(
+        files["train"], dev=source.dev or files.get("dev"), test=source.test or files.get("test")
+    )
+
+
+def _documents(source: Source, reader: Reader) -> list[Document]:
+    if source.key:
+        return reader.choose(sotu.addresses())
+    if source.paths:
+        return reader.read(source.paths)
+    return [reader.plain(source.name, source.pasted or "")]

@@ -21,6 +21,23 @@ class Reading(Settings):
         "auto", "Find where sentences end, or take each line as a sentence.", choices=("auto", "lines")
     )
     encoding: str | None = setting(None, "The files' encoding, such as utf-8 or cp1252.", more=True)
+    column: str | None = setting(
+        None,
+        "The column of a table that holds the text, by name or number. Auto is the one with most words.",
+        more=True,
+    )
+    label_column: str | None = setting(
+        None, "The column of a table that holds each row's category, by name or number.", more=True
+    )
+    categories: tuple[str, ...] = setting((), "Read only the documents of these categories.", more=True)
+
+    @property
+    def folds(self) -> bool:
+        return self.case == "fold" and self.tokens != "spaces"
+
+    @property
+    def finds_sentences(self) -> bool:
+        return self.sentences == "auto" and self.tokens != "spaces"
 
     def for_other_files(self) -> "Reading":
         """The same tokens and sentences, without what was particular to the training files."""

@@ -1,6 +1,8 @@
 """A text as documents, and as tokens before any vocabulary is chosen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+from functools import cached_property
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -13,6 +15,8 @@ SYMBOLS = ("<unk>", "</s>", "<s>")
 UNK, END, START = range(3)
 SPACE = "▁"
 """The character token for white space."""
+LINES, PARAGRAPHS, WRAPPED = "one sentence a line", "one paragraph a line", "hard-wrapped paragraphs"
+_STRETCH = 1 << 15
 
 
 @dataclass(frozen=True)
@@ -42,6 +46,19 @@ class Text:
     labels: list[str] = field(default_factory=lambda: [""])
     starts: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
     """Where each document begins in `tokens`."""
+    layout: str = LINES
+    """How the sentences were found to lie in the lines."""
+
+    @cached_property
+    def sentence_starts(self) -> Ints:
+        """Where each sentence begins, and last the length of the text."""
+        return np.r_[0, np.flatnonzero(self.tokens == END) + 1]
+
+    def count(self, tokens: Ints) -> Ints:
+        """How often each type occurs among some of the tokens."""
+        counts = np.zeros(len(self.types), np.int64)
+        np.add.at(counts, tokens, 1)  # bincount would first copy the tokens at twice their width
+        return counts
 
     def documents(self) -> list[Ints]:
         """The tokens of each document."""
@@ -49,12 +66,12 @@ class Text:
 
     def sentences(self, limit: int | None = None) -> list[list[str]]:
         """The first sentences, or all, as strings without `</s>`."""
-        ends = np.flatnonzero(self.tokens == END)[:limit].tolist()
-        words = [self.types[i] for i in self.tokens[: ends[-1] if ends else 0].tolist()]
-        return [words[before + 1 : end] for before, end in zip([-1, *ends], ends, strict=False)]
+        starts = self.sentence_starts[: None if limit is None else limit + 1].tolist()
+        words = [self.types[i] for i in self.tokens[: starts[-1]].tolist()]
+        return [words[start : stop - 1] for start, stop in pairwise(starts)]
 
     def state(self) -> Record:
-        return vars(self) | {"reading": self.reading.values()}
+        return {f.name: getattr(self, f.name) for f in fields(self)} | {"reading": self.reading.values()}
 
     @classmethod
     def restore(cls, state: Record) -> Self:
@@ -71,3 +88,11 @@ class Text:
         if not (in_order and len(starts) == len(text.names) == len(text.labels)):
             raise ValueError("the documents do not match the tokens")
         return text
+
+
+def look_up(table: Ints, ids: Ints) -> Ints:
+    """`table[ids]`, in stretches that fit the processor's cache, which is quicker for a long text."""
+    found = np.empty(len(ids), table.dtype)
+    for start in range(0, len(ids), _STRETCH):
+        table.take(ids[start : start + _STRETCH], out=found[start : start + _STRETCH], mode="clip")
+    return found

@@ -1,5 +1,6 @@
 """The words that a model knows, and their ids."""
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,8 +12,8 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.core.store import Record
 from lmexplorer.text.options import Conventions, Reading
-from lmexplorer.text.text import END, START, SYMBOLS, UNK, Text
-from lmexplorer.text.tokenize import split_tokens
+from lmexplorer.text.text import END, START, SYMBOLS, UNK, Text, look_up
+from lmexplorer.text.typed import spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,7 +34,11 @@ class Vocabulary:
 
     @cached_property
     def index(self) -> dict[str, int]:
-        return dict(zip(self.words, range(len(self.words)), strict=True))
+        index = dict(zip(self.words, range(len(self.words)), strict=True))
+        # Text is read with its accents composed, which the words of another toolkit's model may not be.
+        if not unicodedata.is_normalized("NFC", " ".join(self.words)):
+            index = {unicodedata.normalize("NFC", word): i for word, i in index.items()} | index
+        return index
 
     @cached_property
     def predicted(self) -> Bools:
@@ -58,12 +63,11 @@ class Vocabulary:
 
     def encode(self, text: Text) -> Ints:
         """The ids of a text, with `END` after each sentence."""
-        return self.ids(text.types)[text.tokens]
+        return look_up(self.ids(text.types), text.tokens)
 
     def context(self, typed: str) -> Ints:
-        """The ids of the start of a sentence, left open."""
-        ids = self.ids(split_tokens(typed, self.reading))
-        return ids[ids != START]
+        """The ids of typed text. `END` closes each finished sentence, and the last is left open."""
+        return self.ids(span.token for span in spans(typed, self.reading))
 
     def decode(self, ids: Iterable[int]) -> list[str]:
         return [self.words[i] for i in ids]
@@ -90,6 +94,8 @@ class Vocabulary:
         words = state["words"]
         if tuple(words[: len(SYMBOLS)]) != SYMBOLS or len(words) != len(state["counts"]):
             raise ValueError("the vocabulary is incomplete")
+        if set(map(type, [*words, *state["rare"], *state["spellings"].values()])) != {str}:
+            raise ValueError("the vocabulary holds something other than words")
         reading, conventions = Reading.parse(state["reading"]), Conventions.parse(state["conventions"])
         return cls(words, state["counts"], reading, conventions, state["rare"], state["spellings"])
 
@@ -97,7 +103,7 @@ class Vocabulary:
     def build(cls, text: Text, training: Ints, min_count: int, conventions: Conventions) -> Self:
         """The vocabulary of `training`, which holds indices into `text.types`."""
         symbols = len(SYMBOLS)
-        counts = np.bincount(training, minlength=len(text.types))
+        counts = text.count(training)
         by_count = symbols + np.argsort(-counts[symbols:], kind="stable")
         kept = by_count[counts[by_count] >= min_count]
         rare = by_count[len(kept) : np.count_nonzero(counts[symbols:])]

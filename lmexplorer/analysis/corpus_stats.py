@@ -1,0 +1,148 @@
+"""What a corpus is like before any model: its sizes, its word frequencies, and what its parts share."""
+
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.text.corpus import PARTS, Corpus
+from lmexplorer.text.splits import Part
+from lmexplorer.text.text import END, UNK
+
+_POINTS = 400
+
+
+@dataclass(frozen=True)
+class PartSize:
+    part: str
+    sentences: int
+    tokens: int
+    """Those that are scored, so with `</s>` unless the end symbol is off."""
+    types: int
+    """Distinct words, before the rare ones become `<unk>`."""
+    unknown: int
+
+    @property
+    def unknown_rate(self) -> float:
+        return self.unknown / self.tokens
+
+
+@dataclass(frozen=True)
+class Zipf:
+    """Training counts by rank, thinned evenly on a log axis. `fitted` goes as rank ** -exponent."""
+
+    ranks: Ints
+    counts: Ints
+    words: list[str]
+    exponent: float
+    fitted: Floats
+
+
+@dataclass(frozen=True)
+class Growth:
+    """Distinct words against words read. By Heaps's law, `fitted` is proportional to tokens ** exponent."""
+
+    tokens: Ints
+    types: Ints
+    exponent: float
+    fitted: Floats
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """The sentences of a held-out part that also occur in training, and flatter every model."""
+
+    sentences: int
+    repeated: int
+    repeated_tokens: int
+    examples: list[tuple[list[str], int]]
+    """The longest of them, each with its count in the held-out part."""
+
+    @property
+    def share(self) -> float:
+        return self.repeated / self.sentences if self.sentences else 0.0
+
+
+def sizes(corpus: Corpus) -> list[PartSize]:
+    """One for each part that has any text."""
+    return [
+        PartSize(
+            part,
+            len(corpus.parts[part]),
+            int(np.count_nonzero(corpus.vocabulary.scored(ids))),
+            int(np.count_nonzero(_word_counts(corpus.parts[part]))),
+            int(np.count_nonzero(ids == UNK)),
+        )
+        for part in PARTS
+        if len(ids := corpus.ids(part))
+    ]
+
+
+def zipf(corpus: Corpus) -> Zipf:
+    counts = _word_counts(corpus.parts["train"])
+    order = np.argsort(-counts, kind="stable")
+    ranks = _log_spaced(int(np.count_nonzero(counts)))
+    shown = order[ranks - 1]
+    slope, fitted = _power_law(ranks, counts[shown])
+    return Zipf(ranks, counts[shown], [corpus.text.types[i] for i in shown.tolist()], -slope, fitted)
+
+
+def growth(corpus: Corpus) -> Growth:
+    words = corpus.parts["train"].tokens()
+    words = words[words != END]
+    first_seen = np.full(len(corpus.text.types), len(words), np.int32)
+    np.minimum.at(first_seen, words, np.arange(len(words), dtype=np.int32))
+    tokens = _log_spaced(len(words))
+    types = np.searchsorted(np.sort(first_seen), tokens)
+    # At first nearly every word is new, which says nothing of the law.
+    return Growth(tokens, types, *_power_law(tokens, types, since=len(words) ** 0.5))
+
+
+def overlap(corpus: Corpus, part: str = "test", examples: int = 20) -> Overlap:
+    """Sentences are compared by their original words, so two unknown words are not taken for the same."""
+    source, types = corpus.parts[part], corpus.text.types
+    tokens = source.tokens()
+    if source.text is not corpus.text:
+        index = {word: i for i, word in enumerate(types)}
+        tokens = np.array([index.get(word, -1) for word in source.text.types], np.int32)[tokens]
+    held = _sentences(tokens)
+    in_training = set(held).intersection(_sentences(corpus.parts["train"].tokens()) if held else ())
+    repeated = Counter(sentence for sentence in held if sentence in in_training)
+    longest = [
+        (np.frombuffer(s, np.int32)[:-1], repeated[s])
+        for s in sorted(repeated, key=len, reverse=True)[:examples]
+    ]
+    return Overlap(
+        len(held),
+        repeated.total(),
+        sum(len(sentence) // 4 * count for sentence, count in repeated.items()),
+        [([types[i] for i in ids.tolist()], count) for ids, count in longest],
+    )
+
+
+def _sentences(tokens: Ints) -> list[bytes]:
+    data = tokens.astype(np.int32, copy=False).tobytes()
+    return [data[a:b] for a, b in pairwise([0, *(4 * np.flatnonzero(tokens == END) + 4).tolist()])]
+
+
+def _word_counts(part: Part) -> Ints:
+    counts = part.text.count(part.tokens())
+    counts[END] = 0
+    return counts
+
+
+def _log_spaced(last: int) -> Ints:
+    """Whole numbers from 1 to `last`: all of them if they are few."""
+    if last <= _POINTS:
+        return np.arange(1, last + 1)
+    return np.unique(np.geomspace(1, last, _POINTS).round().astype(np.int64))
+
+
+def _power_law(x: Ints, y: Ints, since: float = 0) -> tuple[float, Floats]:
+    """The slope of the least-squares line on log axes, and that line's values."""
+    if (used := x >= since).sum() < 2:
+        return float("nan"), y.astype(float)
+    slope, intercept = np.polyfit(np.log(x[used]), np.log(y[used]), 1)
+    return float(slope), np.exp(intercept + slope * np.log(x))

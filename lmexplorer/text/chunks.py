@@ -1,0 +1,67 @@
+"""Splitting text at white space and numbering the distinct chunks, without a string for each occurrence."""
+
+from collections import defaultdict
+from itertools import count
+
+import numpy as np
+
+from lmexplorer.core.arrays import Bools, Ints
+
+_KEY_BYTES = 16
+# Row n keeps the first n bytes of a key.
+_MASKS = (255 * np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8)).view(np.uint64)
+_MIX = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
+
+
+class Chunker:
+    """A dictionary numbers the chunks in order of appearance. A cache that NumPy can search answers for most.
+
+    The cache has one chunk in each slot, and compares all its bytes, so a clash only costs a look-up.
+    """
+
+    def __init__(self, expected_bytes: int) -> None:
+        self._index: dict[bytes, int] = defaultdict(count().__next__)
+        self._bits = min(max((expected_bytes // 16).bit_length(), 8), 20)
+        self._keys = np.zeros((1 << self._bits, 2), np.uint64)
+        self._ids = np.zeros(1 << self._bits, np.int32)
+
+    def distinct(self) -> list[str]:
+        """The chunks so far, by id."""
+        return b"\n".join(self._index).decode().split("\n") if self._index else []
+
+    def split(self, string: str) -> tuple[Ints, Ints]:
+        """The id of each chunk, and the number of chunks before each line break."""
+        data = b" " + string.encode(errors="replace") + b" " * _KEY_BYTES
+        codes = np.frombuffer(data, np.uint8)
+        solid = codes > ord(" ")
+        edges = np.flatnonzero(solid[1:] != solid[:-1]) + 1
+        starts, stops = edges[::2].copy(), edges[1::2]
+        return self._number(data, starts, stops), np.searchsorted(starts, np.flatnonzero(codes == ord("\n")))
+
+    def _number(self, data: bytes, starts: Ints, stops: Ints) -> Ints:
+        lengths = stops - starts
+        windows = np.ndarray(len(data) - _KEY_BYTES + 1, f"V{_KEY_BYTES}", data, strides=(1,))
+        keys = windows[starts].view(np.uint64).reshape(-1, 2)  # (chunks, 2)
+        keys &= _MASKS.take(lengths, axis=0, mode="clip")
+        slots = (((keys[:, 0] ^ keys[:, 1] * _MIX[1]) * _MIX[0]) >> (64 - self._bits)).view(np.int64)
+        ids = self._ids.take(slots)
+        too_long = lengths >= _KEY_BYTES
+        missed = np.flatnonzero(_differ(self._keys.take(slots, axis=0), keys) | too_long)
+        # Each slot goes to the first chunk that asks for it. Repeats of that chunk then need no look-up.
+        fitting = missed[~too_long[missed]]
+        wanted = slots[fitting]
+        self._ids[wanted[::-1]] = fitting[::-1]
+        owners = self._ids.take(wanted)
+        repeats = (owners != fitting) & ~_differ(keys.take(owners, axis=0), keys.take(fitting, axis=0))
+        ids[fitting[repeats]] = -1
+        asked = missed[ids[missed] >= 0]
+        bounds = zip(starts[asked].tolist(), stops[asked].tolist(), strict=True)
+        ids[asked] = np.fromiter(map(self._index.__getitem__, [data[a:b] for a, b in bounds]), np.int32)
+        ids[fitting[repeats]] = ids[owners[repeats]]
+        self._keys[wanted], self._ids[wanted] = keys.take(owners, axis=0), ids[owners]
+        return ids
+
+
+def _differ(keys: Ints, others: Ints) -> Bools:
+    # Two booleans side by side are one 16-bit number, which is much quicker to test than `any` along an axis.
+    return (keys != others).view(np.uint16)[:, 0] != 0
