@@ -46,7 +46,9 @@ class Evidence:
         """A number that a working shows by name. It may be a function `of` "h", "hw" or "w|h"."""
         return value
 
-    def define(self, expression: Value, symbol: str, of: str = "h", remark: str = "") -> Value:
+    def define(
+        self, expression: Value, symbol: str, subscript: str = "", of: str = "h", remark: str = ""
+    ) -> Value:
         """A result that a working gives a line of its own."""
         return expression
 
@@ -93,11 +95,13 @@ class RowEvidence(Evidence):
         self.n, self.counts, self.history, self.rows = n, counts, history, rows
         self._tallies = {}
         if counts is not None:
-            self.followers = counts[rows]
+            self.followers = counts[rows] if n > 1 else counts[counts > 0]
             self.count = self.of_ngram(counts)
 
     @property
     def seen(self) -> Value:
+        if self.counts is not None:
+            return self.count > 0
         return np.arange(self.rows.start, self.rows.stop + 1) < self.rows.stop
 
     def sum(self, of_followers: Floats) -> Value:

@@ -1,7 +1,5 @@
 """A text looked up in a trie, once, for any number of formulas."""
 
-from functools import cached_property
-
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
@@ -28,6 +26,7 @@ class Lookup:
         """By order, the pair that each pair backs off to."""
         self._matches: dict[int, Match] = {}
         self._evidence: dict[tuple[int, int], Evidence] = {}
+        self._unseen: dict[int, Ints] = {}
 
         history = np.concatenate([[END], ids], dtype=np.intp)[:-1]
         at = np.arange(len(ids)) if self.start else np.flatnonzero(history != END)
@@ -54,10 +53,14 @@ class Lookup:
             self._evidence[key] = Evidence(n, counts, self._matches[n])
         return self._evidence[key]
 
-    @cached_property
-    def reach(self) -> Ints:
-        """The highest order that each token's place in its sentence allows."""
-        places = np.arange(len(self.ids))
-        beginnings = np.maximum.accumulate(np.where(np.roll(self.ids, 1) == END, places, 0))
-        reach: Ints = places - beginnings + 1 + self.start
-        return reach
+    def unseen_histories(self, order: int) -> Ints:
+        """For each token, how many of its histories up to an order are not in the trie."""
+        if order not in self._unseen:
+            self._unseen[order] = np.zeros(len(self.ids), np.int8)
+            # Whether the sentence so far is long enough for a history of order n.
+            goes_on = np.concatenate([[False], self.ids != END])[:-1]
+            possible = goes_on | self.start
+            for n in range(2, order + 1):
+                self._unseen[order] += possible & (self.longest[n] < self.bounds[n - 1])
+                possible = np.roll(possible, 1) & goes_on
+        return self._unseen[order]

@@ -1,32 +1,26 @@
 """What all n-gram models share: applying one formula at each order in turn, from unigrams up."""
 
 from collections.abc import Sequence
-from dataclasses import replace
-from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
-from lmexplorer.models.ngram.explanation import NamedEvidence
+from lmexplorer.models.ngram.explanation import Explanation, NamedEvidence
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.sorting import in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.models.score import Score
-from lmexplorer.models.terms import Operation, Quantity, Term
-from lmexplorer.models.working import Share, Step, Working
+from lmexplorer.models.terms import Quantity
+from lmexplorer.models.working import Step, Working
 from lmexplorer.text.text import END, START
 
 _BLOCK = 1 << 19  # tokens scored at a time
-_ORDER_NAMES = {0: "uniform", 1: "unigram", 2: "bigram", 3: "trigram"}
-
-
-def order_name(n: int) -> str:
-    return _ORDER_NAMES.get(n, f"{n}-gram")
 
 
 class NgramModel(Model):
@@ -47,10 +41,15 @@ class NgramModel(Model):
         assert self.table is not None
         return self.table.formula(at, lower)
 
-    def backoff_form(self) -> BackoffTable:
+    def backoff_form(self, monitor: Monitor = SILENT) -> BackoffTable:
         """The same model as a probability for each n-gram and a weight for each history."""
         assert self.table is not None
         return self.table
+
+    @property
+    def unseen_history_weight(self) -> float:
+        """What backing off from a history that was never seen costs."""
+        return 1.0
 
     @property
     def order(self) -> int:
@@ -74,18 +73,23 @@ class NgramModel(Model):
     def distribution_after(self, history: Sequence[int]) -> Floats:
         """P(w | history) for a literal history, which starts a sentence only if it begins with `START`."""
         history = history[max(len(history) - self.window, 0) :]
-        direct = not self.backs_off and self.table is None and len(history) > 0
+        direct = self._direct and len(history) > 0
         p = self.vocabulary.predicted / self.vocabulary.size if direct else self._unigrams.copy()
         for length in [len(history)] if direct else range(1, len(history) + 1):
             if (at := self._row(history[-length:])) is not None:
                 words = self.trie[at.n].words[at.rows].astype(np.intp)
-                # The formula is linear in `lower`, so an unseen word with 1 there gives the back-off weight.
                 lower = np.empty(len(words) + 1)
                 lower[:-1], lower[-1] = p[words], 1
                 values = self.probability(at, lower)
-                p *= values[-1]
+                p *= self.weight(values[-1])
                 p[words] = values[:-1]
+            elif self.unseen_history_weight != 1:
+                p *= self.unseen_history_weight
         return p
+
+    def weight(self, unseen: Value) -> Value:
+        """The back-off weight, from the formula's value for an unseen word with a `lower` of 1."""
+        return unseen * self.vocabulary.size if self._direct else unseen
 
     def log_probs(self, ids: Ints) -> Floats:
         blocks = [ids]
@@ -103,20 +107,21 @@ class NgramModel(Model):
         if lookup.trie.order < self.order or any(theirs is not ours for theirs, ours in shared):
             return self.log_probs(lookup.ids)
         bounds, uniform = lookup.bounds, 1 / self.vocabulary.size
-        direct = not self.backs_off and self.table is None
+        direct, skip = self._direct, self.unseen_history_weight
         p = np.empty(bounds[self.order])
         p[: bounds[1]] = self._unigrams
         with np.errstate(divide="ignore", invalid="ignore"):
             for n in range(2, self.order + 1):
                 at, lower = lookup.evidence(n, self.counts(n)), uniform if direct else p[lookup.lower[n]]
-                values = self.probability(at, lower)
-                if self.table is None and not self.vocabulary.conventions.end:
-                    values = np.where(at.total > 0, values, lower)  # a history seen only at a sentence's end
-                p[bounds[n - 1] : bounds[n]] = values
+                p[bounds[n - 1] : bounds[n]] = self.probability(at, lower)
+                if self.table is None:
+                    # A word, or the last words of a sentence, may be in the trie with nothing after them.
+                    np.copyto(p[bounds[n - 1] : bounds[n]], skip * lower, where=at.total == 0)
             longest = lookup.longest[self.order]
             logs: Floats = np.log2(p, out=p)[longest]
-        if direct:
-            logs[longest < np.take(bounds[: self.order], lookup.reach - 1, mode="clip")] = np.log2(uniform)
+        if direct or skip != 1:
+            skipped = lookup.unseen_histories(self.order)
+            logs = np.where(skipped, np.log2(uniform), logs) if direct else logs + skipped * np.log2(skip)
             logs[~self.vocabulary.predicted[lookup.ids]] = -np.inf
         return logs
 
@@ -132,34 +137,23 @@ class NgramModel(Model):
     def working_after(self, history: Sequence[int], word: int) -> Working:
         """How P(word | history) comes about, for a literal history."""
         ngram = [*map(int, history[max(len(history) - self.window, 0) :]), int(word)]
-        words, size = self.vocabulary.decode(ngram), self.vocabulary.size
+        words = self.vocabulary.decode(ngram)
         if not self.vocabulary.predicted[word]:
             note = f"“{words[-1]}” is never predicted under these conventions."
             return Working((Step(Quantity(0, "P", words[-1]), Quantity(0)),), notes=(note,))
-        lower = Quantity(Fraction(1, size), "P", words[-1], "0")
-        steps = [Step(lower, 1 / Quantity(size, "V"), "Every word is equally likely.")]
-        shares, notes = {0: 1 / size}, []
-        for n in range(1, len(ngram) + 1) if self.backs_off or self.table else [len(ngram)]:
+        explanation = Explanation("P" if self.normalised else "S", words, self.vocabulary.size)
+        for n in [len(ngram)] if self._direct else range(1, len(ngram) + 1):
             if (row := self._row(ngram[-n:-1])) is None:
-                instead = "a shorter history is used" if self.backs_off else "every word is equally likely"
-                notes = [*notes, f"Nothing was seen after “{' '.join(words[-n:-1])}”, so {instead}."][:1]
-                continue
-            kn = row.counts is not self.trie[n].counts
-            at = NamedEvidence(row, ngram[-n:], words[-n:], self.trie.row(ngram[-n:]), kn)
-            weight = float(self.probability(at, Quantity(1)).value - self.probability(at, Quantity(0)).value)
-            at.steps.clear()
-            expression = self.probability(at, lower)
-            value, lower = expression.value, Quantity(expression.value, "P", at.arguments["w|h"])
-            lower = lower if self.normalised else replace(lower, symbol="S")
-            steps += [*at.steps, Step(lower, expression)]
-            shares = {k: weight * share for k, share in shares.items()}
-            shares[n] = float(self.probability(at, Quantity(0)).value)
-            if value == 0:
-                notes.append(f"“{at.arguments['hw']}” was never seen, and nothing is set aside for it.")
-        if steps[-1].expression.value:
-            notes = [note for note in notes if note.startswith("Nothing")]
-        levels = tuple(Share(order_name(n), share) for n, share in reversed(shares.items()) if share > 0)
-        return Working(_needed(steps), levels, tuple(notes))
+                explanation.skip(n, self.unseen_history_weight, self._direct)
+            else:
+                continuations = row.counts is not self.trie[n].counts
+                at = NamedEvidence(row, ngram[-n:], words[-n:], self.trie.row(ngram[-n:]), continuations)
+                explanation.apply(self.probability, at)
+        return explanation.working()
+
+    @property
+    def _direct(self) -> bool:
+        return not self.backs_off and self.table is None
 
     def _row(self, history: Sequence[int]) -> RowEvidence | None:
         if (row := self.trie.row(history)) < 0:
@@ -177,17 +171,3 @@ class NgramModel(Model):
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in self.__dict__.items() if name != "_unigrams"}
-
-
-def _needed(steps: list[Step]) -> tuple[Step, ...]:
-    """The last step, and those that it depends on."""
-
-    def quantities(term: Term) -> set[Term]:
-        return set().union(*map(quantities, term.operands)) if isinstance(term, Operation) else {term}
-
-    kept, wanted = [], {steps[-1].name}
-    for step in reversed(steps):
-        if step.name in wanted:
-            kept.append(step)
-            wanted |= quantities(step.expression)
-    return tuple(reversed(kept))

@@ -1,32 +1,54 @@
-"""Modified Kneser-Ney."""
+"""Modified Kneser-Ney (Chen and Goodman, 1998), as KenLM estimates it."""
 
-import numpy as np
+from dataclasses import dataclass
+from typing import ClassVar
 
-from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.settings import setting
+from lmexplorer.models.ngram.absolute import TUNE_HELP
+from lmexplorer.models.ngram.evidence import Evidence, Value
+from lmexplorer.models.ngram.kneser_ney import KneserNey
+from lmexplorer.models.ngram.smoother import NgramSettings
 
 
-class ModifiedKneserNey(Smoother):
+@dataclass(frozen=True)
+class ModifiedKneserNeySettings(NgramSettings):
+    discounts: tuple[float, ...] | None = setting(
+        None,
+        "What is taken from counts of 1, of 2, and of 3 or more. Auto estimates three for each order from "
+        "the counts of counts.",
+        low=0,
+        high=3,
+    )
+    tune: bool = setting(False, TUNE_HELP, label="Tune on dev", more=True)
+
+    def check(self) -> None:
+        super().check()
+        if self.discounts and (len(self.discounts) != 3 or self.discounts[0] > 1 or self.discounts[1] > 2):
+            raise UserError("discounts must be three numbers, of at most 1, 2 and 3.")
+
+
+class ModifiedKneserNey(KneserNey):
     name = "modified-kneser-ney"
     title = "Modified Kneser-Ney"
     summary = "Kneser-Ney with separate discounts for n-grams seen once, twice and more often."
+    settings_type = ModifiedKneserNeySettings
+    fallback: ClassVar[list[float]] = [0.5, 1, 1.5]
 
-    def counts(self, n):
-        return self.trie[n].counts if n == self.order else self.trie[n].continuations
+    def formula(self, at: Evidence, lower: Value) -> Value:
+        one, two, more = self.parameters[at.n - 1]
+        d1, d2, d3 = at.named(one, "D", "1"), at.named(two, "D", "2"), at.named(more, "D", "3+")
+        taken = d1 * at.types_seen(1) + d2 * at.types_seen(2) + d3 * at.types_seen(3, or_more=True)
+        freed = at.define(taken / at.total, "γ", remark="The mass that discounting frees.")
+        return (at.count - at.by_count(0, d1, d2, d3)) / at.total + freed * lower
 
-    def formula(self, at, lower):
-        d1, d2, d3 = (at.named(d, "D", r) for d, r in zip(self.parameters[at.n - 1], ("1", "2", "3+")))
-        freed = d1 * at.types_seen(1) + d2 * at.types_seen(2) + d3 * at.types_seen(3, or_more=True)
-        gamma = at.define(freed / at.total, "γ")
-        return (at.count - at.by_count(0, d1, d2, d3)) / at.total + gamma * lower
+    def estimate_discounts(self, n1: int, n2: int, n3: int, n4: int) -> list[float] | None:
+        if not (n1 and n2 and n3):
+            return None
+        y = n1 / (n1 + 2 * n2)
+        discounts = [1 - 2 * y * n2 / n1, 2 - 3 * y * n3 / n2, 3 - 4 * y * n4 / n3]
+        return discounts if min(discounts) > 0 else None
 
-    def learn(self, monitor):
-        found = []
-        for n in range(1, self.order + 1):
-            N = [int(np.count_nonzero(self.counts(n) == r)) for r in range(5)]
-            d = (
-                [r - (r + 1) * N[1] / (N[1] + 2 * N[2]) * N[r + 1] / N[r] for r in (1, 2, 3)]
-                if all(N[1:])
-                else [0]
-            )
-            found.append(d if min(d) > 0 else [0.5, 1, 1.5])
-        return found
+    @property
+    def by_hand(self) -> list[float] | None:
+        return list(self.settings.discounts or ()) or None

@@ -1,59 +1,202 @@
-"""The base of every smoothing method. A new method needs its settings and its `formula`."""
+"""The base of every smoothing method. A new method needs only its names and its `formula`."""
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, Self
+from itertools import pairwise
+from typing import Any, ClassVar, Self
 
-from lmexplorer.core.arrays import Ints
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Estimate
+from lmexplorer.models.ngram import shrink
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.evidence import Evidence, Value
+from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.ngram.sorting import in_parallel
+from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
+_BLOCK = 1 << 15  # n-grams worked out at a time
+
 
 @dataclass(frozen=True)
-class NgramSettings(Settings):
-    order: int = setting(3, "The n of the n-gram: a word is predicted from n − 1 before it.", low=1, high=10)
+class OrderSettings(Settings):
+    order: int = setting(
+        3, "The n of the n-gram: a word is predicted from the n − 1 before it.", low=1, high=10
+    )
+
+
+@dataclass(frozen=True)
+class NgramSettings(OrderSettings):
+    prune: tuple[int, ...] = setting(
+        (),
+        "Drop n-grams seen this often or less: a number for each order from unigrams up, the last standing "
+        "for the rest. “0, 0, 1” drops trigrams and longer n-grams seen once. Unigrams are always kept.",
+        label="Prune counts up to",
+        low=0,
+        high=1_000_000,
+        more=True,
+    )
+    bits: int | None = setting(
+        None,
+        "Round each probability and back-off weight to this many bits. Auto does not round.",
+        label="Quantise to bits",
+        low=4,
+        high=8,
+        more=True,
+    )
+
+    def check(self) -> None:
+        if any(higher < lower for lower, higher in pairwise(self.prune)):
+            raise UserError("prune must not fall from one order to the next: an n-gram needs its history.")
 
 
 class Smoother(NgramModel):
-    settings_type = NgramSettings
+    """A formula over counts. It is evaluated only when asked, so a model is quick to make."""
+
+    settings_type: ClassVar[type[Settings]] = NgramSettings
 
     def __init__(self, vocabulary: Vocabulary, settings: Any, trie: Trie, parameters: Any = None) -> None:
         self.vocabulary, self.settings, self.trie, self.parameters = vocabulary, settings, trie, parameters
 
     @abstractmethod
     def formula(self, at: Evidence, lower: Value) -> Value:
-        """P(w | h)"""
+        """P(w | h) for a history that was seen. It must be linear in `lower`, which is P(w | shorter h)."""
 
     def learn(self, monitor: Monitor) -> Any:
+        """The `parameters`, from the settings and the counts: lists, numbers and arrays."""
         return None
+
+    @property
+    def tuned(self) -> bool:
+        """Whether the settings leave the parameters to `tune`."""
+        return False
+
+    def tune(self, corpus: Corpus, monitor: Monitor) -> Any:
+        """The `parameters` that suit held-out text."""
+        raise NotImplementedError
 
     def counts(self, n: int) -> Ints | None:
         return self.trie[n].counts
 
     def probability(self, at: Evidence, lower: Value) -> Value:
-        return self.formula(at, lower)
+        return self.formula(at, lower) if self.table is None else self.table.formula(at, lower)
 
     @classmethod
     def fit(cls, corpus: Corpus, settings: Any, monitor: Monitor = SILENT) -> Self:
-        model = cls(corpus.vocabulary, settings, counts_of(corpus, settings.order, monitor))
+        trie = counts_of(corpus, settings.order, monitor.part(0, 0.6))
+        model = cls.over(trie, corpus.vocabulary, settings, monitor)
+        if model.tuned:
+            model.parameters = model.tune(corpus, monitor.part(0.6, 0.8))
+        return model._shrunk(monitor.part(0.8, 1))
+
+    @classmethod
+    def over(cls, trie: Trie, vocabulary: Vocabulary, settings: Any, monitor: Monitor = SILENT) -> Self:
+        """The model over some counts, before any tuning, pruning or quantising."""
+        model = cls(vocabulary, settings, trie.up_to(settings.order))
         model.parameters = model.learn(monitor)
         return model
 
+    def adjusted(self, **changes: Any) -> Self:
+        """The same counts under other settings, at once: what a slider calls."""
+        settings = self.settings.replace(**changes)
+        if self.table is None and settings.order <= self.order:
+            model = self.over(self.trie, self.vocabulary, settings)
+            if not model.tuned:
+                return model._shrunk(SILENT)
+        raise UserError("These settings need the corpus: train the model again.")
+
+    def held_out(self, corpus: Corpus, monitor: Monitor) -> tuple[Self, Ints]:
+        """A dev text, and this model as counted without it."""
+        corpus = corpus.with_dev(monitor)
+        return self.over(counts_of(corpus, self.order), self.vocabulary, self.settings), corpus.dev
+
+    def announce_fallback(self, monitor: Monitor, orders: list[int], instead: str) -> None:
+        if orders:
+            names = ", ".join(f"{order_name(n)}s" for n in orders)
+            monitor.notice(f"The counts of counts are too few or too uneven for {names}, so {instead}.")
+
+    def backoff_form(self, monitor: Monitor = SILENT) -> BackoffTable:
+        if self.table is not None:
+            return self.table
+        if not self.backs_off and self.order > 1 and not self.vocabulary.conventions.start:
+            raise UserError(f"{self.title} has no back-off form when the start symbol is off.")
+        return self.tabulate(monitor)
+
+    def tabulate(self, monitor: Monitor = SILENT) -> BackoffTable:
+        """The formula's value for every n-gram that was seen, and its weight for every history."""
+        uniform = self.vocabulary.predicted / self.vocabulary.size
+        table = BackoffTable(
+            self.trie, {1: self._unigrams if self.backs_off or self.order == 1 else uniform}, {}
+        )
+        for n in range(2, self.order + 1):
+            monitor.progress((n - 2) / (self.order - 1), "Working out probabilities")
+            lower = table.lower(n) if self.backs_off else np.full(len(self.trie[n]), uniform.max())
+            p, weights = self.tabulate_order(n, lower)
+            if not self.backs_off and n < self.order:
+                # The only short histories that such a formula ever meets are those that begin a sentence.
+                rows, histories = self.trie.opening(n), self.trie.opening(n - 1)
+                p[: rows.start] = p[rows.stop :] = uniform.max()
+                weights[: histories.start] = weights[histories.stop :] = 1
+            table.probabilities[n], table.weights[n] = p, weights
+        return table
+
+    def tabulate_order(self, n: int, lower: Floats) -> tuple[Floats, Floats]:
+        """Probabilities and weights at one order from 2 up, given `lower` for each of its n-grams."""
+        starts = self.trie[n].starts
+        p, weights = np.empty(len(lower)), np.ones(len(starts) - 1)
+
+        def work(histories: tuple[int, int]) -> None:
+            match = self.trie.match_all(n, *histories)
+            below = np.concatenate([lower[match.followers], np.ones(len(match.histories))])
+            values = self.probability(Evidence(n, self.counts(n), match), below)
+            p[match.followers], unseen = np.split(values, [len(match.owner)])
+            weights[match.histories] = self.weight(unseen)
+
+        cuts = np.searchsorted(starts, np.arange(0, len(p), _BLOCK, starts.dtype)).tolist()
+        list(in_parallel(work, list(pairwise(sorted({*cuts, len(weights)})))))
+        return p, weights
+
+    def _shrunk(self, monitor: Monitor) -> Self:
+        """Give up the counts for a smaller table, if the settings ask for that."""
+        settings = self.settings
+        if isinstance(settings, NgramSettings) and (any(settings.prune) or settings.bits):
+            table = self.backoff_form(monitor)
+            if any(settings.prune):
+                table = shrink.prune(table, settings.prune)
+            if settings.bits:
+                table = shrink.quantise(table, settings.bits, monitor)
+            return self._of_table(self.vocabulary, settings, table)
+        return self
+
     @classmethod
     def estimate(cls, corpus: Corpus, settings: Any) -> Estimate:
-        return Estimate(len(corpus.train) * settings.order * 5e-8, len(corpus.train) * settings.order * 12)
+        places = len(corpus.train) * settings.order
+        if isinstance(settings, NgramSettings) and (any(settings.prune) or settings.bits):
+            return Estimate(places * 1.5e-7, places * 35)
+        return Estimate(places * 3e-8, places * 12)
 
     def state(self) -> Record:
+        if self.table is not None:
+            return {"table": self.table.state(packed=self.settings.bits is not None)}
         return {"trie": self.trie.state(), "parameters": self.parameters}
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, settings: Any, state: Record) -> Self:
-        return cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])
+        if "table" not in state:
+            return cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])
+        return cls._of_table(vocabulary, settings, BackoffTable.restore(state["table"]))
+
+    @classmethod
+    def _of_table(cls, vocabulary: Vocabulary, settings: Any, table: BackoffTable) -> Self:
+        model = cls(vocabulary, settings, table.trie)
+        model.table = table
+        return model

@@ -1,5 +1,6 @@
 """The few array idioms from which the trie is built and searched."""
 
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
@@ -8,6 +9,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
 
+_AHEAD = 8
 _Item, _Result = TypeVar("_Item"), TypeVar("_Result")
 
 
@@ -65,4 +67,10 @@ def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Ite
         yield from map(work, items)
         return
     with ThreadPoolExecutor(2) as pool:
-        yield from pool.map(work, items)
+        # Only a few results ahead, so that a slow consumer does not leave them all in memory.
+        pending = deque(pool.submit(work, item) for item in items[:_AHEAD])
+        for item in items[_AHEAD:]:
+            yield pending.popleft().result()
+            pending.append(pool.submit(work, item))
+        while pending:
+            yield pending.popleft().result()

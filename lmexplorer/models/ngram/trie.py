@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from lmexplorer.core.arrays import Bools, Ints
+from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.sorting import in_parallel, narrow, offsets, pair_keys, runs, sort_with_order
 from lmexplorer.text.text import START
@@ -78,6 +78,10 @@ class Trie:
         """The history of every n-gram: the row of its first n − 1 words."""
         starts = self[n].starts
         return np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+
+    def sum_by_history(self, n: int, values: Floats) -> Floats:
+        """For every history, the sum of a value over the n-grams that follow it."""
+        return np.bincount(self.histories(n), values, len(self[n].starts) - 1).astype(float, copy=False)
 
     def suffixes(self, n: int) -> Ints:
         """For every n-gram, the row of its last n − 1 words."""
@@ -154,9 +158,23 @@ class Trie:
         place = np.searchsorted(known[:-1], keys)
         return Match(distinct, followers, owner, history, followers[place], known[place] == keys), order, pair
 
+    def match_all(self, n: int, low: int, high: int) -> Match:
+        """Every n-gram after a range of histories, and then an unseen word for each history that has any."""
+        starts = self[n].starts[low : high + 1]
+        sizes = np.diff(starts)
+        used = np.flatnonzero(sizes)
+        each = np.arange(len(used))
+        owner = np.repeat(each, sizes[used])
+        rows = np.arange(starts[0], starts[-1] + len(used))
+        seen = rows < starts[-1]
+        followers = slice(starts[0], starts[-1])
+        return Match(low + used, followers, owner, np.concatenate([owner, each]), rows * seen, seen)
+
     def state(self) -> list[Record]:
         names = ("starts", "words", "counts", "continuations")
-        return [{name: getattr(level, name) for name in names} for level in self.levels]
+        levels = [{name: getattr(level, name) for name in names} for level in self.levels]
+        levels[-1]["continuations"] = None  # only a higher order would use them
+        return levels
 
     @classmethod
     def restore(cls, state: list[Record]) -> Self:

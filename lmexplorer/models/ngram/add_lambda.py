@@ -1,0 +1,89 @@
+"""Add-λ smoothing (Lidstone), which is add-one (Laplace) when λ is 1."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from lmexplorer.core.arrays import Ints
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.settings import setting
+from lmexplorer.models.ngram.counts import count
+from lmexplorer.models.ngram.evidence import Evidence, Value
+from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
+from lmexplorer.models.ngram.tuning import bits_with
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.text import END
+
+_LOG_LAMBDAS = np.linspace(-6, 2, 33)
+
+
+@dataclass(frozen=True)
+class AddLambdaSettings(NgramSettings):
+    lambda_: float | None = setting(
+        1.0,
+        "What is added to every count: 1 gives add-one. Auto tunes it on held-out text.",
+        label="Lambda",
+        low=1e-6,
+        high=100,
+        log=True,
+    )
+    folds: int | None = setting(
+        None,
+        "With lambda on auto, tune it by cross-validation over this many parts of the training text. "
+        "Auto uses the dev text instead.",
+        label="Cross-validation folds",
+        low=2,
+        high=20,
+        more=True,
+    )
+
+
+class AddLambda(Smoother):
+    """`parameters` is λ."""
+
+    name = "add-lambda"
+    title = "Add-lambda"
+    summary = "Adds the same amount to every count, seen or not; adding 1 is Laplace's rule."
+    settings_type = AddLambdaSettings
+    backs_off = False
+
+    def formula(self, at: Evidence, lower: Value) -> Value:
+        added, size = at.named(self.parameters, "λ"), at.named(self.vocabulary.size, "V")
+        return (at.count + added) / (at.total + added * size)
+
+    def learn(self, monitor: Monitor) -> float:
+        return self.settings.lambda_ or 1.0
+
+    @property
+    def tuned(self) -> bool:
+        return self.settings.lambda_ is None
+
+    def tune(self, corpus: Corpus, monitor: Monitor) -> float:
+        bits = np.zeros(len(_LOG_LAMBDAS))
+        for model, text in (
+            self._folds(corpus, monitor) if self.settings.folds else [self.held_out(corpus, monitor)]
+        ):
+            lookup = model.look_up(text)
+            bits += [bits_with(model, 10**x, lookup) for x in _LOG_LAMBDAS]
+        at = int(bits.argmin())
+        best = _LOG_LAMBDAS[at]
+        if 0 < at < len(bits) - 1:  # the bottom of the parabola through the best three
+            a, b, _ = np.polyfit(_LOG_LAMBDAS[at - 1 : at + 2], bits[at - 1 : at + 2], 2)
+            best = -b / (2 * a)
+        chosen = float(f"{10**best:.3g}")
+        monitor.notice(f"Tuning chose lambda {chosen:g}.")
+        return chosen
+
+    def _folds(self, corpus: Corpus, monitor: Monitor) -> Iterator[tuple[Self, Ints]]:
+        """Each run of sentences in turn, with the model of all the others."""
+        folds, ends = self.settings.folds, np.flatnonzero(corpus.train == END) + 1
+        if len(ends) < folds:
+            raise UserError(f"{folds} folds need {folds} sentences, and the training text has {len(ends)}.")
+        parts = np.split(corpus.train, ends[np.arange(1, folds) * len(ends) // folds - 1])
+        for k, part in enumerate(parts):
+            rest = np.concatenate(parts[:k] + parts[k + 1 :])
+            trie = count(rest, self.vocabulary, self.order, monitor.part(k / folds, (k + 1) / folds))
+            yield self.over(trie, self.vocabulary, self.settings), part

@@ -1,0 +1,100 @@
+"""Writing a model as an ARPA file, whole blocks of lines at a time."""
+
+from functools import partial
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.files import PathLike, atomic_write
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.models.base import Model
+from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.ngram.sorting import in_parallel, offsets
+from lmexplorer.models.ngram.table import BackoffTable
+
+LOG_ZERO = -99
+"""ARPA's way of writing the logarithm of 0."""
+
+_BLOCK = 1 << 15  # lines
+_NUMBER = np.dtype([("head", "S6"), ("tail", "S4"), ("separator", "S1")])  # -1.234 5678 \t
+_TAILS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + ord("0")).astype(np.uint8)
+_HEADS = np.insert(_TAILS, [0, 1], [ord("-"), ord(".")], axis=1)
+
+
+def write_arpa(model: Model, path: PathLike, monitor: Monitor = SILENT) -> None:
+    if not isinstance(model, NgramModel):
+        raise UserError(f"{model.title} has no back-off form, so it cannot be written as an ARPA file.")
+    table, spelling = model.backoff_form(monitor.part(0, 0.4)), _Spelling(model.vocabulary.words)
+    sizes = [len(level) for level in table.trie.levels]
+    # Orders longer than any sentence hold nothing, and some toolkits cannot read them.
+    while not sizes[-1] and (table.weights[len(sizes)] == 1).all():
+        sizes.pop()
+    with atomic_write(path) as file:
+        file.write(b"\\data\\\n" + b"".join(b"ngram %d=%d\n" % pair for pair in enumerate(sizes, 1)))
+        for n, size in enumerate(sizes, 1):
+            file.write(b"\n\\%d-grams:\n" % n)
+            starts = range(0, size, _BLOCK)
+            blocks = in_parallel(partial(_lines, table, spelling, n, n < len(sizes)), starts)
+            for start, lines in zip(starts, blocks, strict=True):
+                monitor.progress(0.4 + 0.6 * (sum(sizes[: n - 1]) + start) / sum(sizes), "Writing n-grams")
+                file.write(lines.data)
+        file.write(b"\n\\end\\\n")
+
+
+class _Spelling:
+    """Each word in UTF-8 with a space after it, cut into pieces of eight bytes."""
+
+    def __init__(self, words: list[str]) -> None:
+        spelt = [word.encode() + b" " for word in words]
+        self.lengths = np.array([len(word) for word in spelt])
+        self.pieces = np.frombuffer(b"".join(word + bytes(-len(word) % 8) for word in spelt), np.uint64)
+        self.first_piece = offsets((self.lengths + 7) // 8).astype(np.intp)
+
+    def write(self, out: Ints, at: Ints, ids: Ints) -> None:
+        """Up to seven bytes after each word are spoilt, so what follows must be written later."""
+        piece, left = self.first_piece[ids], self.lengths[ids]
+        while len(at):
+            _windows(out, self.pieces.dtype)[at] = self.pieces[piece]
+            longer = np.flatnonzero(left > 8)
+            at, piece, left = at[longer] + 8, piece[longer] + 1, left[longer] - 8
+
+
+def _lines(table: BackoffTable, spelling: _Spelling, n: int, weighted: bool, start: int) -> Ints:
+    """The bytes of a block of lines: log₁₀ probability, words and, below the top order, log₁₀ weight."""
+    rows = slice(start, min(start + _BLOCK, len(table.trie[n])))
+    columns = table.trie.ngrams(n, np.arange(rows.start, rows.stop)).T.astype(np.intp, order="C")
+    widths, number = spelling.lengths[columns], _NUMBER.itemsize
+    beginnings = offsets(widths.sum(axis=0) + number * (1 + weighted)).astype(np.intp)
+    out = np.empty(beginnings[-1] + 8, np.uint8)
+    at = beginnings[:-1] + number
+    for ids, width in zip(columns, widths, strict=True):
+        spelling.write(out, at, ids)
+        at += width
+    out[at - 1] = ord("\t" if weighted else "\n")
+    fields = _windows(out, np.dtype(f"V{number}"))
+    fields[beginnings[:-1]] = _logarithms(table.probabilities[n][rows], b"\t").view(fields.dtype)
+    if weighted:
+        fields[at] = _logarithms(table.weights[n + 1][rows], b"\n").view(fields.dtype)
+    return out[: beginnings[-1]]
+
+
+def _windows(out: Ints, dtype: np.dtype) -> Ints:
+    """A view whose item i is the bytes from i on, so that one assignment writes many fields."""
+    return np.ndarray(len(out) - dtype.itemsize + 1, dtype, out, strides=(1,))
+
+
+def _logarithms(values: Floats, separator: bytes) -> Floats:
+    """log₁₀ in ten characters. Nearly all are -d.ddddddd, which two tables of digits can spell."""
+    with np.errstate(divide="ignore"):
+        logs = np.maximum(np.log10(values), LOG_ZERO)
+    digits = np.rint(logs * -1e7).astype(np.intp)
+    head = digits // 10_000
+    text = np.empty(len(values), _NUMBER)
+    text["head"] = _HEADS.view("S6").take(head, mode="clip")
+    text["tail"] = _TAILS.view("S4").take(digits - head * 10_000)
+    unusual = np.flatnonzero((digits <= 0) | (head >= 10_000))
+    distinct, which = np.unique(logs[unusual], return_inverse=True)
+    text[unusual] = np.array([b"%.9f" % log for log in distinct.tolist()], "S11").view(_NUMBER)[which]
+    text["separator"] = separator
+    return text

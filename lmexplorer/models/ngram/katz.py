@@ -1,0 +1,89 @@
+"""Katz back-off (1987), with Good-Turing discounts on small counts."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.settings import setting
+from lmexplorer.core.store import Record
+from lmexplorer.models.ngram.evidence import Evidence, Value
+from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
+
+
+@dataclass(frozen=True)
+class KatzSettings(NgramSettings):
+    threshold: int = setting(5, "Counts above this are trusted, and not discounted.", low=2, high=20)
+
+
+class Katz(Smoother):
+    """`parameters` holds for each order the ratios dᵣ, and for each history what its followers `cover`."""
+
+    name = "katz"
+    title = "Katz back-off"
+    summary = "Discounts small counts by Good-Turing, and turns to a shorter history only for unseen words."
+    settings_type = KatzSettings
+
+    def formula(self, at: Evidence, lower: Value) -> Value:
+        ratio, kept = self._discounting(at)
+        kept = at.named(kept, "ΣP", "seen", of="h")
+        covered = at.named(at.of_history(self.parameters[at.n - 1]["cover"]), "ΣP′", "seen", of="h")
+        remark = "What the words seen here leave over, out of what they leave after the shorter history."
+        alpha = at.define((1 - kept) / (1 - covered), "α", remark=remark)
+        return at.if_seen(at.named(ratio, "d", of="hw") * at.count / at.total, alpha * lower)
+
+    def _discounting(self, at: Evidence) -> tuple[Value, Value]:
+        """The ratio for each pair, and the probability that the words seen after its history keep."""
+        ratios = self.parameters[at.n - 1]["ratios"]
+        total, counts = at.sum(at.followers), at.followers
+        freed = at.sum(counts * (1 - ratios).take(counts, mode="clip"))
+        # If every count is trusted, one imaginary token makes room. If every word was seen, none is needed.
+        needs_room = at.sum(counts > 0) < self.vocabulary.size
+        even, usual = total / (total + needs_room), needs_room & (freed > 0)
+        ratio = np.where(usual, ratios.take(at.whole_count, mode="clip"), even)
+        return ratio, np.where(usual, 1 - freed / total, even)
+
+    def learn(self, monitor: Monitor) -> list[Record]:
+        self.parameters, lowered, failed = [], [], []
+        threshold, size = self.settings.threshold, self.vocabulary.size
+        for n in range(1, self.order + 1):
+            counts = np.asarray(self.counts(n))
+            having = np.array([np.count_nonzero(counts == r) for r in range(threshold + 2)])
+            usable = (d for k in range(threshold, 1, -1) if (d := _ratios(having[: k + 2])) is not None)
+            ratios, matters = next(usable, None), n > 1 or np.count_nonzero(counts) < size
+            if ratios is None:
+                ratios = np.r_[1, 1 - 0.5 / np.arange(1, threshold + 1), 1]
+                failed += [n] * bool(matters)
+            elif matters and len(ratios) < len(having):
+                lowered.append(n)
+            self.parameters.append({"ratios": ratios, "cover": self._cover(n)})
+        self.announce_fallback(monitor, lowered, "a lower threshold is used")
+        self.announce_fallback(monitor, failed, f"counts up to {threshold} are discounted by 0.5")
+        return list(self.parameters)
+
+    def _cover(self, n: int) -> Floats:
+        """For each history, the probability that its followers have after the shorter history."""
+        size, level = self.vocabulary.size, self.trie[n]
+        if n == 1:
+            return np.array([np.count_nonzero(np.asarray(level.counts)) % size / size])
+        if level.derived.get("katz threshold") != self.settings.threshold:
+            # A seen n-gram's suffix was seen too, so its probability needs nothing from further down.
+            below = (
+                self._unigrams if n == 2 else self.tabulate_order(n - 1, np.zeros(len(self.trie[n - 1])))[0]
+            )
+            cover = self.trie.sum_by_history(n, below[self.trie.suffixes(n)])
+            cover[np.diff(level.starts) == size] = 0  # no word is left to back off for: avoid 0/0
+            level.derived |= {"katz threshold": self.settings.threshold, "katz cover": cover}
+        return np.asarray(level.derived["katz cover"])
+
+
+def _ratios(having: Floats) -> Floats | None:
+    """d₀ to dₖ₊₁ from the counts of counts N₀ to Nₖ₊₁, or None unless each is a true discount."""
+    k = len(having) - 2
+    if not having[1:-1].all() or (spared := (k + 1) * having[k + 1] / having[1]) >= 1:
+        return None
+    r = np.arange(1, k + 1)
+    turing = (r + 1) * having[r + 1] / having[r]
+    ratios = (turing / r - spared) / (1 - spared)
+    return np.r_[1, ratios, 1] if ((ratios > 0) & (ratios < 1)).all() else None

@@ -1,0 +1,68 @@
+"""Smaller models: fewer n-grams, and fewer bits for each."""
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.models.ngram.sorting import offsets
+from lmexplorer.models.ngram.table import BackoffTable
+from lmexplorer.models.ngram.trie import Level, Trie
+
+_LLOYD_ROUNDS = 30
+
+
+def prune(table: BackoffTable, thresholds: tuple[int, ...]) -> BackoffTable:
+    """Drop n-grams with counts up to their order's threshold; back-off weights hand on their mass."""
+    trie = table.trie
+    levels, probabilities, weights = [Level.of_words(len(trie[1]))], {1: table.probabilities[1]}, {}
+    histories = np.ones(len(trie[1]), bool)
+    for n in range(2, trie.order + 1):
+        level, p, lower = trie[n], table.probabilities[n], table.lower(n)
+        assert level.counts is not None
+        kept = level.counts > thresholds[min(n, len(thresholds)) - 1]
+        unseen = table.weights[n] * np.maximum(1 - trie.sum_by_history(n, lower), 0)
+        spare = unseen + trie.sum_by_history(n, p * ~kept)
+        room = 1 - trie.sum_by_history(n, lower * kept)
+        weights[n] = np.divide(spare, room, out=table.weights[n].copy(), where=room > 1e-12)[histories]
+        probabilities[n] = p[kept]
+        levels.append(Level(offsets(kept)[level.starts][np.append(histories, True)], level.words[kept]))
+        histories = kept
+    return BackoffTable(Trie(tuple(levels)), probabilities, weights)
+
+
+def quantise(table: BackoffTable, bits: int, monitor: Monitor) -> BackoffTable:
+    """Round each order's probabilities and weights to 2^bits values. Unigrams stay as they are."""
+    rounded = BackoffTable(
+        Trie(tuple(Level(level.starts, level.words) for level in table.trie.levels)),
+        {n: p if n == 1 else _rounded(p, 1 << bits) for n, p in table.probabilities.items()},
+        {n: _rounded(weights, 1 << bits) for n, weights in table.weights.items()},
+    )
+    # Summed over the old trie, which already knows its suffixes.
+    errors = np.abs(BackoffTable(table.trie, rounded.probabilities, rounded.weights).sums() - 1)
+    monitor.notice(
+        f"At {bits} bits, the sum of a distribution is off 1 by {errors.mean():.2g} on average "
+        f"and by {errors.max():.2g} at worst."
+    )
+    return rounded
+
+
+def _rounded(values: Floats, choices: int) -> Floats:
+    """Lloyd's algorithm on the logarithms. 0 and 1 stay exact."""
+    free = (values > 0) & (values != 1)
+    choices -= int((values == 0).any()) + int((values == 1).any())
+    logs = np.log(values[free])
+    distinct, times = np.unique(logs, return_counts=True)
+    if len(distinct) <= choices:
+        return values
+    number, total = (np.concatenate([[0], np.cumsum(x)]) for x in (times, times * distinct))
+    # Equally full bins would be coarse for the few high probabilities, which hold most of the mass.
+    spread = np.linspace(0, 1, len(distinct)) + (distinct - distinct[0]) / np.ptp(distinct)
+    cuts = np.searchsorted(spread, np.arange(1, choices) * 2 / choices)
+    for _ in range(_LLOYD_ROUNDS):
+        bounds = np.unique(np.r_[0, cuts, len(distinct)])
+        centres = np.diff(total[bounds]) / np.diff(number[bounds])
+        middles = (centres[1:] + centres[:-1]) / 2
+        cuts = np.searchsorted(distinct, middles)
+    result = values.copy()
+    result[free] = np.exp(centres)[np.searchsorted(middles, logs)]
+    return result
