@@ -6,6 +6,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Ints
 from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.sorting import (
     in_parallel,
     narrow,
@@ -63,11 +64,13 @@ def count(ids: Ints, vocabulary: Vocabulary, order: int, monitor: Monitor = SILE
     for pieces in in_parallel(count_block, blocks):
         counted.append(pieces)
         monitor.progress(0.9 * len(counted) / len(blocks), "Counting n-grams")
-    positions = np.empty(0)  # freed before the pieces are joined, which is when memory peaks
+    positions = np.empty(0, int)  # freed before the pieces are joined, which is when memory peaks
 
     levels = [unigrams]
     for pieces in zip(*counted, strict=True):
-        whole = {name: np.concatenate([piece.pop(name) for piece in pieces]) for name in list(pieces[0])}
+        whole: Record = {
+            name: np.concatenate([piece.pop(name) for piece in pieces]) for name in list(pieces[0])
+        }
         levels.append(Level(offsets(whole.pop("sizes")), **whole))
         monitor.progress(0.9 + 0.1 * len(levels) / order, "Counting n-grams")
     trie = Trie(tuple(levels))

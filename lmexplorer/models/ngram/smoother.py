@@ -161,7 +161,7 @@ class Smoother(NgramModel):
             p[match.followers], unseen = np.split(values, [len(match.owner)])
             weights[match.histories] = self.weight(unseen)
 
-        cuts = np.searchsorted(starts, np.arange(0, len(p), _BLOCK, starts.dtype)).tolist()
+        cuts = np.searchsorted(starts, np.arange(0, len(p), _BLOCK, dtype=starts.dtype)).tolist()
         list(in_parallel(work, list(pairwise(sorted({*cuts, len(weights)})))))
         return p, weights
 

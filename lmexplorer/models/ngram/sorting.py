@@ -10,7 +10,8 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Ints
 
 _AHEAD = 8
-_Item, _Result = TypeVar("_Item"), TypeVar("_Result")
+_Item = TypeVar("_Item")
+_Result = TypeVar("_Result")
 
 
 def pair_keys(major: Ints, minor: Ints, minor_bits: int) -> Ints:
