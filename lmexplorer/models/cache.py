@@ -17,6 +17,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.base import Model
+from lmexplorer.models.neural.layers import unit
 from lmexplorer.models.neural.lstm import Lstm
 from lmexplorer.models.terms import Quantity
 from lmexplorer.models.working import Step
@@ -32,7 +33,7 @@ class Cache(ABC):
     host: int
     """Which member of the mixture stands in."""
     size: int
-    prior: float = 100.0
+    prior: float
     """α. It keeps the few words of a short context from taking the cache's whole weight."""
 
     @abstractmethod
@@ -86,7 +87,7 @@ class StateCache(Cache):
     """θ: a token's vote is exp(θ (cos(h then, h now) − 1)), so 1 at the most."""
 
     def strengths(self, model: Model, context: Ints) -> Floats:
-        states = _unit(cast(Lstm, model).recent(context, self.size))
+        states = unit(cast(Lstm, model).recent(context, self.size))
         return _vote(states[:-1] @ states[-1], self.sharpness)
 
     def tallies(self, model: Model, ids: Ints, sharpnesses: Sequence[float]) -> tuple[Floats, Floats]:
@@ -99,7 +100,7 @@ class StateCache(Cache):
         for hidden in lstm.read(ids):
             begin, end = end, end + len(hidden)
             log_probs[begin:end] = lstm.log_probs_after(hidden, ids[begin:end])
-            states = np.concatenate([states[-self.size :], _unit(hidden)])
+            states = np.concatenate([states[-self.size :], unit(hidden)])
             offset = end - len(states)
             for start in range(begin, end, _ROWS):
                 first, stop = max(start - self.size, 0), min(start + _ROWS, end)
@@ -111,10 +112,6 @@ class StateCache(Cache):
                     votes = _vote(likeness, sharpness)
                     tally[:, start:stop] = np.einsum("ij,ij->i", votes, same), votes.sum(axis=1)
         return log_probs, tallies
-
-
-def _unit(states: Floats) -> Floats:
-    return states / (np.sqrt(np.einsum("ij,ij->i", states, states)) + np.float32(1e-20))[:, None]
 
 
 def _vote(likeness: Floats, sharpness: float) -> Floats:

@@ -251,9 +251,10 @@ def _scaled(weights: Any) -> Floats:
 
 def _caches(settings: MixtureSettings, lstm: int | None) -> list[Cache]:
     """The caches asked for. `lstm` is the place of an LSTM among the members."""
-    caches: list[Cache] = [WordCache(0, settings.cache_size)] if settings.cache in ("both", "words") else []
+    size = settings.cache_size
+    caches: list[Cache] = [WordCache(0, size, size / 10)] if settings.cache in ("both", "words") else []
     if lstm is not None and settings.cache in ("both", "states"):
-        caches.append(StateCache(lstm, settings.cache_size))
+        caches.append(StateCache(lstm, size))
     elif settings.cache == "states":
         raise UserError("A hidden-state cache needs an LSTM among the members.")
     return caches

@@ -41,8 +41,9 @@ def adamw(weights: Floats, gradient: Floats, mean: Floats, square: Floats, facto
     """One update in a single pass over memory, which also clears the gradient."""
     clip, beta1, beta2, keep, rate = factors[0], factors[1], factors[2], factors[3], factors[4]
     for k in range(len(weights)):
-        g = gradient[k] * clip
-        m = beta1 * mean[k] + (_ONE - beta1) * g
+        m = g = gradient[k] * clip
+        if beta1:
+            m = mean[k] = beta1 * mean[k] + (_ONE - beta1) * g
         v = beta2 * square[k] + (_ONE - beta2) * g * g
         weights[k] = keep * weights[k] - rate * m / (np.sqrt(v) + _EPSILON)
-        mean[k], square[k], gradient[k] = m, v, 0
+        square[k], gradient[k] = v, 0

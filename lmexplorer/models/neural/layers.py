@@ -44,6 +44,11 @@ class Tape:
         return (self.rng.integers(0, 256, shape, np.uint8) >= cut) * np.float32(256 / (256 - cut))
 
 
+def unit(rows: Floats) -> Floats:
+    """Rows scaled to length 1, whose products are cosines."""
+    return rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows)) + np.float32(1e-20))[:, None]
+
+
 def _rows(x: Floats) -> Floats:
     return x.reshape(-1, x.shape[-1])
 
@@ -65,12 +70,15 @@ def embed(tape: Tape, ids: Ints) -> Floats:
     return x.reshape(*ids.shape[:2], -1)
 
 
+def scale(tape: Tape, x: Floats, factor: Floats | float) -> Floats:
+    tape.record(lambda dy: np.multiply(dy, factor, out=dy))
+    return x * factor
+
+
 def dropout(tape: Tape, x: Floats) -> Floats:
     """One mask for all time steps (Gal and Ghahramani, 2016)."""
-    if (mask := tape.mask(x.shape[1:], tape.dropout)) is None:
-        return x
-    tape.record(lambda dy: np.multiply(dy, mask, out=dy))
-    return x * mask
+    mask = tape.mask(x.shape[1:], tape.dropout)
+    return x if mask is None else scale(tape, x, mask)
 
 
 def linear(tape: Tape, name: str, x: Floats) -> Floats:
@@ -107,12 +115,12 @@ def lstm(tape: Tape, name: str, x: Floats, state: State | None) -> State:
     h[0], c[0] = state or (0, 0)
     squashed = np.empty_like(c[1:])
     # The first three gates are σ(2z) = (1 + tanh z) / 2, so that one tanh serves all four.
-    scale, shift = np.repeat(np.array([[0.5, 0.5, 0.5, 1], [0.5, 0.5, 0.5, 0]], gates.dtype), size, axis=1)
+    slope, shift = np.repeat(np.array([[0.5, 0.5, 0.5, 1], [0.5, 0.5, 0.5, 0]], gates.dtype), size, axis=1)
     i, f, o, g = np.split(gates, 4, axis=2)
     for t, z in enumerate(gates):
         z += h[t] @ recurrent
         np.tanh(z, out=z)
-        z *= scale
+        z *= slope
         z += shift
         np.add(f[t] * c[t], i[t] * g[t], out=c[t + 1])
         np.multiply(o[t], np.tanh(c[t + 1], out=squashed[t]), out=h[t + 1])

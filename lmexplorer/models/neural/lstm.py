@@ -20,6 +20,8 @@ from lmexplorer.text.text import END
 
 WARM_UP, STRIDE = 48, 208
 SPAN = WARM_UP + STRIDE
+GAIN = 5.0
+"""h stays within ±1, too faint for embeddings that are small enough to serve as inputs too."""
 _SIDE_BY_SIDE = 64
 _RUNS_KEPT = 8
 _RESTART = 1 / 25
@@ -52,7 +54,7 @@ class Lstm(NeuralModel):
         for n, name in enumerate(self.layers):
             history.append(layers.lstm(tape, name, layers.dropout(tape, x), states[n] if states else None))
             x = history[-1][0]
-        return layers.dropout(tape, x), history
+        return layers.scale(tape, layers.dropout(tape, x), GAIN), history
 
     def lessons(
         self, tape: Tape, ids: Ints, streams: int, rng: np.random.Generator
@@ -120,7 +122,7 @@ class Lstm(NeuralModel):
         reused = max(shared, default=0)
         past = [(h[:reused], c[:reused]) for h, c in runs[shared.index(reused)][1]] if reused else []
         if reused == len(inputs):
-            return past[-1][0][:, 0]
+            return GAIN * past[-1][0][:, 0]
         _, history = self.forward(
             Tape(self.weights), inputs[reused:, None], [(h[-1], c[-1]) for h, c in past]
         )
@@ -128,7 +130,7 @@ class Lstm(NeuralModel):
             history[n] = (np.concatenate([h, history[n][0]]), np.concatenate([c, history[n][1]]))
         others = [run for run, length in zip(runs, shared, strict=True) if length < len(run[0])]
         self._runs = ((inputs, history), *others[: _RUNS_KEPT - 1])
-        return history[-1][0][:, 0]
+        return GAIN * history[-1][0][:, 0]
 
     def __getstate__(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key not in ("_runs", "_blocks")}

@@ -7,7 +7,10 @@ import numpy as np
 from lmexplorer.models.neural.kernels import adamw
 from lmexplorer.models.neural.layers import Weights
 
-BETA1, BETA2, CLIP = 0.8, 0.99, 1.0
+CLIP = 1.0
+# β₁, β₂ and the share of the learning rate. A rare word's gradient comes in rare bursts, so its vector
+# learns best with long steps, a long memory of their size and no momentum.
+MATRICES, WORDS_AND_BIASES = (0.8, 0.99, 0.5), (0.0, 0.999, 1.0)
 
 
 class AdamW:
@@ -21,9 +24,10 @@ class AdamW:
         """Move the weights against `gradients`, and clear those."""
         self.steps += 1
         length = math.sqrt(sum(float(np.vdot(g, g)) for g in self.gradients.values()))
-        unbiased = rate * math.sqrt(1 - BETA2**self.steps) / (1 - BETA1**self.steps)
         for name, array in self.weights.items():
+            beta1, beta2, share = MATRICES if name.endswith(("matrix", "recurrent")) else WORDS_AND_BIASES
+            unbiased = share * rate * math.sqrt(1 - beta2**self.steps) / (1 - beta1**self.steps)
             keep = 1 - rate * self.decay if array.ndim > 1 else 1  # biases do not decay
-            factors = np.array([CLIP / max(length, CLIP), BETA1, BETA2, keep, unbiased], np.float32)
+            factors = np.array([CLIP / max(length, CLIP), beta1, beta2, keep, unbiased], np.float32)
             parts = (array, self.gradients[name], self.means[name], self.squares[name])
             adamw(*(part.reshape(-1) for part in parts), factors)

@@ -81,7 +81,7 @@ class Plan:
             size=size,
             layers=settings.layers or 1,
             dropout=dropout if settings.dropout is None else settings.dropout,
-            rate=settings.rate or 0.006,
+            rate=settings.rate or 0.015,
             decay=0.15,
             epochs=epochs,
             streams=streams,

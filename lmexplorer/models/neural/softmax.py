@@ -13,6 +13,8 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.neural.layers import Tape, Weights
 from lmexplorer.text.vocabulary import Vocabulary
 
+SPREAD = 0.05
+
 
 class Softmax:
     def __init__(self, vocabulary: Vocabulary) -> None:
@@ -102,9 +104,6 @@ class Softmax:
                 gradients["embeddings"][members] += found[0]
                 gradients["word bias"][members] += found[1]
         return result, d_hidden
-
-
-SPREAD = 0.05
 
 
 def logits(hidden: Floats, vectors: Floats, bias: Floats) -> Floats:

@@ -1,0 +1,131 @@
+"""A look inside a neural model: its embeddings, and the context words that a prediction rests on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.models.base import likeliest
+from lmexplorer.models.neural.layers import unit
+from lmexplorer.models.neural.lstm import WARM_UP
+from lmexplorer.models.neural.model import NeuralModel
+from lmexplorer.text.text import END, SYMBOLS
+
+_PERPLEXITY, _ROUNDS = 12, 400
+
+
+@dataclass(frozen=True)
+class EmbeddingMap:
+    """Words on a plane, commonest first. Nearness means likeness; the axes mean nothing."""
+
+    ids: Ints
+    words: list[str]
+    points: Floats
+    """(word, 2), within −1 to 1."""
+
+
+@dataclass(frozen=True)
+class Neighbour:
+    id: int
+    word: str
+    cosine: float
+
+
+@dataclass(frozen=True)
+class Influence:
+    """What one context token did for a prediction."""
+
+    position: int
+    word: str
+    probability: float
+    """The prediction's probability with this token's embedding blanked."""
+    bits: float
+    """log₂ of how many times likelier the token made the prediction; negative if it spoke against it."""
+
+
+def neighbours(model: NeuralModel, word: int, top: int = 10) -> list[Neighbour]:
+    """The words whose embeddings point most nearly the same way as this one's."""
+    vectors = _directions(model)
+    cosines = vectors @ vectors[word]
+    others = np.arange(len(SYMBOLS), len(vectors))
+    nearest = likeliest(cosines, top, others[others != word]).tolist()
+    return [Neighbour(n, model.vocabulary.words[n], float(cosines[n])) for n in nearest]
+
+
+def embedding_map(model: NeuralModel, count: int = 200, searched: Sequence[int] = ()) -> EmbeddingMap:
+    """The `count` commonest words laid out by t-SNE. This is work for a worker; `with_words` is not."""
+    ids = np.arange(len(SYMBOLS), min(len(SYMBOLS) + count, len(model.vocabulary)))
+    points = _tsne(_directions(model)[ids].astype(np.float64)) if len(ids) > 1 else np.zeros((len(ids), 2))
+    return with_words(model, EmbeddingMap(ids, model.vocabulary.decode(ids.tolist()), points), searched)
+
+
+def with_words(model: NeuralModel, base: EmbeddingMap, searched: Sequence[int]) -> EmbeddingMap:
+    """The map with more words, each placed among its nearest mapped neighbours. No other word moves."""
+    new = [word for word in dict.fromkeys(searched) if word not in base.ids]
+    if not new or not len(base.ids):
+        return base
+    vectors = _directions(model)
+    pull = np.exp(20 * (vectors[new] @ vectors[base.ids].T))
+    points = pull @ base.points / pull.sum(axis=1, keepdims=True)
+    # A small step towards the middle, so that a word never lies exactly on its only near neighbour.
+    return EmbeddingMap(
+        np.r_[base.ids, new], base.words + model.vocabulary.decode(new), np.r_[base.points, 0.97 * points]
+    )
+
+
+def influences(model: NeuralModel, context: Ints, word: int, last: int = 20) -> list[Influence]:
+    """Blank each of the `last` context tokens in turn, and see what becomes of P(word | context)."""
+    last = min(last, len(context), model.window or WARM_UP)
+    if model.window is not None:
+        last = int(np.argmax(np.r_[context[::-1][:last], END] == END))  # it sees one sentence only
+    if not last or not model.vocabulary.predicted[word]:
+        return []
+    hidden = np.vstack([model.hidden_without(context, last), model.hidden(context)])
+    *without, whole = model.log_probs_after(hidden, np.full(len(hidden), word)).tolist()
+    return [
+        Influence(position, model.vocabulary.words[context[position]], 2**log_prob, whole - log_prob)
+        for position, log_prob in enumerate(without, len(context) - last)
+    ]
+
+
+def _directions(model: NeuralModel) -> Floats:
+    """Unit embeddings, less what they all share, which would make every pair of words look alike."""
+    embeddings = model.weights["embeddings"]
+    return unit(embeddings - embeddings.mean(axis=0))
+
+
+def _tsne(vectors: Floats) -> Floats:
+    """Exact t-SNE (van der Maaten and Hinton, 2008), started from the principal components."""
+    n = len(vectors)
+    wanted = _affinities(_squared_distances(vectors), min(_PERPLEXITY, n / 3))
+    points = np.linalg.svd(vectors - vectors.mean(axis=0), full_matrices=False)[0][:, :2] * 1e-3
+    velocity = np.zeros_like(points)
+    for step in range(_ROUNDS):
+        closeness = 1 / (1 + _squared_distances(points))
+        # Attraction is exaggerated at first, so that clusters form before they spread.
+        force = ((4 if step < _ROUNDS / 4 else 1) * wanted - closeness / closeness.sum()) * closeness
+        velocity = 0.8 * velocity - n / 2 * (force.sum(axis=1)[:, None] * points - force @ points)
+        points += velocity
+    points -= (points.min(axis=0) + points.max(axis=0)) / 2
+    return points / max(np.abs(points).max(), 1e-300)
+
+
+def _squared_distances(points: Floats) -> Floats:
+    """Between each pair; a point is infinitely far from itself, so it is not its own neighbour."""
+    lengths = np.einsum("ij,ij->i", points, points)
+    distances = lengths[:, None] + lengths - 2 * points @ points.T
+    np.fill_diagonal(distances, np.inf)
+    return distances
+
+
+def _affinities(distances: Floats, perplexity: float) -> Floats:
+    """A Gaussian round each point, its width found by bisection so that it covers `perplexity` others."""
+    distances = distances - distances.min(axis=1, keepdims=True)
+    log_precision = np.zeros((len(distances), 1))
+    for halving in range(16):
+        p = np.exp(-distances * np.exp(log_precision))
+        p /= p.sum(axis=1, keepdims=True)
+        entropy = -(p * np.log(p + 1e-300)).sum(axis=1, keepdims=True)
+        log_precision += np.where(entropy > np.log(perplexity), 5, -5) / 2**halving
+    return (p + p.T) / (2 * len(p))

@@ -1,0 +1,63 @@
+"""Every gradient against finite differences, and the optimiser against its published formula."""
+
+import numpy as np
+import pytest
+
+from lmexplorer.models import registry
+from lmexplorer.models.neural import optimiser
+from lmexplorer.models.neural.layers import Tape
+from tests.helpers import corpus_of
+
+
+@pytest.mark.parametrize("name", ["lstm", "feedforward"])
+@pytest.mark.parametrize(("layers", "dropout", "end"), [(1, 0.0, True), (2, 0.4, False)])
+def test_gradients_match_finite_differences(name, layers, dropout, end):
+    # Enough words for a second level, in sentences short enough to put <s> in the windows.
+    corpus = corpus_of("\n".join(f"a w{n} w{n + 1} w{n + 2}" for n in range(0, 600, 3)), end=end)
+    kind = registry.model_type(name)
+    settings = kind.settings_type(size=4, layers=layers)
+    model = kind.untrained(corpus.vocabulary, settings, kind.plan(corpus, settings))
+    rng = np.random.default_rng(0)
+    model.weights = {key: rng.normal(0, 0.4, array.shape) for key, array in model.weights.items()}
+    assert len(model.softmax.starts) > 1
+
+    def loss(gradients):
+        same = np.random.default_rng(1)
+        tape = Tape(model.weights, gradients, dropout, same)
+        hidden, targets = next(model.lessons(tape, corpus.train, 3, same))
+        log_probs, gradient = model.softmax.log_probs(tape, hidden.reshape(-1, 4), targets.ravel())
+        if gradients:
+            tape.backward(gradient.reshape(hidden.shape))
+        return -log_probs[corpus.vocabulary.scored(targets.ravel())].sum() / targets.size
+
+    gradients = {key: np.zeros_like(array) for key, array in model.weights.items()}
+    loss(gradients)
+    for key, array in list(model.weights.items()):
+        for _ in range(2):
+            direction, losses = rng.normal(size=array.shape), []
+            for nudge in (1e-6, -1e-6):
+                model.weights[key] = array + nudge * direction
+                losses.append(loss({}))
+            model.weights[key] = array
+            assert np.vdot(gradients[key], direction) == pytest.approx(
+                (losses[0] - losses[1]) / 2e-6, 1e-4
+            ), key
+
+
+@pytest.mark.parametrize(
+    ("name", "constants"),
+    [("layer 1 matrix", optimiser.MATRICES), ("embeddings", optimiser.WORDS_AND_BIASES)],
+)
+def test_adamw_follows_its_formula(name, constants):
+    rng, (beta1, beta2, share) = np.random.default_rng(0), constants
+    expected, mean, square = rng.normal(size=(3, 5)), 0, 0
+    adamw = optimiser.AdamW({name: expected.astype(np.float32)}, decay=0.1)
+    for step, spread in enumerate([0.01, 5, 0.1], 1):
+        adamw.gradients[name] += (gradient := rng.normal(0, spread, (3, 5)))
+        adamw.step(0.02)
+        gradient /= max(np.linalg.norm(gradient), 1)
+        mean, square = beta1 * mean + (1 - beta1) * gradient, beta2 * square + (1 - beta2) * gradient**2
+        move = mean / (1 - beta1**step) / np.sqrt(square / (1 - beta2**step))
+        expected = expected * (1 - 0.02 * 0.1) - 0.02 * share * move
+    assert adamw.weights[name] == pytest.approx(expected, abs=1e-4)
+    assert not adamw.gradients[name].any()
