@@ -9,7 +9,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.text.corpus import PARTS, Corpus
 from lmexplorer.text.splits import Part
-from lmexplorer.text.text import END, UNK
+from lmexplorer.text.text import END, UNK, tally
 
 _POINTS = 400
 
@@ -128,7 +128,7 @@ def _sentences(tokens: Ints) -> list[bytes]:
 
 
 def _word_counts(part: Part) -> Ints:
-    counts = part.text.count(part.tokens())
+    counts = tally(part.tokens(), len(part.text.types))
     counts[END] = 0
     return counts
 

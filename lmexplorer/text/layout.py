@@ -20,8 +20,8 @@ _FULL = 0.7
 
 
 def plain_line_ends(string: str) -> str:
-    if "\r" in string:
-        string = string.replace("\r\r\n", "\n").replace("\r\n", "\n")
+    for _ in range(2):  # a file that was converted twice has "\r\r\n"
+        string = string.replace("\r\n", "\n") if "\r" in string else string
     for line_end in _LINE_ENDS:
         if line_end in string:
             string = string.replace(line_end, "\n")

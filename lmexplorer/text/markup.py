@@ -67,7 +67,8 @@ def from_pdf(data: bytes, name: str, pages: int | None = None) -> str:
         raise UserError(f"{name} has no text. If it is a scan, put it through character recognition first.")
     string = "\n".join(re.sub(r"\A\d{1,4}\n|\n\d{1,4}\Z", "", text) for text in texts)  # page numbers
     string = string.translate(str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"}))
-    return re.sub(r"(?<=[^\W\d])-\n(?=[a-zà-ÿ])", "", string)  # words broken at the end of a line
+    # A word broken at the end of a line is mended there, so that the lines keep their width.
+    return re.sub(r"(?<=[^\W\d])-\n([a-zà-ÿ]\S*)\s?", "\\1\n", string)
 
 
 def without_gutenberg(string: str) -> str:

@@ -18,6 +18,7 @@ _ENDINGS = frozenset(".!?…" + _FULL_STOPS + _CLOSERS)
 _NEVER_FIRST = frozenset(".,;:!?)]»”」』）" + _FULL_STOPS)
 _LAST_WORD = re.compile(r"[\w.]+")
 _VOWEL = re.compile("[aeiouy]")
+_LONGEST_ABBREVIATION = len("Messrs")
 _SHORTENED = frozenset(("etc", "viz", "prof", "vol", "fig", "approx", "al"))
 
 # How surely a chunk ends a sentence, and how well the next one begins one. See `ends_sentence`.
@@ -79,7 +80,12 @@ def ending(chunk: str) -> int:
         return WEAK
     # sentencex knows "me." for Maine and "ill." for Illinois, which in small letters they are not.
     word = bare[:-1]
-    if word.isalpha() and word.islower() and _VOWEL.search(word) and word not in _SHORTENED:
+    if (
+        word.isalpha()
+        and (len(word) > _LONGEST_ABBREVIATION or word.islower())
+        and _VOWEL.search(word)
+        and word not in _SHORTENED
+    ):
         return STRONG
     return STRONG if _splits(chunk, "Smith") and _splits(chunk, "smith") else ABBREVIATION
 

@@ -54,12 +54,6 @@ class Text:
         """Where each sentence begins, and last the length of the text."""
         return np.r_[0, np.flatnonzero(self.tokens == END) + 1]
 
-    def count(self, tokens: Ints) -> Ints:
-        """How often each type occurs among some of the tokens."""
-        counts = np.zeros(len(self.types), np.int64)
-        np.add.at(counts, tokens, 1)  # bincount would first copy the tokens at twice their width
-        return counts
-
     def documents(self) -> list[Ints]:
         """The tokens of each document."""
         return np.split(self.tokens, self.starts[1:])
@@ -96,3 +90,10 @@ def look_up(table: Ints, ids: Ints) -> Ints:
     for start in range(0, len(ids), _STRETCH):
         table.take(ids[start : start + _STRETCH], out=found[start : start + _STRETCH], mode="clip")
     return found
+
+
+def tally(ids: Ints, length: int) -> Ints:
+    """How often each id occurs. `np.bincount` would first copy the ids at twice their width."""
+    counts = np.zeros(length, np.int64)
+    np.add.at(counts, ids, 1)
+    return counts

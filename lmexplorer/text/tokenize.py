@@ -4,7 +4,8 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from functools import partial
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -24,10 +25,11 @@ from lmexplorer.text.text import (
     Document,
     Text,
     look_up,
+    tally,
 )
 
 _BATCH_CHARACTERS = 1 << 17
-_BATCH_CHUNKS = 1 << 14
+_BATCH_CHUNKS = 1 << 15
 _FEW_INNER_ENDS = 0.05
 """A document has one sentence a line if its lines hold fewer sentence ends than this, on average."""
 # A place in the distinct chunks where no token can straddle a cut, even in Chinese with no spaces at all.
@@ -96,18 +98,16 @@ def _chunk(documents: Sequence[Document], reading: Reading, monitor: Monitor) ->
             lines += 1
         yield "".join(batch)
 
-    chunker, ids, line_ends, total = Chunker(size), [], [], 0
+    # Room for the most chunks that there could be. Pages that are never written take no memory.
+    chunker, ids, line_ends, total = Chunker(size), np.empty(size // 2 + 1, np.int32), [], 0
     for batch in batches():
         batch_ids, batch_line_ends = chunker.split(batch)
-        ids.append(batch_ids)
+        ids[total : total + len(batch_ids)] = batch_ids
         line_ends.append(batch_line_ends + total)
         total += len(batch_ids)
-    breaks = np.concatenate(line_ends)
-    distinct = chunker.distinct()
-    counts = np.zeros(len(distinct), np.int64)
-    for batch_ids in ids:
-        np.add.at(counts, batch_ids, 1)
-    return _Chunked(distinct, np.concatenate(ids), counts, breaks, np.r_[0, breaks][first_lines], wrapped)
+    distinct, breaks = chunker.distinct(), np.concatenate(line_ends)
+    counts = tally(ids[:total], len(distinct))
+    return _Chunked(distinct, ids[:total], counts, breaks, np.r_[0, breaks][first_lines], wrapped)
 
 
 @dataclass(frozen=True)
@@ -121,6 +121,8 @@ class _Table:
 
 def _tokenize_distinct(chunks: list[str], reading: Reading, monitor: Monitor) -> tuple[list[str], _Table]:
     joined, pattern = "\n".join([*chunks, ""]), rules.pattern(reading.tokens, reading.sentences)
+    # The regex module would otherwise release and take the interpreter's lock for every token.
+    find = pattern.findall if reading.tokens == "spaces" else partial(pattern.findall, concurrent=False)
     safe_cut = re.compile("\n" if reading.tokens == "spaces" else _SAFE_CUT)
     matches: dict[str, int] = defaultdict(count(1).__next__, {"\n": 0})
     found, start = [np.zeros(0, np.int32)], 0
@@ -128,7 +130,7 @@ def _tokenize_distinct(chunks: list[str], reading: Reading, monitor: Monitor) ->
         monitor.progress(start / len(joined), "Finding the tokens")
         cut = safe_cut.search(joined, start + _BATCH_CHARACTERS)
         stop = cut.end() if cut else len(joined)
-        found.append(np.fromiter(map(matches.__getitem__, pattern.findall(joined, start, stop)), np.int32))
+        found.append(np.fromiter(map(matches.__getitem__, find(joined, start, stop)), np.int32))
         start = stop
     matched = np.concatenate(found)
     spares = np.flatnonzero(matched == 0).astype(np.int32)
@@ -224,9 +226,10 @@ def _drop(tokens: Ints, starts: Ints, token: int, beside: tuple[int, ...], side:
     """Without `token` where its neighbour is one of `beside`. The last `END` also stands before the text."""
     places = np.flatnonzero(tokens == token)
     idle = places[np.isin(tokens[places + side], beside)]
-    if not len(idle):
-        return tokens, starts
-    return np.delete(tokens, idle), starts - np.searchsorted(idle, starts)
+    # In place, because fresh memory costs more than the copying.
+    for dropped, (place, following) in enumerate(pairwise([*idle.tolist(), len(tokens)])):
+        tokens[place - dropped : following - dropped - 1] = tokens[place + 1 : following]
+    return tokens[: len(tokens) - len(idle)], starts - np.searchsorted(idle, starts)
 
 
 def split_tokens(line: str, reading: Reading) -> list[str]:

@@ -63,23 +63,23 @@ def space_between(before: str, token: str, reading: Reading) -> str:
         return ""
     if reading.tokens == "spaces":
         return " "
-    line = before.rpartition("\n")[2]
+    line, last = before.rpartition("\n")[2], before[-1]
+    follows_opener = last in _NO_SPACE_AFTER or (last in _PAIRED and _opens(line, len(line) - 1))
     if token in _PAIRED:
-        closes = _is_open(line, token)
-        tight = closes or layout.unspaced(line[-1]) or line[-1] in _NO_SPACE_AFTER or _opens(line)
+        # A quotation may have opened in an earlier sentence, so a mark after a full stop closes one.
+        marks = [mark.start() for mark in re.finditer(rf"(?<!\w){token}|{token}(?!\w)", line)]
+        closes = last in ".!?।" or (bool(marks) and _opens(line, marks[-1]))
+        tight = closes or layout.unspaced(last)
     else:
-        tight = token[0] in _NO_SPACE_BEFORE or line[-1] in _NO_SPACE_AFTER or _opens(line)
-        tight = tight or (layout.unspaced(token[0]) and (layout.unspaced(line[-1]) or line[-1] == '"'))
-    return "" if tight else " "
+        tight = token[0] in _NO_SPACE_BEFORE or (
+            layout.unspaced(token[0]) and (layout.unspaced(last) or last == '"')
+        )
+    return "" if tight or follows_opener else " "
 
 
-def _is_open(line: str, mark: str) -> bool:
-    """Whether a quotation mark awaits its partner. One inside a word is an apostrophe."""
-    return len(re.findall(rf"(?<![a-zA-ZÀ-ÿ]){mark}|{mark}(?![a-zA-ZÀ-ÿ])", line)) % 2 == 1
-
-
-def _opens(line: str) -> bool:
-    return line[-1] in _PAIRED and _is_open(line, line[-1])
+def _opens(line: str, mark: int) -> bool:
+    """Whether the quotation mark at this place in the line is an opening one."""
+    return line[:mark].rstrip("".join(_PAIRED))[-1:] in ("", " ", "(", "[")
 
 
 def join(

@@ -12,7 +12,7 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.core.store import Record
 from lmexplorer.text.options import Conventions, Reading
-from lmexplorer.text.text import END, START, SYMBOLS, UNK, Text, look_up
+from lmexplorer.text.text import END, START, SYMBOLS, UNK, Text, look_up, tally
 from lmexplorer.text.typed import spans
 
 
@@ -103,7 +103,7 @@ class Vocabulary:
     def build(cls, text: Text, training: Ints, min_count: int, conventions: Conventions) -> Self:
         """The vocabulary of `training`, which holds indices into `text.types`."""
         symbols = len(SYMBOLS)
-        counts = text.count(training)
+        counts = tally(training, len(text.types))
         by_count = symbols + np.argsort(-counts[symbols:], kind="stable")
         kept = by_count[counts[by_count] >= min_count]
         rare = by_count[len(kept) : np.count_nonzero(counts[symbols:])]
