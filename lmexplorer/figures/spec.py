@@ -5,15 +5,19 @@ point, cell or token, or none at all. A key is anything that can be pickled; it 
 is clicked, and an item whose key is None cannot be clicked. A `style` is explained in `palette`.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
+from lmexplorer.core import formats
 from lmexplorer.figures.palette import ACCENT, GREY, HIGHLIGHT
 
 Numbers = Sequence[float] | np.ndarray
+Window = tuple[float, float, float, float]
+"""Left, top, right, bottom."""
 Format = Literal[
     "text", "number", "count", "probability", "perplexity", "bits", "percent", "size", "duration"
 ]
@@ -144,6 +148,8 @@ class HeatMap(Figure):
     highlighted: Sequence[tuple[int, int]] = ()
     keys: Sequence[Sequence[Any]] = ()
     tips: Sequence[Sequence[str]] = ()
+    window: Window | None = None
+    """The columns and rows that are shown. None shows them all."""
 
 
 @dataclass(frozen=True)
@@ -187,8 +193,8 @@ class Graph(Figure):
     arcs: Sequence[Arc]
     _: KW_ONLY
     style: int = ACCENT
-    window: tuple[float, float, float, float] | None = None
-    """The left, top, right and bottom of what is shown, in the nodes' unit. None shows everything."""
+    window: Window | None = None
+    """What is shown, in the nodes' unit. None shows everything."""
 
 
 @dataclass(frozen=True)
@@ -222,6 +228,13 @@ class Column:
     """For clicks on this column's cells, in place of the rows' keys."""
     tips: Sequence[str] = ()
 
+    @property
+    def side(self) -> str:
+        return self.align or ("left" if self.format == "text" else "right")
+
+    def text(self, row: int) -> str:
+        return shown(self.values[row], self.format)
+
 
 @dataclass(frozen=True)
 class Table(Figure):
@@ -237,6 +250,9 @@ class Table(Figure):
     @property
     def rows(self) -> range | np.ndarray:
         return range(len(self.columns[0].values) if self.columns else 0) if self.order is None else self.order
+
+    def head(self, count: int) -> "Table":
+        return replace(self, order=np.array(self.rows[:count], int))
 
 
 @dataclass(frozen=True)
@@ -276,3 +292,16 @@ class Panels(Figure):
 def at(items: Any, index: int, default: Any = None) -> Any:
     """One of the optional keys, tips, texts or styles."""
     return items[index] if index < len(items) else default
+
+
+def shown(value: Any, format: Format = "number") -> str:
+    """A value as the user reads it. Text stays as it is, even among numbers."""
+    if value is None:
+        return "" if format == "text" else formats.MISSING
+    if format == "text" or isinstance(value, str):
+        return str(value)
+    if not math.isfinite(value):
+        return formats.MISSING if math.isnan(value) else "∞" if value > 0 else "−∞"
+    if format == "number":
+        return formats.count(value) if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+    return str(getattr(formats, format)(value))

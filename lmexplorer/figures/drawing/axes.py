@@ -1,0 +1,151 @@
+"""Scales, ticks, grid lines and the names along a plot's edges."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lmexplorer.figures.drawing.sheet import SMALL, Frame, Rect, Sheet, Stroke
+from lmexplorer.figures.spec import Axis, at
+
+Span = tuple[float, float]
+_SLANT = 40  # degrees, for names that do not fit upright
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
+
+class Tick(NamedTuple):
+    place: float
+    text: str
+
+
+def scaled(values: Any, log: bool) -> np.ndarray:
+    """Places along an axis. On a log axis, zero is infinitely far down."""
+    numbers = np.asarray(values, float)
+    with np.errstate(divide="ignore"):
+        return np.log10(np.maximum(numbers, 0)) if log else numbers
+
+
+def fixed_span(axis: Axis) -> Span | None:
+    """The stretch that an axis shows, unless that is left to the data."""
+    if axis.limits is not None:
+        low, high = scaled(axis.limits, axis.log).tolist()
+        if math.isfinite(high - low) and low != high:
+            return low, high
+    return (-0.5, len(axis.categories) - 0.5) if len(axis.categories) else None
+
+
+def ticks(axis: Axis, span: Span, most: float) -> list[Tick]:
+    """Round values within `span`, about `most` of them at most."""
+    low, high = sorted(span)
+    most = max(most, 2)
+    if len(axis.categories):
+        shown = range(max(0, math.ceil(low)), min(len(axis.categories), math.floor(high) + 1))
+        return [Tick(index, axis.categories[index]) for index in shown[:: math.ceil(len(shown) / most) or 1]]
+    if not axis.log:
+        return [Tick(value, _written(value, axis)) for value in _round_values(low, high, most, axis.integer)]
+    if high - low < 0.9:
+        values = _round_values(10**low, 10**high, most, axis.integer)
+    else:
+        stride = math.ceil((high - low) / most)
+        digits = (1, 2, 5) if high - low < 1.7 or high - low < min(most / 3, 3) else (1,)
+        powers = [power for power in range(math.floor(low), math.ceil(high) + 1) if power % stride == 0]
+        values = [float(f"{digit}e{power}") for power in powers for digit in digits]
+    places = [(math.log10(value), value) for value in values if 0 < value < math.inf]
+    powers_of_ten = high - low > 2 and (low < -4.5 or high > 7) and not axis.percent
+    return [
+        Tick(place, "10" + str(round(place)).translate(_RAISED))
+        if powers_of_ten and abs(place - round(place)) < 1e-9
+        else Tick(place, _written(value, axis))
+        for place, value in places
+        if low - 1e-9 <= place <= high + 1e-9 and not (axis.integer and value < 1)
+    ]
+
+
+def _round_values(low: float, high: float, most: float, integer: bool) -> list[float]:
+    least = max((high - low) / most, 1 if integer else 1e-300)
+    unit = 10.0 ** math.floor(math.log10(least))
+    step = next(unit * digit for digit in (1, 2, 5, 10) if unit * digit >= least * 0.999)
+    return [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+
+
+def _written(value: float, axis: Axis) -> str:
+    text = f"{value * 100:,.10g}%" if axis.percent else f"{value:,.10g}"
+    return text.replace("e-0", "e-").replace("-", "−")
+
+
+def draw_axes(sheet: Sheet, rect: Rect, x: Axis, y: Axis, spans: tuple[Span, Span], grid: bool) -> Frame:
+    """Write both axes inside `rect`, and return the frame that is left for the data."""
+    em, palette = sheet.em, sheet.palette
+    (left, right), (low, high) = spans
+    window = (left, low, right, high) if len(y.categories) else (left, high, right, low)
+    left_label, foot_label = (1.7 * em if axis.label else 0 for axis in (y, x))
+
+    def rows(height: float) -> list[Tick]:
+        return ticks(y, spans[1], height / em / (1.05 if len(y.categories) else 3.2))
+
+    size = 1 if len(y.categories) else SMALL
+    names = min(sheet.widest((tick.text for tick in rows(rect.height)), size), 0.35 * rect.width)
+    inner = rect.inset(left_label + names + 0.6 * em, 0.5 * em, 1.2 * em, foot_label + 1.7 * em)
+    columns, slant = _columns(sheet, x, spans[0], inner.width, 0.25 * rect.height)
+    if slant:
+        reach = sheet.width(columns[0].text, SMALL) * 0.77 - inner.width / len(columns) / 2
+        inner = inner.inset(max(0, rect.left + reach - inner.left), 0, 0, slant)
+    frame = Frame(inner, window)
+
+    spots, shown = [], rows(inner.height)
+    for tick in shown:
+        _, level = frame.place(0, tick.place)
+        if grid and not len(y.categories):
+            sheet.add(Stroke([(inner.left, level), (inner.right, level)], palette.grid, sheet.hair))
+        colour = palette.ink if len(y.categories) else palette.muted
+        text, end = sheet.elide(tick.text, names + 0.4 * em, size), inner.left - 0.5 * em
+        sheet.write(end, level, text, colour, size=size, anchor=1)
+        spots.append((end - names - 0.2 * em, level - 0.7 * em, end + 0.3 * em, level + 0.7 * em))
+    _offer(sheet, y, shown, spots)
+
+    spots = []
+    for tick in columns:
+        across, _ = frame.place(tick.place, 0)
+        if grid and not len(x.categories):
+            sheet.add(Stroke([(across, inner.top), (across, inner.bottom)], palette.grid, sheet.hair))
+        colour = palette.ink if len(x.categories) else palette.muted
+        size = 1 if len(x.categories) and not slant else SMALL
+        if slant:
+            sheet.write(across, inner.bottom + 0.7 * em, tick.text, colour, size=size, anchor=1, angle=_SLANT)
+        elif across + sheet.width(tick.text, size) / 2 < rect.right + 0.6 * em:
+            sheet.write(across, inner.bottom + em, tick.text, colour, size=size, anchor=0.5)
+        half = inner.width / len(columns) / 2
+        spots.append((across - half, inner.bottom + 1, across + half, inner.bottom + 1.7 * em + slant))
+    _offer(sheet, x, columns, spots)
+
+    if grid:
+        end = (inner.left, inner.top) if len(y.categories) else (inner.right, inner.bottom)
+        sheet.add(Stroke([(inner.left, inner.bottom), end], palette.faint, sheet.hair))
+    middle, level = inner.centre
+    for axis, spot, length, angle in (
+        (x, (middle, rect.bottom - 0.7 * em), rect.width, 0),
+        (y, (rect.left + 0.6 * em, level), rect.height, 90),
+    ):
+        sheet.write(*spot, sheet.elide(axis.label, length), palette.muted, anchor=0.5, angle=angle)
+    return frame
+
+
+def _columns(sheet: Sheet, axis: Axis, span: Span, width: float, depth: float) -> tuple[list[Tick], float]:
+    """The ticks along the foot, and the further depth that they need if they must slant."""
+    if not len(axis.categories):
+        found = ticks(axis, span, width / sheet.em / 5)
+        needed = sheet.widest((tick.text for tick in found), SMALL) + 1.5 * sheet.em
+        return (found if needed * len(found) < width else ticks(axis, span, width / needed - 1)), 0
+    found = ticks(axis, span, width / sheet.em / 1.3)
+    if not found or sheet.widest(tick.text for tick in found) + 0.4 * sheet.em < width / len(found):
+        return found, 0
+    sine = math.sin(math.radians(_SLANT))
+    longest = min(sheet.widest((tick.text for tick in found), SMALL), depth / sine)
+    found = [tick._replace(text=sheet.elide(tick.text, longest, SMALL)) for tick in found]
+    return found, max(longest * sine - 0.4 * sheet.em, 1)
+
+
+def _offer(sheet: Sheet, axis: Axis, shown: list[Tick], spots: list[Any]) -> None:
+    if len(axis.categories):
+        index = [int(tick.place) for tick in shown]
+        sheet.target(spots, lambda i: at(axis.keys, index[i]), lambda i: axis.categories[index[i]])

@@ -1,0 +1,150 @@
+"""Lays out a Markov chain whose nodes have been placed: pills, curved arrows, and labels kept apart."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from lmexplorer.core import formats
+from lmexplorer.figures.drawing.arcs import along, route, trim
+from lmexplorer.figures.drawing.sheet import Box, Clip, Frame, Polygon, Rect, Room, Sheet, Stroke
+from lmexplorer.figures.palette import ink_on, mix
+from lmexplorer.figures.spec import Arc, Graph, Node, Window
+
+_NOTE, _LABEL = 0.72, 0.8  # type sizes
+_LONGEST_NAME = 14  # ems
+_LABEL_PLACES = np.array([0.5, 0.6, 0.4, 0.7, 0.3, 0.55, 0.45, 0.8, 0.2, 0.88, 0.12])
+
+
+class Placed(NamedTuple):
+    frame: Frame
+    scale: float
+    """Of the type. Pass it back while a node is dragged, so that nothing else changes size."""
+    pills: list[Rect]
+
+
+def whole(graph: Graph) -> Window:
+    places = np.array([(node.x, node.y) for node in graph.nodes] or [(0, 0)], float)
+    low, high = places.min(0), places.max(0)
+    slack = np.where(high > low, 0, (high - low).max() / 2 or 1)
+    (left, top), (right, bottom) = (low - slack).tolist(), (high + slack).tolist()
+    return left, top, right, bottom
+
+
+def draw_graph(sheet: Sheet, graph: Graph, rect: Rect, scale: float | None = None) -> Placed:
+    """Without a `scale`, the type is as large as leaves room between the nodes."""
+    names = [sheet.elide(node.label, _LONGEST_NAME * sheet.em) for node in graph.nodes]
+    sizes = np.array([_size(sheet, *named) for named in zip(graph.nodes, names, strict=True)]).reshape(-1, 2)
+    places = np.array([(node.x, node.y) for node in graph.nodes], float).reshape(-1, 2)
+    loops = any(arc.source == arc.target for arc in graph.arcs)
+    trials = [scale] if scale else np.arange(1.3 if len(names) <= 12 else 1.0, 0.55, -0.1).tolist()
+    for trial in trials:
+        em, halves = sheet.em * trial, sizes * trial / 2
+        side, top = halves.max(0, initial=0) + np.array([0.8, 3.2 if loops else 0.8]) * em
+        frame = Frame(rect.inset(side, top, side, top), graph.window or whole(graph))
+        centres = np.column_stack(frame.place(*places.T))
+        gaps = (np.abs(centres[:, None] - centres) - halves[:, None] - halves).max(-1, initial=-np.inf)
+        if (gaps[np.triu_indices(len(names), 1)] > (4 if trial > 1.01 else 0.35) * em).all():
+            break
+
+    sheet = sheet.scaled(trial)
+    pills = [Rect(*corners) for corners in np.hstack([centres - halves, centres + halves]).tolist()]
+    room = Room(rect, em)
+    for pill in pills:
+        room.take(pill.grown(0.25 * em))
+    sheet.add(Clip(rect))
+    if graph.arcs:
+        _draw_arcs(sheet, graph, centres, halves, room)
+    for node, name, pill in zip(graph.nodes, names, pills, strict=True):
+        _draw_node(sheet, node, name, pill, sheet.palette.colour(graph.style))
+    sheet.add(Clip(None))
+    sheet.target(pills, lambda i: graph.nodes[i].key, lambda i: graph.nodes[i].tip or graph.nodes[i].label)
+    return Placed(frame, trial, pills)
+
+
+def _size(sheet: Sheet, node: Node, name: str) -> tuple[float, float]:
+    height = (2.7 if node.note else 2.0) * sheet.em
+    text = max(sheet.width(name, bold=node.current), sheet.width(node.note, _NOTE))
+    return max(text + (1.9 if node.note else 1.5) * sheet.em, height), height
+
+
+def _draw_node(sheet: Sheet, node: Node, name: str, pill: Rect, colour: str) -> None:
+    palette, em, (x, y) = sheet.palette, sheet.em, pill.centre
+    colour = palette.highlight if node.highlighted else colour if node.kind == "state" else palette.ink
+    solid = node.current or node.kind == "start"
+    fill = colour if solid else palette.tint(colour, 0.05 if node.kind == "end" else 0.13)
+    if node.current:
+        halo = pill.grown(0.28 * em)
+        sheet.add(Box(halo, palette.tint(colour, 0.25), radius=halo.height / 2))
+    sheet.add(Box(pill, fill, colour, (2 if node.highlighted else 1.2) * sheet.hair, pill.height / 2))
+    if node.kind == "end":  # the double ring of an accepting state
+        ring = pill.grown(-0.2 * em)
+        sheet.add(Box(ring, None, ink_on(fill) if solid else colour, sheet.hair, ring.height / 2))
+    ink = ink_on(fill) if solid else palette.ink
+    sheet.write(x, y - 0.45 * em * bool(node.note), name, ink, anchor=0.5, bold=node.current)
+    sheet.write(x, y + 0.65 * em, node.note, mix(fill, ink, 0.72), size=_NOTE, anchor=0.5)
+    if node.expandable:
+        x, y, arm = pill.right - 0.12 * pill.height, pill.bottom - 0.17 * pill.height, 0.22 * em
+        sheet.add(
+            Box(Rect.around(x, y, 0.86 * em, 0.86 * em), palette.paper, colour, sheet.hair, 0.43 * em),
+            Stroke([(x - arm, y), (x + arm, y)], colour, 1.2 * sheet.hair),
+            Stroke([(x, y - arm), (x, y + arm)], colour, 1.2 * sheet.hair),
+        )
+
+
+def _text(arc: Arc) -> str:
+    return formats.probability(arc.probability) if arc.label is None else arc.label
+
+
+def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarray, room: Room) -> None:
+    palette, em = sheet.palette, sheet.em
+    arcs = sorted(graph.arcs, key=lambda arc: (arc.highlighted, arc.probability))  # the likeliest on top
+    pairs = np.array([(arc.source, arc.target) for arc in arcs])
+    weights = np.array([max(arc.probability, 0) ** 0.5 if arc.width is None else arc.width for arc in arcs])
+    weights = np.clip(np.nan_to_num(weights), 0, 1)
+    curves = route(centres, halves, pairs, room, em)
+    curves, heads = trim(curves, centres, halves, pairs, (0.6 + 0.55 * weights) * em, 0.18 * em)
+    inks = []
+    for arc, weight, curve, head in zip(arcs, weights.tolist(), curves.tolist(), heads.tolist(), strict=True):
+        colour, ink = palette.tint(palette.muted, 0.45 + 0.5 * weight), palette.ink
+        if arc.highlighted:
+            colour = ink = palette.highlight
+        elif graph.nodes[arc.source].current:
+            colour = palette.tint(palette.colour(graph.style), 0.65 + 0.35 * weight)
+        width = (0.9 + 3.6 * weight + 0.6 * arc.highlighted) * sheet.hair
+        sheet.add(Stroke(curve, colour, width, (3.5, 2.5) if arc.dashed else (), True), Polygon(head, colour))
+        inks.append(ink)
+    for corners in np.hstack([heads.min(1), heads.max(1)]).tolist():
+        room.take(Rect(*corners))
+
+    # A label sits on its own arc, where it can away from the others. With no room it is left to the tooltip.
+    spots = along(curves, _LABEL_PLACES)
+    crowding = _crowding(spots, along(curves, np.linspace(0, 1, 40)), room.rect, em)
+    spots = np.take_along_axis(spots, crowding.argsort(1, kind="stable")[..., None], 1)
+    rects = []
+    for arc, ink, places in reversed(list(zip(arcs, inks, spots.tolist(), strict=True))):
+        text = _text(arc)
+        width, height = max(sheet.width(text, _LABEL) + 0.4 * em, 1.2 * em), 1.05 * em
+        choices = (Rect.around(x, y + lift * em, width, height) for lift in (0, -0.8, 0.8) for x, y in places)
+        if spot := room.claim(choices) if text else None:
+            sheet.add(Box(spot, palette.paper, radius=0.3 * em))
+            sheet.write(*spot.centre, text, ink, size=_LABEL, anchor=0.5)
+        rects.append(spot or Rect.around(places[0][0], places[0][1], em, em))
+
+    def tip(index: int) -> str:
+        arc = arcs[index]
+        step = f"{graph.nodes[arc.source].label} → {graph.nodes[arc.target].label}"
+        return arc.tip or f"{step}: {formats.probability(arc.probability)}"
+
+    sheet.target(rects[::-1], lambda index: arcs[index].key, tip)
+
+
+def _crowding(spots: np.ndarray, paths: np.ndarray, rect: Rect, em: float) -> np.ndarray:
+    """For each of an arc's spots, how many arcs pass through the same patch of the page."""
+
+    def patch(points: np.ndarray) -> np.ndarray:
+        cells = np.clip((points - rect[:2]) / (2.2 * em, 1.6 * em), 0, 255).astype(int)
+        return cells[..., 0] * 256 + cells[..., 1]
+
+    visited = np.sort(patch(paths), 1)
+    counts = np.bincount(visited[np.diff(visited, prepend=-1) != 0], minlength=256 * 256)
+    return np.maximum(counts[patch(spots)], 1)

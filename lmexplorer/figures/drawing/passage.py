@@ -1,0 +1,72 @@
+"""Lays out running text with a shade behind each token."""
+
+import math
+import unicodedata
+
+import numpy as np
+
+from lmexplorer.figures.drawing.heading import draw_colour_scale, shares, value_range
+from lmexplorer.figures.drawing.sheet import Box, Rect, Sheet
+from lmexplorer.figures.spec import Passage, at, shown
+
+_SIZE = 1.1
+_DEEPEST = 0.62  # of the full colour, so that the text can always be read
+
+
+class Flow:
+    """A passage broken into lines. Only the part that is in sight need be drawn."""
+
+    def __init__(self, sheet: Sheet, passage: Passage, rect: Rect) -> None:
+        self.passage, self.palette = passage, sheet.palette
+        values = np.asarray(passage.values, float)
+        low, high = value_range(values, passage.log, passage.limits)
+        self.signed = low < 0
+        if self.signed:
+            low, high = -max(-low, high), max(-low, high)
+        self.ends = low, high
+        self.shares = shares(values, passage.log, self.ends)
+        ends = (shown(end, passage.format) for end in self.ends)
+        rect = draw_colour_scale(sheet, rect, self._colour, next(ends), next(ends), passage.label)
+
+        pad, gap = (0.36 * sheet.em, 0.14 * sheet.em) if passage.spaced else (0.06 * sheet.em, 0)
+        widths = {token: sheet.width(token, _SIZE) + pad for token in set(passage.tokens)}
+        x, y, height, spots = 0.0, rect.top + 0.3 * sheet.em, 1.6 * sheet.em, []
+        for token in passage.tokens:
+            width = 0 if token == "\n" else min(widths[token], rect.width)
+            if x + width > rect.width and token != "\n":
+                x, y = 0, y + 1.2 * height
+            spots.append((x, y, x + width, y + height))
+            x, y = (0, y + 1.35 * height) if token == "\n" else (x + width + gap, y)
+        self.rects = np.array(spots).reshape(-1, 4)
+        sides = self.rects[:, ::2]
+        self.rects[:, ::2] = rect.right - sides[:, ::-1] if _reads_leftwards(passage) else rect.left + sides
+        self.bottom = float(self.rects[:, 3].max(initial=rect.top))
+
+        def tip(index: int) -> str:
+            value = shown(values[index], passage.format)
+            return at(passage.tips, index) or f"{passage.tokens[index]}: {value} {passage.label}"
+
+        sheet.target(self.rects, lambda index: at(passage.keys, index), tip)
+
+    def draw(self, sheet: Sheet, top: float, bottom: float) -> int:
+        """Draw the lines that end between two heights, and return how many tokens that reaches."""
+        first, last = np.searchsorted(self.rects[:, 3], [top, bottom]).tolist()
+        for index in range(first, last):
+            rect, share = Rect(*self.rects[index].tolist()), float(self.shares[index])
+            if not rect.width:
+                continue
+            if not math.isnan(share):
+                sheet.add(Box(rect, self._colour(share), radius=0.25 * sheet.em * self.passage.spaced))
+            token = sheet.elide(self.passage.tokens[index], rect.width, _SIZE)
+            sheet.write(*rect.centre, token, size=_SIZE, anchor=0.5)
+        return int(last)
+
+    def _colour(self, share: float) -> str:
+        share = 2 * share - 1 if self.signed else share
+        colour = self.palette.colour(self.passage.styles[share > 0])
+        return self.palette.tint(colour, abs(share) * _DEEPEST)
+
+
+def _reads_leftwards(passage: Passage) -> bool:
+    directions = [unicodedata.bidirectional(token[0]) for token in passage.tokens[:50] if token]
+    return directions.count("R") + directions.count("AL") > directions.count("L")

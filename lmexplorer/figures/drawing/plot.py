@@ -1,0 +1,214 @@
+"""Lays out a plot: its ranges, lines and points, and the labels that must keep clear of each other."""
+
+import math
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from lmexplorer.figures.drawing.axes import Span, draw_axes, fixed_span, scaled
+from lmexplorer.figures.drawing.bars import BarChart
+from lmexplorer.figures.drawing.heading import draw_legend, has_markers, line_dash
+from lmexplorer.figures.drawing.layers import Band, Curve, Dots, Layer
+from lmexplorer.figures.drawing.sheet import SMALL, Box, Data, Frame, Rect, Room, Sheet, Stroke
+from lmexplorer.figures.palette import dash, marker
+from lmexplorer.figures.spec import Axis, Bars, Line, Mark, Plot, Points, Rule, at, shown
+
+_MOST_LABELS = 400
+_CROWD = 2000  # points, beyond which those that hide each other are not drawn
+
+
+class Trace(NamedTuple):
+    """A line or points, with their places along the axes."""
+
+    series: Line | Points
+    x: np.ndarray
+    y: np.ndarray
+    band: np.ndarray  # (2, n), or empty
+
+
+def draw_plot(sheet: Sheet, plot: Plot, rect: Rect) -> Frame:
+    rect = draw_legend(sheet, plot, rect)
+    bars = BarChart(plot)
+    traces = [
+        Trace(s, scaled(s.x, plot.x.log), scaled(s.y, plot.y.log), scaled(_band(s), plot.y.log))
+        for s in plot.series
+        if not isinstance(s, Bars) and len(s.x)
+    ]
+    frame = draw_axes(sheet, rect, plot.x, plot.y, _spans(sheet, plot, rect, bars, traces), grid=True)
+    layers = bars.layers(sheet, frame) + [layer for t in traces for layer in _layers(sheet, frame, t)]
+    sheet.add(Data(frame, layers))
+
+    room = Room(frame.rect, sheet.em)
+    bars.annotate(sheet, room)
+    for trace in traces:
+        _annotate(sheet, plot, frame, room, trace)
+    for mark in plot.marks:
+        _draw_mark(sheet, plot, frame, room, mark)
+    for rule in plot.rules:
+        _draw_rule(sheet, plot, frame, room, rule)
+    _label_points(sheet, frame, room, traces)
+    return frame
+
+
+def _band(series: Line | Points) -> object:
+    return series.band if isinstance(series, Line) and series.band is not None else ()
+
+
+def _spans(sheet: Sheet, plot: Plot, rect: Rect, bars: BarChart, traces: list[Trace]) -> tuple[Span, Span]:
+    def span(name: str, axis: Axis, places: list[np.ndarray], length: float) -> Span:
+        if fixed := fixed_span(axis):
+            return fixed
+        guides = [rule.value for rule in plot.rules if rule.axis == name]
+        places.append(scaled(guides + [getattr(mark, name) for mark in plot.marks], axis.log))
+        grounded = bool(bars.series) and (name == "x") == bars.flat
+        if bars.series:
+            places += (
+                [bars.starts.ravel(), bars.ends.ravel()] if grounded else [np.array([0, bars.count]) - 0.5]
+            )
+        every = np.concatenate(places)
+        finite = every[np.isfinite(every)]
+        low, high = (float(finite.min()), float(finite.max())) if finite.size else (0.0, 1.0)
+        if grounded and axis.log:
+            low = math.floor(low - 0.1)
+        elif high - low <= 1e-9 * abs(high):
+            pad = 1 if axis.integer or axis.log else abs(high) / 10 or 1
+            low, high = low if grounded else low - pad, high + pad
+        margin = (high - low) * min(
+            0.03 + (bars.text_room(sheet) * 1.4 if grounded else sheet.em) / length, 0.6
+        )
+        beyond = (high - low) * 0.15 * np.isposinf(every).any()
+        return low if grounded and (axis.log or low == 0) else low - margin, high + margin + beyond
+
+    heights = [part.ravel() for trace in traces for part in (trace.y, trace.band)]
+    return span("x", plot.x, [t.x for t in traces], rect.width), span("y", plot.y, heights, rect.height)
+
+
+def _layers(sheet: Sheet, frame: Frame, trace: Trace) -> Iterator[Layer]:
+    series, x, y, band = trace
+    colour, shape = sheet.palette.colour(series.style), marker(series.style)
+    finite = np.isfinite(x) & np.isfinite(y)
+    if isinstance(series, Points):
+        kept = np.flatnonzero(frame.rect.holds(*frame.place(x, y)))
+        if len(kept) > _CROWD:
+            kept = kept[np.unique(_cells(frame, x[kept], y[kept], sheet.em / 5), return_index=True)[1]]
+        size, opacity = (0.6, 0.9) if len(kept) < 100 else (0.42, 0.65) if len(kept) < 1500 else (0.3, 0.5)
+        yield Dots(x[kept], y[kept], colour, shape, size * sheet.em, opacity)
+        chosen = [index for index in series.highlighted if finite[index]]
+        yield Dots(x[chosen], y[chosen], sheet.palette.highlight, shape, 0.7 * sheet.em)
+        return
+    if band.size and (known := np.isfinite(band).all(0) & np.isfinite(x)).any():
+        yield Band(x[known], band[0, known], band[1, known], colour, 0.16)
+    if has_markers(series):
+        yield Dots(x[finite], y[finite], colour, shape, 0.6 * sheet.em)
+    x, y = np.where(finite, [x, y], np.nan)
+    if len(x) > _CROWD:
+        moved = np.diff(_cells(frame, x, y, sheet.em / 20), prepend=np.nan) != 0
+        moved[-1] = True
+        x, y = x[moved], y[moved]
+    if finite.any():
+        yield Curve(x, y, colour, 2 * sheet.hair, line_dash(series))
+
+
+def _cells(frame: Frame, x: np.ndarray, y: np.ndarray, side: float) -> np.ndarray:
+    across, down = frame.place(x, y)
+    return np.floor(across / side) * 1e6 + np.floor(down / side)
+
+
+def _annotate(sheet: Sheet, plot: Plot, frame: Frame, room: Room, trace: Trace) -> None:
+    """Mark the values that lie infinitely far off, and let every point be pointed at."""
+    series, rect, em = trace.series, frame.rect, sheet.em
+    colour = sheet.palette.colour(series.style)
+    x, y = frame.place(trace.x, trace.y)
+    off = np.flatnonzero(np.isinf(x) | np.isinf(y))[:100]
+    x[off] = np.nan_to_num(x[off], nan=np.nan, posinf=rect.right - em, neginf=rect.left + em)
+    y[off] = np.nan_to_num(y[off], nan=np.nan, posinf=rect.bottom - 0.6 * em, neginf=rect.top + 0.6 * em)
+    for index in off[rect.holds(x[off], y[off])].tolist():
+        value = (series.y if np.isinf(trace.y[index]) else series.x)[index]
+        # Series that are infinite at the same place stand one under another.
+        step = em if y[index] < rect.centre[1] else -em
+        spot = room.claim(Rect.around(x[index], y[index] + n * step, 0.7 * em, 0.7 * em) for n in range(8))
+        x[index], y[index] = spot.centre if spot else (x[index], y[index])
+        sheet.mark(x[index], y[index], "triangle" if value > 0 else "down", colour, 0.6)
+        sheet.write(x[index] + 0.55 * em, y[index], shown(value), colour, bold=True)
+    seen = np.flatnonzero(rect.holds(x, y))
+    x, y = x[seen], y[seen]
+    if isinstance(series, Line) and 1 < len(x) < _CROWD:
+        along = np.linspace(0, len(x) - 1, _CROWD)
+        room.take_points(*(np.interp(along, np.arange(len(x)), side) for side in (x, y)))
+    elif isinstance(series, Line):
+        room.take_points(x, y)
+
+    def tip(number: int) -> str:
+        index = seen[number]
+        name = at(series.texts, index) if isinstance(series, Points) else ""
+        lines = [name or series.label, _reading(plot.x, series.x[index]), _reading(plot.y, series.y[index])]
+        return at(series.tips, index) or "\n".join(lines).strip()
+
+    rects = np.column_stack([x, y, x, y]) + np.array([-1, -1, 1, 1]) * 0.55 * em
+    sheet.target(rects, lambda number: at(series.keys, seen[number]), tip)
+
+
+def _reading(axis: Axis, value: float) -> str:
+    text = shown(value, "percent" if axis.percent else "number")
+    if len(axis.categories) and math.isfinite(value):
+        text = at(axis.categories, round(value), text)
+    return f"{axis.label}: {text}" if axis.label else text
+
+
+def _label(
+    sheet: Sheet, room: Room, x: float, y: float, text: str, colour: str, gap: float, dots: Room | None = None
+) -> bool:
+    """Write `text` on the first side of a point where there is room, and if it can, where no `dots` are."""
+    width, height = sheet.width(text, SMALL) + 0.2 * sheet.em, 1.05 * sheet.em
+    sides = ((1, 0), (0, -1), (-1, 0), (0, 1), (1, -0.8), (-1, -0.8), (1, 0.8), (-1, 0.8))
+    spots = [
+        Rect.around(x + dx * (gap + width / 2), y + dy * (gap + height / 2), width, height)
+        for dx, dy in sides
+    ]
+    spot = room.claim(sorted(spots, key=lambda rect: not dots.is_free(rect)) if dots else spots)
+    if spot:
+        sheet.write(*spot.centre, text, colour, size=SMALL, anchor=0.5)
+    return spot is not None
+
+
+def _draw_mark(sheet: Sheet, plot: Plot, frame: Frame, room: Room, mark: Mark) -> None:
+    x, y = map(float, frame.place(scaled(mark.x, plot.x.log), scaled(mark.y, plot.y.log)))
+    if frame.rect.holds(x, y):
+        colour, ring = sheet.palette.colour(mark.style), Rect.around(x, y, 1.25 * sheet.em, 1.25 * sheet.em)
+        sheet.add(Box(ring, None, colour, 1.8 * sheet.hair, ring.width / 2))
+        room.take(ring)
+        any(_label(sheet, room, x, y, mark.label, colour, gap * sheet.em) for gap in (0.9, 1.6, 2.6))
+        if mark.key is not None:
+            sheet.target([ring], lambda _: mark.key, lambda _: mark.label)
+
+
+def _draw_rule(sheet: Sheet, plot: Plot, frame: Frame, room: Room, rule: Rule) -> None:
+    rect, colour = frame.rect, sheet.palette.colour(rule.style)
+    x, y = map(float, frame.place(scaled(rule.value, plot.x.log), scaled(rule.value, plot.y.log)))
+    ends = [(x, rect.top), (x, rect.bottom)] if rule.axis == "x" else [(rect.right, y), (rect.left, y)]
+    if rect.grown(0.01).holds(*ends[0]):
+        sheet.add(Stroke(ends, colour, 1.2 * sheet.hair, dash(1)))
+        room.take(Rect(*np.min(ends, 0), *np.max(ends, 0)))
+        spots = np.linspace(ends[0], ends[1], 24)[1:].tolist()
+        any(_label(sheet, room, x, y, rule.label, colour, 0.4 * sheet.em) for x, y in spots)
+
+
+def _label_points(sheet: Sheet, frame: Frame, room: Room, traces: list[Trace]) -> None:
+    wanted, dots = [], []
+    for series, across, down, _ in traces:
+        if isinstance(series, Points) and len(series.texts):
+            x, y = frame.place(across, down)
+            seen = frame.rect.holds(x, y)
+            dots.append((x[seen], y[seen]))
+            plain = [i for i in np.flatnonzero(seen).tolist() if series.texts[i]][:_MOST_LABELS]
+            chosen = [i for i in series.highlighted if seen[i] and series.texts[i]]
+            order = enumerate(dict.fromkeys(chosen + plain))
+            wanted += [(n >= len(chosen), n, float(x[i]), float(y[i]), series.texts[i]) for n, i in order]
+    uncluttered = Room(room.rect, sheet.em)
+    for x, y in dots:
+        uncluttered.take_points(x, y)
+    for is_plain, _, x, y, text in sorted(wanted):
+        colour, dot = sheet.palette.ink if is_plain else sheet.palette.highlight, 0.4 * sheet.em
+        if _label(sheet, room, x, y, text, colour, 1.2 * dot, uncluttered):
+            room.take(Rect.around(x, y, dot, dot))

@@ -1,0 +1,84 @@
+"""Tables as CSV, Markdown and LaTeX, a line at a time. Corpus text stays text in all three."""
+
+import csv
+import io
+import math
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import Any
+
+from lmexplorer.figures.drawing.sheet import printable
+from lmexplorer.figures.latex import escape as latex_text
+from lmexplorer.figures.spec import Column, Table
+
+_FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
+_LONG_TEXT = 40  # characters, beyond which LaTeX wraps a column
+_LONG_TABLE = 35  # rows, beyond which LaTeX breaks a table over pages
+
+
+def as_csv(table: Table, delimiter: str = ",") -> Iterator[str]:
+    """Numbers keep their full precision, and a decimal point whatever the locale."""
+    line = io.StringIO(newline="")
+    writer = csv.writer(line, delimiter=delimiter)
+    body = ([column.values[row] for column in table.columns] for row in table.rows)
+    for cells in chain([[column.name for column in table.columns]], body):
+        writer.writerow(map(_csv_cell, cells))
+        yield line.getvalue()
+        line.seek(0)
+        line.truncate()
+
+
+def _csv_cell(value: Any) -> str:
+    if isinstance(value, str):
+        # A spreadsheet would run it, even in quotes. The apostrophe is its sign for text.
+        return "'" + value if _FORMULA.match(value) else value
+    return "" if value is None or math.isnan(value) else str(value)
+
+
+def markdown_text(text: str) -> str:
+    text = re.sub(r"[\\`*_\[\]|~$#]", r"\\\g<0>", printable(text))
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def as_markdown(table: Table) -> Iterator[str]:
+    def line(cells: Iterator[str]) -> str:
+        return f"| {' | '.join(cells)} |\n"
+
+    if table.title:
+        yield f"**{markdown_text(table.title)}**\n\n"
+    yield line(markdown_text(column.name) for column in table.columns)
+    yield line({"left": ":--", "centre": ":-:", "right": "--:"}[column.side] for column in table.columns)
+    for row in table.rows:
+        yield line(markdown_text(column.text(row)) for column in table.columns)
+    for note in filter(None, (table.subtitle, table.caption)):
+        yield f"\n{markdown_text(note)}\n"
+
+
+def as_latex(table: Table) -> Iterator[str]:
+    def line(cells: Iterator[str]) -> str:
+        return " & ".join(map(latex_text, cells)) + " \\\\\n"
+
+    wrapped = [_is_long(column, table) for column in table.columns]
+    sides = "".join(
+        rf"p{{{0.6 / sum(wrapped):.2f}\linewidth}}" if wraps else column.side[0]
+        for column, wraps in zip(table.columns, wrapped, strict=True)
+    )
+    words = ". ".join(part.rstrip(".") for part in (table.title, table.subtitle, table.caption) if part)
+    caption = words and rf"\caption{{{latex_text(words)}.}}"
+    head = "\\toprule\n" + line(column.name for column in table.columns) + "\\midrule\n"
+    if long := len(table.rows) > _LONG_TABLE:
+        yield f"% Needs the packages booktabs and longtable.\n\\begin{{longtable}}{{{sides}}}\n"
+        yield caption and caption + " \\\\\n"
+        yield f"{head}\\endfirsthead\n{head}\\endhead\n"
+    else:
+        yield "% Needs the packages booktabs and graphicx.\n\\begin{table}[htbp]\n\\centering\n"
+        yield f"{caption}\n\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n"
+        yield f"\\begin{{tabular}}{{{sides}}}\n{head}"
+    for row in table.rows:
+        yield line(column.text(row) for column in table.columns)
+    yield "\\bottomrule\n" + ("\\end{longtable}\n" if long else "\\end{tabular}}\n\\end{table}\n")
+
+
+def _is_long(column: Column, table: Table) -> bool:
+    return column.format == "text" and any(len(column.text(row)) > _LONG_TEXT for row in table.rows[:200])

@@ -1,0 +1,154 @@
+"""What every drawn figure shares: painting, tooltips, clicks and the keyboard."""
+
+import html
+from typing import Any
+
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtWidgets import QApplication, QGraphicsView, QToolTip
+
+from lmexplorer.figures.drawing.heading import draw_heading
+from lmexplorer.figures.drawing.sheet import Box, Data, Rect, Sheet
+from lmexplorer.figures.drawing.targets import Hit, hit_at, hit_towards
+from lmexplorer.figures.spec import Figure
+from lmexplorer.gui import theme
+from lmexplorer.gui.canvas.paint import new_sheet, paint, qt_rect
+
+_STEPS: dict[int, tuple[int, int]] = {
+    Qt.Key.Key_Left: (-1, 0),
+    Qt.Key.Key_Right: (1, 0),
+    Qt.Key.Key_Up: (0, -1),
+    Qt.Key.Key_Down: (0, 1),
+}
+ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
+
+
+def tooltip(text: str) -> str:
+    """Qt would take <s> for markup."""
+    wrapping = "pre" if max(map(len, text.split("\n"))) < 70 else "pre-wrap"
+    return text and f"<p style='white-space:{wrapping}'>{html.escape(text)}</p>"
+
+
+class Canvas(pg.GraphicsView):
+    """Shows the sheet that a subclass draws. The scene's units are pixels."""
+
+    clicked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(background=None)
+        self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        self.setSceneRect(0, 0, 1, 1)  # a scene that followed its items would scroll
+        self.setMouseTracking(True)
+        self.setAcceptDrops(False)  # so that dropped files reach the window
+        self.figure: Any = Figure()
+        self.sheet = new_sheet()
+        self._hovered: Hit | None = None
+        self._focused: Hit | None = None
+        self._pressed: QPointF | None = None
+        self._dragged = False
+        theme.notifier().changed.connect(self.redraw)
+
+    def show_figure(self, figure: Figure) -> None:
+        self.figure = figure
+        self.setAccessibleName(figure.title or "Figure")
+        self.setAccessibleDescription(figure.caption)
+        self.redraw()
+
+    def redraw(self) -> None:
+        if type(self.figure) is Figure:
+            return
+        self.sheet, page = new_sheet(), Rect(0, 0, self.viewport().width(), self.viewport().height())
+        margin = self.sheet.em
+        rect = page.inset(margin, 0.7 * margin, margin, 0.7 * margin)
+        self.draw(self.sheet, draw_heading(self.sheet, self.figure, rect))
+        self._hovered = None
+        self._focused = self._focused and hit_towards(self.sheet.targets, self._focused.rect, (0, 0))
+        self.viewport().update()
+
+    def draw(self, sheet: Sheet, rect: Rect) -> None:
+        raise NotImplementedError
+
+    def drag(self, start: QPointF, end: QPointF, first: bool) -> None:
+        """The pointer has moved with its button down."""
+
+    def hit(self, position: QPointF) -> Hit | None:
+        point = self.mapToScene(position.toPoint())
+        return hit_at(self.sheet.targets, point.x(), point.y())
+
+    def _data_index(self) -> int:
+        return next((index for index, shape in enumerate(self.sheet.shapes) if isinstance(shape, Data)), 0)
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.fillRect(rect, QColor(self.sheet.palette.paper))
+        paint(painter, self.sheet.shapes[: self._data_index()])
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        paint(painter, self.sheet.shapes[self._data_index() :])
+        palette = self.sheet.palette
+        for hit, colour, width in ((self._hovered, palette.muted, 1), (self._focused, palette.ink, 2)):
+            if hit:
+                paint(painter, [Box(hit.rect.grown(1.5), None, colour, width, 4)])
+
+    def resizeEvent(self, event: QResizeEvent | None) -> None:
+        if event:  # pyqtgraph passes None while it sets itself up, and would rescale the scene
+            QGraphicsView.resizeEvent(self, event)
+            self.redraw()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            hit = self.hit(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), tooltip(hit.tip if hit else ""), self)
+            return True
+        if event.type() == QEvent.Type.Leave:
+            self._hover(None)
+        return super().viewportEvent(event)
+
+    def _hover(self, hit: Hit | None) -> None:
+        hit = hit if hit and hit.key is not None else None
+        self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if hit else Qt.CursorShape.ArrowCursor)
+        if (hit and hit.rect) != (self._hovered and self._hovered.rect):
+            self._hovered = hit
+            self.viewport().update()
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._pressed, self._dragged, self._focused = event.position(), False, None
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        """The first click may have changed the figure, so the second must not land on another thing."""
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        here = event.position()
+        if self._pressed is None:
+            self._hover(self.hit(here))
+        elif self._dragged or (here - self._pressed).manhattanLength() >= QApplication.startDragDistance():
+            self.drag(self._pressed, here, not self._dragged)
+            self._pressed, self._dragged = here, True
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        if pressed is not None and not self._dragged and (hit := self.hit(pressed)) and hit.key is not None:
+            self.clicked.emit(hit.key)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in _STEPS:
+            start, step = (
+                (self._focused.rect, _STEPS[event.key()]) if self._focused else (Rect(0, 0, 0, 0), (0, 0))
+            )
+            if hit := hit_towards(self.sheet.targets, start, step):
+                self._focused = hit
+                self.ensureVisible(qt_rect(hit.rect), 0, 20)
+                self.setAccessibleDescription(hit.tip)
+                self.viewport().update()
+                return
+        if event.key() in ENTER and self._focused:
+            self.clicked.emit(self._focused.key)
+        else:
+            QGraphicsView.keyPressEvent(self, event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._focused = None
+        self.viewport().update()
+        super().focusOutEvent(event)

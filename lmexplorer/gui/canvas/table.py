@@ -1,0 +1,211 @@
+"""A sortable table. Only the cells in sight are ever formatted, so its length does not matter."""
+
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QApplication, QTableView
+
+from lmexplorer.figures.drawing.sheet import Box, Rect
+from lmexplorer.figures.spec import Table, at
+from lmexplorer.figures.table_order import sorted_rows
+from lmexplorer.figures.table_text import as_csv
+from lmexplorer.gui import theme
+from lmexplorer.gui.canvas.base import ENTER, tooltip
+from lmexplorer.gui.canvas.paint import paint
+
+Index = QModelIndex | QPersistentModelIndex
+Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
+_SIDES = {"left": Align.AlignLeft, "centre": Align.AlignHCenter, "right": Align.AlignRight}
+_ROOT = QModelIndex()
+_SORTED_AT_ONCE = 20_000
+_PAGE = 50_000  # rows offered to Qt at a time, since its headers keep a record for each
+
+
+@cache
+def _dot(colour: str) -> QIcon:
+    picture = QPixmap(64, 64)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        paint(painter, [Box(Rect(12, 12, 52, 52), colour, radius=20)])
+    return QIcon(picture)
+
+
+class TableModel(QAbstractTableModel):
+    table = Table(())
+    offered = 0
+
+    def set_table(self, table: Table) -> None:
+        self.beginResetModel()
+        self.table, self.offered = table, min(len(table.rows), _PAGE)
+        self.endResetModel()
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else self.offered
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.table.columns)
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return self.offered < len(self.table.rows)
+
+    def fetchMore(self, parent: Index) -> None:
+        offered = min(len(self.table.rows), self.offered + max(self.offered // 2, _PAGE))
+        self.beginInsertRows(_ROOT, self.offered, offered - 1)
+        self.offered = offered
+        self.endInsertRows()
+
+    def key(self, index: Index) -> Any:
+        keys = self.table.columns[index.column()].keys
+        return at(keys if len(keys) else self.table.keys, int(self.table.rows[index.row()]))
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
+        return self._ANSWERS[role](self, index) if role in self._ANSWERS else None
+
+    def _text(self, index: Index) -> str:
+        return self.table.columns[index.column()].text(self.table.rows[index.row()])
+
+    def _tip(self, index: Index) -> str:
+        tip = at(self.table.columns[index.column()].tips, self.table.rows[index.row()])
+        return tooltip(tip or (text if len(text := self._text(index)) > 30 else ""))
+
+    def _side(self, index: Index) -> Align:
+        return _SIDES[self.table.columns[index.column()].side] | Align.AlignVCenter
+
+    def _icon(self, index: Index) -> QIcon | None:
+        style = None if index.column() else at(self.table.styles, self.table.rows[index.row()])
+        return None if style is None else _dot(theme.palette().colour(style))
+
+    def _shade(self, index: Index) -> QColor | None:
+        palette, lit = theme.palette(), self.table.rows[index.row()] in self.table.highlighted
+        return QColor(palette.tint(palette.highlight, 0.14)) if lit else None
+
+    _ANSWERS: Any = {  # noqa: RUF012
+        int(Role.DisplayRole): _text,
+        int(Role.ToolTipRole): _tip,
+        int(Role.TextAlignmentRole): _side,
+        int(Role.DecorationRole): _icon,
+        int(Role.BackgroundRole): _shade,
+    }
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical or section >= len(self.table.columns):
+            return None
+        column = self.table.columns[section]
+        answers: dict[int, Any] = {
+            Role.DisplayRole: column.name,
+            Role.ToolTipRole: tooltip(column.help),
+            Role.TextAlignmentRole: _SIDES[column.side] | Align.AlignVCenter,
+        }
+        return answers.get(role)
+
+
+class TableGrid(QTableView):
+    picked = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells, self._given = TableModel(self), Table(())
+        self._widths: list[int] = []
+        self._sorting: Future[np.ndarray] | None = None
+        self._poll = QTimer(self, interval=20)
+        self._poll.timeout.connect(self._take_sorted)
+        self.setModel(self.cells)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setAlternatingRowColors(True)
+        self.setTabKeyNavigation(False)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.verticalHeader().hide()
+        header = self.horizontalHeader()
+        header.setHighlightSections(False)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.sortIndicatorChanged.connect(self._sort)
+        self.clicked.connect(self._pick)
+
+    def show_table(self, table: Table) -> None:
+        """A table with the same columns keeps the user's sorting and place."""
+        same = [column.name for column in table.columns] == [column.name for column in self._given.columns]
+        place = self.verticalScrollBar().value() if same and len(table.rows) == len(self._given.rows) else 0
+        self._given = table
+        if not same:
+            self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        self._sort()
+        self.fit()
+        self.verticalScrollBar().setValue(place)
+
+    def fit(self) -> None:
+        """Size the columns to a sample of their cells."""
+        table, metrics = self._given, self.fontMetrics()
+        em, sample = metrics.height(), [*table.rows[:40], *table.rows[:: len(table.rows) // 20 + 1]]
+        self.verticalHeader().setDefaultSectionSize(round(1.6 * em))
+        self._widths = [
+            max(map(metrics.horizontalAdvance, [column.name, *map(column.text, sample)])) + round(1.5 * em)
+            for column in table.columns
+        ]
+        if self._widths and len(table.styles):
+            self._widths[0] += 24
+        self._share_width()
+
+    def _share_width(self) -> None:
+        """Columns of text give up what is lacking, and all share what is over."""
+        widths, room = np.array(self._widths, float), self.viewport().width()
+        least = np.minimum(widths, 9 * self.fontMetrics().height())
+        if widths.sum() <= room:
+            widths *= room / max(widths.sum(), 1)
+        elif (spare := widths - least).any():
+            widths -= spare * min((widths.sum() - room) / spare.sum(), 1)
+        for column, width in enumerate(widths.tolist()):
+            self.setColumnWidth(column, int(width))
+
+    def _sort(self) -> None:
+        header, table = self.horizontalHeader(), self._given
+        column = header.sortIndicatorSection()
+        descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+        self._sorting = None
+        self.unsetCursor()
+        if 0 <= column < len(table.columns) and len(table.rows) <= _SORTED_AT_ONCE:
+            table = replace(table, order=sorted_rows(table, column, descending))
+        elif 0 <= column < len(table.columns):
+            # NumPy sorts without the interpreter's lock, so a thread leaves the window free.
+            pool = ThreadPoolExecutor(1)
+            self._sorting = pool.submit(sorted_rows, table, column, descending)
+            pool.shutdown(wait=False)
+            self.setCursor(Qt.CursorShape.BusyCursor)
+            self._poll.start()
+        self.cells.set_table(table)
+
+    def _take_sorted(self) -> None:
+        if self._sorting is None:
+            self._poll.stop()
+        elif self._sorting.done():
+            done, self._sorting = self._sorting, None
+            self.unsetCursor()
+            self.cells.set_table(replace(self._given, order=done.result()))
+
+    def _pick(self, index: QModelIndex) -> None:
+        if index.isValid() and (key := self.cells.key(index)) is not None:
+            self.picked.emit(key)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._share_width()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in ENTER:
+            self._pick(self.currentIndex())
+        elif event.matches(QKeySequence.StandardKey.Copy):
+            table, spans = self.cells.table, self.selectionModel().selection()
+            chosen = [table.rows[span.top() : span.bottom() + 1] for span in spans]  # type: ignore[attr-defined]
+            if chosen:
+                lines = as_csv(replace(table, order=np.concatenate(chosen)), delimiter="\t")
+                QApplication.clipboard().setText("".join(lines))
+        else:
+            super().keyPressEvent(event)

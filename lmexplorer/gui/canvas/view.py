@@ -1,0 +1,200 @@
+"""The widget that shows any figure, or else a message or progress, so that no view is ever blank."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QGridLayout,
+    QLabel,
+    QProgressBar,
+    QPushButton,
+    QSizePolicy,
+    QStackedLayout,
+    QVBoxLayout,
+    QWidget,
+)
+
+from lmexplorer.figures.spec import Figure, Graph, HeatMap, Panels, Passage, Plot, Table
+from lmexplorer.gui import theme
+from lmexplorer.gui.canvas.base import tooltip
+from lmexplorer.gui.canvas.graph import GraphCanvas
+from lmexplorer.gui.canvas.passage import PassageCanvas
+from lmexplorer.gui.canvas.plot import PlotCanvas
+from lmexplorer.gui.canvas.table import TableGrid
+
+
+class FigureView(QWidget):
+    clicked = Signal(object)
+    """The key of a bar, name, point, cell, node, arc, row or token."""
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._stack, self._notice = QStackedLayout(self), _Notice()
+        self._stack.addWidget(self._notice)
+        self._canvases: dict[type, Any] = {}
+        theme.notifier().changed.connect(self.update)
+
+    def show_figure(self, figure: Figure) -> None:
+        kind = _CANVASES[type(figure)]
+        if kind not in self._canvases:
+            self._canvases[kind] = kind()
+            self._canvases[kind].clicked.connect(self.clicked)
+            self._stack.addWidget(self._canvases[kind])
+        self._stack.setCurrentWidget(self._canvases[kind])
+        self._canvases[kind].show_figure(figure)
+
+    def figure(self) -> Figure | None:
+        """What is on screen, as zoomed, dragged or sorted. None while a message or progress shows."""
+        return None if self.canvas() is self._notice else self.canvas().figure
+
+    def canvas(self) -> Any:
+        """The widget that is showing."""
+        return self._stack.currentWidget()
+
+    def show_message(
+        self, text: str, button_text: str | None = None, on_click: Callable[[], object] | None = None
+    ) -> None:
+        self._notice.say(text, button_text, on_click)
+        self._stack.setCurrentWidget(self._notice)
+
+    def show_progress(self, text: str = "Working…", fraction: float | None = None) -> None:
+        """A `fraction` of None is work of unknown length."""
+        self.show_message(text)
+        self._notice.bar.setRange(0, 0 if fraction is None else 1000)
+        self._notice.bar.setValue(round(1000 * (fraction or 0)))
+        self._notice.bar.show()
+
+    def message(self) -> str:
+        """The sentence that is shown in place of a figure, if any."""
+        return self._notice.label.text() if self.canvas() is self._notice else ""
+
+    def sizeHint(self) -> QSize:
+        return QSize(520, 340)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(140, 90)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.palette().paper))
+
+
+def _label(role: str) -> QLabel:
+    label = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+    label.setProperty("role", role)
+    return label
+
+
+class _Notice(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.label, self.bar, self.button = _label("muted"), QProgressBar(), QPushButton()
+        self.label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.bar.setFixedWidth(220)
+        self.button.setProperty("role", "primary")
+        self.button.clicked.connect(self._act)
+        layout = QVBoxLayout(self)
+        layout.setSpacing(theme.MARGIN)
+        layout.addStretch()
+        layout.addWidget(self.label)
+        for widget in (self.bar, self.button):
+            layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
+        layout.addStretch()
+        self.say("Nothing to show yet.", None, None)
+
+    def say(self, text: str, button_text: str | None, on_click: Callable[[], object] | None) -> None:
+        self._on_click = on_click
+        self.label.setText(text)
+        self.button.setText((button_text or "").replace("&", "&&"))
+        self.button.setVisible(bool(button_text))
+        self.bar.hide()
+
+    def _act(self) -> None:
+        if self._on_click:
+            self._on_click()
+
+
+class _Titled(QWidget):
+    """A figure made of widgets, under its title."""
+
+    clicked = Signal(object)
+
+    def __init__(self, body: QWidget) -> None:
+        super().__init__()
+        self._title, self._subtitle = _label("heading"), _label("muted")
+        self._title.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, 0)
+        self._subtitle.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(2)
+        layout.addWidget(self._title)
+        layout.addWidget(self._subtitle)
+        layout.addWidget(body, 1)
+
+    def entitle(self, figure: Figure) -> None:
+        for label, text in ((self._title, figure.title), (self._subtitle, figure.subtitle)):
+            label.setText(text)
+            label.setToolTip(tooltip(figure.caption))
+            label.setVisible(bool(text))
+
+
+class TableCanvas(_Titled):
+    def __init__(self) -> None:
+        grid = TableGrid()
+        super().__init__(grid)
+        self.grid = grid
+        grid.picked.connect(self.clicked)
+        theme.notifier().changed.connect(grid.fit)
+
+    @property
+    def figure(self) -> Table:
+        return self.grid.cells.table
+
+    def show_figure(self, table: Table) -> None:
+        self.entitle(table)
+        self.grid.setAccessibleName(table.title or "Table")
+        self.grid.show_table(table)
+
+
+class PanelsCanvas(_Titled):
+    def __init__(self) -> None:
+        body = QWidget()
+        super().__init__(body)
+        self.views: list[FigureView] = []
+        self._panels, self._grid = Panels(()), QGridLayout(body)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(0)
+
+    @property
+    def figure(self) -> Panels:
+        return replace(self._panels, figures=tuple(view.canvas().figure for view in self.views))
+
+    def show_figure(self, panels: Panels) -> None:
+        if (len(panels.figures), panels.shape) != (len(self.views), self._panels.shape):
+            for view in self.views:
+                self._grid.removeWidget(view)
+                view.hide()
+                view.deleteLater()
+            self.views = [FigureView() for _ in panels.figures]
+            for number, view in enumerate(self.views):
+                view.clicked.connect(self.clicked)
+                view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+                self._grid.addWidget(view, *divmod(number, panels.shape[1]))
+        self._panels = panels
+        self.entitle(panels)
+        for view, figure in zip(self.views, panels.figures, strict=True):
+            view.show_figure(figure)
+
+
+_CANVASES: dict[type, type] = {
+    Plot: PlotCanvas,
+    HeatMap: PlotCanvas,
+    Graph: GraphCanvas,
+    Passage: PassageCanvas,
+    Table: TableCanvas,
+    Panels: PanelsCanvas,
+}

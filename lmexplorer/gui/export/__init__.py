@@ -1,0 +1,1 @@
+"""The dialogs that export a figure and gather a report."""

@@ -1,0 +1,125 @@
+"""The window's look: light or dark, with ordinary or large type. Call `apply` once the application exists."""
+
+from dataclasses import asdict
+from string import Template
+
+from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+from lmexplorer.core.files import bundled
+from lmexplorer.figures.palette import DARK, LIGHT, Palette, ink_on, mix
+
+MODES = ("system", "light", "dark")
+TIGHT, GAP, MARGIN = 4, 8, 12
+"""Pixels within a group of controls, between controls, and around a panel."""
+_PROJECTOR_SCALE = 1.4
+
+
+class _State(QObject):
+    changed = Signal()
+    mode = "system"
+    large = False
+    palette = LIGHT
+    font: QFont | None = None
+    """The system's own, kept from the first `apply`."""
+
+
+_state = _State()
+
+
+def notifier() -> _State:
+    """Its `changed` fires after the colours or the type have changed."""
+    return _state
+
+
+def palette() -> Palette:
+    """The colours of figures and models."""
+    return _state.palette
+
+
+def colour(style: int) -> QColor:
+    return QColor(_state.palette.colour(style))
+
+
+def mode() -> str:
+    return _state.mode
+
+
+def is_large() -> bool:
+    return _state.large
+
+
+def icon() -> QIcon:
+    return QIcon(str(bundled("resources") / "icon.svg"))
+
+
+def apply(mode: str | None = None, large: bool | None = None) -> None:
+    """Style the application. What is not given stays as it was."""
+    _state.mode = mode or _state.mode
+    _state.large = _state.large if large is None else large
+    hints = QApplication.styleHints()
+    if _state.font is None:
+        _state.font = QApplication.font()
+        QApplication.setStyle("Fusion")
+        hints.colorSchemeChanged.connect(_follow_system)
+    # This reaches what the system draws, such as title bars.
+    schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
+    hints.setColorScheme(schemes.get(_state.mode, Qt.ColorScheme.Unknown))
+    _restyle()
+
+
+def _wanted() -> Palette:
+    system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+    return DARK if _state.mode == "dark" or (_state.mode == "system" and system_is_dark) else LIGHT
+
+
+def _follow_system() -> None:
+    if _wanted() is not _state.palette:
+        _restyle()
+
+
+def _restyle() -> None:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication) and _state.font is not None
+    base = _state.palette = _wanted()
+    colours = asdict(base) | {
+        "window": base.tint(base.muted, 0.07),
+        "stripe": base.tint(base.muted, 0.04),
+        "hover": base.tint(base.muted, 0.15),
+        "border": base.tint(base.muted, 0.3),
+        "disabled": base.tint(base.muted, 0.6),
+        "selected": base.tint(base.accent, 0.2),
+        "on_accent": ink_on(base.accent),
+        "deep_accent": mix(base.accent, base.ink, 0.2),
+    }
+    font = QFont(_state.font)
+    font.setPointSizeF(max(font.pointSizeF(), 10) * (_PROJECTOR_SCALE if _state.large else 1))
+    folder = bundled("resources") / "theme"
+    sheet = Template((folder / "theme.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet("")  # widgets under a style sheet would keep their old font and palette
+    app.setPalette(_qt_palette(colours))
+    app.setFont(font)
+    app.setStyleSheet(sheet.substitute(colours, folder=folder.as_posix()))
+    _state.changed.emit()
+
+
+def _qt_palette(colours: dict[str, str]) -> QPalette:
+    role = QPalette.ColorRole
+    texts = (role.WindowText, role.Text, role.ButtonText, role.ToolTipText, role.HighlightedText)
+    roles = {
+        "ink": texts,
+        "paper": (role.Base, role.Button, role.ToolTipBase),
+        "stripe": (role.AlternateBase,),
+        "muted": (role.PlaceholderText,),
+        "selected": (role.Highlight,),
+        "border": (role.Mid,),
+        "accent": (role.Accent, role.Link, role.LinkVisited),
+    }
+    result = QPalette(QColor(colours["window"]), QColor(colours["window"]))
+    for name, painted in roles.items():
+        for each in painted:
+            result.setColor(each, QColor(colours[name]))
+    for each in texts:
+        result.setColor(QPalette.ColorGroup.Disabled, each, QColor(colours["disabled"]))
+    return result
