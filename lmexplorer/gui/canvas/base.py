@@ -38,6 +38,7 @@ class Canvas(pg.GraphicsView):
     def __init__(self) -> None:
         super().__init__(background=None)
         self.setCacheMode(QGraphicsView.CacheModeFlag.CacheNone)
+        self.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignTop)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         self.setSceneRect(0, 0, 1, 1)  # a scene that followed its items would scroll
         self.setMouseTracking(True)
