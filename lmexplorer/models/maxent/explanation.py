@@ -25,11 +25,11 @@ def explain(features: Features, weights: Floats, context: Ints, word: int, score
         firing = family.firing(context)
         values = np.broadcast_to(firing.values, len(firing.features))
         for at in np.flatnonzero((firing.targets == family.target.of_word[word]) & (values != 0)):
-            feature = int(firing.features[at])
-            label = family.names(np.array([feature]))[0]
-            weight = Quantity(float(weights[numbers][feature]), "λ", label)
+            feature = firing.features[[at]]
+            label = family.names(feature)[0]
+            weight = Quantity(weights[numbers][feature].item(), "λ", label)
             terms.append(weight if values[at] == 1 else weight * Quantity(float(values[at]), "f", label))
-            if (ngram := family.ngram(feature)) and (seen := int(family.observed[feature])):
+            if (ngram := family.ngrams(feature)[0]) and (seen := family.observed[feature].item()):
                 count = Quantity(seen, "c", " ".join(vocabulary.decode(ngram)), ngram=ngram)
                 steps.append(Step(count, Quantity(seen), f"The evidence for the {family.title} feature."))
 

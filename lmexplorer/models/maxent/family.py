@@ -48,9 +48,9 @@ class Family(ABC):
     def parts(self, features: Ints) -> list[tuple[Sequence[str], Ints]]:
         """For each gap in `pattern`, the labels that can fill it and which one does for each feature."""
 
-    def ngram(self, feature: int) -> tuple[int, ...]:
-        """The ids of the n-gram that a feature counts, if it counts one."""
-        return ()
+    def ngrams(self, features: Ints) -> list[tuple[int, ...]]:
+        """The ids of the n-gram that each feature counts, if it counts one."""
+        return [()] * len(features)
 
     def names(self, features: Ints) -> list[str]:
         columns = [[labels[i] for i in chosen.tolist()] for labels, chosen in self.parts(features)]

@@ -83,6 +83,9 @@ class Features:
             family.observed = observed
         return features
 
+    def __getstate__(self) -> Record:
+        return {name: value for name, value in self.__dict__.items() if name != "nest"}
+
     @cached_property
     def families(self) -> dict[Family, slice]:
         """Each family, with the numbers of its features."""

@@ -22,6 +22,7 @@ from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
 _CHECKPOINT_SECONDS = 15
+_FEATURES_PER_TOKEN = 10_000  # a pass first goes over every feature, which doesn't pay for a short text
 
 
 class Maxent(Model):
@@ -92,6 +93,8 @@ class Maxent(Model):
 
     def log_probs(self, ids: Ints) -> Floats:
         with np.errstate(divide="ignore"):
+            if len(ids) * _FEATURES_PER_TOKEN < len(self.weights):
+                return np.log2([self.distribution(ids[:i])[word] for i, word in enumerate(ids)])
             return pass_over(self.features, ids).log_probs(self.weights.astype(np.float64), lambda: None)
 
     def working(self, context: Ints, word: int) -> Working:

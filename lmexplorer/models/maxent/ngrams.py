@@ -63,8 +63,8 @@ class Ngrams(Family):
     def parts(self, features: Ints) -> list[tuple[Sequence[str], Ints]]:
         return [(self.target.labels, column) for column in self.trie.ngrams(self.n, features).T]
 
-    def ngram(self, feature: int) -> tuple[int, ...]:
-        return tuple(self.trie.ngrams(self.n, np.array([feature]))[0].tolist())
+    def ngrams(self, features: Ints) -> list[tuple[int, ...]]:
+        return list(map(tuple, self.trie.ngrams(self.n, features).tolist()))
 
 
 class Nest:

@@ -71,17 +71,18 @@ class Recent(Family):
     counts, each band of distances, and whether or not that occurrence was itself a recurrence.
     """
 
-    title, pattern = "recent word", "→ [count {}; {} back{}]"
+    title, pattern = "recent word", "→ {} {} {}"
 
     def __init__(self, window: int, words: Attribute, counts: Ints) -> None:
         self.window, self.target = window, words
         # The rarest words share a band: one seen once can't recur in training, though it will in new text.
         octaves, band = np.unique(np.log2(np.maximum(counts, 4)).astype(int), return_inverse=True)
         edges = [edge for edge in (0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512) if edge < window] + [window]
+        distances = [f"{near + 1}–{far}" if far > near + 1 else str(far) for near, far in pairwise(edges)]
         self.labels = (
-            [f"{2**octave * (octave > 2)}–{2 ** (octave + 1) - 1}" for octave in octaves.tolist()],
-            [f"{near + 1}–{far}" if far > near + 1 else str(far) for near, far in pairwise(edges)],
-            ["", "; again"],
+            [f"[count {2**octave * (octave > 2)}–{2 ** (octave + 1) - 1}]" for octave in octaves.tolist()],
+            [f"[{distance} back]" for distance in distances],
+            ["[once]", "[again]"],
         )
         self.shape = tuple(map(len, self.labels))
         # A feature's number is by_word[word] + by_distance[distance] + whether it was a recurrence.

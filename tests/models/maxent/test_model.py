@@ -1,5 +1,6 @@
 import math
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -220,3 +221,18 @@ def test_listed_words_are_read_like_the_corpus_and_strangers_are_named():
     model = trained(corpus_of(TOY, "words"), "maxent", history_classes=True, class_lists="c: RED Blue mauve")
     assert model.training.notices == ("Listed words that are not in the vocabulary: mauve.",)
     assert model.features.classes[model.vocabulary.ids(["red", "blue", "fox"])].tolist() == [3, 3, 4]
+
+
+def test_a_short_text_scores_as_the_start_of_a_long_one(monkeypatch):
+    corpus = corpus_of(random_text(6, 40))
+    model = trained(corpus, "maxent", **RICHEST, steps=2)
+    monkeypatch.setattr("lmexplorer.models.maxent.model._FEATURES_PER_TOKEN", len(model.weights) // 30)
+    assert model.log_probs(corpus.train[:20]) == pytest.approx(model.log_probs(corpus.train)[:20])
+
+
+def test_the_estimate_names_what_is_slow():
+    small = corpus_of(random_text(0))
+    large = replace(small, train=np.tile(small.train, 5000))
+    assert not Maxent.estimate(small, MaxentSettings(**RICHEST)).warning
+    assert not Maxent.estimate(large, MaxentSettings()).warning
+    assert Maxent.estimate(large, MaxentSettings(recent=True)).warning.endswith("slow: recent words.")
