@@ -4,14 +4,16 @@ import math
 
 import numpy as np
 
+from lmexplorer.core import formats
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import Estimate
+from lmexplorer.models.maxent.classes import induced_count
 from lmexplorer.models.maxent.features import Features
 from lmexplorer.models.maxent.likelihood import Likelihood, pass_over
 from lmexplorer.models.maxent.objective import Point
 from lmexplorer.models.maxent.settings import MaxentSettings
-from lmexplorer.models.maxent.templates import templates_of
+from lmexplorer.models.maxent.templates import WIDEST, templates_of
 from lmexplorer.models.maxent.trainers import Climb
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.text.corpus import Corpus
