@@ -270,7 +270,7 @@ def _check_weights(weights: tuple[float, ...], parts: int) -> None:
 def _recipe(corpus: Corpus, settings: MixtureSettings) -> list[tuple[str, Settings]]:
     """The members of a mixture that was given none."""
     order = 8 if corpus.vocabulary.reading.tokens == "characters" else 5
-    own = {
+    own: dict[str, Record] = {
         "modified-kneser-ney": {"order": order},
         "lstm": {"preset": settings.preset, "seed": settings.seed},
     }

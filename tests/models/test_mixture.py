@@ -97,9 +97,11 @@ def test_reweighting_gives_the_dev_perplexity_at_once(mixture, members, corpus):
 def test_a_cache_helps_on_text_that_repeats_itself():
     rng = np.random.default_rng(0)
     bursts = (rng.choice(rng.choice(200, 8), (20, 6)) for _ in range(60))
-    corpus = corpus_of("\n".join(" ".join(map(str, line)) for burst in bursts for line in burst), dev=0.2)
+    corpus = corpus_of("\n".join(" ".join(map(str, line)) for burst in bursts for line in burst))
     host = trained(corpus, "modified-kneser-ney", order=1)
-    assert mix(corpus, [host], cache_size=100).dev_perplexity < 0.5 * host.score(corpus.dev).perplexity
+    model = mix(corpus, [host], cache_size=100)
+    assert model.score(corpus.train).perplexity < 0.5 * host.score(corpus.train).perplexity
+    assert "no dev text" in model.training.notices[0]
 
 
 def test_a_mixture_of_mixtures_is_saved_whole(mixture, members, corpus, tmp_path):

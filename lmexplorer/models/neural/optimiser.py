@@ -29,5 +29,5 @@ class AdamW:
             unbiased = share * rate * math.sqrt(1 - beta2**self.steps) / (1 - beta1**self.steps)
             keep = 1 - rate * self.decay if array.ndim > 1 else 1  # biases do not decay
             factors = np.array([CLIP / max(length, CLIP), beta1, beta2, keep, unbiased], np.float32)
-            parts = (array, self.gradients[name], self.means[name], self.squares[name])
-            adamw(*(part.reshape(-1) for part in parts), factors)
+            gradient, mean, square = self.gradients[name], self.means[name], self.squares[name]
+            adamw(array.ravel(), gradient.ravel(), mean.ravel(), square.ravel(), factors)
