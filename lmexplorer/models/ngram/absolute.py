@@ -78,7 +78,7 @@ class AbsoluteDiscounting(Smoother):
 
         turns = list(product(reversed(range(self.order)), range(len(self.fallback)))) * _TUNING_ROUNDS
         for done, (n, r) in enumerate(turns):
-            monitor.progress(done / len(turns), "Tuning discounts")
+            monitor.progress(0.3 + 0.7 * done / len(turns), "Tuning discounts")
             discounts[n][r] = round(minimise(partial(cost, n, r), 0.01, r + 1), 3)
         monitor.notice(
             f"Tuning chose these discounts, from unigrams up: {'; '.join(map(_listed, discounts))}."

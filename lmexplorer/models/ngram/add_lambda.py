@@ -1,6 +1,5 @@
 """Add-λ smoothing (Lidstone), which is add-one (Laplace) when λ is 1."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
 
@@ -62,12 +61,14 @@ class AddLambda(Smoother):
         return self.settings.lambda_ is None
 
     def tune(self, corpus: Corpus, monitor: Monitor) -> float:
-        bits = np.zeros(len(_LOG_LAMBDAS))
-        for model, text in (
-            self._folds(corpus, monitor) if self.settings.folds else [self.held_out(corpus, monitor)]
-        ):
+        bits, folds = np.zeros(len(_LOG_LAMBDAS)), self.settings.folds
+        for k in range(folds or 1):
+            stage = monitor.part(k / (folds or 1), (k + 1) / (folds or 1))
+            model, text = self._without_fold(k, corpus, stage) if folds else self.held_out(corpus, stage)
             lookup = model.look_up(text)
-            bits += [bits_with(model, 10**x, lookup) for x in _LOG_LAMBDAS]
+            for i, x in enumerate(_LOG_LAMBDAS):
+                stage.progress(0.3 + 0.7 * i / len(bits), "Tuning lambda")
+                bits[i] += bits_with(model, 10**x, lookup)
         at = int(bits.argmin())
         best = _LOG_LAMBDAS[at]
         if 0 < at < len(bits) - 1:  # the bottom of the parabola through the best three
@@ -77,13 +78,12 @@ class AddLambda(Smoother):
         monitor.notice(f"Tuning chose lambda {chosen:g}.")
         return chosen
 
-    def _folds(self, corpus: Corpus, monitor: Monitor) -> Iterator[tuple[Self, Ints]]:
-        """Each run of sentences in turn, with the model of all the others."""
+    def _without_fold(self, k: int, corpus: Corpus, monitor: Monitor) -> tuple[Self, Ints]:
+        """The model of all but the k-th run of sentences, and that run."""
         folds, ends = self.settings.folds, np.flatnonzero(corpus.train == END) + 1
         if len(ends) < folds:
             raise UserError(f"{folds} folds need {folds} sentences, and the training text has {len(ends)}.")
         parts = np.split(corpus.train, ends[np.arange(1, folds) * len(ends) // folds - 1])
-        for k, part in enumerate(parts):
-            rest = np.concatenate(parts[:k] + parts[k + 1 :])
-            trie = count(rest, self.vocabulary, self.order, monitor.part(k / folds, (k + 1) / folds))
-            yield self.over(trie, self.vocabulary, self.settings), part
+        fold = parts.pop(k)
+        trie = count(np.concatenate(parts), self.vocabulary, self.order, monitor.part(0, 0.3))
+        return self.over(trie, self.vocabulary, self.settings), fold

@@ -16,16 +16,16 @@ from lmexplorer.models.base import Training
 from lmexplorer.models.ngram.arpa_writer import LOG_ZERO
 from lmexplorer.models.ngram.imported import ImportedModel
 from lmexplorer.models.ngram.listing import Listing, table_of
-from lmexplorer.text.chunks import Chunker
 from lmexplorer.text.layout import plain_line_ends
 from lmexplorer.text.options import Conventions, Reading
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.text.unpack import read_string
 from lmexplorer.text.vocabulary import Vocabulary
 
-_BLOCK = 1 << 21  # characters
+_BLOCK = 1 << 18  # characters
 _MISSING_UNK = -100  # as in KenLM
 _LARGEST_WEIGHT = 30
+_ROUNDING = 1e-4  # how far above 0 a toolkit may have written the logarithm of 1
 _DATA = re.compile(r"^[ \t]*\\data\\[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _SIZE = re.compile(r"\s*ngram\s+([0-9]{1,3})\s*=\s*([0-9]{1,15})\s*", re.IGNORECASE)
 _HEADING = re.compile(r"\\(?:([0-9]{1,3})-grams:|end\\)[ \t]*$", re.MULTILINE | re.IGNORECASE)
@@ -50,7 +50,7 @@ def read_arpa(path: PathLike, monitor: Monitor = SILENT) -> ImportedModel:
 class _Reader:
     def __init__(self, name: str, text: str, monitor: Monitor) -> None:
         self.name, self.text, self.monitor = name, text, monitor
-        self.index = {symbol: i for i, symbol in enumerate(SYMBOLS)}
+        self.index = {symbol.encode(): i for i, symbol in enumerate(SYMBOLS)}
         self.words = list(SYMBOLS)
         self.notices: list[str] = []
 
@@ -113,9 +113,7 @@ class _Reader:
             begin = cut
 
     def _entries(self, n: int, begin: int, end: int) -> Listing:
-        chunker = Chunker(_BLOCK)
-        fields, line_ends = chunker.split(self.text[begin:end])
-        spellings = np.array(chunker.distinct(), object)
+        fields, line_ends = _split(self.text[begin:end].encode(errors="replace"))
         firsts = np.r_[0, line_ends]
         widths = np.diff(firsts, append=len(fields))
         rows = np.flatnonzero(widths)
@@ -124,51 +122,43 @@ class _Reader:
         def require(right: Bools, complaint: str, culprits: Ints | None = None) -> None:
             if not right.all():
                 at = np.unravel_index(right.argmin(), right.shape)
-                quoted = "" if culprits is None else f"“{spellings[culprits[at]][:40]}” "
+                quoted = "" if culprits is None else f"“{fields[culprits[at]].decode()[:40]}” "
                 raise self._error(begin, quoted + complaint, rows[at[0]])
 
         shape = f"expected a log probability, {n} word{'s' * (n > 1)} and perhaps a back-off weight"
         require((widths == n + 1) | (widths == n + 2), shape)
-        logs, weights = _numbers(spellings[fields[firsts]]), np.zeros(len(rows))
-        require(logs < 1e-4, "is not the logarithm of a probability", fields[firsts])
-        last = fields[firsts + widths - 1]
-        weights[widths == n + 2] = _numbers(spellings[last[widths == n + 2]])
-        require(weights <= _LARGEST_WEIGHT, "is not the logarithm of a back-off weight", last)
+        logs, weights, weighted = _numbers(fields[firsts]), np.zeros(len(rows)), widths == n + 2
+        require(logs < _ROUNDING, "is not the logarithm of a probability", firsts)
+        weights[weighted] = _numbers(fields[firsts[weighted] + n + 1])
+        require(weights <= _LARGEST_WEIGHT, "is not the logarithm of a back-off weight", firsts + n + 1)
 
-        chunks = fields[firsts[:, None] + np.arange(1, n + 1)]
+        places = firsts[:, None] + np.arange(1, n + 1)
+        words = fields[places.ravel()].tolist()
         if n == 1:
-            self._learn(spellings[chunks[:, 0]].tolist())
-        ids, used = np.zeros(len(spellings), np.int32), np.flatnonzero(np.bincount(chunks.ravel()))
-        ids[used] = np.fromiter(map(self.index.get, spellings[used], repeat(-1)), np.int32)
-        require(ids[chunks] >= 0, "is not among the 1-grams", chunks)
-        return Listing(ids[chunks], _power(np.minimum(logs, 0)), _power(weights))
-
-    def _learn(self, words: list[str]) -> None:
-        for word in words:
-            if word not in self.index:
-                self.index[word] = len(self.words)
-                self.words.append(word)
+            for word in words:
+                self.index.setdefault(word, len(self.index))
+        ids = np.fromiter(map(self.index.get, words, repeat(-1)), np.int32, len(words)).reshape(-1, n)
+        require(ids >= 0, "is not among the 1-grams", places)
+        return Listing(ids, _power(np.minimum(logs, 0)), _power(weights))
 
     def _unigrams(self, listing: Listing) -> Listing:
         """A row for every id, with the likeliest words first as in any vocabulary."""
+        words = list(self.index)
         listed, first = np.unique(listing.ids[:, 0], return_index=True)
-        p, weights = np.zeros(len(self.words)), np.ones(len(self.words))
+        p, weights = np.zeros(len(words)), np.ones(len(words))
         p[listed], weights[listed] = listing.probabilities[first], listing.weights[first]
         # The CMU tools write the symbols in capitals.
-        symbols = [
-            i if i in listed[: len(SYMBOLS)] else self.index.get(s.upper(), i) for i, s in enumerate(SYMBOLS)
-        ]
+        symbols = [i if i in listed else self.index.get(words[i].upper(), i) for i in range(len(SYMBOLS))]
         if symbols[UNK] not in listed:
             p[UNK] = 10.0**_MISSING_UNK
             self.notices.append(
                 f"The file has no <unk>, so unknown words get log probability {_MISSING_UNK}."
             )
         p[symbols[START]] = 0
-        others = np.setdiff1d(listed, [UNK, END, START, *symbols], assume_unique=True)
+        others = listed[~np.isin(listed, symbols)]
         order = np.r_[symbols, others[np.argsort(-p[others], kind="stable")]]
-        spelt = [self.words[i] for i in order.tolist()]
-        self.words = [*SYMBOLS, *spelt[len(SYMBOLS) :]]
-        self.index |= {word: i for i, word in enumerate(spelt)}
+        self.index |= {words[old]: new for new, old in enumerate(order.tolist())}
+        self.words += [words[i].decode() for i in order[len(SYMBOLS) :].tolist()]
         return Listing(np.arange(len(order))[:, None], p[order], weights[order])
 
     def _error(self, position: int, complaint: str, lines_on: int = 0) -> UserError:
@@ -176,17 +166,26 @@ class _Reader:
         return UserError(f"{self.name}, line {line}: {complaint}.")
 
 
+def _split(lines: bytes) -> tuple[Ints, Ints]:
+    """The fields between ASCII white space, as objects, and how many come before each line break."""
+    codes = np.frombuffer(b" " + lines, np.uint8)
+    blank = (codes == ord(" ")) | ((codes >= ord("\t")) & (codes <= ord("\r")))
+    starts = np.flatnonzero(blank[:-1] > blank[1:])
+    fields = np.fromiter(lines.split(), object, len(starts))
+    return fields, np.searchsorted(starts, np.flatnonzero(codes == ord("\n")))
+
+
 def _numbers(spellings: Ints) -> Floats:
     """NaN for whatever is not a number."""
 
-    def number(spelling: str) -> float:
+    def number(spelling: bytes) -> float:
         try:
-            return float(spelling.replace(",", "."))  # as Java toolkits write under some locales
+            return float(spelling.replace(b",", b"."))  # as Java toolkits write under some locales
         except ValueError:
             return math.nan
 
     try:
-        return spellings.astype(float)
+        return np.fromiter(map(float, spellings.tolist()), float, len(spellings))
     except ValueError:
         return np.fromiter(map(number, spellings), float)
 

@@ -30,12 +30,16 @@ def write_arpa(model: Model, path: PathLike, monitor: Monitor = SILENT) -> None:
     # Orders longer than any sentence hold nothing, and some toolkits cannot read them.
     while not sizes[-1] and (table.weights[len(sizes)] == 1).all():
         sizes.pop()
+    if len(sizes) == 1:
+        sizes.append(0)  # KenLM reads no model without a bigram section
     with atomic_write(path) as file:
         file.write(b"\\data\\\n" + b"".join(b"ngram %d=%d\n" % pair for pair in enumerate(sizes, 1)))
         for n, size in enumerate(sizes, 1):
             file.write(b"\n\\%d-grams:\n" % n)
             starts = range(0, size, _BLOCK)
-            blocks = in_parallel(partial(_lines, table, spelling, n, n < len(sizes)), starts)
+            blocks = in_parallel(
+                partial(_lines, table, spelling, n, n < min(len(sizes), table.trie.order)), starts
+            )
             for start, lines in zip(starts, blocks, strict=True):
                 monitor.progress(0.4 + 0.6 * (sum(sizes[: n - 1]) + start) / sum(sizes), "Writing n-grams")
                 file.write(lines.data)
@@ -87,7 +91,7 @@ def _windows(out: Ints, dtype: np.dtype) -> Ints:
 def _logarithms(values: Floats, separator: bytes) -> Floats:
     """log₁₀ in ten characters. Nearly all are -d.ddddddd, which two tables of digits can spell."""
     with np.errstate(divide="ignore"):
-        logs = np.maximum(np.log10(values), LOG_ZERO)
+        logs = np.where(values > 0, np.log10(values), LOG_ZERO)
     digits = np.rint(logs * -1e7).astype(np.intp)
     head = digits // 10_000
     text = np.empty(len(values), _NUMBER)

@@ -49,7 +49,7 @@ def count(ids: Ints, vocabulary: Vocabulary, order: int, monitor: Monitor = SILE
     first_words = np.r_[np.flatnonzero(run_starts(block_of)), size]
     bounds = offsets(frequencies)[first_words]
     block_of[END] = block_of[START]
-    positions = np.argsort(block_of[text[:-1]], kind="stable")
+    positions = np.argsort(block_of.take(text[:-1]), kind="stable")
 
     def count_block(block: tuple[tuple[int, int], tuple[int, int]]) -> list[dict[str, Ints]]:
         (low, high), (begin, end) = block
@@ -97,12 +97,12 @@ def _extend(
     """Lengthen the n-grams that begin `at` some places in the text a word at a time, up to `order`."""
     pieces = []
     for n in range(2, order + 1):
-        word = text[n - 1 :][at]
+        word = text[n - 1 :].take(at)
         if not count_end:
             at, history, word = (values[word != END] for values in (at, history, word))
         keys, moved = sort_with_order(pair_keys(history, word, bits))
         first, row = runs(keys)
-        distinct = keys[first]
+        distinct = keys.take(first)
         piece = {
             "sizes": narrow(np.bincount(distinct >> bits, minlength=histories)),
             "words": (distinct & ((1 << bits) - 1)).astype(text.dtype),
@@ -110,9 +110,9 @@ def _extend(
         }
         pieces.append(piece)
         if n < order:
-            at = at[moved]
-            contexts = np.sort(pair_keys(row, text[at - 1], bits))
+            at = at.take(moved)
+            contexts = np.sort(pair_keys(row, text.take(at - 1), bits))
             piece["continuations"] = narrow(np.add.reduceat(run_starts(contexts), first, dtype=np.int32))
-            goes_on = np.flatnonzero(word[moved] != END)
-            at, history, histories = at[goes_on], row[goes_on], len(first)
+            goes_on = np.flatnonzero(word.take(moved) != END)
+            at, history, histories = at.take(goes_on), row.take(goes_on), len(first)
     return pieces

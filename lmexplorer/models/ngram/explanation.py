@@ -59,6 +59,8 @@ class NamedEvidence(RowEvidence):
         return Quantity(super().types_seen(times, or_more), "N", argument, subscript, self.ngram[:-1])
 
     def named(self, value: Value, symbol: str, subscript: str = "", of: str = "") -> Quantity:
+        if subscript in ("r", "r+1"):
+            subscript = str(self.whole_count + (subscript != "r"))
         return Quantity(exact(value), symbol, self.arguments[of], subscript)
 
     def define(

@@ -68,7 +68,7 @@ class Interpolation(Smoother):
         estimates, usable = model._frequencies(model.look_up(dev))
         weights = np.array(self.parameters)
         for step in range(_EM_STEPS):
-            monitor.progress(step / _EM_STEPS, "Finding the weights by EM")
+            monitor.progress(0.3 + 0.7 * step / _EM_STEPS, "Finding the weights by EM")
             # [n, k]: how many of the tokens at which order n is usable are explained by order k.
             explained = usable @ (estimates / (weights @ estimates)).T * weights
             # Half a token on each side keeps every weight above 0 on a tiny text.

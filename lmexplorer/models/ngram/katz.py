@@ -48,6 +48,7 @@ class Katz(Smoother):
         self.parameters, lowered, failed = [], [], []
         threshold, size = self.settings.threshold, self.vocabulary.size
         for n in range(1, self.order + 1):
+            monitor.progress((n - 1) / self.order, "Working out back-off weights")
             counts = np.asarray(self.counts(n))
             having = np.array([np.count_nonzero(counts == r) for r in range(threshold + 2)])
             usable = (d for k in range(threshold, 1, -1) if (d := _ratios(having[: k + 2])) is not None)

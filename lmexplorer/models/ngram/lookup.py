@@ -4,6 +4,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Ints
 from lmexplorer.models.ngram.evidence import Evidence
+from lmexplorer.models.ngram.sorting import narrow
 from lmexplorer.models.ngram.trie import Match, Trie
 from lmexplorer.text.text import END, START
 from lmexplorer.text.vocabulary import Vocabulary
@@ -28,24 +29,22 @@ class Lookup:
         self._evidence: dict[tuple[int, int], Evidence] = {}
         self._unseen: dict[int, Ints] = {}
 
-        history = np.concatenate([[END], ids], dtype=np.intp)[:-1]
+        history = np.concatenate([[END], ids], dtype=np.int32)[:-1]
         at = np.arange(len(ids)) if self.start else np.flatnonzero(history != END)
-        history[history == END] = START
-        history = history[at]
-        goes_on = ids != END
-        goes_on[-1:] = False
+        history = np.where(history == END, START, history).take(at)
+        goes_on, words = np.append(ids[:-1] != END, False), narrow(ids)
         for n in range(2, trie.order + 1):
-            match, order, pair = trie.match(n, history, ids[at])
-            at = at[order]
+            match, order, pair = trie.match(n, history, words.take(at))
+            at = at.take(order)
             self._matches[n] = match
-            self.lower[n] = np.empty(len(match.rows), np.intp)
-            self.lower[n][pair] = self.longest[n - 1][at]
-            self.longest[n] = self.longest[n - 1].astype(np.int32)
-            self.longest[n][at] = pair + self.bounds[-1]
+            longest = self.longest[n] = self.longest[n - 1].astype(np.int32)
+            self.lower[n] = np.empty(len(match.rows), np.int32)
+            self.lower[n][pair] = longest.take(at)
+            longest[at] = np.add(pair, self.bounds[-1], dtype=np.int32)
             self.bounds.append(self.bounds[-1] + len(match.rows))
             if n < trie.order:
-                found = np.flatnonzero(match.seen[pair] & goes_on[at])
-                at, history = at[found] + 1, match.rows[pair[found]]
+                found = np.flatnonzero(match.seen.take(pair) & goes_on.take(at))
+                at, history = at.take(found) + 1, match.rows.take(pair.take(found))
 
     def evidence(self, n: int, counts: Ints | None) -> Evidence:
         """Kept, with the sums it has worked out, so that a slider only applies its formula again."""

@@ -21,6 +21,8 @@ from lmexplorer.models.working import Step, Working
 from lmexplorer.text.text import END, START
 
 _BLOCK = 1 << 19  # tokens scored at a time
+_COMMON = 32  # followers
+_NO_WORDS = np.zeros(0, np.intp)
 
 
 class NgramModel(Model):
@@ -76,16 +78,27 @@ class NgramModel(Model):
         direct = self._direct and len(history) > 0
         p = self.vocabulary.predicted / self.vocabulary.size if direct else self._unigrams.copy()
         for length in [len(history)] if direct else range(1, len(history) + 1):
-            if (at := self._row(history[-length:])) is not None:
-                words = self.trie[at.n].words[at.rows].astype(np.intp)
-                lower = np.empty(len(words) + 1)
-                lower[:-1], lower[-1] = p[words], 1
-                values = self.probability(at, lower)
-                p *= self.weight(values[-1])
-                p[words] = values[:-1]
-            elif self.unseen_history_weight != 1:
-                p *= self.unseen_history_weight
+            weight, words, values = self._change(tuple(history[-length:]), p)
+            if weight != 1:
+                p *= weight
+            p[words] = values
         return p
+
+    def _change(self, history: tuple[int, ...], lower: Floats) -> tuple[float, Ints, Floats]:
+        """What a history does to the distribution after the shorter one: a weight, and its own words."""
+        if (change := self._common.get(history)) is not None:
+            return change
+        if (at := self._row(history)) is None:
+            return self.unseen_history_weight, _NO_WORDS, _NO_WORDS
+        words = self.trie[at.n].words[at.rows].astype(np.intp)
+        below = np.empty(len(words) + 1)
+        below[:-1], below[-1] = lower.take(words), 1
+        values = self.probability(at, below)
+        change = self.weight(values.item(-1)), words, values[:-1]
+        # Common words cost the most and recur the most. Between them they have only so many bigrams.
+        if len(history) == 1 and len(words) >= _COMMON:
+            self._common[history] = change
+        return change
 
     def weight(self, unseen: Value) -> Value:
         """The back-off weight, from the formula's value for an unseen word with a `lower` of 1."""
@@ -112,13 +125,13 @@ class NgramModel(Model):
         p[: bounds[1]] = self._unigrams
         with np.errstate(divide="ignore", invalid="ignore"):
             for n in range(2, self.order + 1):
-                at, lower = lookup.evidence(n, self.counts(n)), uniform if direct else p[lookup.lower[n]]
+                at, lower = lookup.evidence(n, self.counts(n)), uniform if direct else p.take(lookup.lower[n])
                 p[bounds[n - 1] : bounds[n]] = self.probability(at, lower)
                 if self.table is None:
                     # A word, or the last words of a sentence, may be in the trie with nothing after them.
                     np.copyto(p[bounds[n - 1] : bounds[n]], skip * lower, where=at.total == 0)
             longest = lookup.longest[self.order]
-            logs: Floats = np.log2(p, out=p)[longest]
+            logs: Floats = np.log2(p, out=p).take(longest)
         if direct or skip != 1:
             skipped = lookup.unseen_histories(self.order)
             logs = np.where(skipped, np.log2(uniform), logs) if direct else logs + skipped * np.log2(skip)
@@ -169,5 +182,9 @@ class NgramModel(Model):
         p: Floats = self.probability(at, np.append(predicted / self.vocabulary.size, 1))[:-1] * predicted
         return p
 
+    @cached_property
+    def _common(self) -> dict[tuple[int, ...], tuple[float, Ints, Floats]]:
+        return {}
+
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in self.__dict__.items() if name != "_unigrams"}
+        return {name: value for name, value in self.__dict__.items() if name not in ("_unigrams", "_common")}

@@ -11,12 +11,13 @@ from lmexplorer.models.ngram.trie import Level, Trie
 _LLOYD_ROUNDS = 30
 
 
-def prune(table: BackoffTable, thresholds: tuple[int, ...]) -> BackoffTable:
+def prune(table: BackoffTable, thresholds: tuple[int, ...], monitor: Monitor) -> BackoffTable:
     """Drop n-grams with counts up to their order's threshold; back-off weights hand on their mass."""
     trie = table.trie
     levels, probabilities, weights = [Level.of_words(len(trie[1]))], {1: table.probabilities[1]}, {}
     histories = np.ones(len(trie[1]), bool)
     for n in range(2, trie.order + 1):
+        monitor.progress((n - 2) / (trie.order - 1), "Pruning")
         level, p, lower = trie[n], table.probabilities[n], table.lower(n)
         assert level.counts is not None
         kept = level.counts > thresholds[min(n, len(thresholds)) - 1]
@@ -32,18 +33,18 @@ def prune(table: BackoffTable, thresholds: tuple[int, ...]) -> BackoffTable:
 
 def quantise(table: BackoffTable, bits: int, monitor: Monitor) -> BackoffTable:
     """Round each order's probabilities and weights to 2^bits values. Unigrams stay as they are."""
-    rounded = BackoffTable(
-        Trie(tuple(Level(level.starts, level.words) for level in table.trie.levels)),
-        {n: p if n == 1 else _rounded(p, 1 << bits) for n, p in table.probabilities.items()},
-        {n: _rounded(weights, 1 << bits) for n, weights in table.weights.items()},
-    )
-    # Summed over the old trie, which already knows its suffixes.
-    errors = np.abs(BackoffTable(table.trie, rounded.probabilities, rounded.weights).sums() - 1)
+    probabilities, weights = {1: table.probabilities[1]}, {}
+    for n in table.weights:
+        monitor.progress((n - 2) / len(table.weights), "Quantising")
+        probabilities[n] = _rounded(table.probabilities[n], 1 << bits)
+        weights[n] = _rounded(table.weights[n], 1 << bits)
+    errors = np.abs(BackoffTable(table.trie, probabilities, weights).sums() - 1)
     monitor.notice(
         f"At {bits} bits, the sum of a distribution is off 1 by {errors.mean():.2g} on average "
         f"and by {errors.max():.2g} at worst."
     )
-    return rounded
+    without_counts = Trie(tuple(Level(level.starts, level.words) for level in table.trie.levels))
+    return BackoffTable(without_counts, probabilities, weights)
 
 
 def _rounded(values: Floats, choices: int) -> Floats:

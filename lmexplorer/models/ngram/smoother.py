@@ -93,10 +93,10 @@ class Smoother(NgramModel):
     @classmethod
     def fit(cls, corpus: Corpus, settings: Any, monitor: Monitor = SILENT) -> Self:
         trie = counts_of(corpus, settings.order, monitor.part(0, 0.6))
-        model = cls.over(trie, corpus.vocabulary, settings, monitor)
+        model = cls.over(trie, corpus.vocabulary, settings, monitor.part(0.6, 0.7))
         if model.tuned:
-            model.parameters = model.tune(corpus, monitor.part(0.6, 0.8))
-        return model._shrunk(monitor.part(0.8, 1))
+            model.parameters = model.tune(corpus, monitor.part(0.7, 0.85))
+        return model._shrunk(monitor.part(0.85, 1))
 
     @classmethod
     def over(cls, trie: Trie, vocabulary: Vocabulary, settings: Any, monitor: Monitor = SILENT) -> Self:
@@ -117,7 +117,8 @@ class Smoother(NgramModel):
     def held_out(self, corpus: Corpus, monitor: Monitor) -> tuple[Self, Ints]:
         """A dev text, and this model as counted without it."""
         corpus = corpus.with_dev(monitor)
-        return self.over(counts_of(corpus, self.order), self.vocabulary, self.settings), corpus.dev
+        trie = counts_of(corpus, self.order, monitor.part(0, 0.3))
+        return self.over(trie, self.vocabulary, self.settings), corpus.dev
 
     def announce_fallback(self, monitor: Monitor, orders: list[int], instead: str) -> None:
         if orders:
@@ -169,11 +170,11 @@ class Smoother(NgramModel):
         """Give up the counts for a smaller table, if the settings ask for that."""
         settings = self.settings
         if isinstance(settings, NgramSettings) and (any(settings.prune) or settings.bits):
-            table = self.backoff_form(monitor)
+            table = self.backoff_form(monitor.part(0, 0.5))
             if any(settings.prune):
-                table = shrink.prune(table, settings.prune)
+                table = shrink.prune(table, settings.prune, monitor.part(0.5, 0.7))
             if settings.bits:
-                table = shrink.quantise(table, settings.bits, monitor)
+                table = shrink.quantise(table, settings.bits, monitor.part(0.7, 1))
             return self._of_table(self.vocabulary, settings, table)
         return self
 

@@ -143,20 +143,24 @@ class Trie:
         level, bits = self[n], len(self[1]).bit_length()
         keys, order = sort_with_order(pair_keys(histories, words, bits))
         first, pair = runs(keys)
-        keys = keys[first]
+        keys = keys.take(first)
         of_pair = keys >> bits
         first, history = runs(of_pair)
-        distinct = of_pair[first]
-        low = level.starts[distinct]
-        sizes = level.starts[1:][distinct] - low
-        owner = np.repeat(np.arange(len(distinct)), sizes)
+        distinct = of_pair.take(first)
+        low = level.starts.take(distinct)
+        bounds = offsets(level.starts[1:].take(distinct) - low)
+        owner = np.repeat(np.arange(len(distinct)), np.diff(bounds))
         followers = np.arange(len(owner))
-        followers += (low - offsets(sizes)[:-1])[owner]
+        followers += (low - bounds[:-1]).take(owner)
         if not len(followers):
             return Match(distinct, followers, owner, history, keys * 0, keys < 0), order, pair
-        known = pair_keys(distinct[owner], level.words[followers], bits)
-        place = np.searchsorted(known[:-1], keys)
-        return Match(distinct, followers, owner, history, followers[place], known[place] == keys), order, pair
+        known = pair_keys(distinct.take(owner), level.words.take(followers), bits)
+        # Most long histories have one follower, so only the pairs that come after the first are searched for.
+        place = np.minimum(bounds.take(history), len(known) - 1, dtype=np.intp)
+        later = np.flatnonzero(known.take(place) < keys)
+        place[later] = np.searchsorted(known[:-1], keys.take(later))
+        rows, seen = followers.take(place), known.take(place) == keys
+        return Match(distinct, followers, owner, history, rows, seen), order, pair
 
     def match_all(self, n: int, low: int, high: int) -> Match:
         """Every n-gram after a range of histories, and then an unseen word for each history that has any."""

@@ -103,10 +103,12 @@ def test_gzip_and_saving_again(load, tmp_path):
     assert [step.name.argument for step in working.steps] == ["</s> | noir", "</s> | café noir"]
 
 
-def test_a_missing_unknown_word_is_announced(load):
+def test_a_missing_unknown_word_is_announced_and_survives_export(load, tmp_path):
     model = load(SMALL.replace("1=5", "1=4").replace("-1.5\t<unk>\n", ""))
     assert log10(model, "thé")[0] == pytest.approx(-100.3)
     assert "no <unk>" in model.training.notices[0]
+    write_arpa(model, tmp_path / "out.arpa")
+    assert log10(registry.load_model(tmp_path / "out.arpa"), "thé")[0] == pytest.approx(-100.3)
 
 
 @pytest.mark.parametrize(

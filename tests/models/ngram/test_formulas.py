@@ -1,5 +1,7 @@
 """Each smoother against its plain formula, by every route that a probability can take."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -61,6 +63,15 @@ def test_the_back_off_form_is_the_same_model(monkeypatch, name, case):
     assert same.distribution(ids[:2]) == pytest.approx(model.distribution(ids[:2]))
     assert same.working(ids[:2], ids[2]).probability == pytest.approx(model.distribution(ids[:2])[ids[2]])
     assert table.sums() == pytest.approx(1, abs=1e-9)
+
+
+def test_what_a_model_remembers_changes_neither_its_answers_nor_its_pickle(monkeypatch):
+    monkeypatch.setattr(engine, "_COMMON", 1)
+    model, ids, _, _ = prepared("kneser-ney", "five")
+    before = len(pickle.dumps(model))
+    first, again = ([model.distribution(ids[:i]).tolist() for i in range(20)] for _ in range(2))
+    assert first == again
+    assert len(pickle.dumps(model)) == before
 
 
 def test_a_long_text_is_scored_in_blocks(monkeypatch):

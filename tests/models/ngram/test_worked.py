@@ -128,6 +128,8 @@ def test_good_turing_on_one_line_keeps_mass_for_seen_words():
     model = trained(corpus_of("red fox runs"), "good-turing", order=2)
     assert model.predict("red", 1) == [("fox", pytest.approx(0.5))]
     assert "too few" in model.training.notices[0]
+    terms = quantities(working(model, "red", "runs").steps[0].expression)
+    assert [(q.subscript, q.value) for q in terms if q.symbol == "N"] == [("1", 2), ("0", 16)]
 
 
 def test_fallback_discounts_are_stated():
