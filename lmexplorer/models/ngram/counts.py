@@ -61,8 +61,8 @@ def count(ids: Ints, vocabulary: Vocabulary, order: int, monitor: Monitor = SILE
         return _extend(text, at, first - low, high - low, order, size.bit_length(), conventions.end)
 
     blocks, counted = list(zip(pairwise(first_words), pairwise(bounds), strict=True)), []
-    for pieces in in_parallel(count_block, blocks):
-        counted.append(pieces)
+    for of_block in in_parallel(count_block, blocks):
+        counted.append(of_block)
         monitor.progress(0.9 * len(counted) / len(blocks), "Counting n-grams")
     positions = np.empty(0, int)  # freed before the pieces are joined, which is when memory peaks
 
