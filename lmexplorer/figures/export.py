@@ -18,6 +18,7 @@ from lmexplorer.figures.table_text import as_csv, as_latex, as_markdown
 PICTURES = ("png", "svg", "pdf")
 TABLES = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
 DEFAULT_PAGE = Page()
+_PREVIEW_ROWS = 100
 _LONGEST = 2400  # points, for a picture of a table or of running text
 
 
@@ -45,25 +46,31 @@ def export(figure: Figure, path: PathLike, page: Page = DEFAULT_PAGE, monitor: M
                 monitor.progress(min(number / (len(table.rows) + 1), 1), "Writing")
 
 
-def picture(figure: Figure, kind: str, page: Page = DEFAULT_PAGE, monitor: Monitor = SILENT) -> bytes:
+def picture(figure: Figure, kind: str, page: Page = DEFAULT_PAGE, dpi: float | None = None) -> bytes:
     from lmexplorer.figures.pictures import new_sheet, write_picture
 
     sheet, (width, height), file = new_sheet(page), page.points, io.BytesIO()
     figure, margin = titled(figure, page), 0.6 * sheet.em
     rect = Rect(0, 0, width, _LONGEST if flows(figure) else height).inset(margin, margin, margin, margin)
     bottom = draw_caption(sheet, figure, rect, own_up(sheet, draw_figure(sheet, figure, rect), rect))
-    write_picture(file, (sheet, width, bottom + margin), kind, page.dpi)
+    write_picture(file, (sheet, width, bottom + margin), kind, dpi or page.dpi)
     return file.getvalue()
 
 
-def text(
-    figure: Figure, kind: str, page: Page, most_rows: int | None = None, monitor: Monitor = SILENT
-) -> str:
-    """What `export` would write to a table's file, or to that of its first rows."""
+def preview(figure: Figure, kind: str, page: Page, monitor: Monitor = SILENT) -> bytes | str:
+    """A PNG that is fine enough for a screen, or the first lines of a table's file."""
+    if kind in PICTURES:
+        side = page.points[0] if flows(figure) else max(page.points)
+        return picture(figure, "png", page, 72 * (800 if flows(figure) else 1400) / side)
+    return "".join(TABLES[kind](data_of(titled(figure, page)).head(_PREVIEW_ROWS)))
+
+
+def for_clipboard(figure: Figure, kind: str, page: Page, monitor: Monitor = SILENT) -> bytes | str:
+    """A PNG, or text. Data is parted by tabs, which is what spreadsheets paste as cells."""
+    if kind in PICTURES:
+        return picture(figure, "png", page)
     table = data_of(titled(figure, page))
-    if most_rows is not None:
-        table = table.head(most_rows)
-    return "".join(TABLES[kind](table))
+    return "".join(as_csv(table, "\t") if kind == "csv" else TABLES[kind](table))
 
 
 def titled(figure: Figure, page: Page) -> Figure:

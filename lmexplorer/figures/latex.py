@@ -42,7 +42,7 @@ def document(body: str) -> str:
         fonts += first_of(FONTS[script], rf"\newfontfamily{name}{{@}}{shaping}", rf"\newcommand{name}{{}}")
     return (
         "% Compile with xelatex.\n\\documentclass[a4paper]{article}\n\\usepackage[margin=2cm]{geometry}\n"
-        "\\usepackage{fontspec, graphicx, booktabs, longtable}\n"
+        "\\usepackage{fontspec, graphicx, booktabs, longtable, float}\n"
         f'\\TeXXeTstate=1\n\\XeTeXlinebreaklocale "zh"\n{fonts}'
         f"\\begin{{document}}\n\n{RUNS.sub(in_its_font, body)}\n\\end{{document}}\n"
     )

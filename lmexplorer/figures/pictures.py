@@ -1,6 +1,5 @@
 """Paints sheets into PNG, SVG and PDF with matplotlib, which is slow to import: import this late."""
 
-from collections.abc import Iterable
 from functools import cache, lru_cache
 from typing import Any, BinaryIO
 
@@ -20,6 +19,7 @@ from matplotlib.text import Text as Label
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.figures.drawing.layers import OUTLINES, Band, Blocks, Curve, Dots, Layer
 from lmexplorer.figures.drawing.sheet import BASELINE, Box, Clip, Data, Polygon, Sheet, Stroke, Text
 from lmexplorer.figures.fonts import FONTS, LATIN, scripts_in
@@ -45,20 +45,24 @@ def new_sheet(page: Page) -> Sheet:
 def write_picture(file: BinaryIO, leaf: Leaf, kind: str, dpi: float) -> None:
     if kind == "png":
         check_pixels(*leaf[1:], dpi)
-    with _styled():
+    with _styled([leaf]):
         _figure(*leaf).savefig(file, format=kind, dpi=dpi)
 
 
-def write_pages(file: BinaryIO, leaves: Iterable[Leaf]) -> None:
-    with _styled(), PdfPages(file) as pdf:
-        for leaf in leaves:
+def write_pages(file: BinaryIO, leaves: list[Leaf], monitor: Monitor) -> None:
+    with _styled(leaves), PdfPages(file) as pdf:
+        for number, leaf in enumerate(leaves):
+            monitor.progress(number / len(leaves), "Writing")
             pdf.savefig(_figure(*leaf))
 
 
-def _styled() -> Any:
+def _styled(leaves: list[Leaf]) -> Any:
     """Whatever the user's own matplotlibrc says."""
     defaults: Any = {name: value for name, value in mpl.rcParamsDefault.items() if name != "backend"}
-    return mpl.rc_context(defaults | _STYLE)
+    text = "".join(shape.text for sheet, *_ in leaves for shape in sheet.shapes if isinstance(shape, Text))
+    # Most CJK fonts are not TrueType, and make a faulty PDF if embedded as such. Type 3 is text too.
+    cjk = {"pdf.fonttype": 3} if {"Han", "Hangul"} & set(scripts_in(text)) else {}
+    return mpl.rc_context(defaults | _STYLE | cjk)
 
 
 @cache

@@ -251,8 +251,12 @@ class Table(Figure):
     def rows(self) -> range | np.ndarray:
         return range(len(self.columns[0].values) if self.columns else 0) if self.order is None else self.order
 
+    @property
+    def row_array(self) -> np.ndarray:
+        return np.arange(len(self.rows)) if self.order is None else self.order
+
     def head(self, count: int) -> "Table":
-        return replace(self, order=np.array(self.rows[:count], int))
+        return replace(self, order=self.row_array[:count])
 
 
 @dataclass(frozen=True)

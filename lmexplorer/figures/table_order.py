@@ -7,7 +7,7 @@ from lmexplorer.figures.spec import Phrases, Table
 
 def sorted_rows(table: Table, column: int, descending: bool) -> np.ndarray:
     """The table's rows in the order of one column. Ties keep their order, and missing numbers come last."""
-    rows = np.arange(len(table.rows)) if table.order is None else table.order
+    rows = table.row_array
     chosen = table.columns[column]
     values = chosen.values
     if isinstance(values, Phrases):

@@ -10,7 +10,7 @@ from typing import Any
 
 from lmexplorer.figures.drawing.sheet import printable
 from lmexplorer.figures.latex import escape as latex_text
-from lmexplorer.figures.spec import Column, Table
+from lmexplorer.figures.spec import Column, Figure, Table
 
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
 _LONG_TEXT = 40  # characters, beyond which LaTeX wraps a column
@@ -55,6 +55,11 @@ def as_markdown(table: Table) -> Iterator[str]:
         yield f"\n{markdown_text(note)}\n"
 
 
+def latex_caption(figure: Figure) -> str:
+    words = ". ".join(part.rstrip(".") for part in (figure.title, figure.subtitle, figure.caption) if part)
+    return words and rf"\caption{{{latex_text(words)}.}}"
+
+
 def as_latex(table: Table) -> Iterator[str]:
     def line(cells: Iterator[str]) -> str:
         return " & ".join(map(latex_text, cells)) + " \\\\\n"
@@ -64,8 +69,7 @@ def as_latex(table: Table) -> Iterator[str]:
         rf"p{{{0.6 / sum(wrapped):.2f}\linewidth}}" if wraps else column.side[0]
         for column, wraps in zip(table.columns, wrapped, strict=True)
     )
-    words = ". ".join(part.rstrip(".") for part in (table.title, table.subtitle, table.caption) if part)
-    caption = words and rf"\caption{{{latex_text(words)}.}}"
+    caption = latex_caption(table)
     head = "\\toprule\n" + line(column.name for column in table.columns) + "\\midrule\n"
     if long := len(table.rows) > _LONG_TABLE:
         yield f"% Needs the packages booktabs and longtable.\n\\begin{{longtable}}{{{sides}}}\n"

@@ -100,7 +100,9 @@ def _restyle() -> None:
     app.setStyleSheet("")  # widgets under a style sheet would keep their old font and palette
     app.setPalette(_qt_palette(colours))
     app.setFont(font)
-    app.setStyleSheet(sheet.substitute(colours, folder=folder.as_posix()))
+    app.setStyleSheet(
+        sheet.substitute(colours, folder=folder.as_posix(), title_size=1.15 * font.pointSizeF())
+    )
     _state.changed.emit()
 
 

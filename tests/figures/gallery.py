@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from lmexplorer.figures.palette import GREY
+from lmexplorer.figures.palette import GREY, channels
 from lmexplorer.figures.spec import (
     Arc,
     Axis,
@@ -158,3 +158,14 @@ def panels():
 
 
 ALL = [bars, log_bars, stacked, lines, points, heat_map, chain, big_chain, table, passage, panels]
+
+
+def coloured(image, colour):
+    return np.abs(image.astype(int) - channels(colour)).max(2) < 6
+
+
+def bar_heights(image, colour):
+    """Of upright bars, from left to right, in pixels."""
+    heights = coloured(image, colour).sum(0)
+    runs = np.split(heights, np.flatnonzero(np.diff(heights > 10)) + 1)
+    return [int(np.median(run)) for run in runs if run[0] > 10]

@@ -84,7 +84,7 @@ class BarChart:
             fits = width + gap < bar.width and height <= bar.height
         elif self.flat:
             x = bar.left - gap - width / 2 if negative else bar.right + gap + width / 2
-            fits = size > 0.6
+            fits = size > 0.68
         else:
             y = bar.bottom + gap + height / 2 if negative else bar.top - gap - height / 2
             fits = width < bar.width * (1.2 if len(self.series) == 1 else 1.05)

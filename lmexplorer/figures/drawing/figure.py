@@ -27,6 +27,11 @@ def flows(figure: Figure) -> bool:
     return isinstance(figure, Table | Passage)
 
 
+def length(figure: Figure) -> int:
+    """The rows of a table, or the tokens of a passage."""
+    return len(figure.rows) if isinstance(figure, Table) else len(getattr(figure, "tokens", ()))
+
+
 def draw_figure(sheet: Sheet, figure: Figure, rect: Rect) -> Drawn:
     rect = draw_heading(sheet, figure, rect)
     match figure:
@@ -40,7 +45,7 @@ def draw_figure(sheet: Sheet, figure: Figure, rect: Rect) -> Drawn:
             _draw_panels(sheet, figure, rect)
         case Table():
             bottom, count = draw_table(sheet, figure, rect)
-            rows = np.asarray(figure.rows[count:])
+            rows = figure.row_array[count:]
             return Drawn(bottom, replace(figure, order=rows, title="", subtitle="") if len(rows) else None)
         case Passage():
             flow = Flow(sheet, figure, rect)
@@ -57,8 +62,8 @@ def own_up(sheet: Sheet, drawn: Drawn, rect: Rect) -> float:
     """Say under a figure how much of it was left out, and return the new bottom."""
     if drawn.rest is None:
         return drawn.bottom
-    left, unit = (drawn.rest.rows, "rows") if isinstance(drawn.rest, Table) else (drawn.rest.tokens, "tokens")
-    note = f"… and {formats.count(len(left))} more {unit}"
+    unit = "rows" if isinstance(drawn.rest, Table) else "tokens"
+    note = f"… and {formats.count(length(drawn.rest))} more {unit}"
     sheet.write(rect.left, drawn.bottom + 0.9 * sheet.em, note, sheet.palette.muted, size=SMALL)
     return drawn.bottom + 1.6 * sheet.em
 

@@ -39,7 +39,7 @@ def draw_graph(sheet: Sheet, graph: Graph, rect: Rect, scale: float | None = Non
     trials = [scale] if scale else np.arange(1.3 if len(names) <= 12 else 1.0, 0.55, -0.1).tolist()
     for trial in trials:
         em, halves = sheet.em * trial, sizes * trial / 2
-        side, top = halves.max(0, initial=0) + np.array([0.8, 3.2 if loops else 0.8]) * em
+        side, top = halves.max(0, initial=0) + np.array([0.8, 3.8 if loops else 0.8]) * em
         frame = Frame(rect.inset(side, top, side, top), graph.window or whole(graph))
         centres = np.column_stack(frame.place(*places.T))
         gaps = (np.abs(centres[:, None] - centres) - halves[:, None] - halves).max(-1, initial=-np.inf)
@@ -124,7 +124,11 @@ def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarr
     for arc, ink, places in reversed(list(zip(arcs, inks, spots.tolist(), strict=True))):
         text = _text(arc)
         width, height = max(sheet.width(text, _LABEL) + 0.4 * em, 1.2 * em), 1.05 * em
-        choices = (Rect.around(x, y + lift * em, width, height) for lift in (0, -0.8, 0.8) for x, y in places)
+        # On a loop, a label would hide most of the line.
+        lifts = (0, -0.8, 0.8)
+        if arc.source == arc.target:
+            lifts = (0.8 if places[0][1] > centres[arc.source, 1] else -0.8, 0, 0)
+        choices = (Rect.around(x, y + lift * em, width, height) for lift in lifts for x, y in places)
         if spot := room.claim(choices) if text else None:
             sheet.add(Box(spot, palette.paper, radius=0.3 * em))
             sheet.write(*spot.centre, text, ink, size=_LABEL, anchor=0.5)

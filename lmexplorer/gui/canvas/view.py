@@ -125,7 +125,7 @@ class _Titled(QWidget):
 
     def __init__(self, body: QWidget) -> None:
         super().__init__()
-        self._title, self._subtitle = _label("heading"), _label("muted")
+        self._title, self._subtitle = _label("title"), _label("muted")
         self._title.setContentsMargins(theme.MARGIN, theme.GAP, theme.MARGIN, 0)
         self._subtitle.setContentsMargins(theme.MARGIN, 0, theme.MARGIN, 0)
         layout = QVBoxLayout(self)

@@ -1,0 +1,112 @@
+"""A report is a list of figures. It is saved as one PDF, or as a page with a folder of pictures and data."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from lmexplorer.core import formats
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.files import PathLike, atomic_write
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.figures import latex
+from lmexplorer.figures.drawing.figure import draw_figure, flows, length
+from lmexplorer.figures.drawing.sheet import SMALL, Rect, Sheet
+from lmexplorer.figures.export import DEFAULT_PAGE, TABLES, draw_caption, export
+from lmexplorer.figures.spec import Figure, Table
+from lmexplorer.figures.table_text import latex_caption, markdown_text
+
+MOST_ROWS = 500
+_A4 = Rect(0, 0, 595.28, 841.89)
+_BODY = _A4.inset(57, 57, 57, 64)
+
+
+def save_report(figures: Sequence[Figure], path: PathLike, monitor: Monitor = SILENT) -> None:
+    """The suffix gives the form: .pdf, .md or .tex."""
+    kind = Path(path).suffix.lower().lstrip(".")
+    if kind not in ("pdf", "md", "tex"):
+        raise UserError(f"Cannot save a report as {path}: its name must end in .pdf, .md or .tex.")
+    if not figures:
+        raise UserError("The report is empty: add a figure or a table to it first.")
+    with atomic_write(path) as file:
+        if kind == "pdf":
+            from lmexplorer.figures.pictures import new_sheet, write_pages
+
+            sheets = _paginate(figures, new_sheet(DEFAULT_PAGE), monitor.part(0, 0.5))
+            write_pages(file, [(sheet, _A4.width, _A4.height) for sheet in sheets], monitor.part(0.5, 1))
+        else:
+            body = "\n".join(_sections(figures, Path(path), kind, monitor))
+            file.write((latex.document(body) if kind == "tex" else body).encode())
+
+
+def labels(figures: Sequence[Figure]) -> list[str]:
+    """Figure 1, Table 1, Figure 2 and so on."""
+    nouns = ["Table" if isinstance(figure, Table) else "Figure" for figure in figures]
+    return [f"{noun} {nouns[: index + 1].count(noun)}" for index, noun in enumerate(nouns)]
+
+
+def _shortened(figure: Figure) -> Figure:
+    if not isinstance(figure, Table) or len(figure.rows) <= MOST_ROWS:
+        return figure
+    note = f"The first {MOST_ROWS} of {formats.count(len(figure.rows))} rows."
+    return replace(figure.head(MOST_ROWS), caption=f"{note} {figure.caption}".strip())
+
+
+def _numbered(figure: Figure, label: str) -> Figure:
+    return replace(_shortened(figure), title=f"{label}. {figure.title}".strip())
+
+
+def _paginate(figures: Sequence[Figure], blank: Sheet, monitor: Monitor) -> list[Sheet]:
+    sheets, top, height = [blank.blank()], _BODY.top, DEFAULT_PAGE.points[1]
+    for number, (figure, label) in enumerate(zip(figures, labels(figures), strict=True)):
+        rest: Figure | None = _numbered(figure, label)
+        while rest is not None:
+            monitor.progress(number / len(figures), label)
+            figure = rest
+            foot = _BODY.bottom - draw_caption(blank.blank(), figure, _BODY, 0)
+            if top > _BODY.top and top + (12 * blank.em if flows(figure) else height) > foot:
+                sheets.append(blank.blank())
+                top = _BODY.top
+            drawn = draw_figure(
+                sheets[-1], figure, _BODY._replace(top=top, bottom=foot if flows(figure) else top + height)
+            )
+            # A row that is too tall for a whole page would be put off for ever.
+            if top == _BODY.top and drawn.rest and length(drawn.rest) == length(figure):
+                raise UserError(f"{label} has a row or a caption that is too long for a page.")
+            rest = drawn.rest
+            top = foot if rest else draw_caption(sheets[-1], figure, _BODY, drawn.bottom) + 3 * blank.em
+    for number, sheet in enumerate(sheets, 1):
+        sheet.write(_A4.centre[0], _A4.bottom - 40, str(number), sheet.palette.muted, size=SMALL, anchor=0.5)
+    return sheets
+
+
+def _sections(figures: Sequence[Figure], path: Path, kind: str, monitor: Monitor) -> Iterator[str]:
+    """Write each figure's files, and yield its part of the page."""
+    folder = path.with_name(re.sub(r"[\s.%#$&~^{}()\[\]<>\\]+", "-", path.stem) + "-figures")
+    try:
+        folder.mkdir(exist_ok=True)
+    except OSError as error:
+        raise UserError(f"Cannot make the folder {folder}: {error.strerror or error}.") from error
+    bare = DEFAULT_PAGE.replace(show_title=False, show_caption=False)
+    for number, (figure, label) in enumerate(zip(figures, labels(figures), strict=True)):
+        stem = label.lower().replace(" ", "-")
+        export(
+            figure,
+            folder / f"{stem}.csv",
+            bare,
+            monitor.part(number / len(figures), (number + 1) / len(figures)),
+        )
+        # LaTeX does its own numbering.
+        shown = _shortened(figure) if kind == "tex" else _numbered(figure, label)
+        if isinstance(shown, Table):
+            yield "".join(TABLES[kind](shown))
+            continue
+        link = f"{folder.name}/{stem}.{'pdf' if kind == 'tex' else 'png'}"
+        export(figure, path.parent / link, bare)
+        if kind == "tex":
+            size = r"width=\linewidth,height=0.85\textheight,keepaspectratio"
+            picture = f"\\includegraphics[{size}]{{{link}}}\n{latex_caption(figure)}"
+            yield f"\\begin{{figure}}[H]\n\\centering\n{picture}\n\\end{{figure}}\n"
+        else:
+            notes = "".join(f"\n{markdown_text(note)}\n" for note in (shown.subtitle, shown.caption) if note)
+            yield f"**{markdown_text(shown.title)}**\n\n![{label}]({link})\n{notes}"

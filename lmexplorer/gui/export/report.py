@@ -1,0 +1,89 @@
+"""The report's contents: look through them, reorder, remove and save."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QWidget
+
+from lmexplorer.figures.report import labels, save_report
+from lmexplorer.figures.spec import Figure
+from lmexplorer.gui import theme
+from lmexplorer.gui.canvas.view import FigureView
+from lmexplorer.gui.dialogs.files import choose_target
+from lmexplorer.gui.tasks import Tasks
+from lmexplorer.gui.widgets.parts import button, column, label, row
+
+_FORMS = {".pdf": "One PDF", ".md": "Markdown page with figures", ".tex": "LaTeX page with figures"}
+
+
+class ReportDialog(QDialog):
+    changed = Signal()
+    """The list that was given has been changed in place."""
+
+    def __init__(self, report: list[Figure], tasks: Tasks, parent: QWidget | None = None) -> None:
+        super().__init__(parent, windowTitle="Report")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._report, self._lane = report, tasks.lane(self)
+        self.contents, self.view = QListWidget(accessibleName="Contents", wordWrap=True), FigureView()
+        self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.contents.currentRowChanged.connect(self._show)
+        self.up, self.down = button("&Up", lambda: self._move(-1)), button("&Down", lambda: self._move(1))
+        self.remove = button("&Remove", self._remove)
+        self.form, self.status = QComboBox(accessibleName="Format"), label(wrap=True)
+        for suffix, name in _FORMS.items():
+            self.form.addItem(name, suffix)
+        self.save = button("&Save…", self._choose)
+        self.save.setDefault(True)
+
+        body = row(
+            column(self.contents, row(self.up, self.down, self.remove)), self.view, spacing=theme.MARGIN
+        )
+        body.setStretch(0, 1)
+        body.setStretch(1, 2)
+        buttons = row(self.status, self.form, self.save, button("Close", self.reject))
+        buttons.setStretch(0, 1)
+        self.setLayout(column(body, buttons, margin=theme.MARGIN, spacing=theme.MARGIN))
+        self.resize(960, 540)
+        self._list(0)
+
+    def save_to(self, path: Path) -> None:
+        self.status.setText("Saving…")
+        self._lane.run(
+            save_report, self._report, path, done=lambda _: self.accept(), failed=self.status.setText
+        )
+
+    def _list(self, current: int) -> None:
+        self.contents.blockSignals(True)
+        self.contents.clear()
+        named = zip(labels(self._report), self._report, strict=True)
+        self.contents.addItems([f"{name}. {figure.title}" for name, figure in named])
+        self.contents.setCurrentRow(min(current, len(self._report) - 1))
+        self.contents.blockSignals(False)
+        self._show(self.contents.currentRow())
+
+    def _show(self, index: int) -> None:
+        self.up.setEnabled(index > 0)
+        self.down.setEnabled(0 <= index < len(self._report) - 1)
+        self.remove.setEnabled(index >= 0)
+        self.save.setEnabled(bool(self._report))
+        if index >= 0:
+            self.view.show_figure(self._report[index])
+        else:
+            self.view.show_message("The report is empty. Add figures and tables to it from the Export menu.")
+
+    def _move(self, step: int) -> None:
+        index = self.contents.currentRow()
+        self._report.insert(index + step, self._report.pop(index))
+        self._list(index + step)
+        self.changed.emit()
+
+    def _remove(self) -> None:
+        index = self.contents.currentRow()
+        del self._report[index]
+        self._list(index)
+        self.changed.emit()
+
+    def _choose(self) -> None:
+        choose_target(
+            self, "Save the report", "report", self.form.currentText(), self.form.currentData(), self.save_to
+        )
