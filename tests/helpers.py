@@ -1,5 +1,7 @@
 """Small corpora for tests."""
 
+import time
+
 import numpy as np
 
 from lmexplorer.models import registry
@@ -36,3 +38,12 @@ def random_text(seed, sentences=300, words=40):
             line.append(f"w{word}")
         lines.append(" ".join(line))
     return "\n".join(lines) + "\n"
+
+
+def settle(pool, until=None):
+    """Poll until the pool has nothing left to do, or `until()` holds."""
+    deadline = time.monotonic() + 120
+    while not (until() if until else not pool.busy):
+        assert time.monotonic() < deadline
+        time.sleep(0.005)
+        pool.poll()

@@ -51,3 +51,14 @@ def bundled(folder: str) -> Path:
     """The `corpora` or `resources` folder: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent.parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
+
+
+def check_target(path: PathLike, *inputs: PathLike | None) -> None:
+    """Refuse, before any long work, a target that cannot be written or would replace what is being read."""
+    target = Path(path)
+    if target.is_dir():
+        raise UserError(f"Cannot write {path}: it is a folder.")
+    if not target.resolve().parent.is_dir():
+        raise UserError(f"Cannot write {path}: there is no folder {target.parent}.")
+    if target.is_file() and any(each and Path(each).exists() and target.samefile(each) for each in inputs):
+        raise UserError(f"Cannot write {path}: it would replace the file being read.")

@@ -11,7 +11,7 @@ from lmexplorer.core import store
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
-from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models.score import Score
@@ -122,11 +122,12 @@ class Model(ABC):
             raise UserError(f"{self.title} gives scores, not probabilities, so it has no perplexity.")
         return Score.of(self.log_probs(ids), ids, self.vocabulary, self.window)
 
-    def evaluate(self, path: PathLike) -> Score:
+    def evaluate(self, path: PathLike, monitor: Monitor = SILENT) -> Score:
         """Score a file, read the way the training text was."""
         from lmexplorer.text.sources import read_text
 
-        return self.score(self.vocabulary.encode(read_text(path, self.vocabulary.reading.for_other_files())))
+        text = read_text(path, self.vocabulary.reading.for_other_files(), monitor)
+        return self.score(self.vocabulary.encode(text))
 
     def predict(self, context: str, top: int = 10) -> list[tuple[str, float]]:
         """The likeliest tokens after the start of a sentence; `top=0` lists them all."""

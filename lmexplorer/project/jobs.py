@@ -26,7 +26,7 @@ def _ignore(*_: object) -> None:
 
 @dataclass(eq=False)
 class Job:
-    """A call of `function(*args, monitor=...)`. The callbacks run in `Pool.poll`, and never after `cancel`."""
+    """A call of `function(*args, monitor=...)`. Callbacks run in `Pool.poll`, and never after `cancel`."""
 
     function: Callable[..., Any]
     args: tuple[Any, ...]

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QPalette
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
     QHBoxLayout,
@@ -28,10 +28,8 @@ def tip(text: str) -> str:
 
 def _styled(widget: QLabel, bold: bool, quiet: bool) -> None:
     widget.setTextFormat(Qt.TextFormat.PlainText)
-    if bold:
-        widget.setStyleSheet("QLabel { font-weight: 600; }")
-    if quiet:
-        widget.setForegroundRole(QPalette.ColorRole.PlaceholderText)
+    # The theme's style sheet gives each role its look.
+    widget.setProperty("role", ("section" if quiet else "heading") if bold else "muted" * quiet)
 
 
 def label(text: str = "", *, bold: bool = False, quiet: bool = False, wrap: bool = False) -> QLabel:

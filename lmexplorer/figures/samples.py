@@ -1,0 +1,63 @@
+"""Sampled sentences, models side by side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lmexplorer.analysis.parts import ids_for
+from lmexplorer.analysis.sampling import Sampling, copied, sample
+from lmexplorer.core import formats
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.figures.next_word import quoted
+from lmexplorer.figures.palette import ACCENT
+from lmexplorer.figures.spec import Panels, Passage
+from lmexplorer.figures.subject import Probability, Subject, caption
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.text import END, SPACE
+
+_COPY_LENGTH = {"words": 5, "spaces": 5, "characters": 20}
+_MOST_COLUMNS = 3
+
+
+def _passage(subject: Subject, corpus: Corpus, context: str, sampling: Sampling, monitor: Monitor) -> Passage:
+    vocabulary = subject.model.vocabulary
+    start, spaced = vocabulary.context(context), vocabulary.reading.tokens != "characters"
+    sentences = sample(subject.model, start, sampling, monitor)
+    training = ids_for(corpus, "train", vocabulary)
+    length = _COPY_LENGTH[vocabulary.reading.tokens]
+    marks = copied(sentences, training, length)
+    tokens: list[str] = []
+    values: list[float] = []
+    keys: list[Probability | None] = []
+    for sentence, mark in zip(sentences, marks, strict=True):
+        ids = np.r_[start, np.array(sentence, np.int32)]
+        words = [i for i in range(len(sentence)) if sentence[i] != END]
+        tokens += [*vocabulary.decode(sentence[i] for i in words), "\n"]
+        values += [*(1.0 if mark[i] else np.nan for i in words), np.nan]
+        keys += [*(Probability(subject, ids[: len(start) + i], sentence[i]) for i in words), None]
+    return Passage(
+        tokens if spaced else [" " if token == SPACE else token for token in tokens],
+        values,
+        title=subject.label,
+        subtitle=f"{formats.percent(np.concatenate(marks).mean())} copied, in runs of {length} or more",
+        limits=(0, 2),
+        styles=(ACCENT, subject.style),
+        spaced=spaced,
+        keys=keys,
+    )
+
+
+def samples(
+    subjects: Sequence[Subject], corpus: Corpus, context: str, sampling: Sampling, monitor: Monitor
+) -> Panels:
+    share = 1 / len(subjects)
+    return Panels(
+        [
+            _passage(subject, corpus, context, sampling, monitor.part(i * share, (i + 1) * share))
+            for i, subject in enumerate(subjects)
+        ],
+        columns=_MOST_COLUMNS,
+        title=f"Ways to go on from {quoted(context)}",
+        subtitle="Shaded stretches occur word for word in the training text.",
+        caption=f"{caption(subjects)} Sampled with {sampling.describe()}.",
+    )

@@ -1,0 +1,207 @@
+"""The working of a probability, written as text, LaTeX or HTML."""
+
+import html
+from dataclasses import dataclass
+from fractions import Fraction
+
+from lmexplorer.core import formats
+from lmexplorer.figures.latex import escape
+from lmexplorer.models.terms import Number, Operation, Quantity, Term
+from lmexplorer.models.working import Step, Working
+
+_LONGEST_FRACTION = 10**9
+_BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
+_GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "λ": "lambda", "μ": "mu", "σ": "sigma"}
+_GREEK |= {"θ": "theta", "Σ": "Sigma", "•": "bullet", "·": "cdot", "|": "mid"}
+
+
+def _decimal(value: Number) -> str:
+    return f"{float(value):.6g}"
+
+
+def _is_short(value: Fraction) -> bool:
+    return value.denominator < _LONGEST_FRACTION
+
+
+class Notation:
+    """Plain text. The other notations change only how each piece is spelt."""
+
+    minus, times, about = "−", "×", "≈"
+    stacks_fractions = False
+
+    def words(self, text: str) -> str:
+        return text
+
+    def name(self, quantity: Quantity) -> str:
+        subscript = f"_{quantity.subscript}" if quantity.subscript else ""
+        return quantity.symbol + subscript + (f"({quantity.argument})" if quantity.argument else "")
+
+    def amount(self, quantity: Quantity, written: str) -> str:
+        return written
+
+    def decimal(self, value: Number) -> str:
+        return _decimal(value).replace("-", self.minus, value < 0)
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return f"{top} / {bottom}"
+
+    def ratio(self, value: Fraction) -> str:
+        return f"{value.numerator}/{value.denominator}"
+
+    def bracket(self, inside: str) -> str:
+        return f"({inside})"
+
+    def call(self, function: str, arguments: list[str]) -> str:
+        return function + self.bracket(", ".join(arguments))
+
+    def number(self, value: Number, given: bool = False) -> str:
+        """Exact where that is short enough to read. A `given` number such as 0.75 keeps its decimals."""
+        if isinstance(value, float):
+            return self.decimal(value)
+        value = Fraction(value)
+        if value.denominator == 1:
+            return str(value).replace("-", self.minus)
+        if not _is_short(value) or (given and Fraction(_decimal(value)) == value):
+            return self.decimal(value)
+        return self.ratio(value)
+
+    def term(self, term: Term, numeric: bool, binding: float = 0) -> str:
+        """`binding` is how tightly the operator outside holds the term, and so whether it needs brackets."""
+        if isinstance(term, Quantity):
+            if term.symbol and not numeric:
+                return self.name(term)
+            written = self.number(term.value, given=True)
+            crowded = binding > 0 and (term.value < 0 or ("/" in written and binding >= _BINDING["*"]))
+            return self.amount(term, self.bracket(written) if crowded else written)
+        assert isinstance(term, Operation)
+        if term.operator not in _BINDING:
+            return self.call(term.operator, [self.term(operand, numeric) for operand in term.operands])
+        if term.operator == "/" and self.stacks_fractions:
+            return self.fraction(*(self.term(operand, numeric) for operand in term.operands))
+        own = _BINDING[term.operator]
+        later = own + 0.5 * (term.operator in "-/")
+        parts = [self.term(each, numeric, later if i else own) for i, each in enumerate(term.operands)]
+        sign = {"-": self.minus, "*": self.times}.get(term.operator, term.operator)
+        written = f" {sign} ".join(parts)
+        return self.bracket(written) if own < binding else written
+
+    def sides(self, step: Step) -> list[str]:
+        """The right-hand sides of a step, each after its sign: the formula, its numbers, and the result."""
+        value = step.expression.value
+        sides = [f"= {self.term(step.expression, numeric)}" for numeric in (False, True)]
+        if not isinstance(value, float) and _is_short(Fraction(value)):
+            sides.append(f"= {self.number(value)}")
+        if isinstance(value, float) or Fraction(value).denominator > 1:
+            exact = Fraction(_decimal(value)) == value if abs(value) != float("inf") else True
+            sides.append(f"{'=' if exact else self.about} {self.decimal(value)}")
+        # "3 / 14 = 3/14" and "= 0.2 ≈ 0.2" say nothing twice.
+        distinct: dict[str, str] = {}
+        for side in sides:
+            distinct.setdefault(side.partition(" ")[2].replace(" ", ""), side)
+        return list(distinct.values())
+
+
+class Latex(Notation):
+    minus, times, about = "-", r"\times", r"\approx"
+    stacks_fractions = True
+
+    def words(self, text: str) -> str:
+        return rf"\text{{{escape(text)}}}"
+
+    def _symbol(self, symbol: str) -> str:
+        if symbol in _GREEK:
+            return f"{{\\{_GREEK[symbol]}}}"
+        if symbol.isascii() and symbol.rstrip("*+").isalnum() and len(symbol.rstrip("*+")) <= 1:
+            return symbol.replace("*", "^{*}")
+        return self.words(symbol)
+
+    def name(self, quantity: Quantity) -> str:
+        subscript = f"_{{{self._symbol(quantity.subscript)}}}" if quantity.subscript else ""
+        pieces = [
+            f"\\{_GREEK[piece]}" if piece in ("|", "•") else self.words(piece)
+            for piece in quantity.argument.split()
+        ]
+        argument = r"\ ".join(pieces).replace(r"\ \mid\ ", r" \mid ")
+        return self._symbol(quantity.symbol) + subscript + (f"({argument})" if argument else "")
+
+    def decimal(self, value: Number) -> str:
+        digits, _, power = _decimal(value).partition("e")
+        return rf"{digits} \cdot 10^{{{int(power)}}}" if power else digits
+
+    def fraction(self, top: str, bottom: str) -> str:
+        return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def ratio(self, value: Fraction) -> str:
+        return self.fraction(str(value.numerator), str(value.denominator))
+
+    def bracket(self, inside: str) -> str:
+        return rf"\left({inside}\right)"
+
+    def call(self, function: str, arguments: list[str]) -> str:
+        return "\\" + super().call(function, arguments)
+
+
+class Html(Notation):
+    """Each count may be a link, whose target is the ids of its n-gram."""
+
+    def __init__(self, linked: bool) -> None:
+        self.linked = linked
+
+    def words(self, text: str) -> str:
+        return html.escape(text)
+
+    def name(self, quantity: Quantity) -> str:
+        subscript = f"<sub>{self.words(quantity.subscript)}</sub>" if quantity.subscript else ""
+        argument = f"({self.words(quantity.argument)})" if quantity.argument else ""
+        return f"<i>{self.words(quantity.symbol)}</i>{subscript}{argument}"
+
+    def amount(self, quantity: Quantity, written: str) -> str:
+        if not (quantity.ngram and self.linked):
+            return written
+        return f'<a href="ngram:{",".join(map(str, quantity.ngram))}">{written}</a>'
+
+    def ratio(self, value: Fraction) -> str:
+        # A word joiner keeps the fraction on one line.
+        return super().ratio(value).replace("/", "/\u2060")
+
+
+@dataclass(frozen=True)
+class Written:
+    """A working in each of its notations."""
+
+    working: Working
+
+    def name(self) -> str:
+        return Notation().name(self.working.steps[-1].name)
+
+    def text(self) -> str:
+        notation, blocks = Notation(), []
+        for step in self.working.steps:
+            sides = "".join(f"\n    {side}" for side in notation.sides(step))
+            blocks.append("\n".join(filter(None, [step.remark, notation.name(step.name) + sides])))
+        if len(self.working.shares) > 1:
+            shares = (
+                f"\n    {each.label}: {formats.probability(each.value)}" for each in self.working.shares
+            )
+            blocks.append("Shares" + "".join(shares))
+        return "\n\n".join([*blocks, *self.working.notes])
+
+    def latex(self) -> str:
+        """Needs the amsmath package."""
+        notation = Latex()
+        equations = (
+            notation.name(step.name) + " \\\\\n".join(f" &{side}" for side in notation.sides(step))
+            for step in self.working.steps
+        )
+        return "\\begin{align*}\n" + " \\\\[1ex]\n".join(equations) + "\n\\end{align*}"
+
+    def html(self, linked: bool = True) -> str:
+        """From the answer back to the counts, since that is the order in which one asks."""
+        notation = Html(linked)
+        blocks = [f'<p class="note">{notation.words(note)}</p>' for note in self.working.notes]
+        for step in reversed(self.working.steps):
+            blocks.append(f'<p class="name">{notation.name(step.name)}</p>')
+            blocks += [f'<p class="side">{side}</p>' for side in notation.sides(step)]
+            if step.remark:
+                blocks.append(f'<p class="remark">{notation.words(step.remark)}</p>')
+        return "".join(blocks)

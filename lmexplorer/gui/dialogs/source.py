@@ -1,0 +1,206 @@
+"""Choosing a text and how to read it, with a preview of the result."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import (
+    QComboBox,
+    QFileDialog,
+    QFormLayout,
+    QLineEdit,
+    QListWidget,
+    QListWidgetItem,
+    QPlainTextEdit,
+    QTabWidget,
+    QWidget,
+)
+
+from lmexplorer.core.errors import UserError
+from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.dialogs.files import choose_files
+from lmexplorer.gui.widgets.form import SettingsForm
+from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row
+from lmexplorer.project.opening import FEWEST_TO_SPLIT
+from lmexplorer.text import catalogue
+from lmexplorer.text.loading import Preview, Source, preview
+from lmexplorer.text.options import Reading
+
+CATALOGUE, FILES, PASTE = range(3)
+_SEPARATOR = " | "
+_TYPING_PAUSE_MS = 150
+
+
+class SourceChooser(QWidget):
+    """`origin` holds the ways to name a text, `reading_panel` the options, and the widget itself the preview."""
+
+    source_changed = Signal()
+    previewed = Signal(object)
+
+    def __init__(self, bench: Bench, separate_parts: bool = True) -> None:
+        super().__init__()
+        self._lane = bench.tasks.lane(self)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        self._pause.timeout.connect(self._look)
+
+        self.origin = QTabWidget(accessibleName="Where the text comes from")
+        self.origin.addTab(self._catalogue_tab(), "Catalogue")
+        self.origin.addTab(self._files_tab(separate_parts), "Files")
+        self.pasted = QPlainTextEdit(placeholderText="Paste or type the text here.", tabChangesFocus=True)
+        self.pasted.setAccessibleName("Pasted text")
+        self.origin.addTab(self.pasted, "Paste")
+
+        self.form = SettingsForm(Reading(), hidden=("column", "categories"))
+        self.column = QComboBox(
+            accessibleName="Column", toolTip="The column of the table that holds the text."
+        )
+        self.categories = QListWidget(accessibleName="Categories", toolTip="With none ticked, all are read.")
+        self.categories.setFixedHeight(self.fontMetrics().height() * 6)
+        self._choices = QFormLayout()
+        self._choices.addRow("Column", self.column)
+        self._choices.addRow("Categories", self.categories)
+        self.reading_panel = QWidget()
+        self.reading_panel.setLayout(column(self.form, self._choices))
+
+        self.found = label(wrap=True, quiet=True)
+        self.sentences = QPlainTextEdit(readOnly=True, accessibleName="Preview", tabChangesFocus=True)
+        self.sentences.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.setLayout(column(label("Preview: a sentence a line", bold=True), self.sentences, self.found))
+
+        for signal in (self.origin.currentChanged, self.listed.currentRowChanged, self.paths.textChanged):
+            signal.connect(self._source_changed)
+        for edited in (
+            self.pasted.textChanged,
+            self.form.changed,
+            self.column.activated,
+            self.categories.itemChanged,
+        ):
+            edited.connect(lambda *_: self._pause.start())
+        self.listed.setCurrentRow(0)
+
+    def set_source(self, source: Source, reading: Reading | None = None) -> None:
+        if source.key:
+            self.listed.setCurrentRow([entry.key for entry in catalogue.entries()].index(source.key))
+        self.paths.setText(_SEPARATOR.join(source.paths))
+        self.dev.setText(source.dev or "")
+        self.test.setText(source.test or "")
+        self.pasted.setPlainText(source.pasted or "")
+        self.origin.setCurrentIndex(CATALOGUE if source.key else FILES if source.paths else PASTE)
+        if reading:
+            self.form.set_settings(reading)
+            self._offer((reading.column,) if reading.column else (), reading.column, reading.categories)
+            for i in range(self.categories.count()):
+                self.categories.item(i).setCheckState(Qt.CheckState.Checked)
+
+    def entry(self) -> catalogue.Entry | None:
+        return (
+            catalogue.entries()[self.listed.currentRow()] if self.origin.currentIndex() == CATALOGUE else None
+        )
+
+    def source(self) -> Source:
+        if entry := self.entry():
+            return Source(key=entry.key)
+        if self.origin.currentIndex() == PASTE:
+            if not self.pasted.toPlainText().strip():
+                raise UserError("Paste or type some text.")
+            return Source(pasted=self.pasted.toPlainText())
+        if not self.paths.text().strip():
+            raise UserError("Choose files or a folder, or drop them on the window.")
+        paths = (path.strip().strip('"') for path in self.paths.text().split(_SEPARATOR))
+        return Source.of(*paths, dev=self.dev.text().strip(), test=self.test.text().strip())
+
+    def reading(self) -> Reading:
+        items = (self.categories.item(i) for i in range(self.categories.count()))
+        ticked = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
+        reading: Reading = self.form.settings()
+        return reading.replace(column=self.column.currentText() or None, categories=ticked)
+
+    def _catalogue_tab(self) -> QWidget:
+        self.listed = QListWidget(accessibleName="Catalogue")
+        self.listed.addItems(
+            [each.title + "  (download)" * each.needs_download for each in catalogue.entries()]
+        )
+        self.about = label(wrap=True)
+        self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
+        tab, layout = QWidget(), row(margin=8, spacing=12)
+        layout.addWidget(self.listed, 1)
+        layout.addWidget(self.about, 1)
+        tab.setLayout(layout)
+        return tab
+
+    def _files_tab(self, separate_parts: bool) -> QWidget:
+        def chooser(target: QLineEdit, mode: QFileDialog.FileMode) -> Callable[[], None]:
+            def chosen(paths: list[Path]) -> None:
+                target.setText(_SEPARATOR.join(map(str, paths)))
+
+            return lambda: choose_files(self, "Choose the text", chosen, mode=mode)
+
+        tab, modes = QWidget(), QFileDialog.FileMode
+        form = QFormLayout(tab)
+        self.paths = QLineEdit(accessibleName="Files or folder", maxLength=2**30)
+        self.browse = button("Files…", chooser(self.paths, modes.ExistingFiles))
+        form.addRow(
+            "Text", row(self.paths, self.browse, button("Folder…", chooser(self.paths, modes.Directory)))
+        )
+        self.dev, self.test = (
+            QLineEdit(tab, placeholderText="Optional", visible=separate_parts) for _ in range(2)
+        )
+        for name, line in (("Dev text", self.dev), ("Test text", self.test)) * separate_parts:
+            line.setAccessibleName(name)
+            form.addRow(name, row(line, button("File…", chooser(line, modes.ExistingFile))))
+        kinds = "Text, Markdown, Word, PDF, CSV, TSV, JSON Lines or CoNLL-U; plain, or in zip, gz, bz2 or xz."
+        form.addRow(column(label(kinds, quiet=True, wrap=True), STRETCH))
+        return tab
+
+    def _source_changed(self) -> None:
+        if entry := self.entry():
+            self.about.setText(f"{entry.description}\n\nCredit: {entry.credit}\nLicence: {entry.licence}")
+            self.form.set_settings(entry.reading.replace(tokens=self.form.editors["tokens"].value()))
+        else:
+            self.form.editors["sentences"].set_value("auto")
+        self._offer((), None, ())
+        self._pause.start()
+        self.source_changed.emit()
+
+    def _offer(self, columns: tuple[str, ...], chosen: str | None, categories: tuple[str, ...]) -> None:
+        self.column.clear()
+        self.column.addItems(columns)
+        self.column.setCurrentText(chosen or "")
+        if list(categories) != [self.categories.item(i).text() for i in range(self.categories.count())]:
+            ticked = {
+                self.categories.item(i).text()
+                for i in range(self.categories.count())
+                if self.categories.item(i).checkState().value
+            }
+            self.categories.clear()
+            for category in categories:
+                item = QListWidgetItem(category)
+                item.setCheckState(Qt.CheckState.Checked if category in ticked else Qt.CheckState.Unchecked)
+                self.categories.addItem(item)
+        self._choices.setRowVisible(self.column, len(columns) > 1)
+        self._choices.setRowVisible(self.categories, len(categories) > 1)
+
+    def _look(self) -> None:
+        try:
+            arguments = self.source(), self.reading(), FEWEST_TO_SPLIT
+        except UserError as error:
+            self._lane.cancel()
+            self._refuse(str(error))
+            return
+        self.found.setText("Reading…")
+        self._lane.run(preview, *arguments, done=self._show, failed=self._refuse)
+
+    def _refuse(self, message: str) -> None:
+        self.sentences.clear()
+        self.found.setText(message)
+
+    def _show(self, seen: Preview) -> None:
+        self.sentences.setPlainText("\n".join(" ".join(sentence[:200]) for sentence in seen.sentences))
+        facts = [
+            f"{name}: {value}."
+            for name, value in (("Encoding", seen.encoding), ("Layout", seen.layout))
+            if value
+        ]
+        self.found.setText(" ".join([*facts, *seen.notices[:3]]))
+        self._offer(seen.columns, seen.column, seen.categories)
+        self.previewed.emit(seen)

@@ -1,0 +1,66 @@
+"""The Export button: whatever figures are in sight, to a file or to the report."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from lmexplorer.figures.spec import Figure, Table
+from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.views.tabs import Tabs
+
+_LONGEST_NAME = 48
+
+
+def _name(figure: Figure) -> str:
+    title = figure.title if len(figure.title) <= _LONGEST_NAME else f"{figure.title[:_LONGEST_NAME]}…"
+    return title.replace("&", "&&") or ("The table" if isinstance(figure, Table) else "The figure")
+
+
+class ExportButton(QPushButton):
+    def __init__(self, bench: Bench, tabs: Tabs) -> None:
+        super().__init__("Export", toolTip="Save what is on screen as a picture or as data (Ctrl+E).")
+        self.bench, self.tabs = bench, tabs
+        self.choices = QMenu(self)
+        self.choices.aboutToShow.connect(self._fill)
+        self.setMenu(self.choices)
+        bench.export.connect(self.export)
+
+    def export(self, figure: Figure | None) -> None:
+        from lmexplorer.gui.export.dialog import ExportDialog
+
+        if figure:
+            ExportDialog(figure, self.bench.tasks, self).open()
+
+    def collect(self, figure: Figure | None) -> None:
+        if figure:
+            report = self.bench.session.own_project.report
+            report.append(figure)
+            self.bench.session.touch(self.bench.session.own_project)
+            self.bench.status.emit(
+                f"Added to the report, which now holds {len(report)}. Export ▸ Report… saves it."
+            )
+
+    def export_main(self) -> None:
+        self.export(self._main())
+
+    def collect_main(self) -> None:
+        self.collect(self._main())
+
+    def show_report(self) -> None:
+        raise NotImplementedError
+
+    def _main(self) -> Figure | None:
+        if not (figures := self.tabs.page.figures()):
+            self.bench.status.emit("There is no figure on this page yet.")
+        return figures[0] if figures else None
+
+    def _fill(self) -> None:
+        figures, menu = self.tabs.page.figures(), self.choices
+        menu.clear()
+        for figure in figures:
+            menu.addAction(f"{_name(figure)}…", partial(self.export, figure))
+        menu.addSeparator()
+        for figure in figures:
+            menu.addAction(f"Add to the report: {_name(figure)}", partial(self.collect, figure))
+        menu.addSeparator()
+        menu.addAction(f"Report ({len(self.bench.session.own_project.report)})…", self.show_report)

@@ -1,0 +1,73 @@
+"""Starting the window. The first worker is set going before Qt is imported, so the two overlap."""
+
+import ctypes
+import os
+import signal
+import sys
+from pathlib import Path
+
+from lmexplorer.core.errors import UserError
+from lmexplorer.project.jobs import Pool
+
+_INSTALL = (
+    "On Debian or Ubuntu: sudo apt install libglib2.0-0 libgl1 libegl1 libfontconfig1 libxkbcommon0 "
+    "libdbus-1-3 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxkbcommon-x11-0"
+)
+
+
+def _why_no_window() -> str:
+    """Qt blames xcb-cursor0 whatever is wrong; the system's loader names the real cause."""
+    from PySide6.QtCore import QLibraryInfo
+
+    if sys.platform != "linux":
+        return "Qt cannot start on this system."
+    if not (display := os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        return "there is no display (DISPLAY is not set). The commands need none: see “lmexplorer --help”."
+    try:
+        ctypes.CDLL(f"{QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath)}/platforms/libqxcb.so")
+    except OSError as error:
+        return f"{error}. {_INSTALL}"
+    return f"Qt cannot connect to the display {display}."
+
+
+def _show(pool: Pool, path: str | None) -> int:
+    from lmexplorer.project.session import Session
+
+    session, early_failures = Session(pool), list[str]()
+    session.failed.connect(early_failures.append)
+    session.start(Path(path) if path else None)
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise UserError(f"Cannot open the window: {error}. {_INSTALL}") from error
+
+    def starting(kind: QtMsgType, _: object, message: str) -> None:
+        if kind == QtMsgType.QtFatalMsg:
+            # Qt aborts as soon as this returns.
+            print(f"lmexplorer: Cannot open the window: {_why_no_window()}", file=sys.stderr, flush=True)
+            pool.close()
+            os._exit(1)
+
+    qInstallMessageHandler(starting)
+    application = QApplication(["lmexplorer"])
+    qInstallMessageHandler(None)
+    pool.poll()
+    from lmexplorer.gui.window import Window
+
+    window = Window(session)
+    sys.excepthook = window.report_exception
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window.show()
+    for message in early_failures:
+        window.complain(message)
+    return application.exec()
+
+
+def launch(path: str | None) -> int:
+    pool = Pool()
+    try:
+        pool.warm_up()
+        return _show(pool, path)
+    finally:
+        pool.close()

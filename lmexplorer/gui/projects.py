@@ -1,0 +1,108 @@
+"""Opening and saving projects, and not losing work on the way."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+from PySide6.QtWidgets import QWidget
+
+from lmexplorer.gui.dialogs.files import choose_files, choose_target
+from lmexplorer.gui.preferences import remember_file
+from lmexplorer.gui.widgets.parts import ask
+from lmexplorer.project import saving
+from lmexplorer.project.autosave import Autosave
+from lmexplorer.project.session import Session
+
+_AUTOSAVE_MS = 4000
+
+
+class Projects(QObject):
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self.window, self.session = window, session
+        self._closing = self._close_when_saved = False
+        self._autosave = Autosave(session)
+        timer = QTimer(self, interval=_AUTOSAVE_MS)
+        timer.timeout.connect(self._autosave.check)
+        timer.start()
+        session.activity_changed.connect(self._activity_changed)
+        session.shelf_changed.connect(self._activity_changed)
+        session.opened.connect(remember_file)
+        self._activity_changed()
+
+    def open(self, *paths: Path) -> None:
+        if saving.is_project(paths[0]):
+            self._once_safe(lambda: self.session.open(*paths))
+        else:
+            self.session.open(*paths)
+
+    def choose(self, title: str, patterns: str) -> None:
+        choose_files(self.window, title, lambda paths: self.open(*paths), f"{patterns};;All files (*)")
+
+    def save(self, then: Callable[[], object] = lambda: None) -> None:
+        if path := self.session.own_project.path:
+            self.session.save(path, then)
+        else:
+            self.save_as(then)
+
+    def save_as(self, then: Callable[[], object] = lambda: None) -> None:
+        project = self.session.own_project
+        name = (
+            project.path.stem
+            if project.path
+            else Path(project.corpus.name).stem
+            if project.corpus
+            else "project"
+        )
+        choose_target(
+            self.window,
+            "Save the project",
+            name,
+            "Projects",
+            saving.SUFFIX,
+            lambda path: self.session.save(path, then),
+        )
+
+    def may_close(self) -> bool:
+        """If not yet, the window is closed again once the user has answered or the save has ended."""
+        if self.session.saving:
+            self._close_when_saved = True
+            return False
+        if self._closing or not self.session.own_project.unsaved:
+            return True
+        self._once_safe(self._close)
+        return False
+
+    def offer_recovery(self) -> None:
+        if abandoned := self.session.pool.scratch.clear_abandoned():
+            path = abandoned[0]
+            answers = {
+                "Recover": lambda: self.session.open_project(path, recovered=True),
+                "Discard": path.unlink,
+                "Ask next time": None,
+            }
+            ask(
+                self.window,
+                "lmexplorer did not close properly, and there is unsaved work to recover.",
+                answers,
+            )
+
+    def _close(self) -> None:
+        self._closing = True
+        self.window.close()
+
+    def _once_safe(self, go_on: Callable[[], None]) -> None:
+        if self.session.own_project.unsaved:
+            answers = {"Save": lambda: self.save(go_on), "Don't save": go_on, "Cancel": None}
+            ask(self.window, "Save the changes to this project first?", answers)
+        else:
+            go_on()
+
+    def _activity_changed(self) -> None:
+        project = self.session.own_project
+        name = project.path.name if project.path else "Untitled"
+        self.window.setWindowTitle(f"{name}[*]{' (saving…)' * bool(self.session.saving)} – lmexplorer")
+        self.window.setWindowModified(project.unsaved)
+        if self._close_when_saved and not self.session.saving:
+            self._close_when_saved = False
+            QTimer.singleShot(0, self, self.window.close)

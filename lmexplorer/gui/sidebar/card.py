@@ -1,0 +1,81 @@
+"""One model on the shelf."""
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar, QToolButton
+
+from lmexplorer.gui import theme
+from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, row, tip
+from lmexplorer.project import summary
+from lmexplorer.project.project import Entry
+from lmexplorer.project.session import Session
+
+_ACTIONS = {
+    "untrained": "Train",
+    "stale": "Retrain",
+    "failed": "Try again",
+    "training": "Stop",
+    "waiting": "Stop",
+}
+_STEPS = 1000
+
+
+class Card(QFrame):
+    menu_wanted = Signal(object, QPoint)
+    edit_wanted = Signal(object)
+
+    def __init__(self, session: Session, entry: Entry) -> None:
+        super().__init__(objectName="card")
+        self.session, self.entry = session, entry
+        self.tick = QCheckBox(toolTip="Show this model in the views.")
+        self.tick.clicked.connect(lambda ticked: session.shelf.tick(entry, ticked))
+        self.title = ElidedLabel(bold=True)
+        self.more = QToolButton(autoRaise=True, toolTip="Edit, rename, duplicate, save or remove.")
+        self.more.setText("…")
+        self.more.clicked.connect(lambda: self.menu_wanted.emit(entry, self.more.mapToGlobal(QPoint(0, 22))))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(lambda at: self.menu_wanted.emit(entry, self.mapToGlobal(at)))
+
+        self.status = ElidedLabel(quiet=True)
+        self.action = button("", self._act)
+        self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.progress.setFixedHeight(4)
+        self.remark = label(wrap=True, quiet=True)
+        heading = row(self.tick, self.title, self.more, spacing=2)
+        layout = column(heading, row(self.status, self.action), self.progress, self.remark, spacing=3)
+        layout.setContentsMargins(12, 4, 6, 8)
+        self.setLayout(layout)
+        self.restyle()
+        self.refresh()
+
+    def restyle(self) -> None:
+        colours = theme.palette()
+        self.setStyleSheet(
+            f"#card {{ background: {colours.paper}; border: 1px solid {colours.grid}; border-radius: 4px; "
+            f"border-left: 5px solid {colours.colour(self.entry.style)}; }}"
+            "QPushButton { padding: 1px 10px; } QToolButton { padding: 0 3px; }"
+        )
+
+    def refresh(self) -> None:
+        entry = self.entry
+        self.tick.setChecked(entry.ticked)
+        self.tick.setAccessibleName(f"Show {entry.label}")
+        self.more.setAccessibleName(f"Menu of {entry.label}")
+        self.title.setText(entry.label)
+        self.status.setText(summary.status_line(entry))
+        self.action.setText(_ACTIONS.get(entry.status, "Go on" if summary.can_resume(entry) else ""))
+        self.action.setVisible(bool(self.action.text()))
+        self.progress.setVisible(entry.job is not None)
+        self.progress.setValue(round(entry.job.fraction * _STEPS) if entry.job else 0)
+        self.remark.setText(summary.remark(entry, self.session.corpus))
+        self.remark.setVisible(bool(self.remark.text()))
+        self.setToolTip(tip(summary.details(entry)))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.edit_wanted.emit(self.entry)
+
+    def _act(self) -> None:
+        shelf, status = self.session.shelf, self.entry.status
+        {"training": shelf.stop, "waiting": shelf.stop, "ready": shelf.resume}.get(status, shelf.train)(
+            self.entry
+        )

@@ -1,0 +1,52 @@
+"""The open corpus at a glance."""
+
+from PySide6.QtWidgets import QProgressBar, QWidget
+
+from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, row, tip
+from lmexplorer.project import summary
+from lmexplorer.text.loading import Source
+
+_STEPS = 1000
+
+
+class CorpusPanel(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.bench, self.session = bench, bench.session
+        self.change = button("Change…", self.choose, "Open another corpus, or divide this one anew (Ctrl+O).")
+        self.title = ElidedLabel(bold=True)
+        self.facts = label(quiet=True, wrap=True)
+        self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
+        self.progress.setFixedHeight(4)
+        self.activity = ElidedLabel(quiet=True)
+        self.cancel = button("Cancel", self.session.cancel_loading)
+        heading = row(label("CORPUS", bold=True, quiet=True), STRETCH, self.change)
+        self.setLayout(
+            column(heading, self.title, self.facts, row(self.activity, self.cancel), self.progress, spacing=4)
+        )
+        self.session.corpus_changed.connect(self._show_corpus)
+        self.session.activity_changed.connect(self._show_activity)
+        self._show_corpus()
+        self._show_activity()
+
+    def choose(self, source: Source | None = None) -> None:
+        from lmexplorer.gui.dialogs.corpus import CorpusDialog
+
+        CorpusDialog(self, self.bench, source).open()
+
+    def _show_corpus(self) -> None:
+        corpus = self.session.corpus
+        self.title.setText(corpus.name if corpus else "None yet")
+        self.facts.setText(summary.corpus_lines(corpus) if corpus else "")
+        self.setToolTip(tip("\n".join([corpus.describe(), *corpus.text.notices]) if corpus else ""))
+        if corpus and corpus.text.notices:
+            self.bench.status.emit(" ".join(corpus.text.notices))
+
+    def _show_activity(self) -> None:
+        job = self.session.loading
+        for widget in (self.activity, self.cancel, self.progress):
+            widget.setVisible(job is not None)
+        if job:
+            self.activity.setText(f"{job.message or 'Opening'}…")
+            self.progress.setValue(round(job.fraction * _STEPS))

@@ -1,0 +1,118 @@
+"""The list of models, and what can be done to each."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QScrollArea, QWidget
+
+from lmexplorer.gui import theme
+from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.dialogs.files import choose_files, choose_target
+from lmexplorer.gui.dialogs.model import ModelDialog
+from lmexplorer.gui.sidebar.card import Card
+from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row
+from lmexplorer.models.base import Model
+from lmexplorer.project import work
+from lmexplorer.project.jobs import Job
+from lmexplorer.project.project import Entry
+
+
+class ShelfPanel(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.bench, self.session = bench, bench.session
+        self.cards: dict[Entry, Card] = {}
+        self.add = button("+ Add", self.add_model, "Choose and train another model (Ctrl+M).")
+        self.undo = button("Undo remove", lambda: self.session.shelf.undo_remove())
+        self.retrain = button("Retrain on the new corpus", lambda: self.session.shelf.retrain_stale())
+        self._list = column(STRETCH, spacing=6)
+        self.scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        holder = QWidget()
+        holder.setLayout(self._list)
+        self.scroller.setWidget(holder)
+        heading = row(label("MODELS", bold=True, quiet=True), STRETCH, self.add)
+        self.setLayout(column(heading, self.retrain, self.scroller, self.undo))
+
+        bench.add_model.connect(self.add_model)
+        theme.notifier().changed.connect(self._restyle)
+        self.session.shelf_changed.connect(self._refresh)
+        self.session.entry_progressed.connect(
+            lambda entry: entry in self.cards and self.cards[entry].refresh()
+        )
+        self._refresh()
+
+    def add_model(self, name: str = "modified-kneser-ney") -> None:
+        ModelDialog(self, self.session, name).open()
+
+    def import_model(self) -> None:
+        patterns = "Models (*.lmx *.arpa *.lm *.gz);;All files (*)"
+        failed = self.session.failed.emit
+        choose_files(
+            self, "Import a model", lambda paths: self.session.shelf.import_model(paths[0], failed), patterns
+        )
+
+    def _edit(self, entry: Entry) -> None:
+        if not entry.imported:
+            ModelDialog(self, self.session, entry.name, entry).open()
+
+    def _restyle(self) -> None:
+        for card in self.cards.values():
+            card.restyle()
+
+    def _refresh(self) -> None:
+        project = self.session.project
+        for entry in set(self.cards) - set(project.entries):
+            card = self.cards.pop(entry)
+            self._list.removeWidget(card)
+            card.hide()
+            card.deleteLater()
+        for place, entry in enumerate(project.entries):
+            if entry not in self.cards:
+                card = self.cards[entry] = Card(self.session, entry)
+                card.menu_wanted.connect(self._show_menu)
+                card.edit_wanted.connect(self._edit)
+                self._list.insertWidget(place, card)
+            self.cards[entry].refresh()
+        self.retrain.setVisible(any(entry.status == "stale" for entry in project.entries))
+        self.undo.setVisible(bool(project.removed))
+
+    def _show_menu(self, entry: Entry, place: QPoint) -> None:
+        shelf, model, menu = self.session.shelf, entry.model, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("&Edit…", lambda: self._edit(entry)).setEnabled(not entry.imported)
+        menu.addAction("&Rename…", lambda: self._rename(entry))
+        menu.addAction("&Duplicate", lambda: shelf.duplicate(entry)).setEnabled(bool(entry.name))
+        if model:
+            if model.resumable and entry.status == "ready" and not entry.imported:
+                menu.addAction("&Train further", lambda: shelf.resume(entry))
+            menu.addSeparator()
+            menu.addAction(
+                "&Save model…", lambda: self._write(entry, model, work.save_model, "Models", ".lmx")
+            )
+            menu.addAction(
+                "Export as &ARPA…", lambda: self._write(entry, model, work.save_arpa, "ARPA", ".arpa")
+            )
+        menu.addSeparator()
+        menu.addAction("Re&move", lambda: shelf.remove(entry))
+        menu.popup(place)
+
+    def _rename(self, entry: Entry) -> None:
+        dialog = QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle("Rename the model")
+        dialog.setLabelText("Name")
+        dialog.setTextValue(entry.label)
+        dialog.textValueSelected.connect(lambda name: self.session.shelf.rename(entry, name))
+        dialog.open()
+
+    def _write(self, entry: Entry, model: Model, write: Callable[..., None], kind: str, suffix: str) -> None:
+        def start(path: Path) -> None:
+            status = self.bench.status
+            status.emit(f"Writing {path.name}…")
+            job = Job(write, (model, path), lambda _: status.emit(f"Saved {path}"), self.session.failed.emit)
+            self.session.pool.submit(job)
+
+        choose_target(self, f"Save {entry.label}", entry.label, kind, suffix, start)

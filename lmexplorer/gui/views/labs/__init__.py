@@ -1,0 +1,1 @@
+"""The Labs tab: two benches and four applications."""

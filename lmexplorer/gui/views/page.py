@@ -1,0 +1,219 @@
+"""The base of every page: options, a canvas, and computing only while in sight."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, ClassVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.settings import Settings
+from lmexplorer.core.store import Record
+from lmexplorer.figures.spec import Figure
+from lmexplorer.figures.subject import Subject
+from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.canvas.view import FigureView
+from lmexplorer.gui.widgets.form import SettingsBar
+from lmexplorer.gui.widgets.parts import STRETCH, column, row
+from lmexplorer.models.base import Model
+from lmexplorer.models.registry import model_type
+from lmexplorer.project.jobs import Job
+from lmexplorer.text.corpus import Corpus
+
+_PATIENCE_MS = 90
+
+
+class NothingToShow(Exception):
+    """Raised in `refresh` to put one sentence, and perhaps a button, in place of the figure."""
+
+    def __init__(self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None):
+        super().__init__(sentence, button, action)
+
+
+class Page(QWidget):
+    """A subclass declares `options_type`, may add widgets in `build`, and draws in `refresh`."""
+
+    options_type: ClassVar[type[Settings]] = Settings
+    """Shown above the canvas, and kept in the project."""
+    uses_context: ClassVar[bool] = True
+    uses_models: ClassVar[bool] = True
+
+    def __init__(self, bench: Bench, name: str) -> None:
+        super().__init__()
+        self.bench, self.session, self.name = bench, bench.session, name
+        self.lane = bench.tasks.lane(self)
+        self._canvases: list[FigureView] = []
+        self.canvas = self.new_canvas()
+        self.bar = SettingsBar(self.options_type())
+        self.controls = row(self.bar, STRETCH, spacing=14)
+        self.body = column(self.controls, spacing=6)
+        self.body.addWidget(self.canvas, 1)
+        self.setLayout(self.body)
+
+        self._outdated = True
+        self._inputs: object = None
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self._refresh)
+        # A quick answer replaces the old figure directly, with no flash of a progress bar between.
+        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
+        self._patience.timeout.connect(lambda: self.lane.busy and self.canvas.show_progress())
+        self.build()
+        self._restore()
+        self.bar.changed.connect(self._options_changed)
+        self.session.project_changed.connect(self._restore)
+        for event in (
+            self.session.corpus_changed,
+            self.session.shelf_changed,
+            self.session.context_changed,
+            self.session.activity_changed,
+        ):
+            event.connect(self._session_changed)
+
+    def build(self) -> None:
+        """Add to `controls`, the row above the canvas, or to `body`, the column that holds both."""
+
+    def restore(self) -> None:
+        """Set any widgets of the page's own from `state`. Called at first, and when another project opens."""
+
+    def refresh(self) -> None:
+        """Draw: at once if that takes a few milliseconds on any corpus, and otherwise through `compute`."""
+        raise NotImplementedError
+
+    def clicked(self, key: Any) -> None:
+        self.bench.follow(key)
+
+    @property
+    def state(self) -> Record:
+        """Saved with the project."""
+        return self.session.view_state(self.name)
+
+    @property
+    def options(self) -> Any:
+        return self.bar.settings()
+
+    def set_options(self, **changes: Any) -> None:
+        self.bar.set_settings(self.options.replace(**changes))
+        self._options_changed()
+
+    @property
+    def context(self) -> str:
+        return self.session.project.context
+
+    @property
+    def corpus(self) -> Corpus:
+        if self.session.corpus is None:
+            loading = self.session.loading
+            raise NothingToShow("Reading the corpus…" if loading else "Open a corpus from the File menu.")
+        return self.session.corpus
+
+    def subjects(
+        self,
+        accept: Callable[[Model], bool] = lambda _: True,
+        kind: str = "modified-kneser-ney",
+        need: str = "",
+    ) -> list[Subject]:
+        """The ticked models that suit this page. If there are none, it says `need` and offers to add a `kind`."""
+        project, shelf = self.session.project, self.session.shelf
+        if found := [subject for subject in project.subjects() if accept(subject.model)]:
+            return found
+        self.corpus  # noqa: B018 - without a corpus, that is the thing to say
+        likely = [e for e in project.entries if e.name == kind or not need or (e.model and accept(e.model))]
+        for entry in sorted(likely, key=lambda entry: not entry.ticked):
+            if entry.status in ("training", "waiting") and entry.ticked:
+                raise NothingToShow(f"Training {entry.label}…")
+            if entry.status == "stale":
+                raise NothingToShow("The corpus has changed.", "Retrain the models", shelf.retrain_stale)
+            if entry.status == "untrained":
+                sentence = need or "No model has been trained yet."
+                raise NothingToShow(sentence, f"Train {entry.label}", lambda e=entry: shelf.train(e))  # type: ignore[misc]
+            if entry.subject and not entry.ticked:
+                sentence = need or "No model is ticked."
+                raise NothingToShow(sentence, f"Tick {entry.label}", lambda e=entry: shelf.tick(e, True))  # type: ignore[misc]
+        offer = f"Add {model_type(kind).title}…" if need else "Add a model…"
+        raise NothingToShow(need or "There is no model yet.", offer, lambda: self.bench.add_model.emit(kind))
+
+    def figures(self) -> list[Figure]:
+        """What is offered for export, the main figure first."""
+        return [figure for canvas in self._canvases if canvas.isVisible() and (figure := canvas.figure())]
+
+    def new_canvas(self) -> FigureView:
+        canvas = FigureView()
+        self._canvases.append(canvas)
+        canvas.clicked.connect(self.clicked)
+        return canvas
+
+    def compute(
+        self,
+        function: Callable[..., Any],
+        *args: Any,
+        then: Callable[[Any], object] | None = None,
+        **job: Any,
+    ) -> None:
+        """Run `function(*args, monitor=...)` in a worker, and draw the figure or hand the result to `then`."""
+
+        def progress(running: Job) -> None:
+            if not self._patience.isActive():
+                self.canvas.show_progress(f"{running.message or 'Working'}…", running.fraction)
+
+        if self.canvas.figure():
+            self._patience.start()
+        else:
+            self.canvas.show_progress()
+        job.setdefault("progress", progress)
+        self.lane.run(function, *args, done=then or self.canvas.show_figure, failed=self.say, **job)
+
+    def say(
+        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
+    ) -> None:
+        """Put a sentence in place of the figure."""
+        self.canvas.show_message(sentence, button, action)
+
+    def invalidate(self) -> None:
+        """Ask for a `refresh`: now if the page is in sight, and otherwise when it next is."""
+        self._outdated = True
+        self.lane.cancel()
+        if self.isVisible():
+            self._timer.start()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self._outdated:
+            self._timer.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if self.lane.busy and not event.spontaneous():
+            self.invalidate()
+
+    def _current_inputs(self) -> object:
+        project = self.session.project
+        models = [(e.label, e.ticked, e.stale, e.model or e.status) for e in project.entries]
+        waiting = project.corpus is None and self.session.loading is not None
+        return project.corpus, waiting, self.uses_context and project.context, self.uses_models and models
+
+    def _session_changed(self) -> None:
+        if (inputs := self._current_inputs()) != self._inputs:
+            self._inputs = inputs
+            self.invalidate()
+
+    def _options_changed(self) -> None:
+        with suppress(UserError):
+            self.state["options"] = self.options.values()
+        self.invalidate()
+
+    def _restore(self) -> None:
+        self.bar.set_settings(self.options_type())
+        with suppress(UserError):
+            self.bar.set_settings(self.options_type.parse(self.state.get("options", {})))
+        self.restore()
+        self._inputs = self._current_inputs()
+        self.invalidate()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        self._outdated = False
+        try:
+            self.refresh()
+        except (NothingToShow, UserError) as reason:
+            self.say(*reason.args)

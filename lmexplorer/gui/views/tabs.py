@@ -1,0 +1,91 @@
+"""The tabs, and the pages in each. A page is imported and built when it is first shown."""
+
+import pkgutil
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from lmexplorer.core.files import bundled
+from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.widgets.parts import STRETCH, column, row, tip
+from lmexplorer.gui.widgets.segments import Segments
+
+TABS = {
+    "next-word": "Next word",
+    "markov": "Markov chain",
+    "smoothing": "Smoothing",
+    "perplexity": "Perplexity",
+    "inside": "Inside",
+    "corpus": "Corpus",
+    "labs": "Labs",
+}
+
+
+@dataclass(frozen=True)
+class Listing:
+    """A table of resources/pages/<tab>.toml."""
+
+    name: str
+    """Such as "next-word/generate"."""
+    title: str
+    help: str
+    page: str
+    """The class, as "module:Class" under this package."""
+
+
+@cache
+def listings(tab: str) -> list[Listing]:
+    listed = tomllib.loads((bundled("resources") / "pages" / f"{tab}.toml").read_text("utf-8"))
+    return [Listing(f"{tab}/{key}", **values) for key, values in listed.items()]
+
+
+class Tabs(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.bench = bench
+        self._pages: dict[str, Page] = {}
+        self._last: dict[str, str] = {}
+        self.bar = QTabBar(expanding=False, documentMode=True, accessibleName="Views")
+        for title in TABS.values():
+            self.bar.addTab(title)
+        self.segments = Segments("Pages")
+        self.stack = QStackedWidget()
+        self.setLayout(column(self.bar, row(self.segments, STRETCH), self.stack, spacing=6))
+        self.bar.currentChanged.connect(lambda index: self.go(list(TABS)[index]))
+        self.segments.chosen.connect(lambda index: self.go(listings(self._tab)[index].name))
+        bench.go.connect(self.go)
+        bench.session.project_changed.connect(self._restore)
+        self._restore()
+
+    @property
+    def page(self) -> Page:
+        page = self.stack.currentWidget()
+        assert isinstance(page, Page)
+        return page
+
+    def go(self, name: str) -> None:
+        """Show a page, or the page last seen in a tab."""
+        tab = name.partition("/")[0]
+        self._tab = tab = tab if tab in TABS else next(iter(TABS))
+        names = [listing.name for listing in listings(tab)]
+        name = self._last[tab] = name if name in names else self._last.get(tab, names[0])
+        self.bar.blockSignals(True)
+        self.bar.setCurrentIndex(list(TABS).index(tab))
+        self.bar.blockSignals(False)
+        self.segments.offer([(each.title, tip(each.help)) for each in listings(tab)], names.index(name))
+        if name not in self._pages:
+            page_type = pkgutil.resolve_name(f"{__package__}.{listings(tab)[names.index(name)].page}")
+            self._pages[name] = page_type(self.bench, name)
+            self.stack.addWidget(self._pages[name])
+        self.stack.setCurrentWidget(self._pages[name])
+        self.bench.session.view_state("window")["page"] = name
+
+    def turn(self, step: int) -> None:
+        """Go to the next or the previous page of this tab."""
+        self.segments.setCurrentIndex((self.segments.currentIndex() + step) % self.segments.count())
+
+    def _restore(self) -> None:
+        self.go(str(self.bench.session.view_state("window").get("page", "")))

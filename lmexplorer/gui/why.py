@@ -1,0 +1,76 @@
+"""The "Why?" panel: the working of whichever probability was last clicked."""
+
+from PySide6.QtCore import QUrl
+from PySide6.QtWidgets import QApplication, QFrame, QTextBrowser, QWidget
+
+from lmexplorer.core import formats
+from lmexplorer.figures.subject import Occurrences, Probability
+from lmexplorer.figures.working import Written
+from lmexplorer.gui import theme
+from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, row
+from lmexplorer.gui.widgets.shares import ShareBar
+
+_INVITATION = "Click any probability to see how it comes about."
+
+
+class WhyPanel(QWidget):
+    def __init__(self, bench: Bench) -> None:
+        super().__init__()
+        self.bench = bench
+        self.written: Written | None = None
+        self._style, self._linked = 0, False
+        self.model = ElidedLabel(quiet=True)
+        self.answer = label(bold=True, wrap=True)
+        self.shares = ShareBar()
+        self.steps = QTextBrowser(openLinks=False, frameShape=QFrame.Shape.NoFrame, accessibleName="Working")
+        self.steps.anchorClicked.connect(self._open_count)
+        self.copy_text = button("Copy text", lambda: self._copy(latex=False))
+        self.copy_latex = button(
+            "Copy LaTeX", lambda: self._copy(latex=True), "For a document that uses amsmath."
+        )
+        buttons = row(self.copy_text, self.copy_latex, STRETCH)
+        self.setLayout(column(self.model, self.answer, self.shares, self.steps, buttons, margin=8, spacing=6))
+        bench.session.corpus_changed.connect(self._clear)
+        theme.notifier().changed.connect(self._draw)
+        self._clear()
+
+    def explain(self, key: Probability) -> None:
+        subject, corpus = key.subject, self.bench.session.corpus
+        self.written, self._style = Written(key.working()), subject.style
+        # The counts of a model from elsewhere have no lines in this corpus.
+        self._linked = corpus is not None and subject.model.training.corpus in ("", corpus.describe())
+        self._linked &= corpus is not None and subject.model.vocabulary.comparable(corpus.vocabulary)
+        self.model.setText(subject.label)
+        self.answer.setText(
+            f"{self.written.name()} = {formats.probability(self.written.working.probability)}"
+        )
+        self._draw()
+
+    def _clear(self) -> None:
+        self.written = None
+        self.model.clear()
+        self.answer.setText(_INVITATION)
+        self._draw()
+
+    def _draw(self) -> None:
+        colours = theme.palette()
+        self.steps.document().setDefaultStyleSheet(
+            "p { margin: 0; } .name { margin-top: 10px; font-weight: 600; }"
+            ".side { margin-left: 24px; text-indent: -14px; margin-top: 2px; }"
+            f".remark {{ color: {colours.muted}; margin: 2px 0 0 10px; }}"
+            f".note {{ color: {colours.highlight}; margin-top: 4px; }} a {{ color: {colours.accent}; }}"
+        )
+        self.steps.setHtml(self.written.html(self._linked) if self.written else "")
+        shares = self.written.working.shares if self.written else ()
+        self.shares.set_shares([(share.label, share.value) for share in shares], self._style)
+        for widget in (self.copy_text, self.copy_latex):
+            widget.setEnabled(self.written is not None)
+
+    def _open_count(self, link: QUrl) -> None:
+        self.bench.concordance.emit(Occurrences(tuple(map(int, link.path().split(",")))))
+
+    def _copy(self, latex: bool) -> None:
+        if self.written:
+            QApplication.clipboard().setText(self.written.latex() if latex else self.written.text())
+            self.bench.status.emit(f"Copied the working as {'LaTeX' if latex else 'text'}.")

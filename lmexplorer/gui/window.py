@@ -1,0 +1,159 @@
+"""The main window: where each part goes, and how the parts reach each other."""
+
+import traceback
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QByteArray, Qt, QTimer
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QDockWidget, QLineEdit, QMainWindow, QMessageBox, QWidget
+
+from lmexplorer.figures.subject import Probability
+from lmexplorer.gui import theme
+from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.dialogs.concordance import ConcordanceWindow
+from lmexplorer.gui.entry.pane import TypingPane
+from lmexplorer.gui.exports import ExportButton
+from lmexplorer.gui.menus import add_menus
+from lmexplorer.gui.preferences import preferences
+from lmexplorer.gui.projects import Projects
+from lmexplorer.gui.sidebar.corpus import CorpusPanel
+from lmexplorer.gui.sidebar.shelf import ShelfPanel
+from lmexplorer.gui.views.tabs import Tabs
+from lmexplorer.gui.why import WhyPanel
+from lmexplorer.gui.widgets.parts import ask, column, label, row, tell, tip
+from lmexplorer.project.session import Session
+from lmexplorer.text.loading import Source
+
+_SIZE = (1366, 740)
+_STATUS_MS = 12_000
+_Area = Qt.DockWidgetArea
+
+
+class Window(QMainWindow):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setWindowIcon(theme.icon())
+        self.setAcceptDrops(True)
+        self.apply_theme()
+        self.bench = bench = Bench(session, self)
+        self._crash: QMessageBox | None = None
+
+        self.corpus, self.shelf = CorpusPanel(bench), ShelfPanel(bench)
+        self.sidebar = self._dock("Corpus and models", _Area.LeftDockWidgetArea, QWidget(), titled=False)
+        self.sidebar.widget().setLayout(column(self.corpus, self.shelf, margin=10, spacing=14))
+        self.context = QLineEdit(placeholderText="The start of a sentence", clearButtonEnabled=True)
+        self.context.setAccessibleName("Context")
+        self.context.setToolTip(tip("The words so far, which every view shares (Ctrl+L)."))
+        self.tabs = Tabs(bench)
+        self.export = ExportButton(bench, self.tabs)
+        self.setCentralWidget(QWidget())
+        top = row(label("Context"), self.context, self.export)
+        self.centralWidget().setLayout(column(top, self.tabs, margin=8, spacing=4))
+        self.why = WhyPanel(bench)
+        self.why_dock = self._dock("Why?", _Area.RightDockWidgetArea, self.why)
+        self.typing = TypingPane(bench)
+        self.typing_dock = self._dock("Typing pane", _Area.BottomDockWidgetArea, self.typing, titled=False)
+        self.concordance = ConcordanceWindow(self, bench)
+        self.projects = Projects(self, session)
+        self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
+        add_menus(self)
+        self.reset_layout()
+        self._restore_layout()
+
+        self.context.textChanged.connect(session.set_context)
+        session.context_changed.connect(self._show_context)
+        session.failed.connect(self.complain)
+        session.pool.crashed.connect(self._report_crash)
+        bench.explain.connect(self._explain)
+        bench.concordance.connect(self.concordance.look_up)
+        bench.status.connect(lambda message: self.statusBar().showMessage(message, _STATUS_MS))
+        self.statusBar().setSizeGripEnabled(False)
+        self._show_context()
+        self.context.setFocus()
+        QTimer.singleShot(0, self, self.projects.offer_recovery)
+
+    def apply_theme(self) -> None:
+        theme.apply(str(preferences().value("theme", "system")), preferences().value("large") == "yes")
+
+    def reset_layout(self) -> None:
+        for dock in self.findChildren(QDockWidget):
+            dock.setFloating(False)
+            self.addDockWidget(dock.property("home"), dock)
+        self.sidebar.show()
+        self.typing_dock.show()
+        self.why_dock.hide()
+        self.resize(*_SIZE)
+        self.resizeDocks(
+            [self.sidebar], [self.fontMetrics().averageCharWidth() * 42], Qt.Orientation.Horizontal
+        )
+        self.resizeDocks([self.typing_dock], [self.typing.sizeHint().height()], Qt.Orientation.Vertical)
+
+    def go_typing(self) -> None:
+        self.typing_dock.show()
+        self.typing.setFocus()
+
+    def complain(self, message: str) -> None:
+        tell(self, message)
+
+    def report_exception(
+        self, kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        self._report_crash(
+            f"{kind.__name__}: {error}", "".join(traceback.format_exception(kind, error, trace))
+        )
+
+    def _report_crash(self, message: str, details: str) -> None:
+        # One at a time: an error in painting would otherwise bury the window in dialogs.
+        if self._crash is None:
+            text = f"Something went wrong, but your work is still here.\n\n{message}"
+            self._crash = ask(self, text, {"Carry on": None}, details)
+            self._crash.finished.connect(lambda: setattr(self, "_crash", None))
+
+    def _dock(
+        self, title: str, area: Qt.DockWidgetArea, content: QWidget, titled: bool = True
+    ) -> QDockWidget:
+        dock = QDockWidget(title, self, objectName=title)
+        dock.setWidget(content)
+        dock.setProperty("home", area)
+        if not titled:
+            dock.setTitleBarWidget(QWidget())
+        self.addDockWidget(area, dock)
+        return dock
+
+    def _restore_layout(self) -> None:
+        for name, restore in (("geometry", self.restoreGeometry), ("layout", self.restoreState)):
+            if isinstance(saved := preferences().value(name), QByteArray):
+                restore(saved)
+        self.why_dock.hide()
+
+    def _show_context(self) -> None:
+        if self.context.text() != self.session.project.context:
+            self.context.setText(self.session.project.context)
+
+    def _explain(self, key: Probability) -> None:
+        self.why.explain(key)
+        if self.why_dock.isHidden():
+            self.why_dock.show()
+            self.resizeDocks([self.why_dock], [self.width() // 4], Qt.Orientation.Horizontal)
+        self.why_dock.raise_()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        dropped = event.mimeData()
+        if paths := [Path(url.toLocalFile()) for url in dropped.urls() if url.isLocalFile()]:
+            self.projects.open(*paths)
+        else:
+            self.corpus.choose(Source(pasted=dropped.text()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.projects.may_close():
+            event.ignore()
+            return
+        preferences().setValue("geometry", self.saveGeometry())
+        preferences().setValue("layout", self.saveState())
+        self.concordance.close()

@@ -1,0 +1,99 @@
+"""What the user has open, as plain data."""
+
+import itertools
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+from lmexplorer.core.settings import Settings
+from lmexplorer.core.store import Record
+from lmexplorer.figures.spec import Figure
+from lmexplorer.figures.subject import Subject
+from lmexplorer.models.base import CurvePoint, Model
+from lmexplorer.models.score import Score
+from lmexplorer.project.jobs import Job
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.loading import Source
+
+Status = Literal["untrained", "waiting", "training", "ready", "stale", "failed"]
+
+
+@dataclass(eq=False)
+class Entry:
+    """A place on the shelf: what was asked for, and the model that came of it, if any has yet."""
+
+    label: str
+    name: str
+    """The kind of model, as the registry has it."""
+    settings: Settings
+    style: int
+    ticked: bool = True
+    imported: bool = False
+    """Opened from a file, so it has its own vocabulary and cannot be trained again."""
+    members: list["Entry"] = field(default_factory=list)
+    """The entries that a mixture mixes."""
+
+    model: Model | None = None
+    """While training runs, the latest checkpoint."""
+    dev: Score | None = None
+    size: int | None = None
+    curve: list[CurvePoint] = field(default_factory=list)
+    stale: bool = False
+    """The model was trained on a corpus that has since been changed."""
+    stopped: bool = False
+    """The model is the checkpoint at which training was stopped."""
+    problem: str = ""
+
+    waiting: bool = False
+    """To be trained once the corpus, its members and `after` are ready."""
+    after: "Entry | None" = None
+    job: Job | None = None
+
+    @property
+    def status(self) -> Status:
+        if self.job or self.waiting:
+            return "training" if self.job else "waiting"
+        if self.problem:
+            return "failed"
+        return "stale" if self.stale else "ready" if self.model else "untrained"
+
+    @property
+    def subject(self) -> Subject | None:
+        """What the views may show of it."""
+        return Subject(self.label, self.style, self.model) if self.model and not self.stale else None
+
+
+@dataclass(eq=False)
+class Project:
+    corpus: Corpus | None = None
+    entries: list[Entry] = field(default_factory=list)
+    context: str = ""
+    views: dict[str, Record] = field(default_factory=dict)
+    """Whatever each part of the window wants kept: options, sweeps, typed text."""
+    report: list[Figure] = field(default_factory=list)
+
+    source: Source | None = None
+    """Where the corpus came from. It is not saved: a project does not depend on, or tell of, other files."""
+    path: Path | None = None
+    revision: int = 0
+    """Counts the changes that it would hurt to lose."""
+    saved_revision: int = 0
+    removed: list[tuple[int, Entry]] = field(default_factory=list)
+    """With their places, for undoing."""
+
+    @property
+    def unsaved(self) -> bool:
+        return self.revision != self.saved_revision
+
+    def subjects(self, ticked_only: bool = True) -> list[Subject]:
+        entries = (entry for entry in self.entries if entry.ticked or not ticked_only)
+        return [subject for entry in entries if (subject := entry.subject)]
+
+    def free_style(self) -> int:
+        taken = {entry.style for entry in self.entries}
+        return next(style for style in itertools.count() if style not in taken)
+
+    def free_label(self, label: str, but: Entry | None = None) -> str:
+        taken = {entry.label for entry in self.entries if entry is not but}
+        labels = itertools.chain([label], (f"{label} ({n})" for n in itertools.count(2)))
+        return next(each for each in labels if each not in taken)

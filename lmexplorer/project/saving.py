@@ -1,0 +1,88 @@
+"""A whole project in one file. See docs/formats.md."""
+
+from contextlib import suppress
+from dataclasses import asdict, replace
+from pathlib import Path
+
+from lmexplorer.core import store
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.files import PathLike
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.store import Record
+from lmexplorer.models import registry
+from lmexplorer.models.score import Score
+from lmexplorer.project.project import Entry, Project
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.vocabulary import Vocabulary
+
+SUFFIX = ".lmxp"
+_PLAIN = {"label": str, "style": int, "ticked": bool, "imported": bool, "stale": bool, "stopped": bool}
+
+
+def is_project(path: Path) -> bool:
+    with suppress(UserError):
+        return path.suffix == SUFFIX or store.kind_of(path) == "project"
+    return False
+
+
+def snapshot(project: Project) -> Project:
+    """The project as it is now, without the running jobs that cannot be sent to a worker."""
+    copies = {entry: replace(entry, job=None, after=None) for entry in project.entries if entry.name}
+    for copy in copies.values():
+        copy.members = [copies[member] for member in copy.members if member in copies]
+    return replace(project, entries=list(copies.values()), removed=[])
+
+
+def save(project: Project, path: PathLike, monitor: Monitor) -> None:
+    corpus = project.corpus
+    vocabularies = dict.fromkeys(entry.model.vocabulary for entry in project.entries if entry.model)
+    others = [each for each in vocabularies if not corpus or each is not corpus.vocabulary]
+
+    def entry_record(entry: Entry) -> Record:
+        model = entry.model
+        return {name: getattr(entry, name) for name in _PLAIN} | {
+            "name": entry.name,
+            "settings": entry.settings.values(),
+            "members": [project.entries.index(member) for member in entry.members],
+            "model": model and model.record(),
+            "vocabulary": others.index(model.vocabulary) if model and model.vocabulary in others else None,
+            "dev": entry.dev and asdict(entry.dev),
+            "size": entry.size,
+        }
+
+    record = {
+        "corpus": corpus and corpus.state(),
+        "vocabularies": [vocabulary.state() for vocabulary in others],
+        "entries": [entry_record(entry) for entry in project.entries],
+        "context": project.context,
+        "views": project.views,
+        "report": [],
+    }
+    store.write(path, "project", record)
+
+
+def load(path: PathLike, monitor: Monitor) -> Project:
+    monitor.progress(0, "Opening the project")
+    with store.opened(path, "project") as record:
+        corpus = Corpus.restore(record["corpus"]) if record["corpus"] else None
+        vocabularies: dict[int | None, Vocabulary] = {None: corpus.vocabulary} if corpus else {}
+        vocabularies.update(enumerate(map(Vocabulary.restore, record["vocabularies"])))
+        entries = [_entry(each, vocabularies) for each in record["entries"]]
+        for entry, saved in zip(entries, record["entries"], strict=True):
+            entry.members = [entries[i] for i in saved["members"]]
+        views = {name: dict(state) for name, state in record["views"].items()}
+        report = []
+        return Project(corpus, entries, str(record["context"]), views, report)
+
+
+def _entry(record: Record, vocabularies: dict[int | None, Vocabulary]) -> Entry:
+    settings = registry.model_type(record["name"]).settings_type.parse(record["settings"])
+    entry = Entry(
+        name=record["name"], settings=settings, **{n: kind(record[n]) for n, kind in _PLAIN.items()}
+    )
+    if record["model"]:
+        entry.model = registry.restore(record["model"], vocabularies[record["vocabulary"]])
+        entry.curve = list(entry.model.training.curve)
+        entry.dev = Score(**record["dev"]) if record["dev"] else None
+        entry.size = record["size"] and int(record["size"])
+    return entry

@@ -1,0 +1,205 @@
+"""The state of one window, with no Qt in it: the open project, and the work under way on it."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lmexplorer.core import store
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.store import Record
+from lmexplorer.project import opening, saving
+from lmexplorer.project.events import Event
+from lmexplorer.project.jobs import Job, Pool
+from lmexplorer.project.project import Entry, Project
+from lmexplorer.project.shelf import Shelf
+from lmexplorer.text import catalogue
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.loading import Source
+
+_ARPA_SUFFIXES = (".arpa", ".arpa.gz", ".lm", ".lm.gz")
+
+
+class Session:
+    def __init__(self, pool: Pool) -> None:
+        self.pool = pool
+        self.project_changed = Event()
+        """Another project is open, or a lesson has begun or ended: read `project.views` afresh."""
+        self.corpus_changed = Event()
+        self.shelf_changed = Event()
+        self.entry_progressed = Event()
+        self.context_changed = Event()
+        self.activity_changed = Event()
+        """Loading or saving has begun, moved on or ended."""
+        self.opened = Event()
+        """Emits the path of a file that has been opened or saved."""
+        self.failed = Event()
+        """Emits a message for the user. What was open is still open."""
+
+        self.loading: Job | None = None
+        self.saving: Job | None = None
+        self.shelf = self._shelf_for(Project())
+        self._set_aside: Shelf | None = None
+
+    @property
+    def project(self) -> Project:
+        return self.shelf.project
+
+    @property
+    def corpus(self) -> Corpus | None:
+        return self.project.corpus
+
+    @property
+    def own_project(self) -> Project:
+        """The user's work, even while a lesson is on show."""
+        return (self._set_aside or self.shelf).project
+
+    @property
+    def visiting(self) -> bool:
+        return self._set_aside is not None
+
+    def view_state(self, name: str) -> Record:
+        """The record that a part of the window keeps in the project. Call `touch` if losing it would hurt."""
+        return self.project.views.setdefault(name, {})
+
+    def touch(self, project: Project | None = None) -> None:
+        (project or self.project).revision += 1
+        self.activity_changed.emit()
+
+    def set_context(self, context: str) -> None:
+        if context != self.project.context:
+            self.project.context = context
+            self.context_changed.emit()
+
+    def start(self, path: Path | None = None) -> None:
+        """Open what was named on the command line, or else the first corpus, with models to look at."""
+        self.shelf.add("modified-kneser-ney")
+        self.shelf.add("maxent", after=self.project.entries[0])
+        self.shelf.add("lstm", train=False)
+        self.project.saved_revision = self.project.revision
+        if path:
+            self.open(path)
+        if not self.loading:
+            self.open_corpus(Source(key=catalogue.FIRST))
+
+    def open(self, *paths: Path) -> None:
+        """Open whatever these are: a project, a model, or the files of a corpus."""
+        try:
+            kind = store.kind_of(paths[0])
+        except UserError as error:
+            self.failed.emit(str(error))
+            return
+        if saving.is_project(paths[0]):
+            self.open_project(paths[0])
+        elif kind or paths[0].name.lower().endswith((".lmx", *_ARPA_SUFFIXES)):
+            self.shelf.import_model(paths[0], self.failed.emit)
+        else:
+            self.open_corpus(Source.of(*paths))
+
+    def open_corpus(self, source: Source | Corpus, *options: Any) -> None:
+        """`options` are a reading, a split and conventions. A `Corpus` is divided anew, without its files."""
+
+        def opened(result: opening.Opened) -> None:
+            first = self.corpus is None
+            self.project.revision += not first
+            if isinstance(source, Source):
+                self.project.source = source
+                if len(source.paths) == 1:
+                    self.opened.emit(Path(source.paths[0]))
+            if not (first and self.project.context):
+                self.project.context = result.context
+            self.shelf.set_corpus(result.corpus)
+            self.corpus_changed.emit()
+            self.context_changed.emit()
+
+        self._load(opening.open_corpus, (source, self.project.context, *options), opened)
+
+    def open_project(self, path: Path, recovered: bool = False) -> None:
+        def opened(project: Project) -> None:
+            project.path, project.revision = (None, 1) if recovered else (path, 0)
+            if recovered:
+                # From here on it is this window's unsaved work.
+                with suppress(OSError):
+                    path.replace(self.pool.scratch.recovery)
+            else:
+                self.opened.emit(path)
+            self.leave()
+            self.shelf.close()
+            self._show(self._shelf_for(project))
+            for entry in project.entries:
+                if entry.model and entry.size is None:
+                    self.shelf.stop(entry)
+
+        self._load(saving.load, (path,), opened)
+
+    def cancel_loading(self) -> None:
+        if self.loading:
+            self.loading.cancel()
+            self.loading = None
+            self.activity_changed.emit()
+
+    def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
+        project, revision = self.own_project, self.own_project.revision
+
+        def end(problem: str | None) -> None:
+            self.saving = None
+            if not problem:
+                project.path, project.saved_revision = path, revision
+                self.opened.emit(path)
+            self.activity_changed.emit()
+            self.failed.emit(problem) if problem else then()
+
+        if self.saving:
+            self.failed.emit("The project is still being saved. Try again in a moment.")
+            return
+        self.saving = Job(saving.save, (saving.snapshot(project), path), done=end, failed=end)
+        self.pool.submit(self.saving)
+        self.activity_changed.emit()
+
+    def visit(self, project: Project) -> None:
+        """Show another project for a while. The user's own goes on training, and `leave` brings it back."""
+        self.cancel_loading()
+        if self._set_aside:
+            self.shelf.close()
+        self._set_aside = self._set_aside or self.shelf
+        self._show(self._shelf_for(project))
+
+    def leave(self) -> None:
+        if own := self._set_aside:
+            self.cancel_loading()
+            self.shelf.close()
+            self._set_aside = None
+            self._show(own)
+
+    def _show(self, shelf: Shelf) -> None:
+        self.shelf = shelf
+        for event in (self.project_changed, self.corpus_changed, self.shelf_changed, self.context_changed):
+            event.emit()
+        self.activity_changed.emit()
+
+    def _shelf_for(self, project: Project) -> Shelf:
+        def changed() -> None:
+            if project is self.project:
+                self.shelf_changed.emit()
+
+        def progressed(entry: Entry) -> None:
+            if project is self.project:
+                self.entry_progressed.emit(entry)
+
+        return Shelf(project, self.pool, changed, progressed)
+
+    def _load(self, function: Callable[..., Any], args: tuple[Any, ...], then: Callable[[Any], None]) -> None:
+        def ending(callback: Callable[[Any], None]) -> Callable[[Any], None]:
+            def end(outcome: object) -> None:
+                self.loading = None
+                callback(outcome)
+                self.activity_changed.emit()
+
+            return end
+
+        self.cancel_loading()
+        self.loading = Job(
+            function, args, ending(then), ending(self.failed.emit), lambda _: self.activity_changed.emit()
+        )
+        self.pool.submit(self.loading)
+        self.activity_changed.emit()

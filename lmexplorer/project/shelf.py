@@ -1,0 +1,242 @@
+"""Adding, training, stopping and removing the models of one project."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lmexplorer.core.settings import Settings
+from lmexplorer.figures.subject import default_label
+from lmexplorer.models.base import CurvePoint, Model
+from lmexplorer.models.registry import model_type
+from lmexplorer.project import work
+from lmexplorer.project.jobs import Job, Pool
+from lmexplorer.project.project import Entry, Project
+from lmexplorer.text.corpus import Corpus
+
+_SLOW_SECONDS = 3
+
+
+class Shelf:
+    """`changed` is called when the views have something new to show; `progressed` when only one entry has."""
+
+    def __init__(
+        self, project: Project, pool: Pool, changed: Callable[[], None], progressed: Callable[[Entry], None]
+    ) -> None:
+        self.project, self.pool, self._changed, self._progressed = project, pool, changed, progressed
+
+    def add(
+        self,
+        name: str,
+        settings: Settings | None = None,
+        label: str = "",
+        members: Sequence[Entry] = (),
+        train: bool = True,
+        after: Entry | None = None,
+    ) -> Entry:
+        """`after` holds training back until that entry is done, so as not to slow it down."""
+        kind = model_type(name)
+        settings = settings or kind.settings_type()
+        entry = Entry(
+            label or default_label(kind, settings), name, settings, 0, members=list(members), after=after
+        )
+        self._place(entry)
+        if train:
+            self.train(entry)
+        return entry
+
+    def import_model(self, path: Path, failed: Callable[[str], None]) -> None:
+        """Put a saved model or an ARPA file on the shelf. If it cannot be read, the shelf stays as it was."""
+        entry = Entry(path.name, "", Settings(), 0, imported=True)
+        self._place(entry)
+
+        def refuse(message: str) -> None:
+            self.project.entries.remove(entry)
+            self._changed()
+            failed(message)
+
+        self._run(entry, work.import_model, path, self.project.corpus).failed = refuse
+
+    def edit(self, entry: Entry, name: str, settings: Settings, members: Sequence[Entry] = ()) -> None:
+        """Train with other settings. The old model stays until there is a new one."""
+        self._redefine(entry, name, settings)
+        entry.members = list(members)
+        self.train(entry)
+
+    def rename(self, entry: Entry, label: str) -> None:
+        if label.strip():
+            entry.label = self.project.free_label(label.strip(), entry)
+            self._edited()
+
+    def duplicate(self, entry: Entry) -> Entry:
+        copy = replace(entry, curve=list(entry.curve), job=None, waiting=False)
+        self._place(copy)
+        if entry.status in ("training", "waiting"):
+            self.train(copy)
+        return copy
+
+    def remove(self, entry: Entry) -> None:
+        self.project.removed.append((self.project.entries.index(entry), entry))
+        self.project.entries.remove(entry)
+        self.stop(entry)
+        self._edited()
+
+    def undo_remove(self) -> None:
+        if self.project.removed:
+            place, entry = self.project.removed.pop()
+            self._place(entry, place)
+
+    def can_mix(self, member: Entry, mixture: Entry | None) -> bool:
+        """Whether `member` may go into a mixture. One that holds the mixture itself would wait for ever."""
+        if member is mixture or not all(self.can_mix(each, mixture) for each in member.members):
+            return False
+        if member.imported:
+            corpus, model = self.project.corpus, member.model
+            return bool(corpus and model and model.vocabulary.comparable(corpus.vocabulary))
+        return model_type(member.name).normalised
+
+    def tick(self, entry: Entry, ticked: bool) -> None:
+        entry.ticked = ticked
+        self._changed()
+
+    def train(self, entry: Entry) -> None:
+        self._halt(entry)
+        entry.waiting, entry.problem = True, ""
+        for member in entry.members:
+            if member.status in ("stale", "untrained") and not member.imported:
+                self.train(member)
+        self._start_waiting()
+        self._edited()
+
+    def resume(self, entry: Entry) -> None:
+        """Go on training from the entry's checkpoint."""
+        self._halt(entry)
+        self._run(
+            entry, work.train, self.project.corpus, entry.name, entry.settings, [entry.model], slow=True
+        )
+        self._edited()
+
+    def stop(self, entry: Entry) -> None:
+        """Cancel training, and keep the best checkpoint if there is one."""
+        self._halt(entry)
+        if entry.model:
+            self._redefine(entry, entry.model.name, entry.model.settings)
+            if entry.size is None and not entry.stale:
+                self._run(entry, work.assess, entry.model, self.project.corpus, stopped=entry.stopped)
+        elif entry.imported and entry in self.project.entries:
+            self.project.entries.remove(entry)
+        self._start_waiting()
+        self._changed()
+
+    def retrain_stale(self) -> None:
+        for entry in self.project.entries:
+            if entry.status == "stale":
+                self.train(entry)
+
+    def set_corpus(self, corpus: Corpus) -> None:
+        self.project.corpus = corpus
+        for entry in [*self.project.entries, *(entry for _, entry in self.project.removed)]:
+            if not entry.imported:
+                entry.stale = entry.stale or bool(entry.model or entry.job or entry.problem)
+                entry.problem, entry.curve = "", []
+                if entry.job:
+                    self._halt(entry)
+            elif entry.model:
+                self._halt(entry)
+                entry.dev = None
+                self._run(entry, work.assess, entry.model, corpus)
+        self._start_waiting()
+        self._changed()
+
+    def close(self) -> None:
+        for entry in self.project.entries:
+            self._halt(entry)
+
+    def _redefine(self, entry: Entry, name: str, settings: Settings) -> None:
+        """A label that the user has not changed follows the settings."""
+        old, new = (
+            default_label(model_type(entry.name), entry.settings),
+            default_label(model_type(name), settings),
+        )
+        if old != new and re.fullmatch(rf"{re.escape(old)}( \(\d+\))*", entry.label):
+            entry.label = self.project.free_label(new, entry)
+        entry.name, entry.settings = name, settings
+
+    def _place(self, entry: Entry, place: int | None = None) -> None:
+        entries = self.project.entries
+        if place is None or any(other.style == entry.style for other in entries):
+            entry.style = self.project.free_style()
+        entry.label = self.project.free_label(entry.label)
+        entries.insert(len(entries) if place is None else place, entry)
+        self._edited()
+
+    def _edited(self) -> None:
+        self.project.revision += 1
+        self._changed()
+
+    def _halt(self, entry: Entry) -> None:
+        if entry.job:
+            entry.job.cancel()
+        entry.job, entry.waiting = None, False
+
+    def _start_waiting(self) -> None:
+        corpus = self.project.corpus
+        for entry in [*self.project.entries, *(entry for _, entry in self.project.removed)]:
+            awaited = filter(None, [*entry.members, entry.after])
+            if corpus is None or not entry.waiting or any(each.job or each.waiting for each in awaited):
+                continue
+            entry.waiting, entry.after = False, None
+            if missing := [member.label for member in entry.members if not member.subject]:
+                entry.problem = f"“{missing[0]}” has to be trained before it can be mixed."
+                continue
+            entry.curve = []
+            slow = model_type(entry.name).estimate(corpus, entry.settings).seconds > _SLOW_SECONDS
+            sources = [member.model for member in entry.members]
+            self._run(entry, work.train, corpus, entry.name, entry.settings, sources, slow=slow)
+
+    def _run(
+        self,
+        entry: Entry,
+        function: Callable[..., Any],
+        *args: Any,
+        slow: bool = False,
+        stopped: bool = False,
+    ) -> Job:
+        corpus = self.project.corpus
+
+        def partial(result: object) -> None:
+            if isinstance(result, CurvePoint):
+                entry.curve.append(result)
+                self._progressed(entry)
+            elif isinstance(result, Model):
+                entry.model, entry.dev, entry.size, entry.stale, entry.stopped = (
+                    result,
+                    None,
+                    None,
+                    False,
+                    True,
+                )
+                self._changed()
+
+        def done(result: work.Assessed) -> None:
+            model = entry.model = result.model
+            entry.name, entry.settings, entry.curve = model.name, model.settings, list(model.training.curve)
+            entry.dev, entry.size, entry.stale, entry.stopped = result.dev, result.size, False, stopped
+            if corpus:
+                corpus.shared.update(result.shared)
+            end("")
+
+        def end(problem: str) -> None:
+            entry.job, entry.problem = None, problem
+            # Work that finishes after a save is not in that file.
+            self.project.revision += self.project.path is not None
+            self._start_waiting()
+            self._changed()
+
+        entry.problem = ""
+        job = entry.job = Job(
+            function, args, done, end, lambda _: self._progressed(entry), partial, slow=slow
+        )
+        self.pool.submit(job)
+        return job

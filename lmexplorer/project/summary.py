@@ -1,0 +1,81 @@
+"""The corpus and the entries of the shelf, in words."""
+
+import numpy as np
+
+from lmexplorer.core import formats
+from lmexplorer.project.jobs import Job
+from lmexplorer.project.project import Entry
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.text import UNK
+
+_STATUS = {"untrained": "Not trained yet", "waiting": "Waiting…", "stale": "Out of date", "failed": "Failed"}
+
+
+def corpus_lines(corpus: Corpus) -> str:
+    vocabulary = corpus.vocabulary
+    sizes = [len(part) for part in (corpus.train, corpus.dev, corpus.test)]
+    tokens = sum(int(vocabulary.scored(part).sum()) for part in (corpus.train, corpus.dev, corpus.test))
+    lines = [f"{formats.count(tokens)} tokens · vocabulary {formats.count(vocabulary.size)}"]
+    if sizes[0] == sum(sizes):
+        lines.append("All of it is training text")
+    else:
+        lines.append("Train {:.0%} · dev {:.0%} · test {:.0%}".format(*(size / sum(sizes) for size in sizes)))
+    if len(corpus.dev):
+        unknown = np.count_nonzero(corpus.dev == UNK) / vocabulary.scored(corpus.dev).sum()
+        lines.append(f"{formats.percent(unknown)} of dev tokens are unknown")
+    if vocabulary.conventions != type(vocabulary.conventions)():
+        lines.append(vocabulary.conventions.describe().capitalize())
+    return "\n".join(lines)
+
+
+def job_line(job: Job) -> str:
+    if job.started is None:
+        return "Waiting its turn…"
+    left = job.seconds_left
+    if left is None or job.fraction >= 1:
+        return f"{job.message or 'Starting'}…"
+    return f"{job.fraction:.0%} · {formats.duration(max(left, 1)).replace('.0', '')} left"
+
+
+def can_resume(entry: Entry) -> bool:
+    return entry.stopped and entry.status == "ready" and entry.model is not None and entry.model.resumable
+
+
+def status_line(entry: Entry) -> str:
+    if entry.job:
+        return job_line(entry.job)
+    if entry.status != "ready" or entry.model is None:
+        return _STATUS[entry.status]
+    parts = [f"dev {formats.perplexity(entry.dev.perplexity)}"] if entry.dev else []
+    if not entry.model.normalised:
+        parts.append("scores only")
+    if entry.size:
+        parts.append(formats.size(entry.size))
+    if entry.model.training.seconds:
+        parts.append(formats.duration(entry.model.training.seconds))
+    return " · ".join(parts)
+
+
+def remark(entry: Entry, corpus: Corpus | None) -> str:
+    """What the user must not miss."""
+    if entry.problem or entry.status != "ready" or entry.model is None:
+        return entry.problem
+    if corpus and entry.dev and not entry.model.vocabulary.comparable(corpus.vocabulary):
+        return f"Its own vocabulary ({formats.percent(entry.dev.oov_rate)} unknown), so not comparable."
+    if entry.dev and entry.dev.zero:
+        return f"It gives “{entry.dev.zero}” no probability."
+    notices = entry.model.training.notices
+    return notices[0] + " …" * (len(notices) > 1) if notices else ""
+
+
+def details(entry: Entry) -> str:
+    lines = [entry.label, entry.settings.describe(), entry.job.message if entry.job else ""]
+    if dev := entry.dev:
+        lines.append(
+            f"Dev perplexity {formats.perplexity(dev.perplexity)}, or "
+            f"{formats.perplexity(dev.known_perplexity)} without the {formats.percent(dev.oov_rate)} of "
+            "tokens that are unknown."
+        )
+    if entry.model:
+        lines += ["Stopped early, at its best checkpoint." * entry.stopped, *entry.model.training.notices]
+    return "\n".join(filter(None, lines))

@@ -1,0 +1,51 @@
+"""The jobs behind the shelf. Each runs in a worker."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from lmexplorer.analysis.parts import ids_for
+from lmexplorer.core.files import PathLike
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.settings import Settings
+from lmexplorer.models import registry
+from lmexplorer.models.base import Model
+from lmexplorer.models.score import Score
+from lmexplorer.text.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Assessed:
+    model: Model
+    dev: Score | None
+    size: int
+    shared: dict[str, Any]
+    """Counts made on the way, for the next model to use."""
+
+
+def assess(model: Model, corpus: Corpus | None, monitor: Monitor) -> Assessed:
+    monitor.progress(1, "Scoring the dev text")
+    dev = None
+    if corpus and model.normalised and len(ids := ids_for(corpus, "dev", model.vocabulary)):
+        dev = model.score(ids)
+    return Assessed(model, dev, model.file_size(), corpus.shared if corpus else {})
+
+
+def train(
+    corpus: Corpus, name: str, settings: Settings, sources: Sequence[Model], monitor: Monitor
+) -> Assessed:
+    return assess(registry.train(corpus, name, settings, monitor, sources), corpus, monitor)
+
+
+def import_model(path: PathLike, corpus: Corpus | None, monitor: Monitor) -> Assessed:
+    return assess(registry.load_model(path, monitor), corpus, monitor)
+
+
+def save_model(model: Model, path: PathLike, monitor: Monitor) -> None:
+    model.save(path)
+
+
+def save_arpa(model: Model, path: PathLike, monitor: Monitor) -> None:
+    from lmexplorer.models.ngram.arpa_writer import write_arpa
+
+    write_arpa(model, path, monitor)

@@ -1,0 +1,131 @@
+"""Working the real window by clicks and keys."""
+
+import time
+
+from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
+from PySide6.QtGui import QInputMethodEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+
+from lmexplorer.gui.views.tabs import TABS, listings
+from lmexplorer.gui.window import Window
+from lmexplorer.models.registry import model_type
+from lmexplorer.project.session import Session
+
+LEFT = Qt.MouseButton.LeftButton
+
+
+class Driver:
+    def __init__(self, pool):
+        self.pool, self.session, self.crashes = pool, Session(pool), []
+        pool.crashed.connect(lambda _, details: self.crashes.append(details))
+        self.window = Window(self.session)
+        self.window.show()
+
+    @property
+    def page(self):
+        return self.window.tabs.page
+
+    @property
+    def figure(self):
+        """The page's main figure, once it is drawn."""
+        self.settle()
+        assert self.page.canvas.figure(), self.page.canvas.message()
+        return self.page.canvas.figure()
+
+    def wait(self, condition, seconds=120):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "timed out"
+            QTest.qWait(5)
+
+    def settle(self):
+        """Wait until no job is left and no page is about to start one."""
+        for _ in range(3):
+            QTest.qWait(5)
+            self.wait(lambda: not self.pool.busy)
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    def use(self, corpus, *models, context=""):
+        """Set up without the dialogs. Each model is a name, or a name and a dictionary of settings."""
+        self.session.shelf.set_corpus(corpus)
+        self.session.corpus_changed.emit()
+        self.session.set_context(context)
+        for model in models:
+            name, settings = (model, {}) if isinstance(model, str) else model
+            self.session.shelf.add(name, model_type(name).settings_type.parse(settings))
+        self.settle()
+
+    def go(self, name):
+        """Click the way to a page such as "next-word/generate"."""
+        tabs, tab = self.window.tabs, name.partition("/")[0]
+        QTest.mouseClick(tabs.bar, LEFT, pos=tabs.bar.tabRect(list(TABS).index(tab)).center())
+        QTest.qWait(1)
+        if len(names := [listing.name for listing in listings(tab)]) > 1 and name in names:
+            QTest.mouseClick(tabs.segments, LEFT, pos=tabs.segments.tabRect(names.index(name)).center())
+        self.settle()
+        assert self.page.name.startswith(name)
+        return self.page
+
+    def dialog(self):
+        self.wait(QApplication.activeModalWidget, 30)
+        return QApplication.activeModalWidget()
+
+    def press(self, text, within=None):
+        """Click the visible button with this text, in the open dialog if there is one."""
+        within = within or QApplication.activeModalWidget() or self.window
+        buttons = [each for each in within.findChildren(QAbstractButton) if each.isVisible()]
+        found = [each for each in buttons if each.text().replace("&", "") == text]
+        assert found, f"no button {text!r} among {[each.text() for each in buttons]}"
+        found[0].click() if found[0].isCheckable() else QTest.mouseClick(found[0], LEFT)
+
+    def choose(self, menu, text):
+        """Pick the item that starts with `text` from a menu, or from the menu of that name in the bar."""
+        if isinstance(menu, str):
+            menu = next(
+                a.menu() for a in self.window.menuBar().actions() if a.text().replace("&", "") == menu
+            )
+        menu.popup(self.window.mapToGlobal(self.window.rect().center()))
+        action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))
+        menu.setActiveAction(action)
+        QTest.keyClick(menu, Qt.Key.Key_Return)
+
+    def type(self, widget, text, replace=True):
+        widget.setFocus()
+        if replace:
+            QTest.keyClick(widget, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+            QTest.keyClick(widget, Qt.Key.Key_Delete)
+        for character in text:
+            if character == "\n":
+                QTest.keyClick(widget, Qt.Key.Key_Return)
+            elif character.isascii():
+                QTest.keyClicks(widget, character)
+            else:
+                # keyClicks aborts on anything else.
+                event = QInputMethodEvent()
+                event.setCommitString(character)
+                QApplication.sendEvent(widget, event)
+
+    def pick_file(self, path):
+        """Answer the open file dialog."""
+        self.wait(lambda: isinstance(QApplication.activeModalWidget(), QFileDialog), 30)
+        dialog = QApplication.activeModalWidget()
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+
+    def click_key(self, wanted, view=None):
+        """Click the first thing drawn whose key satisfies `wanted`."""
+        self.settle()
+        canvas = (view or self.page.canvas).canvas()
+        drawn = ((each.key(i), rect) for each in canvas.sheet.targets for i, rect in enumerate(each.rects))
+        rect = next(rect for key, rect in drawn if key is not None and wanted(key))
+        QTest.mouseClick(
+            canvas.viewport(), LEFT, pos=canvas.mapFromScene(QPointF(*(rect[:2] + rect[2:]) / 2))
+        )
+        self.settle()
+
+
+def colours_in(widget):
+    """How many distinct colours are on screen: a blank plot has only a few."""
+    image = widget.grab().toImage()
+    return len({image.pixel(x, y) for x in range(0, image.width(), 3) for y in range(0, image.height(), 3)})
