@@ -16,6 +16,7 @@ from typing import Any, ClassVar, cast
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.neural.layers import unit
 from lmexplorer.models.neural.lstm import Lstm
@@ -90,7 +91,9 @@ class StateCache(Cache):
         states = unit(cast(Lstm, model).recent(context, self.size))
         return _vote(states[:-1] @ states[-1], self.sharpness)
 
-    def tallies(self, model: Model, ids: Ints, sharpnesses: Sequence[float]) -> tuple[Floats, Floats]:
+    def tallies(
+        self, model: Model, ids: Ints, sharpnesses: Sequence[float], monitor: Monitor
+    ) -> tuple[Floats, Floats]:
         """From one reading of a text: the LSTM's own log₂ probabilities, and a tally for each θ."""
         lstm, voting = cast(Lstm, model), model.vocabulary.predicted[ids]
         log_probs, tallies = np.empty(len(ids)), np.zeros((len(sharpnesses), 2, len(ids)))
@@ -103,6 +106,7 @@ class StateCache(Cache):
             states = np.concatenate([states[-self.size :], unit(hidden)])
             offset = end - len(states)
             for start in range(begin, end, _ROWS):
+                monitor.progress(start / len(ids), "Filling the cache")
                 first, stop = max(start - self.size, 0), min(start + _ROWS, end)
                 likeness = states[start - offset : stop - offset] @ states[first - offset : stop - offset].T
                 likeness += reach[: stop - start, first - start + self.size : stop - start + self.size]

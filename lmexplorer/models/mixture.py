@@ -110,9 +110,9 @@ class Mixture(Model):
                 "There is no dev text, so the mixture is tuned on text that its members have seen."
             )
         dev = corpus.dev if len(corpus.dev) else corpus.train[:_TUNING_TOKENS]
-        monitor.progress(0, "Tuning the caches")
         caches = [
-            _tuned(c, sources, dev[:_TUNING_TOKENS]) if isinstance(c, StateCache) else c for c in caches
+            _tuned(c, sources, dev[:_TUNING_TOKENS], monitor.part(0, 0.3)) if isinstance(c, StateCache) else c
+            for c in caches
         ]
         probs = _probs(sources, caches, dev, monitor.part(0.3, 0.95))
         probs = probs[:, corpus.vocabulary.scored(dev)].astype(np.float32)
@@ -179,7 +179,9 @@ class Mixture(Model):
         total = apply("+", *terms)
         steps.append(Step(Quantity(total.value, "P", spelt), total, "Each, times its weight."))
         shares = (Share(label, float(term.value)) for label, term in zip(self.labels, terms, strict=True))
-        return Working(tuple(steps), tuple(shares))
+        whys = [model.working(context, word) for model in self.members] if not total.value else []
+        notes = dict.fromkeys(note for why in whys if not why.probability for note in why.notes)
+        return Working(tuple(steps), tuple(shares), tuple(notes))
 
     def state(self) -> Record:
         return {
@@ -212,13 +214,15 @@ def _probs(members: Sequence[Model], caches: Sequence[Cache], ids: Ints, monitor
     known, tallies = {}, []
     for cache in caches:
         if isinstance(cache, StateCache):
-            known[cache.host], (tally,) = cache.tallies(members[cache.host], ids, [cache.sharpness])
+            known[cache.host], (tally,) = cache.tallies(
+                members[cache.host], ids, [cache.sharpness], monitor.part(0, 0.7)
+            )
             tallies.append(tuple(tally))
         elif isinstance(cache, WordCache):
             tallies.append(cache.tally(members[cache.host], ids))
     rows = []
     for k, model in enumerate(members):
-        monitor.progress(k / len(members), "Fitting the weights")
+        monitor.progress(0.7 + 0.3 * k / len(members), "Fitting the weights")
         rows.append(np.exp2(known[k] if k in known else model.log_probs(ids), dtype=np.float64))
     rows += [
         cache.smooth(votes, total, rows[cache.host])
@@ -227,9 +231,9 @@ def _probs(members: Sequence[Model], caches: Sequence[Cache], ids: Ints, monitor
     return np.array(rows)
 
 
-def _tuned(cache: StateCache, members: Sequence[Model], dev: Ints) -> StateCache:
+def _tuned(cache: StateCache, members: Sequence[Model], dev: Ints, monitor: Monitor) -> StateCache:
     """The θ and α with which the cache adds most to the members."""
-    own, tallies = cache.tallies(members[cache.host], dev, _SHARPNESSES)
+    own, tallies = cache.tallies(members[cache.host], dev, _SHARPNESSES, monitor)
     rows = np.exp2([own if k == cache.host else model.log_probs(dev) for k, model in enumerate(members)])
     counted, trials = members[0].vocabulary.predicted[dev], {}
     for sharpness, (votes, total) in zip(_SHARPNESSES, tallies, strict=True):

@@ -9,6 +9,8 @@ from lmexplorer.core.settings import Settings, setting
 
 UNROLLED = 20
 """Time steps in a batch, and so how far back a gradient flows."""
+_FEWEST_TOKENS = 12_000
+"""Even three lines take this much reading to learn."""
 
 
 @dataclass(frozen=True)
@@ -66,23 +68,24 @@ class Plan:
 
     @classmethod
     def of(cls, settings: NeuralSettings, preset: Preset, tokens: int) -> "Plan":
+        """The constants here were fitted on dev texts, from a short novel to a million words."""
         millions = tokens / 1e6
         size = settings.size or int(np.clip(16 * round(preset.size * millions**0.2 / 16), 16, preset.size))
         # A small text is read more often, and a very large one less than once.
-        epochs = settings.epochs or preset.epochs * min(millions**-0.5, max(5, 500 / tokens))
-        streams = int(np.clip(8 * round(epochs * tokens / (2000 * UNROLLED) / 8), 8, 64))
+        epochs = settings.epochs or max(preset.epochs * millions**-0.4, _FEWEST_TOKENS / tokens)
+        streams = int(np.clip(8 * round(math.sqrt(epochs * tokens) / 300), 8, 64))
         steps = math.ceil(epochs * tokens / (streams * UNROLLED))
-        if settings.epochs is None:
-            steps = max(steps, 60)
-            epochs = steps * streams * UNROLLED / tokens
         # The more often a text is read, the more there is to fear from learning it by heart.
-        dropout = float(np.clip(0.13 * math.log(epochs / 1.5), 0, 0.35))
+        dropout = float(np.clip(0.14 * math.log(epochs / 1.5), 0, 0.3))
+        rate = min(0.015 * (128 / size) ** 0.35, 0.025)
+        # Weight decay makes the weights forget in 1 / (rate × decay) steps, which is best at under an epoch.
+        decay = min(max(epochs, 1) / (0.7 * steps * rate), 0.25)
         return cls(
             size=size,
             layers=settings.layers or 1,
             dropout=dropout if settings.dropout is None else settings.dropout,
-            rate=settings.rate or 0.015,
-            decay=0.15,
+            rate=settings.rate or rate,
+            decay=decay,
             epochs=epochs,
             streams=streams,
             steps=steps,

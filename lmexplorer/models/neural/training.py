@@ -2,12 +2,12 @@
 
 import math
 import time
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 
 from lmexplorer.core import formats
-from lmexplorer.core.arrays import Ints
+from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import CurvePoint
 from lmexplorer.models.neural.layers import Tape, Weights
@@ -26,6 +26,31 @@ _PATIENCE = 0.4
 _CHECKPOINT_SECONDS = 2.0
 
 
+class _Best(Generic[M]):
+    """The weights that have done best on dev so far, and the publishing of them."""
+
+    def __init__(self, model: M, dev: Ints, monitor: Monitor) -> None:
+        self.model, self.dev, self.monitor = model, dev_sample(dev), monitor
+        self.perplexity = self._measure(model)
+        self.published, self.due = model, 0.0
+
+    def challenge(self, live: M, done: float) -> float:
+        """Keep a copy of `live` if it is better, and return its perplexity."""
+        if (perplexity := self._measure(live)) < self.perplexity:
+            self.model = type(live)(live.vocabulary, live.settings, _copy(live.weights), done)
+            self.perplexity = perplexity
+        return perplexity
+
+    def publish(self) -> None:
+        if self.model is not self.published and time.perf_counter() >= self.due:
+            self.monitor.publish(self.model)
+            self.published, self.due = self.model, time.perf_counter() + _CHECKPOINT_SECONDS
+
+    def _measure(self, model: M) -> float:
+        return perplexity_of(_loss(model.log_probs(self.dev), model.vocabulary.predicted[self.dev]))
+
+
+@np.errstate(all="ignore")  # an overflow is reported as divergence
 def train(start: M, corpus: Corpus, settings: Any, monitor: Monitor) -> M:
     """Go on from `start`, and return the weights that did best on dev."""
     kind, vocabulary, began = type(start), corpus.vocabulary, time.perf_counter()
@@ -33,61 +58,43 @@ def train(start: M, corpus: Corpus, settings: Any, monitor: Monitor) -> M:
     plan, past = kind.plan(corpus, settings), start.training.curve
     # A checkpoint takes up its schedule where it stopped. A finished model gets a second, gentler one.
     first, peak = (int(start.done * plan.steps), plan.rate) if start.done < 1 else (0, plan.rate / 2)
-    points = np.clip(kind.estimate(corpus, settings).seconds / 3, 12, 200)
-    interval = math.ceil(plan.steps / points)
-    dev = dev_sample(corpus.dev)
+    interval = math.ceil(plan.steps / np.clip(kind.estimate(corpus, settings).seconds / 3, 12, 200))
 
-    live = kind(vocabulary, settings, _copy(start.weights))
+    live, best = kind(vocabulary, settings, _copy(start.weights)), _Best(start, corpus.dev, monitor)
     optimiser = AdamW(live.weights, plan.decay)
     rng = np.random.default_rng([settings.seed, len(past)])
     tape = Tape(live.weights, optimiser.gradients, plan.dropout, rng)
     lessons = live.lessons(tape, corpus.train, plan.streams, rng)
-
-    best = kind(vocabulary, settings, start.weights, start.done)
-    best_bits, best_step = _bits(best, dev), first
-    published, published_at = None, -math.inf
-    hopeless = 4 * math.log(len(vocabulary) + 1) + 10  # nats a token: far worse than guessing
+    hopeless = 4 * math.log(len(vocabulary)) + 10  # nats a token: far worse than guessing
     losses: list[float] = []
-    for step in range(first + 1, plan.steps + 1):
-        taken = step - first
+    for taken in range(1, plan.steps - first + 1):
+        done = (first + taken) / plan.steps
         epoch = (past[-1].step if past else 0) + taken * plan.batch / len(corpus.train)
-        with np.errstate(all="ignore"):
-            hidden, targets = next(lessons)
-            log_probs, gradient = live.softmax.log_probs(
-                tape, hidden.reshape(targets.size, -1), targets.ravel()
-            )
-            tape.backward(gradient.reshape(hidden.shape))
-        losses.append(-_mean(log_probs, vocabulary.predicted[targets.ravel()]))
+        hidden, targets = next(lessons)
+        log_probs, gradient = live.softmax.log_probs(tape, hidden.reshape(plan.batch, -1), targets.ravel())
+        losses.append(_loss(log_probs, vocabulary.predicted[targets.ravel()]))
         if not losses[-1] < hopeless:
             monitor.notice(
                 f"Training diverged in epoch {math.ceil(epoch)}, so the last good weights are kept. "
                 "Try a lower learning rate."
             )
             break
-        optimiser.step(peak * min(taken / (_WARM_UP * plan.steps), 1) * (1 - (step - 1) / plan.steps))
+        tape.backward(gradient.reshape(hidden.shape))
+        optimiser.step(peak * min(taken / (_WARM_UP * plan.steps), 1) * (1 - done + 1 / plan.steps))
 
-        if taken in (interval // 4, plan.steps - first) or taken % interval == 0:
-            if (bits := _bits(live, dev)) < best_bits:
-                best = kind(vocabulary, settings, _copy(live.weights), step / plan.steps)
-                best_bits, best_step = bits, step
+        if taken % interval == 0 or taken == interval // 4 or done == 1:
             seconds = start.training.seconds + time.perf_counter() - began
-            monitor.publish(CurvePoint(epoch, seconds, math.exp(np.mean(losses)), perplexity_of(bits)))
+            monitor.publish(CurvePoint(epoch, seconds, math.exp(np.mean(losses)), best.challenge(live, done)))
             losses.clear()
-            if step < plan.steps and step - best_step > _PATIENCE * plan.steps and start.done < 1:
-                monitor.notice(
-                    f"Training stopped early, in epoch {math.ceil(epoch)}: dev had stopped improving."
-                )
+            if best.model.done + _PATIENCE < done < 1:
+                monitor.notice(f"Training stopped early, in epoch {math.ceil(epoch)}: dev got no better.")
                 break
-        if (
-            best is not published
-            and best_step > first
-            and time.perf_counter() > published_at + _CHECKPOINT_SECONDS
-        ):
-            monitor.publish(best)
-            published, published_at = best, time.perf_counter()
-        shown = formats.perplexity(perplexity_of(best_bits))
-        monitor.progress(taken / (plan.steps - first), f"Epoch {epoch:.1f}, dev perplexity {shown}")
-    return kind(vocabulary, settings, best.weights)
+        best.publish()
+        message = f"Epoch {epoch:.1f}, dev perplexity {formats.perplexity(best.perplexity)}"
+        monitor.progress(taken / (plan.steps - first), message)
+    if best.model is start:
+        monitor.notice("Training brought no gain on dev, so the weights are as they were before it.")
+    return kind(vocabulary, settings, best.model.weights)
 
 
 def dev_sample(dev: Ints) -> Ints:
@@ -97,14 +104,9 @@ def dev_sample(dev: Ints) -> Ints:
     return dev[: starts[-1]][wanted.repeat(np.diff(starts))][: 2 * _DEV_SAMPLE]
 
 
-def _bits(model: NeuralModel, ids: Ints) -> float:
-    with np.errstate(all="ignore"):
-        return -_mean(model.log_probs(ids), model.vocabulary.predicted[ids])
-
-
-def _mean(values: Any, counted: Any) -> float:
+def _loss(log_probs: Floats, counted: Bools) -> float:
     """Tokens that no model may predict are left out, or every checkpoint would be infinitely bad."""
-    return float(values.sum(where=counted) / max(counted.sum(), 1))
+    return float(-log_probs.sum(where=counted) / max(counted.sum(), 1))
 
 
 def _copy(weights: Weights) -> Weights:

@@ -72,7 +72,7 @@ def test_the_seed_decides_the_model(name, corpus):
 def test_overfitting_stops_early_and_keeps_the_best():
     corpus = corpus_of(random_text(2, 60), dev=0.2)
     model = trained(corpus, "feedforward", size=32, dropout=0, epochs=300)
-    assert "stopped early" in model.training.notices[-1]
+    assert "stopped early" in model.training.notices[0]
     assert model.training.curve[-1].step < 200
     assert model.score(corpus.dev).perplexity == pytest.approx(min(p.dev for p in model.training.curve))
 
@@ -80,7 +80,7 @@ def test_overfitting_stops_early_and_keeps_the_best():
 @both
 def test_divergence_keeps_the_last_good_weights(name, corpus):
     model = trained(corpus, name, rate=100, epochs=3)
-    assert "diverged" in model.training.notices[-1]
+    assert "diverged" in model.training.notices[0]
     assert model.score(corpus.dev).perplexity < len(corpus.vocabulary)
 
 
