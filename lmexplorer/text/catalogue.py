@@ -1,6 +1,5 @@
 """The corpora on offer: those that ship with the program, and those that are downloaded once."""
 
-import tomllib
 from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
@@ -50,6 +49,8 @@ class Entry:
 
 @cache
 def entries() -> tuple[Entry, ...]:
+    import tomllib
+
     listed = tomllib.loads((bundled("corpora") / "catalogue.toml").read_text("utf-8"))
     for values in listed.values():
         values["reading"] = Reading.parse(values.get("reading", {}))

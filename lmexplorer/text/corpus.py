@@ -111,7 +111,9 @@ class Corpus:
         return self._with_parts(train=training.only(~dropped))
 
     def _with_parts(self, **changed: Part) -> Self:
-        return self._encoded(self.name, self.split, self.vocabulary, self.parts | changed, self.min_count)
+        ids = self.vocabulary.ids(self.text.types)
+        encoded: dict[str, Any] = {name: look_up(ids, part.tokens()) for name, part in changed.items()}
+        return replace(self, **encoded, parts=self.parts | changed, shared={})
 
     def words(self, part: str, start: int = 0, stop: int | None = None) -> list[str]:
         """A stretch of a part as it was read, with the original words in the place of `<unk>`."""
@@ -130,7 +132,7 @@ class Corpus:
         reading, conventions = self.text.reading, self.vocabulary.conventions
         chosen = f" ({', '.join(reading.categories)})" if reading.categories else ""
         sizes = ", ".join(
-            f"{formats.count(np.count_nonzero(self.vocabulary.scored(self.ids(part))))} {part}"
+            f"{formats.count(self.vocabulary.scored(self.ids(part)).sum())} {part}"
             for part in PARTS
             if len(self.ids(part))
         )

@@ -21,7 +21,7 @@ _SAVE_AS = {
     **dict.fromkeys((".xlsx", ".xls", ".ods", ".numbers"), "CSV"),
     **dict.fromkeys((".doc", ".odt", ".rtf", ".pages", ".epub"), "plain text or .docx"),
 }
-_MEMORY_PER_BYTE = 6
+_MEMORY_PER_BYTE = {"words": 6, "spaces": 6, "characters": 13}
 _SAMPLE_BYTES = 1 << 20
 _SAMPLE_PAGES = 10
 
@@ -96,7 +96,7 @@ class Reader:
             members = unpack.members(path, opened)
             size = sum(member.size for member in members)
             unpack.check_size(self.bytes_read + size, str(path))
-            require_memory(_MEMORY_PER_BYTE * size, f"Reading {path}")
+            require_memory(_MEMORY_PER_BYTE[self.reading.tokens] * size, f"Reading {path}")
             if unpack.is_collection(path):
                 yield from self._collection(members, str(path))
             else:
@@ -142,7 +142,7 @@ class Reader:
             data = member.read(max(unpack.MAX_BYTES - self.bytes_read, 0))
         self.bytes_read += len(data)
         unpack.check_size(self.bytes_read, member.name)
-        require_memory(_MEMORY_PER_BYTE * len(data), f"Reading {member.name}")
+        require_memory(_MEMORY_PER_BYTE[self.reading.tokens] * len(data), f"Reading {member.name}")
         return data
 
     def _file(self, member: Member, data: bytes, alone: bool) -> list[Document]:

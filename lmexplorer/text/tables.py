@@ -6,6 +6,7 @@ import json
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import zip_longest
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
@@ -19,7 +20,7 @@ _TEXT_NAMES = ("text", "sentence", "message", "content", "body", "review", "twee
 _LABEL_NAMES = ("label", "category", "class", "topic", "genre", "sentiment")
 _OTHER_NAMES = ("id", "word", "source", "target", "native", "latin", "roman", "count", "author", "title")
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*")
-_QUOTED_CELL = re.compile(r'(?<![^\t\r\n])"(?:[^"\t]|"")*+"(?= *(?:[\t\r\n]|$))')
+_QUOTED_CELL = re.compile(r'(?<![^\t\r\n])(?:"(?:[^"\t]|"")*+"|"(?:[^"\r\n]|"")*+")(?= *(?:[\t\r\n]|$))')
 _LOOSE_QUOTE = re.compile(r'(?<![^\t\r\n])"')
 
 
@@ -61,27 +62,43 @@ def parse_table(string: str, name: str, named: str | None = None) -> Table:
     """A table from its text. `named` is a column that the user asked for, which helps to find the header."""
     if re.search(r"\.(nd)?jsonl?(\.\w+)?$", name.lower()):
         return _json_table(string, name)
-    rows = _delimited(string, name)
-    first, has_header = _find_start([row for _, row in rows[:_SAMPLE_ROWS]], named)
+    numbered = _delimited(string, name)
+    rows = [_trimmed(row) for _, row in numbered]
+    first, named_header = _find_start(rows[:_SAMPLE_ROWS], named)
+    has_header = named_header or (bool(rows) and _differs(rows[first], rows[first + 1 : _SAMPLE_ROWS]))
     notices = [f"{name}: the title above the table was left out."] if first else []
-    body = rows[first + has_header :]
-    if not body:
+    if has_header and not named_header:
+        notices.append(f"{name}: the first row was taken for a header ({', '.join(rows[first])[:80]}).")
+    header, start = rows[first] if has_header else [], first + has_header
+    if not (body := rows[start:]):
         raise UserError(f"{name} has no rows.")
-    width = max(len(row) for _, row in body)
-    header = rows[first][1] if has_header else []
-    if has_header and width > len(header):
-        line = next(line for line, row in body if len(row) > len(header))
+    width = max(len(header), *map(len, body))
+    # With no header, uneven rows are suspect only if the text has commas of its own.
+    shortest = min((len(row) for _, row in numbered[first:] if len(row) > 1), default=1)
+    allowed = (
+        len(numbered[first][1])
+        if has_header
+        else shortest
+        if ", " in string and "\t" not in string
+        else width
+    )
+    if width > allowed:
+        line = next(line for (line, _), row in zip(numbered[start:], body, strict=True) if len(row) > allowed)
         raise UserError(
-            f"{name}, line {line:,}: there are more cells than the header has names. "
+            f"{name}, line {line:,}: there are more cells than in the other rows. "
             "Put quotation marks around text that holds the separator."
         )
-    columns = [a or b for a, b in zip(header or [""] * width, _numbers(max(width, len(header))), strict=True)]
-    cells = [row + [""] * (len(columns) - len(row)) for _, row in body if row != header]
+    columns = [given or number for given, number in zip_longest(header, _numbers(width))]
+    cells = [row + [""] * (width - len(row)) for row in body if row != header]
     return Table(name, columns, cells, tuple(notices))
 
 
+def _trimmed(row: list[str]) -> list[str]:
+    return row if row[-1] else row[: max(i for i, cell in enumerate(row) if cell) + 1]
+
+
 def _find_start(rows: list[list[str]], named: str | None) -> tuple[int, bool]:
-    """Which row is the first of the table, below any title, and whether that row is a header."""
+    """Which row is the first of the table, below any title, and whether it has a column's usual name."""
     if not rows:
         return 0, False
     known = {*_TEXT_NAMES, *_LABEL_NAMES, *_OTHER_NAMES, (named or "text").lower()}
@@ -93,7 +110,7 @@ def _find_start(rows: list[list[str]], named: str | None) -> tuple[int, bool]:
         could_start = i == first or usual == 1 or filled[i] > max(filled[:i])
         if could_start and _could_be_header(row) and known & {cell.lower() for cell in row}:
             return i, True
-    return first, _differs(rows[first], rows[first + 1 :])
+    return first, False
 
 
 def _numbers(count: int) -> list[str]:
@@ -127,7 +144,7 @@ def _differs(row: list[str], below: list[list[str]]) -> bool:
 
 
 def _delimited(string: str, name: str) -> list[tuple[int, list[str]]]:
-    """The rows that hold anything, each with its line number, and without its last empty cells."""
+    """The rows that hold anything, each with its line number."""
     csv.field_size_limit(unpack.MAX_BYTES)
     if declared := re.match(r'"?sep=(.)"?\s*?[\r\n]', string):
         string, separator = string[declared.end() - 1 :], declared[1]
@@ -139,17 +156,14 @@ def _delimited(string: str, name: str) -> list[tuple[int, list[str]]]:
     # Tab-separated files are often written with no quoting, so that a cell can open with a quotation mark.
     quoted = separator != "\t" or not _LOOSE_QUOTE.search(_QUOTED_CELL.sub("", string))
     reader = csv.reader(
-        io.StringIO(string, newline=None),
+        io.StringIO(string.replace("\0", ""), newline=None),
         delimiter=separator,
         skipinitialspace=True,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
     )
     line, spanned = 1, 0
     for cells in reader:
-        row = [cell.strip() for cell in cells]
-        while row and not row[-1]:
-            row.pop()
-        if row:
+        if any(row := [cell.strip() for cell in cells]):
             rows.append((line, row))
         spanned, line = reader.line_num - line, reader.line_num + 1
     if rows and spanned and string.count('"') % 2:

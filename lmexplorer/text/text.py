@@ -69,7 +69,8 @@ class Text:
 
     @classmethod
     def restore(cls, state: Record) -> Self:
-        text = cls(**state | {"reading": Reading.parse(state["reading"]), "notices": tuple(state["notices"])})
+        parsed: Record = {"reading": Reading.parse(state["reading"]), "notices": tuple(state["notices"])}
+        text = cls(**state | parsed)
         strings = (text.types, text.names, text.labels, text.spellings.values(), text.notices)
         if any(set(map(type, group)) - {str} for group in strings) or tuple(text.types[:3]) != SYMBOLS:
             raise ValueError("the words of the text are incomplete")

@@ -10,6 +10,7 @@ from itertools import count, pairwise
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
+from lmexplorer.core.limits import require_memory
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.text import layout, rules
 from lmexplorer.text.chunks import Chunker
@@ -30,6 +31,7 @@ from lmexplorer.text.text import (
 
 _BATCH_CHARACTERS = 1 << 17
 _BATCH_CHUNKS = 1 << 15
+_MEMORY_PER_CHUNK = 250
 _FEW_INNER_ENDS = 0.05
 """A document has one sentence a line if its lines hold fewer sentence ends than this, on average."""
 # A place in the distinct chunks where no token can straddle a cut, even in Chinese with no spaces at all.
@@ -42,6 +44,7 @@ def tokenize(string: str, reading: Reading, monitor: Monitor = SILENT) -> Text:
 
 def tokenize_documents(documents: Sequence[Document], reading: Reading, monitor: Monitor = SILENT) -> Text:
     chunked = _chunk(documents, reading, monitor.part(0, 0.5))
+    require_memory(_MEMORY_PER_CHUNK * len(chunked.distinct), "A text with so many different words")
     types, table = _tokenize_distinct(chunked.distinct, reading, monitor.part(0.5, 0.8))
     ends = np.zeros(len(chunked.ids), bool)
     ends[chunked.line_ends[chunked.line_ends > 0] - 1] = True
@@ -124,25 +127,34 @@ def _tokenize_distinct(chunks: list[str], reading: Reading, monitor: Monitor) ->
     # The regex module would otherwise release and take the interpreter's lock for every token.
     find = pattern.findall if reading.tokens == "spaces" else partial(pattern.findall, concurrent=False)
     safe_cut = re.compile("\n" if reading.tokens == "spaces" else _SAFE_CUT)
-    matches: dict[str, int] = defaultdict(count(1).__next__, {"\n": 0})
+    reserved = [*SYMBOLS, SPACE] if reading.tokens == "characters" else SYMBOLS
+    index: dict[str, int] = defaultdict(count(len(reserved)).__next__, {"\n": -1})
+    index.update(zip(reserved, count()))
     found, start = [np.zeros(0, np.int32)], 0
     while start < len(joined):
         monitor.progress(start / len(joined), "Finding the tokens")
         cut = safe_cut.search(joined, start + _BATCH_CHARACTERS)
         stop = cut.end() if cut else len(joined)
-        found.append(np.fromiter(map(matches.__getitem__, find(joined, start, stop)), np.int32))
+        found.append(np.fromiter(map(index.__getitem__, find(joined, start, stop)), np.int32))
         start = stop
-    matched = np.concatenate(found)
-    spares = np.flatnonzero(matched == 0).astype(np.int32)
+    matches, tokens = list(index)[1:], np.concatenate(found)
+    del index, found
+    spares = np.flatnonzero(tokens < 0).astype(np.int32)
+    tokens[spares] = len(SYMBOLS) if reading.tokens == "characters" else END
     lengths = np.diff(spares, prepend=np.int32(-1)) - 1
-
-    index: dict[str, int] = defaultdict(count().__next__)
-    spare = SPACE if reading.tokens == "characters" else SYMBOLS[END]
-    forms = [*SYMBOLS, spare, *(rules.normal(match, reading) for match in list(matches)[1:])]
-    type_of = np.fromiter(map(index.__getitem__, forms), np.int32)[len(SYMBOLS) :]
+    types, type_of = _merge(matches, [rules.normal(match, reading) for match in matches])
     # A literal <s> only says that the sentence before it is over.
     type_of[type_of == START] = END
-    return list(index), _Table(type_of[matched], spares - lengths, lengths)
+    return types, _Table(look_up(type_of, tokens), spares - lengths, lengths)
+
+
+def _merge(words: list[str], forms: list[str]) -> tuple[list[str], Ints]:
+    """The distinct forms of distinct words, and which of them each word has."""
+    if forms == words:
+        return words, np.arange(len(words), dtype=np.int32)
+    index: dict[str, int] = defaultdict(count().__next__)
+    form_of = np.fromiter(map(index.__getitem__, forms), np.int32)
+    return list(index), form_of
 
 
 def _mark_sentence_ends(chunked: _Chunked, ends: Bools, lined: Bools) -> None:
@@ -175,8 +187,9 @@ def _fold(
     types: list[str], table: _Table, chunked: _Chunked, ends: Bools
 ) -> tuple[list[str], _Table, dict[str, str]]:
     """The types in small letters, and the capitals that each usually has in the middle of a sentence."""
-    index: dict[str, int] = defaultdict(count().__next__)
-    folded = np.fromiter(map(index.__getitem__, map(rules.fold, types)), np.int32)
+    small, folded = _merge(types, list(map(rules.fold, types)))
+    if small is types:
+        return types, table, {}
     weights = np.repeat(chunked.counts, table.lengths + 1)
     openers = chunked.ids[np.r_[0, np.flatnonzero(ends) + 1][:-1]]
     weights[table.firsts] -= np.bincount(openers, minlength=len(chunked.counts))
@@ -186,11 +199,11 @@ def _fold(
     # Later assignments win, so each folded type is left with its commonest form.
     seen = np.flatnonzero(counts)
     seen = seen[np.argsort(counts[seen], kind="stable")]
-    usual = np.full(len(index), -1)
+    usual = np.full(len(small), -1)
     usual[folded[seen]] = seen
-    forms = zip(index, usual.tolist(), strict=True)
+    forms = zip(small, usual.tolist(), strict=True)
     spellings = {word: types[i] for word, i in forms if i >= 0 and types[i] != word}
-    return list(index), _Table(folded[table.tokens], table.firsts, table.lengths), spellings
+    return small, _Table(look_up(folded, table.tokens), table.firsts, table.lengths), spellings
 
 
 def _expand(
@@ -204,7 +217,7 @@ def _expand(
         monitor.progress(first / len(ends), "Finding the sentences")
         ids, ending = chunked.ids[first:][:_BATCH_CHUNKS].astype(np.intp), ends[first:][:_BATCH_CHUNKS]
         lengths = table.lengths.take(ids) + (ending if space is None else 1)
-        stops = np.cumsum(lengths)
+        stops: Ints = np.cumsum(lengths)
         offsets = stops - lengths
         # Walk through the table in steps of one, with a jump at the start of each chunk.
         steps = np.ones(stops[-1] + 1, np.intp)

@@ -83,7 +83,7 @@ def members(path: PathLike, opened: ExitStack) -> list[Member]:
     with reading(path):
         size = path.stat().st_size
     if not is_collection(path):
-        return [Member(str(path), size, partial(path.open, "rb"))]
+        return [Member(str(path), size, partial(io.FileIO, path))]
     found = []
     with _unpacking(str(path)):
         for member in _in_folder(path) if path.is_dir() else _in_archive(path, opened):
@@ -108,7 +108,7 @@ def _in_folder(folder: Path) -> Iterator[Member]:
         for path in (Path(parent, name) for name in files + links):
             name = path.relative_to(folder).as_posix()
             if os.path.isfile(path):  # noqa: PTH113 (Path.is_file raises in a folder that cannot be entered)
-                yield Member(name, path.stat().st_size, partial(path.open, "rb"))
+                yield Member(name, path.stat().st_size, partial(io.FileIO, path))
             else:
                 yield Member(name, 0, partial(_refuse, OSError("it is not an ordinary file")))
     for error in errors:
@@ -143,7 +143,7 @@ def _in_archive(path: Path, opened: ExitStack) -> Iterator[Member]:
 def find_encoding(data: bytes, name: str) -> str:
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=not data.isascii())["encoding"]
+    found = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
     if found is None:
         raise UserError(f"{name} is a binary file, not text.")
     return found
@@ -165,6 +165,6 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
 
 def read_string(path: PathLike, encoding: str | None = None) -> str:
     """The text of one file, which may be compressed."""
-    data = Member(str(path), 0, partial(Path(path).open, "rb")).read()
+    data = Member(str(path), 0, partial(io.FileIO, Path(path))).read()
     check_size(len(data), str(path))
     return decode(data, str(path), encoding)

@@ -191,7 +191,8 @@ def test_word_pairs_with_or_without_a_header(header, separator):
     assert parse_table(string, "pairs.txt").rows == [["तारा", "tara", "3"], ["घर", "ghar", "1"]]
 
 
-def test_unquoted_tsv_keeps_its_quotation_marks():
+def test_a_tsv_may_be_quoted_or_not():
+    assert parse_table('1\t"a\tb"\n2\t"c\nd"\n', "a.tsv").rows == [["1", "a\tb"], ["2", "c\nd"]]
     assert parse_table('1\t"Go," he said.\n2\t"No\n3\tEnd.\n', "a.tsv").rows == [
         ["1", '"Go," he said.'],
         ["2", '"No'],
@@ -215,6 +216,7 @@ def test_unquoted_tsv_keeps_its_quotation_marks():
         ("a.jsonl", '{"text": "a"}\n{"text": }', "line 2"),
         ("a.csv", "text,label\nyes,a\nwell, no,b\n", "line 3: there are more cells"),
         ("a.csv", 'label,text\na,yes\nb,"open\nc,no\nd,no\n', "line 3: a quotation mark"),
+        ("a.csv", "1,Yes\n2,Well, no\n3,Maybe\n", "line 2: there are more cells"),
         ("a.conllu", CONLLU + "\nx\ty\n", "sentence 2"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 30 else "",
