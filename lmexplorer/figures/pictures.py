@@ -92,8 +92,7 @@ def _figure(sheet: Sheet, width: float, height: float) -> Figure:
     clip = None
     for depth, shape in enumerate(sheet.shapes):
         if isinstance(shape, Clip):
-            area = shape.rect
-            clip = area and TransformedBbox(Bbox([(area.left, area.bottom), (area.right, area.top)]), points)
+            clip = shape.rect and TransformedBbox(Bbox.from_extents(*shape.rect), points)
         elif isinstance(shape, Data):
             rect, (left, top, right, bottom) = shape.frame
             place = (rect.left / width, 1 - rect.bottom / height, rect.width / width, rect.height / height)
@@ -142,7 +141,8 @@ def _artist(shape: Box | Stroke | Polygon | Text) -> Artist:
     core = shape.rect.grown(-shape.radius)
     corners = ((core.right, core.bottom), (core.left, core.bottom), core[:2], (core.right, core.top))
     turns = [
-        Path.arc(90 * n, 90 * n + 90).vertices * shape.radius + corner for n, corner in enumerate(corners)
+        np.asarray(Path.arc(90 * n, 90 * n + 90).vertices) * shape.radius + corner
+        for n, corner in enumerate(corners)
     ]
     codes = [code for turn in turns for code in (Path.LINETO, *[Path.CURVE4] * (len(turn) - 1))]
     path = Path(np.vstack([*turns, turns[0][:1]]), [Path.MOVETO, *codes[1:], Path.CLOSEPOLY])
@@ -153,7 +153,7 @@ def _plot(axes: Axes, layer: Layer) -> None:
     plain: Any = {"snap": False, "zorder": 1}
     if isinstance(layer, Blocks):
         outlines = layer.corners[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 4, 2)
-        look = {"fc": layer.fill, "ec": layer.edge or "none", "lw": layer.width}
+        look: Any = {"fc": layer.fill, "ec": layer.edge or "none", "lw": layer.width}
         axes.add_collection(PolyCollection(list(outlines), **look, **plain))
     elif isinstance(layer, Curve):
         axes.plot(layer.x, layer.y, color=layer.colour, lw=layer.width, ls=_dashes(layer.dash), **plain)

@@ -21,6 +21,7 @@ from lmexplorer.figures.spec import (
     Graph,
     HeatMap,
     Line,
+    Node,
     Panels,
     Passage,
     Plot,
@@ -51,6 +52,12 @@ def test_a_picture_shows_its_data_on_white(make):
     image = pixels(make())
     assert (np.ptp(image, axis=2) > 30).mean() > 0.01
     assert image[0, 0].tolist() == [255, 255, 255]
+
+
+def test_a_png_has_the_text_inside_a_chain():
+    blank, named = (pixels(Graph([Node(name, 0, 0)], []), dpi=200) for name in ("", "word"))
+    assert coloured(blank, LIGHT.ink).sum() == 0
+    assert coloured(named, LIGHT.ink).sum() > 100
 
 
 def test_log_bars_have_the_right_heights():

@@ -119,8 +119,8 @@ def draw_axes(sheet: Sheet, rect: Rect, x: Axis, y: Axis, spans: tuple[Span, Spa
     _offer(sheet, x, columns, spots)
 
     if grid:
-        end = (inner.left, inner.top) if len(y.categories) else (inner.right, inner.bottom)
-        sheet.add(Stroke([(inner.left, inner.bottom), end], palette.faint, sheet.hair))
+        corner = (inner.left, inner.top) if len(y.categories) else (inner.right, inner.bottom)
+        sheet.add(Stroke([(inner.left, inner.bottom), corner], palette.faint, sheet.hair))
     middle, level = inner.centre
     for axis, spot, length, angle in (
         (x, (middle, rect.bottom - 0.7 * em), rect.width, 0),

@@ -54,9 +54,9 @@ class BarChart:
             for style in set(styles.tolist()):
                 colour = sheet.palette.colour(style)
                 chosen = corners[(styles == style) & np.isfinite(end) & (start != end)]
-                look = (sheet.palette.tint(colour, 0.15), colour) if series.hollow else (colour, None)
+                fill, edge = (sheet.palette.tint(colour, 0.15), colour) if series.hollow else (colour, None)
                 if len(chosen):
-                    layers.append(Blocks(chosen, *look, 1.2 * sheet.hair))
+                    layers.append(Blocks(chosen, fill, edge, 1.2 * sheet.hair))
             x, y = (np.sort(side) for side in frame.place(corners[:, ::2], corners[:, 1::2]))
             self._rects.append(np.column_stack([x[:, 0], y[:, 0], x[:, 1], y[:, 1]]))
         return layers

@@ -125,9 +125,9 @@ def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarr
         text = _text(arc)
         width, height = max(sheet.width(text, _LABEL) + 0.4 * em, 1.2 * em), 1.05 * em
         # On a loop, a label would hide most of the line.
-        lifts = (0, -0.8, 0.8)
+        lifts = [0, -0.8, 0.8]
         if arc.source == arc.target:
-            lifts = (0.8 if places[0][1] > centres[arc.source, 1] else -0.8, 0, 0)
+            lifts = [0.8 if places[0][1] > centres[arc.source, 1] else -0.8, 0]
         choices = (Rect.around(x, y + lift * em, width, height) for lift in lifts for x, y in places)
         if spot := room.claim(choices) if text else None:
             sheet.add(Box(spot, palette.paper, radius=0.3 * em))

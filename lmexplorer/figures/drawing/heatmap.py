@@ -24,7 +24,7 @@ def draw_heat_map(sheet: Sheet, heat: HeatMap, rect: Rect) -> Frame:
     rect = draw_colour_scale(sheet, rect, palette.heat, low, high, "log scale" if heat.log else "")
     window = Rect(*heat.window or whole(heat))
     x, y = Axis(heat.column_label, categories=heat.columns), Axis(heat.row_label, categories=heat.rows)
-    frame = draw_axes(sheet, rect, x, y, (window[::2], window[1::2]), grid=False)  # type: ignore[arg-type]
+    frame = draw_axes(sheet, rect, x, y, (window[::2], window[1::2]), grid=False)
     if not values.size:
         return frame
 

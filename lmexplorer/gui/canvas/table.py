@@ -23,7 +23,6 @@ Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _SIDES = {"left": Align.AlignLeft, "centre": Align.AlignHCenter, "right": Align.AlignRight}
 _ROOT = QModelIndex()
 _SORTED_AT_ONCE = 20_000
-_PAGE = 50_000  # rows offered to Qt at a time, since its headers keep a record for each
 
 
 @cache
@@ -37,27 +36,19 @@ def _dot(colour: str) -> QIcon:
 
 class TableModel(QAbstractTableModel):
     table = Table(())
-    offered = 0
+    sorted_by = -1, False
+    """The column, and whether it descends."""
 
     def set_table(self, table: Table) -> None:
         self.beginResetModel()
-        self.table, self.offered = table, min(len(table.rows), _PAGE)
+        self.table = table
         self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else self.offered
+        return 0 if parent.isValid() else len(self.table.rows)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.table.columns)
-
-    def canFetchMore(self, parent: Index) -> bool:
-        return self.offered < len(self.table.rows)
-
-    def fetchMore(self, parent: Index) -> None:
-        offered = min(len(self.table.rows), self.offered + max(self.offered // 2, _PAGE))
-        self.beginInsertRows(_ROOT, self.offered, offered - 1)
-        self.offered = offered
-        self.endInsertRows()
 
     def key(self, index: Index) -> Any:
         keys = self.table.columns[index.column()].keys
@@ -73,7 +64,7 @@ class TableModel(QAbstractTableModel):
         tip = at(self.table.columns[index.column()].tips, self.table.rows[index.row()])
         return tooltip(tip or (text if len(text := self._text(index)) > 30 else ""))
 
-    def _side(self, index: Index) -> Align:
+    def _side(self, index: Index) -> Qt.AlignmentFlag:
         return _SIDES[self.table.columns[index.column()].side] | Align.AlignVCenter
 
     def _icon(self, index: Index) -> QIcon | None:
@@ -96,8 +87,10 @@ class TableModel(QAbstractTableModel):
         if orientation == Qt.Orientation.Vertical or section >= len(self.table.columns):
             return None
         column = self.table.columns[section]
+        # The style's own arrow can stand a whole column away from its heading.
+        arrow = {(section, False): " ↑", (section, True): " ↓"}.get(self.sorted_by, "")
         answers: dict[int, Any] = {
-            Role.DisplayRole: column.name,
+            Role.DisplayRole: column.name + arrow,
             Role.ToolTipRole: tooltip(column.help),
             Role.TextAlignmentRole: _SIDES[column.side] | Align.AlignVCenter,
         }
@@ -124,7 +117,6 @@ class TableGrid(QTableView):
         self.verticalHeader().hide()
         header = self.horizontalHeader()
         header.setHighlightSections(False)
-        header.setSortIndicatorShown(True)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort)
@@ -139,6 +131,7 @@ class TableGrid(QTableView):
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         self._sort()
         self.fit()
+        self.updateGeometries()
         self.verticalScrollBar().setValue(place)
 
     def fit(self) -> None:
@@ -169,8 +162,9 @@ class TableGrid(QTableView):
         header, table = self.horizontalHeader(), self._given
         column = header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        self._sorting = None
+        self._sorting, self.cells.sorted_by = None, (column, descending)
         self.unsetCursor()
+        self.scrollToTop()
         if 0 <= column < len(table.columns) and len(table.rows) <= _SORTED_AT_ONCE:
             table = replace(table, order=sorted_rows(table, column, descending))
         elif 0 <= column < len(table.columns):

@@ -41,7 +41,8 @@ def _last_page() -> Page:
 
 class ExportDialog(QDialog):
     def __init__(self, figure: Figure, tasks: Tasks, parent: QWidget | None = None) -> None:
-        super().__init__(parent, windowTitle="Export")
+        super().__init__(parent)
+        self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._figure, self._page = figure, _last_page()
         self._drawing, self._writing, self._outdated = tasks.lane(self), tasks.lane(self), False

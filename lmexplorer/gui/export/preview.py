@@ -33,7 +33,8 @@ class _Picture(QWidget):
 
 class Preview(QStackedWidget):
     def __init__(self) -> None:
-        super().__init__(accessibleName="Preview")
+        super().__init__()
+        self.setAccessibleName("Preview")
         self.picture, self.text = _Picture(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

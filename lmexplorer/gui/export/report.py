@@ -21,15 +21,19 @@ class ReportDialog(QDialog):
     """The list that was given has been changed in place."""
 
     def __init__(self, report: list[Figure], tasks: Tasks, parent: QWidget | None = None) -> None:
-        super().__init__(parent, windowTitle="Report")
+        super().__init__(parent)
+        self.setWindowTitle("Report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._report, self._lane = report, tasks.lane(self)
-        self.contents, self.view = QListWidget(accessibleName="Contents", wordWrap=True), FigureView()
+        self.contents, self.view = QListWidget(), FigureView()
+        self.contents.setAccessibleName("Contents")
+        self.contents.setWordWrap(True)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.currentRowChanged.connect(self._show)
         self.up, self.down = button("&Up", lambda: self._move(-1)), button("&Down", lambda: self._move(1))
         self.remove = button("&Remove", self._remove)
-        self.form, self.status = QComboBox(accessibleName="Format"), label(wrap=True)
+        self.form, self.status = QComboBox(), label(wrap=True)
+        self.form.setAccessibleName("Format")
         for suffix, name in _FORMS.items():
             self.form.addItem(name, suffix)
         self.save = button("&Save…", self._choose)
