@@ -32,10 +32,10 @@ _CHECKPOINT_TOKENS, _CHECKPOINT_SECONDS = 4000, 10.0
 @dataclass(frozen=True)
 class MixtureSettings(Settings):
     cache: str = setting(
-        "both",
+        "auto",
         "Which caches of recent tokens join the mixture. words: counts them. states: weighs them by an "
-        "LSTM's hidden states, so it needs an LSTM among the members.",
-        choices=("both", "words", "states", "none"),
+        "LSTM's hidden states, so it needs an LSTM among the members. auto: states if it can, else words.",
+        choices=("auto", "words", "states", "both", "none"),
     )
     weights: tuple[float, ...] = setting(
         (),
@@ -255,12 +255,14 @@ def _scaled(weights: Any) -> Floats:
 
 def _caches(settings: MixtureSettings, lstm: int | None) -> list[Cache]:
     """The caches asked for. `lstm` is the place of an LSTM among the members."""
-    size = settings.cache_size
-    caches: list[Cache] = [WordCache(0, size, size / 10)] if settings.cache in ("both", "words") else []
-    if lstm is not None and settings.cache in ("both", "states"):
+    size, kind = settings.cache_size, settings.cache
+    if kind == "auto":
+        kind = "words" if lstm is None else "states"  # beside states, words add next to nothing
+    caches: list[Cache] = [WordCache(0, size, size / 10)] if kind in ("words", "both") else []
+    if kind in ("states", "both"):
+        if lstm is None:
+            raise UserError("A hidden-state cache needs an LSTM among the members.")
         caches.append(StateCache(lstm, size))
-    elif settings.cache == "states":
-        raise UserError("A hidden-state cache needs an LSTM among the members.")
     return caches
 
 

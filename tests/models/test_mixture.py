@@ -23,7 +23,7 @@ def members(corpus):
 
 @pytest.fixture(scope="module")
 def mixture(corpus, members):
-    return mix(corpus, members, weights=(4, 3, 2, 1), cache_size=300)
+    return mix(corpus, members, cache="both", weights=(4, 3, 2, 1), cache_size=300)
 
 
 def mix(corpus, members, **settings):
@@ -69,7 +69,7 @@ def test_distributions_agree_with_running_text(mixture, corpus):
 
 @pytest.mark.parametrize("conventions", [{"end": False}, {"conventions": "textbook"}])
 def test_symbols_that_are_never_predicted_get_no_votes(conventions):
-    model = trained(corpus_of(TOY, **conventions), "mixture", weights=(1, 1, 1, 1))
+    model = trained(corpus_of(TOY, **conventions), "mixture", cache="both", weights=(1, 1, 1, 1))
     ids = ids_of(model, "red owl runs\nred fox")
     p = model.distribution(ids[:-2])
     assert p[model.vocabulary.predicted].sum() == pytest.approx(1, abs=1e-12)
@@ -118,7 +118,7 @@ def test_the_default_mixture_publishes_only_mixtures():
     monitor = Monitor()
     monitor.publish = published.append
     model = registry.train(corpus_of(TOY), "mixture", monitor=monitor)
-    assert [member.name for member in model.members] == ["modified-kneser-ney", "lstm"]
+    assert model.labels == ["Modified Kneser-Ney", "LSTM", "Hidden-state cache"]
     assert {type(partial) for partial in published if isinstance(partial, Model)} == {Mixture}
 
 
