@@ -26,6 +26,8 @@ def _normalise(scores: Floats) -> Floats:
 class Examples(Objective):
     """There is a weight for each column and class that were seen together, which is a few for each column."""
 
+    curvature_power = 0.6  # most examples are soon classed with confidence, and then add little
+
     def __init__(self, features: sparse.csr_array, labels: Ints, classes: int) -> None:
         self.features, self.classes, self.events = features, classes, len(labels)
         answers = sparse.csr_array(

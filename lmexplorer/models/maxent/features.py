@@ -35,9 +35,10 @@ class Features:
         if settings.uses_classes:
             attributes["class"] = labelled(classes, settings, vocabulary)
         if settings.spelling:
-            spelt = [vocabulary.spellings.get(word, word) for word in vocabulary.words[len(SYMBOLS) :]]
-            attributes["suffix"] = attribute_of([suffix_of(word) for word in words.labels[len(SYMBOLS) :]])
-            attributes["shape"] = attribute_of([shape_of(word) for word in spelt])
+            kept = vocabulary.words[len(SYMBOLS) :]
+            shapes = [shape_of(vocabulary.spellings.get(word, word)) for word in kept]
+            attributes["suffix"] = attribute_of("suffix", [suffix_of(word) for word in kept])
+            attributes["shape"] = attribute_of("shape", shapes)
         ticked = ["class"] * settings.word_classes + ["suffix", "shape"] * settings.spelling
         self.traits = [Trait(f"→ {name}", attributes[name], words, counts) for name in ticked]
         for title, wanted, values in (

@@ -46,7 +46,6 @@ class NestedPass:
 def pass_over(features: Features, ids: Ints, training: bool = False, monitor: Monitor = SILENT) -> Pass:
     """Prepare a text for `log_probs`; or, if `training`, for `expect`."""
     if not features.unnested:
-        monitor.progress(0, "Matching features")
         return NestedPass(features, ids, training)
     from lmexplorer.models.maxent.sweep import Sweep
 

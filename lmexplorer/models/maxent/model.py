@@ -14,7 +14,6 @@ from lmexplorer.models.base import CurvePoint, Estimate, Model
 from lmexplorer.models.maxent.explanation import explain
 from lmexplorer.models.maxent.features import Features
 from lmexplorer.models.maxent.likelihood import pass_over
-from lmexplorer.models.maxent.objective import Point
 from lmexplorer.models.maxent.problem import Problem, estimate
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.working import Working
@@ -50,16 +49,13 @@ class Maxent(Model):
             climb = replace(climb, l2=climb.tuned(problem.likelihood, problem.dev_perplexity, tuning).l2)
             monitor.notice(f"The best L2 strength on the dev text is {climb.l2:.3g}.")
 
-        def model_at(point: Point) -> Self:
-            return cls(settings, problem.features, point.weights, point.expected, point.l2)
-
         for passes, point in climb.points(problem.likelihood, monitor.part(done, 1)):
             now = time.perf_counter()
             monitor.publish(CurvePoint(passes, now - began, *problem.perplexities(point)))
             if now > checkpoint + _CHECKPOINT_SECONDS:
-                monitor.publish(model_at(point))
+                monitor.publish(cls(settings, problem.features, point.weights, point.expected, point.l2))
                 checkpoint = now
-        return model_at(point)
+        return cls(settings, problem.features, point.weights, point.expected, point.l2)
 
     @classmethod
     def estimate(cls, corpus: Corpus, settings: MaxentSettings) -> Estimate:

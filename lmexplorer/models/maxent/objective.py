@@ -24,6 +24,8 @@ class Objective(ABC):
     events: float
     ceiling: float
     """No outcome's features add up to more than this: the C of iterative scaling."""
+    curvature_power = 1.0
+    """The curvature along a feature grows about as its count to this power."""
 
     @abstractmethod
     def expect(self, weights: Floats, heartbeat: Heartbeat) -> tuple[float, Floats]:

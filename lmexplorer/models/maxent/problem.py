@@ -29,7 +29,9 @@ def automatic_l2(settings: MaxentSettings) -> float:
 class Problem:
     def __init__(self, corpus: Corpus, settings: MaxentSettings, monitor: Monitor) -> None:
         self.features = Features.collect(corpus, settings, monitor.part(0, 0.6))
+        monitor.progress(0.6, "Matching features")
         self.likelihood = Likelihood(self.features, corpus.train, monitor.part(0.6, 0.95))
+        monitor.progress(0.95, "Matching features")
         self.scored = corpus.vocabulary.scored(corpus.dev)
         self.dev = pass_over(self.features, corpus.dev, monitor=monitor.part(0.95, 1))
         l2 = automatic_l2(settings) if settings.l2 is None else settings.l2

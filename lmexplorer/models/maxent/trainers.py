@@ -71,10 +71,11 @@ def lbfgs(objective: Objective, evaluate: Evaluate, point: Point) -> Iterator[Po
         yield point
         # A direction need not be exact, and single precision halves the memory that is read.
         direction = point.gradient.astype(np.float32)
-        # The first guess at the curvature along a feature is its count, which spans many magnitudes.
+        # The first guess at the curvature along a feature comes from its count, which spans many magnitudes.
         inverse = np.add(point.observed, point.expected, dtype=np.float32)
         inverse += 2 * point.l2 + 1e-9
         np.divide(2, inverse, out=inverse)
+        inverse **= objective.curvature_power
         alphas = []
         for s, y, curvature in reversed(history):
             alphas.append(float(s @ direction) / curvature)

@@ -31,10 +31,11 @@ def shape_of(word: str) -> str:
     return f"[{word}]"
 
 
-def attribute_of(labels: Sequence[str]) -> Attribute:
-    """From a label for each word after the symbols, which are labelled by themselves."""
+def attribute_of(name: str, labels: Sequence[str]) -> Attribute:
+    """From a label for each word after the symbols, which have no spelling and get a value each."""
     numbers: dict[str, int] = {}
-    of_word = [numbers.setdefault(label, len(numbers)) for label in (*SYMBOLS, *labels)]
+    symbols = [f"[{name} {symbol}]" for symbol in SYMBOLS]
+    of_word = [numbers.setdefault(label, len(numbers)) for label in (*symbols, *labels)]
     return Attribute(np.array(of_word, np.int32), list(numbers))
 
 
