@@ -77,7 +77,8 @@ def as_latex(table: Table) -> Iterator[str]:
         yield f"{head}\\endfirsthead\n{head}\\endhead\n"
     else:
         yield "% Needs the packages booktabs and graphicx.\n\\begin{table}[htbp]\n\\centering\n"
-        yield f"{caption}\n\\smallskip\n\\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n"
+        yield f"{caption}\n\\smallskip\n"
+        yield "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
         yield f"\\begin{{tabular}}{{{sides}}}\n{head}"
     for row in table.rows:
         yield line(column.text(row) for column in table.columns)

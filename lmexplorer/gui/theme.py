@@ -3,7 +3,7 @@
 from dataclasses import asdict
 from string import Template
 
-from PySide6.QtCore import QObject, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
@@ -100,6 +100,7 @@ def _restyle() -> None:
     app.setStyleSheet("")  # widgets under a style sheet would keep their old font and palette
     app.setPalette(_qt_palette(colours))
     app.setFont(font)
+    app.sendPostedEvents(None, QEvent.Type.ApplicationFontChange)
     app.setStyleSheet(
         sheet.substitute(colours, folder=folder.as_posix(), title_size=1.15 * font.pointSizeF())
     )
