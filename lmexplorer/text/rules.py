@@ -110,4 +110,5 @@ def _splits(chunk: str, following: str) -> bool:
 
     # Only the last word matters. A quotation mark before it would make sentencex wait for its partner.
     before = "so " + _LAST_WORD.findall(chunk[-30:])[-1] + " "
-    return before in sentencex.segment("en", f"{before}{following[:30]} so")[:1]
+    after = following[:30].encode(errors="replace").decode()  # half an emoji can be typed or pasted
+    return before in sentencex.segment("en", f"{before}{after} so")[:1]

@@ -217,8 +217,8 @@ def _expand(
         monitor.progress(first / len(ends), "Finding the sentences")
         ids, ending = chunked.ids[first:][:_BATCH_CHUNKS].astype(np.intp), ends[first:][:_BATCH_CHUNKS]
         lengths = table.lengths.take(ids) + (ending if space is None else 1)
-        stops: Ints = np.cumsum(lengths)
-        offsets = stops - lengths
+        stops: Ints = lengths.cumsum(dtype=np.intp)
+        offsets: Ints = stops - lengths
         # Walk through the table in steps of one, with a jump at the start of each chunk.
         steps = np.ones(stops[-1] + 1, np.intp)
         np.add.at(steps, offsets, np.diff(table.firsts.take(ids) - offsets, prepend=1))

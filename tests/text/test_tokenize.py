@@ -178,6 +178,7 @@ def test_spans_point_into_the_raw_string():
         (0, 7, "café's"), (8, 12, "shut"), (12, 13, "."), (13, 13, "</s>"), (14, 16, "mr"), (16, 17, "."),
     ]  # fmt: skip
     assert sentence_ends("One. Two!\nThree.", Reading()) == [4, 9]
+    assert sentence_ends("Mr. \ud83d", Reading()) == []
 
 
 def test_a_context_is_an_open_sentence():
