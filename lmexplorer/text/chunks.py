@@ -21,9 +21,9 @@ class Chunker:
 
     def __init__(self, expected_bytes: int) -> None:
         self._index: dict[bytes, int] = defaultdict(count().__next__)
-        self._bits = min(max((expected_bytes // 16).bit_length(), 8), 20)
-        self._keys = np.zeros((1 << self._bits, 2), np.uint64)
-        self._ids = np.zeros(1 << self._bits, np.int32)
+        self._bits = min(max((expected_bytes // 16).bit_length(), 8), 21)
+        self._ids = np.zeros(1 << self._bits, np.int32)  # by slot
+        self._keys = np.zeros((1, 2), np.uint64)  # by id, so that common chunks lie close together
 
     def distinct(self) -> list[str]:
         """The chunks so far, by id."""
@@ -46,7 +46,7 @@ class Chunker:
         slots = (((keys[:, 0] ^ keys[:, 1] * _MIX[1]) * _MIX[0]) >> (64 - self._bits)).view(np.int64)
         ids = self._ids.take(slots)
         too_long = lengths >= _KEY_BYTES
-        missed = np.flatnonzero(_differ(self._keys.take(slots, axis=0), keys) | too_long)
+        missed = np.flatnonzero(_differ(self._keys.take(ids, axis=0), keys) | too_long)
         # Each slot goes to the first chunk that asks for it. Repeats of that chunk then need no look-up.
         fitting = missed[~too_long[missed]]
         wanted = slots[fitting]
@@ -58,7 +58,9 @@ class Chunker:
         bounds = zip(starts[asked].tolist(), stops[asked].tolist(), strict=True)
         ids[asked] = np.fromiter(map(self._index.__getitem__, [data[a:b] for a, b in bounds]), np.int32)
         ids[fitting[repeats]] = ids[owners[repeats]]
-        self._keys[wanted], self._ids[wanted] = keys.take(owners, axis=0), ids[owners]
+        if len(self._index) > len(self._keys):
+            self._keys = np.pad(self._keys, ((0, len(self._index)), (0, 0)))
+        self._keys[ids[asked]], self._ids[wanted] = keys.take(asked, axis=0), ids[owners]
         return ids
 
 
