@@ -23,7 +23,7 @@ def exchange(ids: Ints, classes: Ints, free: Ints, first: int, monitor: Monitor)
     after_word, before_word = ((m.indptr, m.indices, m.data) for m in (bigrams, bigrams.tocsc()))
     pairs = np.bincount(classes[before] * count + classes[ids], minlength=count**2).reshape(count, count)
     singles = pairs.sum(axis=0)
-    n = np.arange(2 * singles.max() + 2 * singles[first:].sum() + 1)
+    n = np.arange(len(ids) + 1)
     n_log_n = n * np.log(np.maximum(n, 1))
     for done in range(_ROUNDS):
         was = classes.copy()

@@ -4,16 +4,17 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.maxent.features import Features
+from lmexplorer.models.maxent.ngrams import sentence_end
 from lmexplorer.models.terms import Quantity, Term, apply
 from lmexplorer.models.working import Step, Working
-from lmexplorer.text.text import END
 
 _SHOWN = 6  # tokens of the context
 
 
 def explain(features: Features, weights: Floats, context: Ints, word: int, scores: Floats) -> Working:
     vocabulary = features.vocabulary
-    history, name = _history(features, context), vocabulary.words[word]
+    shown = vocabulary.decode(sentence_end(context, _SHOWN + 1, vocabulary.conventions.start))
+    history, name = " ".join(["…"] * (len(shown) > _SHOWN) + shown[-_SHOWN:]), vocabulary.words[word]
     given = f"{name} | {history}" if history else name
     if not vocabulary.predicted[word]:
         never = Step(Quantity(0, "P", given), Quantity(0))
@@ -47,11 +48,3 @@ def explain(features: Features, weights: Floats, context: Ints, word: int, score
         Step(Quantity(quotient.value, "P", given), quotient),
     ]
     return Working(tuple(steps))
-
-
-def _history(features: Features, context: Ints) -> str:
-    """The end of the current sentence."""
-    tail = [END, *context[-_SHOWN:].tolist()]
-    words = features.vocabulary.decode(tail[len(tail) - tail[::-1].index(END) :])
-    cut = len(words) == _SHOWN and len(context) > _SHOWN
-    return " ".join(["…"] * cut + ["<s>"] * (features.vocabulary.conventions.start and not cut) + words)

@@ -45,8 +45,7 @@ class Maxent(Model):
         problem = Problem(corpus, settings, monitor.part(0, 0.1))
         climb, done = problem.climb, 0.1
         if settings.tune:
-            done, tuning = 0.8, monitor.part(0.1, 0.8)
-            climb = replace(climb, l2=climb.tuned(problem.likelihood, problem.dev_perplexity, tuning).l2)
+            climb, done = replace(climb, l2=problem.best_l2(monitor.part(0.1, 0.8))), 0.8
             monitor.notice(f"The best L2 strength on the dev text is {climb.l2:.3g}.")
 
         for passes, point in climb.points(problem.likelihood, monitor.part(done, 1)):

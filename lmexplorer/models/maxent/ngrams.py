@@ -34,6 +34,12 @@ def _previous(values: Ints, ids: Ints, opening: int) -> Ints:
     return moved
 
 
+def sentence_end(context: Ints, length: int, start: bool) -> list[int]:
+    """The last ids of the sentence that a context ends in, <s> among them if `start`; `length` at most."""
+    tail = [END, *context[-length:].tolist()]
+    return ([START] * start + tail[len(tail) - tail[::-1].index(END) :])[-length:]
+
+
 def pruned(trie: Trie, cutoff: int) -> Trie:
     """Without the longer n-grams seen under `cutoff` times. The rest keep their prefixes and suffixes."""
     levels = [Level.of_words(len(trie[1]), trie[1].counts)]
@@ -54,8 +60,7 @@ class Ngrams(Family):
         self.observed = np.asarray(trie[n].counts)
 
     def firing(self, context: Ints) -> Firing:
-        tail = [END, *context[-self.n :].tolist()]
-        sentence = [START] * self.start + tail[len(tail) - tail[::-1].index(END) :]
+        sentence = sentence_end(context, self.n, self.start)
         first = len(sentence) - self.n + 1
         rows = self.trie.after(sentence[first:]) if first >= 0 else slice(0, 0)
         return Firing(np.arange(rows.start, rows.stop), self.trie[self.n].words[rows])

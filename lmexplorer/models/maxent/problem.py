@@ -1,11 +1,12 @@
 """Training a language model on a corpus: what to climb, how, and what it will cost."""
 
 import math
+from functools import partial
 
 import numpy as np
 
 from lmexplorer.core import formats
-from lmexplorer.core.arrays import Floats
+from lmexplorer.core.arrays import Bools, Floats
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import Estimate
 from lmexplorer.models.maxent.classes import induced_count
@@ -32,7 +33,10 @@ class Problem:
         monitor.progress(0.6, "Matching features")
         self.likelihood = Likelihood(self.features, corpus.train, monitor.part(0.6, 0.95))
         monitor.progress(0.95, "Matching features")
-        self.scored = corpus.vocabulary.scored(corpus.dev)
+        self.scored, self.possible = (
+            corpus.vocabulary.scored(corpus.dev),
+            corpus.vocabulary.predicted[corpus.dev],
+        )
         self.dev = pass_over(self.features, corpus.dev, monitor=monitor.part(0.95, 1))
         l2 = automatic_l2(settings) if settings.l2 is None else settings.l2
         # Overlapping features go on trading weight long after perplexity has settled.
@@ -41,9 +45,15 @@ class Problem:
             settings.trainer, l2, settings.steps, tolerance if settings.trainer == "lbfgs" else 0
         )
 
-    def dev_perplexity(self, weights: Floats) -> float:
+    def dev_perplexity(self, weights: Floats, tokens: Bools | None = None) -> float:
         with np.errstate(all="ignore"):
-            return perplexity_of(-self.dev.log_probs(weights, lambda: None).mean(where=self.scored))
+            log_probs = self.dev.log_probs(weights, lambda: None)
+        return perplexity_of(-log_probs.mean(where=self.scored if tokens is None else tokens))
+
+    def best_l2(self, monitor: Monitor) -> float:
+        # A token that the conventions rule out would make every strength infinitely bad.
+        loss = partial(self.dev_perplexity, tokens=self.possible)
+        return self.climb.tuned(self.likelihood, loss, monitor).l2 if self.possible.any() else self.climb.l2
 
     def train_perplexity(self, point: Point) -> float:
         return perplexity_of(-point.log_likelihood / self.likelihood.events / math.log(2))

@@ -16,6 +16,7 @@ from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.maxent.trainers import TRAINERS, Climb
 from lmexplorer.models.maxent.traits import shape_of, suffix_of
 from lmexplorer.models.terms import Quantity
+from lmexplorer.text.text import UNK
 from tests.helpers import SAM, TOY, corpus_of, ids_of, random_text, trained
 
 TICKS = ["skip_grams", "history_classes", "word_classes", "spelling", "recent", "unknown", "log_count"]
@@ -236,3 +237,11 @@ def test_the_estimate_names_what_is_slow():
     assert not Maxent.estimate(small, MaxentSettings(**RICHEST)).warning
     assert not Maxent.estimate(large, MaxentSettings()).warning
     assert Maxent.estimate(large, MaxentSettings(recent=True)).warning.endswith("slow: recent words.")
+
+
+def test_tuning_passes_over_dev_words_that_can_have_no_probability():
+    corpus = corpus_of(random_text(5), dev=0.3, conventions="textbook")
+    corpus = replace(corpus, dev=np.insert(corpus.dev, 0, UNK))
+    model = trained(corpus, "maxent", l2=30, tune=True)
+    assert model.training.curve[-1].dev == math.inf
+    assert model.l2 < 3
