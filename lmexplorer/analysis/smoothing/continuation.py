@@ -1,0 +1,57 @@
+"""How often each word occurs, against how many different words it follows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.models.base import likeliest
+from lmexplorer.models.ngram.counts import counts_of
+from lmexplorer.models.ngram.trie import Trie
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.text import SYMBOLS
+
+_ENOUGH = 20  # occurrences, to tell a versatile word from a lucky one
+
+
+@dataclass(frozen=True)
+class Continuations:
+    """`counts` and `contexts` are indexed by id."""
+
+    trie: Trie
+    counts: Ints
+    contexts: Ints
+    curve: tuple[Floats, Floats]
+    """Counts, and the contexts that a word of each would have if the text were shuffled."""
+    bound: list[int]
+    """The words that fall furthest below that curve, like "Francisco"."""
+    versatile: list[int]
+    """The words that lie highest against it."""
+
+    def commonest_before(self, word: int) -> tuple[int, int] | None:
+        """The word that most often precedes one, and how often."""
+        level = self.trie[2]
+        if not len(rows := np.flatnonzero(level.words == word)):
+            return None
+        counts = np.asarray(level.counts)[rows]
+        return int(self.trie.ngrams(2, rows[[counts.argmax()]])[0, 0]), int(counts.max())
+
+
+def continuations(corpus: Corpus, outliers: int, monitor: Monitor = SILENT) -> Continuations:
+    trie = counts_of(corpus, 2, monitor)
+    counts, contexts = np.asarray(trie[1].counts, int), np.asarray(trie[1].continuations, int)
+    words = np.arange(len(SYMBOLS), len(counts))
+    if not len(words):
+        raise UserError("No word reaches the minimum count.")
+    # In f draws, a word of probability p turns up with probability 1 − (1 − p)^f.
+    frequency, having = np.unique(corpus.vocabulary.counts, return_counts=True)
+    draws = np.geomspace(counts[words].min(), counts[words].max(), 60)
+    chance = (1 - (1 - frequency / (frequency @ having)) ** draws[:, None]) @ having
+    ratio = np.ones(len(counts))
+    ratio[words] = contexts[words] / np.exp(np.interp(np.log(counts[words]), np.log(draws), np.log(chance)))
+    bound = likeliest(-ratio, outliers, words[(ratio[words] < 1) & (contexts < counts)[words]])
+    common = words[counts[words] >= max(2, min(_ENOUGH, counts[words].max() // 4))]
+    versatile = likeliest(ratio, outliers // 2, np.setdiff1d(common, bound))
+    return Continuations(trie, counts, contexts, (draws, chance), bound.tolist(), versatile.tolist())

@@ -1,0 +1,107 @@
+"""Counts of counts, and what each method makes of a count."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmexplorer.analysis.smoothing.held_out import HIGHEST, held_out
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.settings import Settings, setting
+from lmexplorer.figures.palette import ACCENT, GREY, HIGHLIGHT, INK
+from lmexplorer.figures.spec import Axis, Column, Figure, Line, Panels, Plot, Points, Rule, Table
+from lmexplorer.figures.subject import Subject, caption
+from lmexplorer.models.ngram.counts import counts_of
+from lmexplorer.models.ngram.counts_of_counts import counts_of_counts, turing
+from lmexplorer.models.ngram.explanation import order_name
+from lmexplorer.text.corpus import Corpus
+
+_COMPARED_UP_TO = 40
+
+
+@dataclass(frozen=True)
+class CountOptions(Settings):
+    order: int = setting(2, "The length of the n-grams that are counted.", low=1, high=10)
+
+
+@dataclass(frozen=True)
+class HeldOutOptions(CountOptions):
+    plot: bool = setting(False, "Draw how much each method takes from each count.", label="As a plot")
+
+
+def good_turing(corpus: Corpus, options: CountOptions, monitor: Monitor = SILENT) -> Panels:
+    """Nᵣ with the line of Simple Good-Turing, and why the line is needed."""
+    n, name = options.order, f"{order_name(options.order)}s"
+    fit = counts_of_counts(counts_of(corpus, n, monitor), n, corpus.vocabulary)
+    if not len(fit.r):
+        raise UserError(f"No sentence is long enough to have {name}.")
+    series: list[Line | Points] = [
+        Points(fit.r, fit.types, label="Nᵣ", style=GREY),
+        Points(fit.r, fit.averaged, label="Nᵣ spread over its gaps", style=ACCENT),
+    ]
+    note = "They are too few or too uneven to fit a line."
+    if fit.line:
+        ends, label = fit.r[[0, -1]], f"Fitted line, slope {fit.line[0]:.2f}"
+        series.append(Line(ends, fit.smoothed(ends), label=label, style=HIGHLIGHT, markers=False))
+        note = (
+            f"Good-Turing keeps {fit.unseen_tokens / (fit.r @ fit.types):.1%} of the mass for unseen {name}."
+        )
+    r = fit.r[: np.searchsorted(fit.r, max(_COMPARED_UP_TO, fit.r[0]), "right")]
+    following = np.where(np.diff(fit.r, append=0) == 1, np.roll(fit.types, -1), 0)
+    raw = turing(fit.r, fit.types, following)[: len(r)]
+    counts = Plot(
+        series,
+        Axis("Count r", log=True),
+        Axis(f"Different {name} seen r times", log=True),
+        title="Counts of counts",
+    )
+    estimates = Plot(
+        [
+            Points(r, raw / r, label="(r + 1) Nᵣ₊₁ / Nᵣ", style=GREY),
+            Line(r, fit.adjusted[r] / r, label="Simple Good-Turing", style=HIGHLIGHT, markers=False),
+        ],
+        Axis("Count r", integer=True),
+        Axis("Share of the count that is kept, r* / r", percent=True),
+        rules=[Rule("y", 1)],
+        title="Adjusted counts",
+    )
+    once = int(fit.types[0]) if fit.r[0] == 1 else 0
+    subtitle = f"{once:,} of the {fit.types.sum():,} different {name} were seen once. {note}"
+    return Panels([counts, estimates], subtitle=subtitle, caption=f"{corpus.describe()}.")
+
+
+def held_out_counts(
+    corpus: Corpus, styles: Mapping[str, int], options: HeldOutOptions, monitor: Monitor = SILENT
+) -> Figure:
+    """`styles` names the methods, and gives each its colour."""
+    found, r = held_out(corpus, options.order, list(styles), monitor), np.arange(HIGHEST + 1)
+    subjects = [Subject(model.title, styles[model.name], model) for model, _ in found.adjusted]
+    adjusted = list(zip(subjects, (counts for _, counts in found.adjusted), strict=True))
+    name = order_name(options.order)
+    title = f"What a {name} seen r times is worth in new text"
+    subtitle = "Held-out is its mean count in the dev text, scaled to the size of the training text."
+    if np.isnan(found.new_histories):
+        subtitle = f"There are no held-out counts, because the corpus has no dev text with {name}s."
+    elif found.new_histories >= 0.001:
+        subtitle += f" {found.new_histories:.1%} of dev {name}s have an unseen history and are in no row."
+    told = caption(subjects) if subjects else f"{corpus.describe()}."
+    if options.plot:
+        lines = [Line(r, r - counts, label=s.label, style=s.style) for s, counts in adjusted]
+        return Plot(
+            [Line(r, r - found.held_out, label="Held-out", style=INK), *lines],
+            Axis("Training count r", integer=True),
+            Axis("Discount, r − r*"),
+            title=title,
+            subtitle=subtitle,
+            caption=told,
+        )
+    effective = "The mean of the smoothed probability times the count of the history."
+    columns = [
+        Column("r", r, "count", help="The count in training."),
+        Column("Nᵣ", found.types, "count", help=f"How many {name}s have it. For 0, after seen histories."),
+        Column("Held-out", found.held_out, "number", help="What a good method comes close to."),
+        Column("Turing", found.turing, "number", help="(r + 1) Nᵣ₊₁ / Nᵣ, from the raw counts of counts."),
+        *(Column(s.label, counts, "number", help=effective) for s, counts in adjusted),
+    ]
+    return Table(columns, title=title, subtitle=subtitle, caption=told)

@@ -1,0 +1,68 @@
+"""Size against perplexity, for pruned and quantised models."""
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from lmexplorer.core import formats
+from lmexplorer.core.store import Record
+from lmexplorer.figures.palette import INK
+from lmexplorer.figures.spec import Axis, Column, Line, Mark, Plot, Table
+from lmexplorer.models.ngram.explanation import order_name
+from lmexplorer.models.score import perplexity_of
+
+
+def _pruning(point: Record) -> str:
+    prune = point["settings"]["prune"]
+    return f"{order_name(len(prune))}s and up, count ≤ {prune[-1]:,}" if prune else "none"
+
+
+def _rounding(point: Record) -> str:
+    return f"{bits} bits" if (bits := point["settings"]["bits"]) else "Not rounded"
+
+
+def _perplexity(point: Record) -> float:
+    return perplexity_of(point["bits_per_token"])
+
+
+def _tip(point: Record) -> str:
+    off = f"Sums are off 1 by {point['mean_error']:.2g} on average, {point['worst_error']:.2g} at worst\n"
+    return (
+        f"{_rounding(point)}; pruned: {_pruning(point)}\n"
+        f"{point['bytes']:,} bytes, perplexity {formats.perplexity(_perplexity(point))}\n"
+        f"{off if point['worst_error'] else ''}Click to put it on the shelf"
+    )
+
+
+def size_figures(points: Sequence[Record], model: str, corpus: str) -> tuple[Plot, Table]:
+    """Of the points that `analysis.smoothing.shrinking.shrink` gives. Each is its own key."""
+    lines = []
+    for style, (label, group) in enumerate(groupby(points, _rounding)):
+        row = list(group)
+        if worst := max(point["worst_error"] for point in row):
+            label += f" (sums within {worst:.2g} of 1)"
+        x, y = [point["bytes"] / 1e6 for point in row], list(map(_perplexity, row))
+        lines.append(Line(x, y, label=label, style=style, keys=row, tips=list(map(_tip, row))))
+    exact = [point for point in points if not point["settings"]["bits"]]
+    names = (_pruning(point).replace("none", "not pruned") for point in exact)
+    title, caption = f"Size against perplexity: {model}", f"{corpus}. {model}."
+    plot = Plot(
+        lines,
+        Axis("Saved file (MB)", log=True),
+        Axis("Dev perplexity"),
+        marks=[Mark(p["bytes"] / 1e6, _perplexity(p), n, INK) for p, n in zip(exact, names, strict=True)],
+        title=title,
+        subtitle="Each line prunes harder from right to left. Rounded models sum only nearly to 1, which "
+        "can flatter their perplexity.",
+        caption=caption,
+    )
+    off = "How far from 1 the probabilities after a history add up."
+    columns = [
+        Column("Pruned", list(map(_pruning, points))),
+        Column("Rounding", list(map(_rounding, points))),
+        Column("N-grams", [point["ngrams"] for point in points], "count"),
+        Column("Bytes", [point["bytes"] for point in points], "count"),
+        Column("Dev perplexity", list(map(_perplexity, points)), "perplexity"),
+        Column("Mean error", [point["mean_error"] for point in points], "probability", help=off),
+        Column("Worst error", [point["worst_error"] for point in points], "probability", help=off),
+    ]
+    return plot, Table(columns, keys=list(points), title=title, caption=caption)

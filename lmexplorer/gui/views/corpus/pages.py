@@ -1,0 +1,80 @@
+"""The corpus itself: its sizes, tokens, n-grams, lines and laws."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+
+from lmexplorer.figures import corpus as figures
+from lmexplorer.figures.spec import Panels, Table
+from lmexplorer.gui.views.page import Page
+
+_CONCORDANCE = "corpus/concordance"
+
+
+class CorpusPage(Page):
+    uses_context = uses_models = False
+
+    def clicked(self, key: Any) -> None:
+        if isinstance(key, figures.Search):
+            self.session.view_state(_CONCORDANCE)["asked"] = key.values()
+            self.bench.go.emit(_CONCORDANCE)
+        else:
+            super().clicked(key)
+
+
+class OverviewPage(CorpusPage):
+    def build(self) -> None:
+        self.unknown = self.new_canvas()
+        self.body.addWidget(self.unknown, 1)
+        self.unknown.hide()
+
+    def refresh(self) -> None:
+        self.compute(figures.overview, self.corpus, then=self._show)
+
+    def _show(self, made: tuple[Table, Panels]) -> None:
+        self.canvas.show_figure(made[0])
+        self.unknown.show_figure(made[1])
+        self.unknown.show()
+
+    def say(
+        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
+    ) -> None:
+        super().say(sentence, button, action)
+        self.unknown.hide()
+
+
+class TokensPage(CorpusPage):
+    options_type = figures.PreviewOptions
+
+    def refresh(self) -> None:
+        self.compute(figures.preview, self.corpus, self.options)
+
+
+class NgramsPage(CorpusPage):
+    options_type = figures.NgramOptions
+
+    def refresh(self) -> None:
+        self.compute(figures.ngrams, self.corpus, self.options, then=self._show)
+
+    def _show(self, made: tuple[Table, dict[str, Any]]) -> None:
+        self.canvas.show_figure(made[0])
+        self.corpus.shared.update(made[1])
+
+
+class ConcordancePage(CorpusPage):
+    options_type = figures.Search
+    uses_context = True
+
+    def refresh(self) -> None:
+        self.compute(figures.lines, self.corpus, self.options, self.context)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if asked := self.state.pop("asked", None):
+            self.set_options(**asked)
+        super().showEvent(event)
+
+
+class LawsPage(CorpusPage):
+    def refresh(self) -> None:
+        self.compute(figures.laws, self.corpus)

@@ -1,0 +1,69 @@
+"""One model's sliders, with what they lead to."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QGridLayout
+
+from lmexplorer.analysis.smoothing.dials import Dial
+from lmexplorer.gui import theme
+from lmexplorer.gui.widgets.editors import Slider
+from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, row, tip
+
+
+class Card(QFrame):
+    turned = Signal(object, float)
+    """A `Dial`, and its new value."""
+    reset = Signal()
+    kept = Signal()
+
+    def __init__(self, dials: Sequence[Dial], wide: bool) -> None:
+        super().__init__(objectName="card")
+        self.fields, self._style, self._moving = [dial.field for dial in dials], 0, -1
+        self.title, self.readout = ElidedLabel(bold=True), ElidedLabel()
+        self.undo = button("Reset", self.reset.emit, "Go back to the settings that it started with.")
+        self.keep = button("To shelf", self.kept.emit, "Put it on the shelf with these settings.")
+        self.sliders, grid = [Slider(dial.field) for dial in dials], QGridLayout()
+        grid.setVerticalSpacing(0)
+        for i, (dial, slider) in enumerate(zip(dials, self.sliders, strict=True)):
+            line, place = (0, 2 * i) if wide else (i, 0)
+            grid.addWidget(label(dial.field.label, quiet=True), line, place)
+            grid.addWidget(slider, line, place + 1)
+            grid.setColumnStretch(place + 1, 1)
+            slider.control.setMinimumWidth(50)
+            slider.changed.connect(partial(self._moved, i, dial))
+        if wide:
+            self.title.hide()
+        head = row(self.readout if wide else self.title, self.undo, self.keep, spacing=4)
+        self.setLayout(column(head, *[self.readout] * (not wide), grid, margin=5, spacing=1))
+        theme.notifier().changed.connect(self._restyle)
+        self._restyle()
+
+    def name(self, title: str, style: int, summary: str) -> None:
+        self.title.setText(title)
+        self.title.setToolTip(tip(f"{title}\n{summary}"))
+        self.keep.setAccessibleName(f"Put {title} on the shelf")
+        if style != self._style:
+            self._style = style
+            self._restyle()
+
+    def set_values(self, dials: Sequence[Dial], adjusted: bool) -> None:
+        """The slider that made the change stays where the user has it."""
+        for i, (dial, slider) in enumerate(zip(dials, self.sliders, strict=True)):
+            if not (adjusted and i == self._moving):
+                slider.blockSignals(True)
+                slider.set_value(dial.value)
+                slider.blockSignals(False)
+        self._moving = -1
+
+    def _moved(self, index: int, dial: Dial) -> None:
+        self._moving = index
+        self.turned.emit(dial, self.sliders[index].value())
+
+    def _restyle(self) -> None:
+        colours = theme.palette()
+        self.setStyleSheet(
+            f"#card {{ background: {colours.paper}; border-left: 5px solid {colours.colour(self._style)}; }}"
+            "QPushButton { padding: 1px 6px; }"
+        )

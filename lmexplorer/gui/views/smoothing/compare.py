@@ -1,0 +1,98 @@
+"""Raw against smoothed probabilities: of the ticked models, of any methods, and of word pairs."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lmexplorer.analysis.smoothing.methods import Trial, smoothers
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.settings import setting
+from lmexplorer.figures.smoothing.compare import SmoothingOptions, comparison, summary, unseen_masses
+from lmexplorer.figures.smoothing.tables import TableOptions, pair_tables
+from lmexplorer.figures.spec import Figure
+from lmexplorer.figures.subject import Subject
+from lmexplorer.gui.views.page import NothingToShow
+from lmexplorer.gui.views.smoothing.choosers import MethodPicker, MethodsButton
+from lmexplorer.gui.views.smoothing.live import LivePage
+from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.ngram.smoother import Smoother
+
+
+class BarsPage(LivePage):
+    def draw(self, raw: Smoother, subjects: list[Subject]) -> Sequence[float | None]:
+        plot = comparison(raw, subjects, self.context, self.options)
+        self.canvas.show_figure(plot)
+        self._summary = summary(plot, subjects, [trial.dev for trial in self.trials.values()])
+        return unseen_masses(plot)
+
+    def figures(self) -> list[Figure]:
+        return [*shown, self._summary] if (shown := super().figures()) else []
+
+
+class ShelfPage(BarsPage):
+    options_type = SmoothingOptions
+
+    def build(self) -> None:
+        super().build()
+        self._known: dict[str, Trial] = {}
+
+    def refresh(self) -> None:
+        subjects, vocabulary = self.subjects(), self.corpus.vocabulary
+        order = max((s.model.order for s in subjects if isinstance(s.model, NgramModel)), default=3)
+        if self.prepare(order) is None:
+            return
+        scores, known = {entry.label: entry.dev for entry in self.session.project.entries}, self._known
+        self._known = {}
+        for subject in subjects:
+            label, model = subject.label, subject.model
+            dev = scores[label] if model.vocabulary.comparable(vocabulary) else None
+            same = label in known and known[label].model is model and known[label].dev is dev
+            self._known[label] = known[label] if same else Trial(model, dev)
+        self.present(self._known, {s.label: (s.label, s.style) for s in subjects})
+
+    def keep(self, key: str) -> None:
+        """The adjusted model now has a card of its own, so the one it came from goes back."""
+        super().keep(key)
+        self.reset(key)
+
+
+@dataclass(frozen=True)
+class MethodOptions(SmoothingOptions):
+    order: int = setting(3, "The n of the n-gram, for every method here.", low=1, high=10)
+
+
+class MethodsPage(BarsPage):
+    options_type = MethodOptions
+
+    def build(self) -> None:
+        super().build()
+        self.methods = MethodsButton(self, ("add-lambda", "interpolation", "kneser-ney"))
+        self.controls.insertWidget(0, self.methods)
+
+    def refresh(self) -> None:
+        if not (names := self.methods.chosen()):
+            raise NothingToShow("No method is ticked.", "Choose methods", self.methods.showMenu)
+        self.try_methods(self.options.order, names)
+
+
+class TablesPage(LivePage):
+    options_type = TableOptions
+    wide = True
+
+    def build(self) -> None:
+        super().build()
+        self.method = MethodPicker(self, smoothers(), "add-lambda")
+        self.controls.insertWidget(0, self.method)
+        self.controls.setStretchFactor(self.bar, 4)
+
+    def restore(self) -> None:
+        self.method.restore()
+
+    def refresh(self) -> None:
+        self.try_methods(2, [self.method.currentData()])
+
+    def draw(self, raw: Smoother, subjects: list[Subject]) -> Sequence[float | None]:
+        try:
+            self.canvas.show_figure(pair_tables(raw, subjects[0], self.context, self.options))
+        except UserError as problem:
+            self.say(str(problem))
+        return [None]

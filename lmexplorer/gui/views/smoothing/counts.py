@@ -1,0 +1,68 @@
+"""The pages that look at the corpus's counts, with no model from the shelf."""
+
+from collections.abc import Callable
+
+from lmexplorer.figures.smoothing.continuation import ContinuationOptions, continuation
+from lmexplorer.figures.smoothing.counts import CountOptions, HeldOutOptions, good_turing, held_out_counts
+from lmexplorer.figures.smoothing.sparse import SparseOptions, sparse_data
+from lmexplorer.figures.spec import Plot, Table
+from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.smoothing.choosers import MethodsButton, styles_for
+from lmexplorer.gui.widgets.parts import row
+
+
+class CountsPage(Page):
+    options_type = CountOptions
+    uses_context = uses_models = False
+
+    def refresh(self) -> None:
+        self.compute(good_turing, self.corpus, self.options)
+
+
+class HeldOutPage(Page):
+    options_type = HeldOutOptions
+    uses_context = uses_models = False
+
+    def build(self) -> None:
+        usual = ("add-lambda", "witten-bell", "good-turing", "kneser-ney")
+        self.methods = MethodsButton(self, usual, scores=False)
+        self.controls.insertWidget(0, self.methods)
+
+    def refresh(self) -> None:
+        styles = styles_for(self.session.project, self.methods.chosen(), self.options.order)
+        self.compute(held_out_counts, self.corpus, styles, self.options)
+
+
+class ContinuationPage(Page):
+    options_type = ContinuationOptions
+    uses_context = uses_models = False
+
+    def build(self) -> None:
+        self.outliers, both = self.new_canvas(), row(spacing=6)
+        self.body.removeWidget(self.canvas)
+        both.addWidget(self.canvas, 3)
+        both.addWidget(self.outliers, 2)
+        self.body.addLayout(both, 1)
+        self.outliers.hide()
+
+    def refresh(self) -> None:
+        self.compute(continuation, self.corpus, self.options, then=self._show)
+
+    def _show(self, figures: tuple[Plot, Table]) -> None:
+        self.canvas.show_figure(figures[0])
+        self.outliers.show_figure(figures[1])
+        self.outliers.show()
+
+    def say(
+        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
+    ) -> None:
+        super().say(sentence, button, action)
+        self.outliers.hide()
+
+
+class SparsePage(Page):
+    options_type = SparseOptions
+    uses_context = uses_models = False
+
+    def refresh(self) -> None:
+        self.compute(sparse_data, self.corpus, self.options)

@@ -1,0 +1,169 @@
+"""The base of the pages whose picture follows sliders."""
+
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from lmexplorer.analysis.smoothing.dials import Dial, dials, turned
+from lmexplorer.analysis.smoothing.methods import Trial, adjust_all, try_out
+from lmexplorer.figures.smoothing.compare import readout
+from lmexplorer.figures.subject import Subject
+from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.smoothing.card import Card
+from lmexplorer.gui.views.smoothing.choosers import styles_for
+from lmexplorer.gui.widgets.parts import STRETCH, column, row, tip
+from lmexplorer.models.ngram.smoother import Smoother
+
+_WAIT_SECONDS = 0.025
+# A worker would look the dev text up anew at every step. A thread keeps the lookup, and NumPy lets go of
+# the interpreter, so a slow step on a large corpus leaves the window free.
+_THREAD = ThreadPoolExecutor(1)
+
+
+class LivePage(Page):
+    """The state's "turned" holds, for each model, the settings that its sliders have changed."""
+
+    wide: ClassVar[bool] = False
+    """One card above the figure, rather than several beside it."""
+
+    def build(self) -> None:
+        self.cards: dict[str, Card] = {}
+        self.trials: dict[str, Trial] = {}
+        self._starts: dict[str, Trial] = {}
+        self._looks: dict[str, tuple[str, int]] = {}
+        self._prepared: tuple[object, Smoother, dict[str, Trial]] | None = None
+        self._step: Future[dict[str, Trial]] | None = None
+        self._behind = False
+        self._poll = QTimer(self, singleShot=True, interval=10)
+        self._poll.timeout.connect(self._collect)
+        self._deck, holder = column(STRETCH, spacing=4), QWidget()
+        holder.setLayout(self._deck)
+        self.panel = holder
+        if self.wide:
+            self.body.insertWidget(1, holder)
+            return
+        self.panel = area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        area.setWidget(holder)
+        self.body.removeWidget(self.canvas)
+        self.body.addLayout(row(self.canvas, area, spacing=6), 1)
+
+    def draw(self, raw: Smoother, subjects: list[Subject]) -> Sequence[float | None]:
+        """Show the figure, and return each model's mass on unseen words, if the figure has that."""
+        raise NotImplementedError
+
+    def prepare(self, order: int, names: Sequence[str] = ()) -> dict[str, Trial] | None:
+        """The methods by name. If they have yet to be made, this gives None and `refresh` is called again."""
+        wanted = self.corpus, order, list(names)
+        if self._prepared and self._prepared[0] == wanted:
+            return self._prepared[2]
+
+        def ready(result: tuple[Smoother, dict[str, Trial]]) -> None:
+            self._prepared = wanted, *result
+            self.invalidate()
+
+        self.panel.setEnabled(False)
+        self.compute(try_out, *wanted, then=ready)
+        return None
+
+    def try_methods(self, order: int, names: Sequence[str]) -> None:
+        if trials := self.prepare(order, names):
+            styles = styles_for(self.session.project, names, order)
+            self.present(trials, {name: (trial.model.title, styles[name]) for name, trial in trials.items()})
+
+    def present(self, trials: dict[str, Trial], looks: dict[str, tuple[str, int]]) -> None:
+        """Give each model a card, under the label and in the style that `looks` has for it."""
+        self._starts, self._looks = trials, looks
+        wanted = {key: dials(trial.model) for key, trial in trials.items()}
+        fields = [(key, [dial.field for dial in each]) for key, each in wanted.items()]
+        if fields != [(key, card.fields) for key, card in self.cards.items()]:
+            for card in self.cards.values():
+                card.hide()
+                card.deleteLater()
+            self.cards = {key: Card(each, self.wide) for key, each in wanted.items()}
+            for place, (key, card) in enumerate(self.cards.items()):
+                self._deck.insertWidget(place, card)
+                card.turned.connect(partial(self._turn, key))
+                card.reset.connect(partial(self.reset, key))
+                card.kept.connect(partial(self.keep, key))
+            self.trials = trials
+        if not self.wide:
+            self.panel.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 39)
+        self.panel.setEnabled(True)
+        self.panel.show()
+        self._advance()
+
+    def reset(self, key: str) -> None:
+        self.state.get("turned", {}).pop(key, None)
+        self._advance()
+
+    def keep(self, key: str) -> None:
+        model = self.trials[key].model
+        entry = self.session.shelf.add(model.name, model.settings)
+        self.bench.status.emit(f"“{entry.label}” is on the shelf.")
+
+    def say(
+        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
+    ) -> None:
+        super().say(sentence, button, action)
+        self.panel.hide()
+
+    def invalidate(self) -> None:
+        self._step, self._starts = None, {}
+        super().invalidate()
+
+    def _turn(self, key: str, dial: Dial, value: float) -> None:
+        changes = self.state.setdefault("turned", {})
+        changes[key] = changes.get(key, {}) | turned(self.trials[key].model, dial, value)
+        self._advance()
+
+    def _advance(self) -> None:
+        """One step runs at a time, and the next takes the sliders as they are by then."""
+        self._behind = self._step is not None
+        if self._starts and not self._behind:
+            self._step = _THREAD.submit(
+                adjust_all, self.corpus, self._starts, dict(self.state.get("turned", {}))
+            )
+            wait([self._step], _WAIT_SECONDS)
+            self._collect()
+
+    def _collect(self) -> None:
+        if self._step is None or self._prepared is None:
+            return
+        if not self._step.done():
+            self._poll.start()
+            return
+        step, self._step = self._step, None
+        self.trials = step.result()
+        subjects = [
+            Subject(
+                label + ", adjusted" * (self.trials[key] is not self._starts[key]),
+                style,
+                self.trials[key].model,
+            )
+            for key, (label, style) in self._looks.items()
+        ]
+        for key, unseen in zip(self._looks, self.draw(self._prepared[1], subjects), strict=True):
+            self._update(key, unseen)
+        if self._behind:
+            self._advance()
+
+    def _update(self, key: str, unseen: float | None) -> None:
+        card, trial = self.cards[key], self.trials[key]
+        model, adjusted = trial.model, trial is not self._starts[key]
+        card.name(*self._looks[key], model.summary)
+        text, more = readout(model, trial.dev, unseen)
+        card.readout.setText(text)
+        card.readout.setToolTip(tip(more))
+        card.undo.setVisible(adjusted)
+        shelved = any(
+            e.name == model.name and e.settings == model.settings for e in self.session.project.entries
+        )
+        card.keep.setVisible(bool(card.sliders) or not shelved)
+        card.keep.setEnabled(not shelved)
+        if not self._behind:
+            card.set_values(dials(model), adjusted)
