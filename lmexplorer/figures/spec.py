@@ -267,7 +267,7 @@ class Passage(Figure):
     values: Numbers
     _: KW_ONLY
     label: str = ""
-    """What the values are, for the colour scale."""
+    """What the values are, for the colour scale. Without a label there is no scale."""
     format: Format = "number"
     limits: tuple[float, float] | None = None
     log: bool = False

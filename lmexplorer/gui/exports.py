@@ -18,7 +18,8 @@ def _name(figure: Figure) -> str:
 
 class ExportButton(QPushButton):
     def __init__(self, bench: Bench, tabs: Tabs) -> None:
-        super().__init__("Export", toolTip="Save what is on screen as a picture or as data (Ctrl+E).")
+        super().__init__("Export")
+        self.setToolTip("Save what is on screen as a picture or as data (Ctrl+E).")
         self.bench, self.tabs = bench, tabs
         self.choices = QMenu(self)
         self.choices.aboutToShow.connect(self._fill)
@@ -47,7 +48,12 @@ class ExportButton(QPushButton):
         self.collect(self._main())
 
     def show_report(self) -> None:
-        raise NotImplementedError
+        from lmexplorer.gui.export.report import ReportDialog
+
+        project = self.bench.session.own_project
+        dialog = ReportDialog(project.report, self.bench.tasks, self)
+        dialog.changed.connect(lambda: self.bench.session.touch(project))
+        dialog.open()
 
     def _main(self) -> Figure | None:
         if not (figures := self.tabs.page.figures()):

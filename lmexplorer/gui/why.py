@@ -1,14 +1,14 @@
 """The "Why?" panel: the working of whichever probability was last clicked."""
 
 from PySide6.QtCore import QUrl
-from PySide6.QtWidgets import QApplication, QFrame, QTextBrowser, QWidget
+from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
 
 from lmexplorer.core import formats
 from lmexplorer.figures.subject import Occurrences, Probability
 from lmexplorer.figures.working import Written
 from lmexplorer.gui import theme
 from lmexplorer.gui.bench import Bench
-from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, row
+from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row
 from lmexplorer.gui.widgets.shares import ShareBar
 
 _INVITATION = "Click any probability to see how it comes about."
@@ -23,7 +23,7 @@ class WhyPanel(QWidget):
         self.model = ElidedLabel(quiet=True)
         self.answer = label(bold=True, wrap=True)
         self.shares = ShareBar()
-        self.steps = QTextBrowser(openLinks=False, frameShape=QFrame.Shape.NoFrame, accessibleName="Working")
+        self.steps = named(QTextBrowser(openLinks=False), "Working")
         self.steps.anchorClicked.connect(self._open_count)
         self.copy_text = button("Copy text", lambda: self._copy(latex=False))
         self.copy_latex = button(

@@ -41,8 +41,9 @@ class Window(QMainWindow):
         self._crash: QMessageBox | None = None
 
         self.corpus, self.shelf = CorpusPanel(bench), ShelfPanel(bench)
-        self.sidebar = self._dock("Corpus and models", _Area.LeftDockWidgetArea, QWidget(), titled=False)
-        self.sidebar.widget().setLayout(column(self.corpus, self.shelf, margin=10, spacing=14))
+        side = QWidget()
+        side.setLayout(column(self.corpus, self.shelf, margin=10, spacing=14))
+        self.sidebar = self._dock("Corpus and models", _Area.LeftDockWidgetArea, side, titled=False)
         self.context = QLineEdit(placeholderText="The start of a sentence", clearButtonEnabled=True)
         self.context.setAccessibleName("Context")
         self.context.setToolTip(tip("The words so far, which every view shares (Ctrl+L)."))
@@ -114,7 +115,8 @@ class Window(QMainWindow):
     def _dock(
         self, title: str, area: Qt.DockWidgetArea, content: QWidget, titled: bool = True
     ) -> QDockWidget:
-        dock = QDockWidget(title, self, objectName=title)
+        dock = QDockWidget(title, self)
+        dock.setObjectName(title)
         dock.setWidget(content)
         dock.setProperty("home", area)
         if not titled:

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from multiprocessing.process import BaseProcess
 from typing import Any
 
 from lmexplorer.project import parcels, worker
@@ -78,6 +79,7 @@ class Pool:
         self.crashed = Event()
         """A job raised an unexpected error: emits the message and the traceback."""
         self._workers: list[_Worker] = []
+        self._dying: list[BaseProcess] = []
         self._queue: list[Job] = []
 
     @property
@@ -107,10 +109,9 @@ class Pool:
 
     def close(self) -> None:
         self._queue.clear()
-        processes = [each.process for each in self._workers]
         for each in tuple(self._workers):
             self._dismiss(each)
-        for process in processes:
+        for process in self._dying:
             process.join()
         self.scratch.close()
 
@@ -121,6 +122,8 @@ class Pool:
         self._workers.remove(each)
         each.job = None
         each.process.kill()
+        # Not waited for here: freeing gigabytes takes the system a while.
+        self._dying = [process for process in (*self._dying, each.process) if process.is_alive()]
         each.pipe.close()
 
     def _start_jobs(self) -> None:

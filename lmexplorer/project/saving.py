@@ -9,6 +9,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
+from lmexplorer.figures.records import figure_from_record, figure_record
 from lmexplorer.models import registry
 from lmexplorer.models.score import Score
 from lmexplorer.project.project import Entry, Project
@@ -56,7 +57,7 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
         "entries": [entry_record(entry) for entry in project.entries],
         "context": project.context,
         "views": project.views,
-        "report": [],
+        "report": [figure_record(figure) for figure in project.report],
     }
     store.write(path, "project", record)
 
@@ -71,7 +72,7 @@ def load(path: PathLike, monitor: Monitor) -> Project:
         for entry, saved in zip(entries, record["entries"], strict=True):
             entry.members = [entries[i] for i in saved["members"]]
         views = {name: dict(state) for name, state in record["views"].items()}
-        report = []
+        report = [figure_from_record(each) for each in record["report"]]
         return Project(corpus, entries, str(record["context"]), views, report)
 
 

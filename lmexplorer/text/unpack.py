@@ -153,7 +153,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """Bytes to a string with no byte-order mark. `name` is for messages."""
     encoding = encoding or find_encoding(data, name)
     try:
-        return data.decode(encoding).removeprefix("\ufeff")
+        string = data.decode(encoding).removeprefix("\ufeff")
     except LookupError:
         raise UserError(f"There is no encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
     except UnicodeError as error:
@@ -161,6 +161,10 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         raise UserError(
             f"{name} is not in the encoding {encoding} (line {line:,}). Choose another."
         ) from None
+    # Arrays of small numbers are valid UTF-16, but no text is full of NULs.
+    if "\0" in string and string.rstrip("\0").count("\0") > len(string) / 200:
+        raise UserError(f"{name} is a binary file, not text in the encoding {encoding}.")
+    return string
 
 
 def read_string(path: PathLike, encoding: str | None = None) -> str:

@@ -104,7 +104,7 @@ def test_bad_input_is_one_clear_line(cli, toy, argv, cause):
 def test_the_ngram_commands_import_nothing_heavy(cli, toy):
     script = (
         "import sys; from lmexplorer.__main__ import main\n"
-        "for sys.argv[1:] in (['train', 'toy.txt', '--model', 'katz', '--out', 'm'], ['eval', 'm', 'toy.txt']):\n"
+        "for sys.argv[1:] in map(str.split, ['train toy.txt --model katz --out m', 'eval m toy.txt']):\n"
         "    assert main() == 0\n"
         "assert not {'PySide6', 'scipy', 'numba', 'matplotlib', 'pandas'} & sys.modules.keys()"
     )

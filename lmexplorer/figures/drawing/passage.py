@@ -25,8 +25,9 @@ class Flow:
             low, high = -max(-low, high), max(-low, high)
         self.ends = low, high
         self.shares = shares(values, passage.log, self.ends)
-        ends = (shown(end, passage.format) for end in self.ends)
-        rect = draw_colour_scale(sheet, rect, self._colour, next(ends), next(ends), passage.label)
+        if passage.label:
+            ends = (shown(end, passage.format) for end in self.ends)
+            rect = draw_colour_scale(sheet, rect, self._colour, next(ends), next(ends), passage.label)
 
         pad, gap = (0.36 * sheet.em, 0.14 * sheet.em) if passage.spaced else (0.06 * sheet.em, 0)
         widths = {token: sheet.width(token, _SIZE) + pad for token in set(passage.tokens)}

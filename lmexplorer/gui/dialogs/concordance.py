@@ -11,7 +11,8 @@ from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
 
 class ConcordanceWindow(QDialog):
     def __init__(self, parent: QWidget, bench: Bench) -> None:
-        super().__init__(parent, windowTitle="Concordance")
+        super().__init__(parent)
+        self.setWindowTitle("Concordance")
         self.bench, self.lane = bench, bench.tasks.lane(self)
         self.canvas = FigureView()
         export = button("Export…", lambda: bench.export.emit(self.canvas.figure()))

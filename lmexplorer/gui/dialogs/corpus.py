@@ -1,13 +1,13 @@
 """The form that opens a corpus."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.source import PASTE, SourceChooser
 from lmexplorer.gui.widgets.form import SettingsForm
-from lmexplorer.gui.widgets.parts import STRETCH, column, label, row, tell
+from lmexplorer.gui.widgets.parts import STRETCH, column, label, row, scrolling, tell
 from lmexplorer.project.opening import FEWEST_TO_SPLIT, usual_split
 from lmexplorer.text.loading import Preview, Source
 from lmexplorer.text.options import Conventions, Split
@@ -17,7 +17,8 @@ _AS_IT_IS = PASTE + 1
 
 class CorpusDialog(QDialog):
     def __init__(self, parent: QWidget, bench: Bench, source: Source | None = None) -> None:
-        super().__init__(parent, windowTitle="Open a corpus")
+        super().__init__(parent)
+        self.setWindowTitle("Open a corpus")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session = bench.session
         corpus, current = self.session.corpus, self.session.project.source
@@ -31,15 +32,11 @@ class CorpusDialog(QDialog):
         self.ok.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        options, scroller = QWidget(), QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
         headed = {"Reading": self.chooser.reading_panel, "Split": self.split, "Conventions": self.conventions}
         parts = (each for name, panel in headed.items() for each in (label(name, bold=True), panel))
-        options.setLayout(column(*parts, STRETCH, spacing=4))
-        scroller.setWidget(options)
-        scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         columns = row(spacing=16)
         columns.addLayout(column(self.chooser.origin, self.chooser), 2)
-        columns.addWidget(scroller, 1)
+        columns.addWidget(scrolling(column(*parts, STRETCH, spacing=4)), 1)
         self.setLayout(column(columns, buttons, margin=14))
         self.resize(980, 600)
 

@@ -1,20 +1,21 @@
 """The form that adds or edits a model. It is made from the model's declared settings."""
 
+from itertools import pairwise
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
-    QFrame,
     QListWidget,
     QListWidgetItem,
-    QScrollArea,
     QWidget,
 )
 
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.settings import Settings
 from lmexplorer.gui.widgets.form import SettingsForm
-from lmexplorer.gui.widgets.parts import STRETCH, column, label, row
+from lmexplorer.gui.widgets.parts import STRETCH, column, label, named, row, scrolling
 from lmexplorer.models.registry import MODELS, model_type
 from lmexplorer.project.project import Entry
 from lmexplorer.project.session import Session
@@ -23,22 +24,20 @@ _MIXTURE = "mixture"
 
 
 class ModelDialog(QDialog):
-    form: SettingsForm
-
     def __init__(self, parent: QWidget, session: Session, name: str, entry: Entry | None = None) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Edit {entry.label}" if entry else "Add a model")
         self.session, self.entry = session, entry
 
-        self.kinds = QListWidget(accessibleName="Kind of model")
+        self.kinds = named(QListWidget(), "Kind of model")
         self.kinds.addItems([model_type(each).title for each in MODELS])
         self.kinds.setFixedWidth(self.kinds.sizeHintForColumn(0) + 30)
         self.summary = label(wrap=True)
-        self.scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.form = SettingsForm(Settings())
+        self._settings = column(self.form, STRETCH)
         self.members_heading = label("Mix these models. With none ticked, it trains its own.", wrap=True)
-        self.members = QListWidget(accessibleName="Models to mix")
+        self.members = named(QListWidget(), "Models to mix")
         self._candidates = [each for each in session.project.entries if session.shelf.can_mix(each, entry)]
         for candidate in self._candidates:
             item = QListWidgetItem(candidate.label, self.members)
@@ -53,7 +52,12 @@ class ModelDialog(QDialog):
         buttons.rejected.connect(self.reject)
 
         right = column(
-            self.summary, self.members_heading, self.members, self.scroller, self.estimate, buttons
+            self.summary,
+            self.members_heading,
+            self.members,
+            scrolling(self._settings),
+            self.estimate,
+            buttons,
         )
         self.setLayout(row(self.kinds, right, margin=14, spacing=14))
         self.resize(720, 500)
@@ -73,12 +77,14 @@ class ModelDialog(QDialog):
     def _show_kind(self) -> None:
         kind = model_type(self.name)
         self.summary.setText(kind.summary)
+        self.form.hide()
+        self.form.deleteLater()
         editing = self.entry and self.entry.name == self.name
         self.form = SettingsForm(self.entry.settings if self.entry and editing else kind.settings_type())
         self.form.changed.connect(self._check)
-        holder = QWidget()
-        holder.setLayout(column(self.form, STRETCH))
-        self.scroller.setWidget(holder)
+        self._settings.insertWidget(0, self.form)
+        for first, second in pairwise([self.members, *self.form.focusable(), self.train]):
+            self.setTabOrder(first, second)
         for widget in (self.members_heading, self.members):
             widget.setVisible(self.name == _MIXTURE and bool(self._candidates))
         self._check()

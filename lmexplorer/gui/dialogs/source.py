@@ -20,7 +20,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.widgets.form import SettingsForm
-from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row
+from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, named, row
 from lmexplorer.project.opening import FEWEST_TO_SPLIT
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Preview, Source, preview
@@ -32,7 +32,7 @@ _TYPING_PAUSE_MS = 150
 
 
 class SourceChooser(QWidget):
-    """`origin` holds the ways to name a text, `reading_panel` the options, and the widget itself the preview."""
+    """The widget itself is the preview. `origin` and `reading_panel` are for its owner to lay out."""
 
     source_changed = Signal()
     previewed = Signal(object)
@@ -43,7 +43,7 @@ class SourceChooser(QWidget):
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._look)
 
-        self.origin = QTabWidget(accessibleName="Where the text comes from")
+        self.origin = named(QTabWidget(), "Where the text comes from")
         self.origin.addTab(self._catalogue_tab(), "Catalogue")
         self.origin.addTab(self._files_tab(separate_parts), "Files")
         self.pasted = QPlainTextEdit(placeholderText="Paste or type the text here.", tabChangesFocus=True)
@@ -51,10 +51,8 @@ class SourceChooser(QWidget):
         self.origin.addTab(self.pasted, "Paste")
 
         self.form = SettingsForm(Reading(), hidden=("column", "categories"))
-        self.column = QComboBox(
-            accessibleName="Column", toolTip="The column of the table that holds the text."
-        )
-        self.categories = QListWidget(accessibleName="Categories", toolTip="With none ticked, all are read.")
+        self.column = named(QComboBox(), "Column", "The column of the table that holds the text.")
+        self.categories = named(QListWidget(), "Categories", "With none ticked, all are read.")
         self.categories.setFixedHeight(self.fontMetrics().height() * 6)
         self._choices = QFormLayout()
         self._choices.addRow("Column", self.column)
@@ -63,7 +61,7 @@ class SourceChooser(QWidget):
         self.reading_panel.setLayout(column(self.form, self._choices))
 
         self.found = label(wrap=True, quiet=True)
-        self.sentences = QPlainTextEdit(readOnly=True, accessibleName="Preview", tabChangesFocus=True)
+        self.sentences = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview")
         self.sentences.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.setLayout(column(label("Preview: a sentence a line", bold=True), self.sentences, self.found))
 
@@ -89,8 +87,8 @@ class SourceChooser(QWidget):
         if reading:
             self.form.set_settings(reading)
             self._offer((reading.column,) if reading.column else (), reading.column, reading.categories)
-            for i in range(self.categories.count()):
-                self.categories.item(i).setCheckState(Qt.CheckState.Checked)
+            for item in self._category_items():
+                item.setCheckState(Qt.CheckState.Checked)
 
     def entry(self) -> catalogue.Entry | None:
         return (
@@ -110,13 +108,17 @@ class SourceChooser(QWidget):
         return Source.of(*paths, dev=self.dev.text().strip(), test=self.test.text().strip())
 
     def reading(self) -> Reading:
-        items = (self.categories.item(i) for i in range(self.categories.count()))
-        ticked = [item.text() for item in items if item.checkState() == Qt.CheckState.Checked]
         reading: Reading = self.form.settings()
-        return reading.replace(column=self.column.currentText() or None, categories=ticked)
+        return reading.replace(column=self.column.currentText() or None, categories=self._ticked())
+
+    def _category_items(self) -> list[QListWidgetItem]:
+        return [self.categories.item(i) for i in range(self.categories.count())]
+
+    def _ticked(self) -> list[str]:
+        return [item.text() for item in self._category_items() if item.checkState() == Qt.CheckState.Checked]
 
     def _catalogue_tab(self) -> QWidget:
-        self.listed = QListWidget(accessibleName="Catalogue")
+        self.listed = named(QListWidget(), "Catalogue")
         self.listed.addItems(
             [each.title + "  (download)" * each.needs_download for each in catalogue.entries()]
         )
@@ -137,14 +139,12 @@ class SourceChooser(QWidget):
 
         tab, modes = QWidget(), QFileDialog.FileMode
         form = QFormLayout(tab)
-        self.paths = QLineEdit(accessibleName="Files or folder", maxLength=2**30)
+        self.paths = named(QLineEdit(maxLength=2**30), "Files or folder")
         self.browse = button("Files…", chooser(self.paths, modes.ExistingFiles))
         form.addRow(
             "Text", row(self.paths, self.browse, button("Folder…", chooser(self.paths, modes.Directory)))
         )
-        self.dev, self.test = (
-            QLineEdit(tab, placeholderText="Optional", visible=separate_parts) for _ in range(2)
-        )
+        self.dev, self.test = (QLineEdit(placeholderText="Optional") for _ in range(2))
         for name, line in (("Dev text", self.dev), ("Test text", self.test)) * separate_parts:
             line.setAccessibleName(name)
             form.addRow(name, row(line, button("File…", chooser(line, modes.ExistingFile))))
@@ -166,12 +166,8 @@ class SourceChooser(QWidget):
         self.column.clear()
         self.column.addItems(columns)
         self.column.setCurrentText(chosen or "")
-        if list(categories) != [self.categories.item(i).text() for i in range(self.categories.count())]:
-            ticked = {
-                self.categories.item(i).text()
-                for i in range(self.categories.count())
-                if self.categories.item(i).checkState().value
-            }
+        if list(categories) != [item.text() for item in self._category_items()]:
+            ticked = self._ticked()
             self.categories.clear()
             for category in categories:
                 item = QListWidgetItem(category)

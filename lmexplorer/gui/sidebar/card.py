@@ -5,7 +5,7 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar, QToolButton
 
 from lmexplorer.gui import theme
-from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, row, tip
+from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, named, row, tip
 from lmexplorer.project import summary
 from lmexplorer.project.project import Entry
 from lmexplorer.project.session import Session
@@ -25,12 +25,13 @@ class Card(QFrame):
     edit_wanted = Signal(object)
 
     def __init__(self, session: Session, entry: Entry) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.session, self.entry = session, entry
-        self.tick = QCheckBox(toolTip="Show this model in the views.")
+        self.tick = named(QCheckBox(), "Show", "Show this model in the views.")
         self.tick.clicked.connect(lambda ticked: session.shelf.tick(entry, ticked))
         self.title = ElidedLabel(bold=True)
-        self.more = QToolButton(autoRaise=True, toolTip="Edit, rename, duplicate, save or remove.")
+        self.more = named(QToolButton(autoRaise=True), "Menu", "Edit, rename, duplicate, save or remove.")
         self.more.setText("…")
         self.more.clicked.connect(lambda: self.menu_wanted.emit(entry, self.more.mapToGlobal(QPoint(0, 22))))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)

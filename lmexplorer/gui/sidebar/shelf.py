@@ -4,14 +4,14 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QFrame, QInputDialog, QMenu, QScrollArea, QWidget
+from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from lmexplorer.gui import theme
 from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.files import choose_files, choose_target
 from lmexplorer.gui.dialogs.model import ModelDialog
 from lmexplorer.gui.sidebar.card import Card
-from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row
+from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row, scrolling
 from lmexplorer.models.base import Model
 from lmexplorer.project import work
 from lmexplorer.project.jobs import Job
@@ -27,12 +27,8 @@ class ShelfPanel(QWidget):
         self.undo = button("Undo remove", lambda: self.session.shelf.undo_remove())
         self.retrain = button("Retrain on the new corpus", lambda: self.session.shelf.retrain_stale())
         self._list = column(STRETCH, spacing=6)
-        self.scroller = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.scroller = scrolling(self._list)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.scroller.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        holder = QWidget()
-        holder.setLayout(self._list)
-        self.scroller.setWidget(holder)
         heading = row(label("MODELS", bold=True, quiet=True), STRETCH, self.add)
         self.setLayout(column(heading, self.retrain, self.scroller, self.undo))
 
@@ -40,7 +36,7 @@ class ShelfPanel(QWidget):
         theme.notifier().changed.connect(self._restyle)
         self.session.shelf_changed.connect(self._refresh)
         self.session.entry_progressed.connect(
-            lambda entry: entry in self.cards and self.cards[entry].refresh()
+            lambda entry: self.cards[entry].refresh() if entry in self.cards else None
         )
         self._refresh()
 

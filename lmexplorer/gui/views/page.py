@@ -58,7 +58,7 @@ class Page(QWidget):
         self._timer.timeout.connect(self._refresh)
         # A quick answer replaces the old figure directly, with no flash of a progress bar between.
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(lambda: self.lane.busy and self.canvas.show_progress())
+        self._patience.timeout.connect(lambda: self.canvas.show_progress() if self.lane.busy else None)
         self.build()
         self._restore()
         self.bar.changed.connect(self._options_changed)
@@ -114,7 +114,7 @@ class Page(QWidget):
         kind: str = "modified-kneser-ney",
         need: str = "",
     ) -> list[Subject]:
-        """The ticked models that suit this page. If there are none, it says `need` and offers to add a `kind`."""
+        """The ticked models that suit this page. With none, it says `need` and offers to add a `kind`."""
         project, shelf = self.session.project, self.session.shelf
         if found := [subject for subject in project.subjects() if accept(subject.model)]:
             return found
@@ -151,7 +151,7 @@ class Page(QWidget):
         then: Callable[[Any], object] | None = None,
         **job: Any,
     ) -> None:
-        """Run `function(*args, monitor=...)` in a worker, and draw the figure or hand the result to `then`."""
+        """Run `function(*args, monitor=...)` in a worker, and draw its figure or call `then` with it."""
 
         def progress(running: Job) -> None:
             if not self._patience.isActive():

@@ -6,14 +6,15 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox
 
 from lmexplorer.figures.subject import Subject
-from lmexplorer.gui.widgets.parts import tip
+from lmexplorer.gui.widgets.parts import named
 
 
 class ModelPicker(QComboBox):
     picked = Signal()
 
     def __init__(self, tooltip: str = "Which of the ticked models to show.") -> None:
-        super().__init__(accessibleName="Model", toolTip=tip(tooltip))
+        super().__init__()
+        named(self, "Model", tooltip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(22)
         self.wanted = ""

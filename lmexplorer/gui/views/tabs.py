@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 from lmexplorer.core.files import bundled
 from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.views.page import Page
-from lmexplorer.gui.widgets.parts import STRETCH, column, row, tip
+from lmexplorer.gui.widgets.parts import STRETCH, column, named, row, tip
 from lmexplorer.gui.widgets.segments import Segments
 
 TABS = {
@@ -48,7 +48,7 @@ class Tabs(QWidget):
         self.bench = bench
         self._pages: dict[str, Page] = {}
         self._last: dict[str, str] = {}
-        self.bar = QTabBar(expanding=False, documentMode=True, accessibleName="Views")
+        self.bar = named(QTabBar(expanding=False, documentMode=True), "Views")
         for title in TABS.values():
             self.bar.addTab(title)
         self.segments = Segments("Pages")

@@ -147,7 +147,9 @@ class Slider(Editor):
         self._span = self._scale(field.high) - self._low
         self._value: Any = field.default
         steps = int(self._span) if field.type is int and not field.log else self._STEPS
-        self.control = QSlider(Qt.Orientation.Horizontal, maximum=steps, pageStep=max(steps // 10, 1))
+        self.control = QSlider(Qt.Orientation.Horizontal)
+        self.control.setMaximum(steps)
+        self.control.setPageStep(max(steps // 10, 1))
         self.control.setMinimumWidth(110)
         self.control.valueChanged.connect(self._moved)
         self._readout = label("")

@@ -1,7 +1,8 @@
 """Labels, buttons and boxes, made the same way everywhere. Text given to them is never read as HTML."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from typing import TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -12,11 +13,13 @@ from PySide6.QtWidgets import (
     QLayout,
     QMessageBox,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QVBoxLayout,
     QWidget,
 )
 
+W = TypeVar("W", bound=QWidget)
 STRETCH = None
 Item = QWidget | QLayout | None
 
@@ -24,6 +27,22 @@ Item = QWidget | QLayout | None
 def tip(text: str) -> str:
     """A tooltip that wraps, and shows `<s>` as typed."""
     return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+
+
+def named(widget: W, name: str, tooltip: str = "") -> W:
+    """Give a control its name for screen readers, and its tooltip."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip(tooltip))
+    return widget
+
+
+def scrolling(layout: QLayout) -> QScrollArea:
+    area, holder = QScrollArea(widgetResizable=True), QWidget()
+    area.setFrameShape(QScrollArea.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    holder.setLayout(layout)
+    area.setWidget(holder)
+    return area
 
 
 def _styled(widget: QLabel, bold: bool, quiet: bool) -> None:
@@ -83,7 +102,7 @@ def column(*items: Item, margin: int = 0, spacing: int = 8) -> QBoxLayout:
 
 
 def ask(
-    parent: QWidget, text: str, answers: dict[str, Callable[[], object] | None], details: str = ""
+    parent: QWidget, text: str, answers: Mapping[str, Callable[[], object] | None], details: str = ""
 ) -> QMessageBox:
     """Show a message without blocking. The first answer is the default, and Escape gives the last."""
     box = QMessageBox(parent)

@@ -16,12 +16,13 @@ class Segments(QTabBar):
     chosen = Signal(int)
 
     def __init__(self, name: str) -> None:
-        super().__init__(expanding=False, drawBase=False, accessibleName=name)
+        super().__init__(expanding=False, drawBase=False)
+        self.setAccessibleName(name)
         self.setStyleSheet(_STYLE)
         self.currentChanged.connect(self.chosen)
 
     def offer(self, choices: Sequence[tuple[str, str]], current: int = 0) -> None:
-        """Each choice is a title and a tooltip. With only one there is nothing to choose, so none is shown."""
+        """Each choice is a title and a tooltip. A single choice is not shown."""
         self.blockSignals(True)
         if [title for title, _ in choices] != [self.tabText(i) for i in range(self.count())]:
             while self.count():
