@@ -1,0 +1,1 @@
+"""How well models predict a text: scores, their uncertainty, and sweeps."""

@@ -1,0 +1,1 @@
+"""Perplexity as curves, tables and coloured text."""

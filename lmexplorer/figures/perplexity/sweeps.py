@@ -1,0 +1,171 @@
+"""A sweep as curves, and as a table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from lmexplorer.analysis.perplexity.planning import field_of
+from lmexplorer.analysis.perplexity.sweep import SIZE, TRAINING_TOKENS, Candidate, Point, Sweep, perplexity
+from lmexplorer.core import formats
+from lmexplorer.core.settings import Field, Settings, setting
+from lmexplorer.figures.perplexity.curves import LOG_HELP, TRAIN_HELP, Level, level_rules, zero_note
+from lmexplorer.figures.spec import Axis, Column, Line, Mark, Plot, Table
+from lmexplorer.figures.subject import default_label
+from lmexplorer.models.score import Score
+
+
+@dataclass(frozen=True)
+class SweepOptions(Settings):
+    train: bool = setting(True, TRAIN_HELP, label="Training text", more=True)
+    others: bool = setting(
+        True, "Draw a level for each other ticked model's dev perplexity.", label="Other models", more=True
+    )
+    known: bool = setting(False, "Leave <unk> out of the perplexity.", label="Without unknown", more=True)
+    log: bool = setting(True, LOG_HELP, label="Log scale", more=True)
+    table: bool = setting(False, "Show the numbers in place of the curves.", label="As a table", more=True)
+
+
+def _name(field: Field) -> str:
+    """Its label within a sentence."""
+    return field.label.lower() if field.label[1].islower() else field.label
+
+
+def curve_label(candidate: Candidate, variable: str) -> str:
+    """The kind of model, with whatever is unusual in the settings that stay fixed."""
+    settings = candidate.settings
+    unusual = [
+        f"{_name(field)} {field.show(value)}"
+        for name, field in settings.fields().items()
+        if name not in (variable, "order") and (value := getattr(settings, name)) != field.default
+    ]
+    if candidate.members:
+        unusual.insert(0, " + ".join(candidate.members))
+    name = candidate.kind.title if variable == "order" else default_label(candidate.kind, settings)
+    return f"{name} ({', '.join(unusual)})" if unusual else name
+
+
+def _field(sweep: Sweep) -> Field:
+    field = field_of(sweep.variable, sweep.candidates[0])
+    assert field is not None
+    return field
+
+
+def sweep_name(sweep: Sweep) -> str:
+    first, *rest = sweep.candidates
+    return f"{_field(sweep).label}: {first.kind.title}" + f" and {len(rest)} more" * bool(rest)
+
+
+def chosen_label(sweep: Sweep, point: Point) -> str:
+    """The name of the model that a point becomes."""
+    candidate = sweep.candidates[point.curve]
+    return curve_label(Candidate(candidate.name, candidate.at(sweep.variable, point.value)), "")
+
+
+def can_become_model(sweep: Sweep, point: Point) -> bool:
+    """A model on the shelf is always trained on all the training text."""
+    return sweep.variable != SIZE or point.value == 1
+
+
+def _where(sweep: Sweep, point: Point) -> str:
+    if sweep.variable == SIZE:
+        return f"{formats.count(point.tokens)} tokens"
+    return f"{_name(_field(sweep))} {_field(sweep).show(point.value)}"
+
+
+def _tip(label: str, score: Score) -> str:
+    lines = [
+        label,
+        f"Perplexity {formats.perplexity(score.perplexity)}",
+        f"{formats.perplexity(score.known_perplexity)} without the {formats.percent(score.oov_rate)} unknown",
+        zero_note(score),
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _caption(sweep: Sweep) -> str:
+    sampled = any(point.tokens > TRAINING_TOKENS for point in sweep.points)
+    fixed = (curve_label(each, sweep.variable) for each in sweep.candidates)
+    sample = f"Training perplexity on a seeded sample of about {formats.count(TRAINING_TOKENS)} tokens."
+    parts = [f"{sweep.corpus}.", f"{'; '.join(fixed)}; other settings at their defaults.", *sweep.notices]
+    return " ".join(parts + [sample] * sampled)
+
+
+def sweep_plot(sweep: Sweep, levels: Sequence[Level], options: SweepOptions, current: bool = True) -> Plot:
+    """A `Point` is the key of each dev point that can become a model. `current` is false once the corpus has changed."""
+    field, known = _field(sweep), options.known
+
+    def x(point: Point) -> float:
+        return point.tokens if sweep.variable == SIZE else point.value
+
+    def key(point: Point) -> Point | None:
+        return point if current and can_become_model(sweep, point) else None
+
+    lines = []
+    for curve, candidate in enumerate(sweep.candidates):
+        points = sorted((point for point in sweep.points if point.curve == curve), key=x)
+        for name in ("dev", "training")[: 1 + options.train]:
+            dev = name == "dev"
+            label = curve_label(candidate, sweep.variable) + f", {name}" * options.train
+            scores = [point.dev if dev else point.train for point in points]
+            tips = [
+                _tip(f"{label}, {_where(sweep, point)}", score)
+                + "\nClick to make it a model" * (dev and key(point) is not None)
+                for point, score in zip(points, scores, strict=True)
+            ]
+            lines.append(
+                Line(
+                    [x(point) for point in points],
+                    [perplexity(score, known) for score in scores],
+                    label=label,
+                    style=candidate.style,
+                    dashed=not dev,
+                    tips=tips,
+                    keys=[key(point) for point in points] * dev,
+                )
+            )
+    marks, remarks = [], ["This sweep was made on another corpus."] * (not current)
+    if best := sweep.best(known):
+        lowest = perplexity(best.dev, known)
+        text = f"Best: {formats.perplexity(lowest)}, at {_where(sweep, best)}"
+        marks.append(Mark(x(best), lowest, text, key=key(best)))
+    if sweep.points:
+        remarks.append(f"{formats.percent(sweep.points[0].dev.oov_rate)} of the dev tokens are unknown.")
+    remarks += [f"{zero_note(point.dev)}." for point in sweep.points if point.dev.zero][:1]
+    wide = min(sweep.values) > 0 and (field.log or max(sweep.values) > 100 * min(sweep.values))
+    return Plot(
+        lines,
+        Axis(
+            "Training tokens" if sweep.variable == SIZE else field.label,
+            log=wide,
+            integer=field.type is int and not wide,
+        ),
+        Axis("Perplexity" + " without unknown tokens" * known, log=options.log),
+        title=f"Perplexity against {_name(field)}",
+        subtitle=" ".join([*sweep.notices, *remarks]),
+        caption=_caption(sweep),
+        marks=marks,
+        rules=level_rules(levels, known) * options.others,
+    )
+
+
+def sweep_table(sweep: Sweep, known: bool) -> Table:
+    points = sorted(sweep.points, key=lambda point: (point.curve, point.value))
+    candidates, best = [sweep.candidates[point.curve] for point in points], sweep.best(known)
+    swept = Column(_field(sweep).label, [point.value for point in points], "number")
+    if sweep.variable == SIZE:
+        swept = Column("Training tokens", [point.tokens for point in points], "count")
+    dev = [point.dev for point in points]
+    return Table(
+        [
+            Column("Model", [curve_label(each, sweep.variable) for each in candidates]),
+            swept,
+            Column("Training", [point.train.perplexity for point in points], "perplexity"),
+            Column("Dev", [s.perplexity for s in dev], "perplexity", tips=[zero_note(s) for s in dev]),
+            Column("Dev without unknown", [score.known_perplexity for score in dev], "perplexity"),
+            Column("Unknown", [score.oov_rate for score in dev], "percent"),
+        ],
+        title="The perplexities of the sweep",
+        caption=_caption(sweep),
+        styles=[each.style for each in candidates],
+        keys=[point if can_become_model(sweep, point) else None for point in points],
+        highlighted=[points.index(best)] if best else (),
+    )

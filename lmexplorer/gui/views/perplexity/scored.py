@@ -1,0 +1,120 @@
+"""What the pages that score texts share: the texts, the chosen text and model, and the scores so far."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QComboBox
+
+from lmexplorer.analysis.perplexity.memo import Memo, Request, work_out
+from lmexplorer.analysis.perplexity.scoring import can_read, score_text
+from lmexplorer.analysis.perplexity.texts import NamedText, TextShelf
+from lmexplorer.core.store import Record
+from lmexplorer.figures.perplexity.text import Reader
+from lmexplorer.figures.subject import Subject
+from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.perplexity.add_text import AddTextDialog
+from lmexplorer.gui.views.picker import ModelPicker
+from lmexplorer.gui.widgets.parts import button, tip
+from lmexplorer.text.text import Text
+
+_MEMO = Memo()
+
+
+class ScoredPage(Page):
+    uses_context = False
+
+    def build(self) -> None:
+        self.controls.setSpacing(8)
+
+    def offer_adding(self) -> None:
+        about = "Score other files, pasted text, or a corpus of the catalogue."
+        self.controls.addWidget(button("Add a text…", self.add_text, about))
+
+    @property
+    def shared(self) -> Record:
+        """The state that these pages have in common."""
+        return self.session.view_state("perplexity")
+
+    @property
+    def texts(self) -> TextShelf:
+        return TextShelf(self.shared, self.corpus)
+
+    def share(self, **changes: Any) -> None:
+        self.shared.update(changes)
+        self.invalidate()
+
+    def add_text(self) -> None:
+        def keep(texts: list[tuple[str, Text]]) -> None:
+            labels = [self.texts.add(name, text) for name, text in texts]
+            self.session.touch()
+            self.share(text=labels[0], sentence=0)
+
+        if corpus := self.session.corpus:
+            AddTextDialog(self, self.bench, corpus.text.reading, keep).open()
+
+    def known(self, request: Request) -> Any:
+        return _MEMO.get(request)
+
+    def fetch(self, requests: Sequence[Request], then: Callable[[], object], quietly: bool = False) -> bool:
+        """Work out whatever is not yet known, and return whether there is any.
+
+        `then` is called at the end; or `quietly` after each result, with the figure left in sight.
+        """
+        missing = list(dict.fromkeys(request for request in requests if self.known(request) is None))
+
+        def arrived(numbered: tuple[int, object]) -> None:
+            _MEMO.keep(missing[numbered[0]], numbered[1])
+            if quietly:
+                then()
+
+        if missing and quietly:
+            self.lane.run(work_out, missing, done=lambda _: then(), failed=self.say, partial=arrived)
+        elif missing:
+            self.compute(work_out, missing, then=lambda _: then(), partial=arrived)
+        return bool(missing)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Another of these pages may have changed what they share.
+        self.invalidate()
+
+
+class ReadingPage(ScoredPage):
+    """One text under one model."""
+
+    def build(self) -> None:
+        super().build()
+        self.text_picker = QComboBox(accessibleName="Text", toolTip=tip("The text to score."))
+        self.text_picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.text_picker.setMinimumContentsLength(8)
+        self.text_picker.textActivated.connect(lambda label: self.share(text=label, sentence=0))
+        self.model_picker = self.new_picker("model", "The model that reads the text.")
+        self.controls.insertWidget(0, self.text_picker, 2)
+        self.controls.insertWidget(1, self.model_picker, 3)
+
+    def new_picker(self, key: str, tooltip: str) -> ModelPicker:
+        picker = ModelPicker(tooltip)
+        picker.setMinimumContentsLength(8)
+        picker.picked.connect(lambda: self.share(**{key: picker.wanted}))
+        return picker
+
+    def pick_text(self) -> NamedText:
+        texts = {text.label: text for text in self.texts.all()}
+        self.text_picker.clear()
+        self.text_picker.addItems(list(texts))
+        chosen = texts.get(self.shared.get("text", "")) or self.texts.compared(test=False)[0]
+        self.text_picker.setCurrentText(chosen.label)
+        return chosen
+
+    def pick_model(self, text: NamedText) -> tuple[Subject, list[Subject]]:
+        """The chosen model, and all that could have been chosen."""
+        subjects = self.subjects(lambda model: model.normalised and can_read(model, text.part))
+        self.model_picker.wanted = self.shared.get("model", "")
+        return self.model_picker.pick(subjects), subjects
+
+    def readers(self, text: NamedText, subjects: Sequence[Subject]) -> list[Reader]:
+        """These models with their scores; or nothing, and then the page is refreshed when they are there."""
+        requests = [Request(score_text, subject.model, text.part) for subject in subjects]
+        if self.fetch(requests, self.invalidate):
+            return []
+        return [*map(Reader, subjects, map(self.known, requests))]

@@ -1,0 +1,22 @@
+"""The best and the worst sentences of a text."""
+
+from lmexplorer.figures.perplexity.text import SentenceOptions, Token, sentence_table
+from lmexplorer.gui.views.perplexity.scored import ReadingPage
+
+
+class SentencesPage(ReadingPage):
+    options_type = SentenceOptions
+
+    def build(self) -> None:
+        super().build()
+        self.controls.setStretch(3, 1)
+        self.offer_adding()
+
+    def refresh(self) -> None:
+        text = self.pick_text()
+        if readers := self.readers(text, [self.pick_model(text)[0]]):
+            self.canvas.show_figure(sentence_table(text, readers[0], self.options))
+
+    def clicked(self, key: Token) -> None:
+        self.shared.update(text=self.text_picker.currentText(), sentence=key.sentence, token=key.position)
+        self.bench.go.emit("perplexity/tokens")

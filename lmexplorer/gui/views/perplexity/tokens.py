@@ -1,0 +1,126 @@
+"""A text coloured token by token. A click on a token shows its rivals, its working and its lines."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from lmexplorer.analysis.perplexity.texts import NamedText
+from lmexplorer.figures.perplexity.text import (
+    Reader,
+    Token,
+    TokenOptions,
+    coloured_text,
+    context_of,
+    page_from,
+    rivals_plot,
+    spelt,
+)
+from lmexplorer.figures.subject import Occurrences, Probability
+from lmexplorer.gui.views.page import NothingToShow
+from lmexplorer.gui.views.perplexity.scored import ReadingPage
+from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
+from lmexplorer.text.text import UNK
+
+
+class TokensPage(ReadingPage):
+    options_type = TokenOptions
+
+    def build(self) -> None:
+        super().build()
+        self.rival_picker = self.new_picker("rival", "The model to compare it with.")
+        self.rival_picker.setAccessibleName("Other model")
+        self.controls.insertWidget(3, self.rival_picker, 3)
+        self.controls.setStretch(4, 1)
+        self.back = button("◂", partial(self._turn, -1), "The page before.")
+        self.on = button("▸", partial(self._turn, 1), "The next page.")
+        for turner, name in ((self.back, "Previous page"), (self.on, "Next page")):
+            turner.setAccessibleName(name)
+            self.controls.addWidget(turner)
+
+        self.rivals, self._rivals_lane = self.new_canvas(), self.bench.tasks.lane(self)
+        self.lines = button("Concordance", self._concordance, "This token's lines in the training text.")
+        whole = button("Distribution", self._distribution, "Open its context under Next word.")
+        self.detail = QWidget()
+        self.detail.setLayout(column(self.rivals, row(self.lines, whole, STRETCH), spacing=4))
+        sides = row(spacing=6)
+        sides.addWidget(self.canvas, 2)
+        sides.addWidget(self.detail, 1)
+        self.body.addLayout(sides, 1)
+        self._shown: tuple[NamedText, Reader] | None = None
+        self._position = 0
+
+    def refresh(self) -> None:
+        colour, self._shown = self.options.colour, None
+        self.detail.hide()
+        self.rival_picker.setVisible(colour == "difference")
+        text = self.pick_text()
+        subject, subjects = self.pick_model(text)
+        chosen = [subject]
+        if colour == "difference":
+            vocabulary = subject.model.vocabulary
+            others = [s for s in subjects if s is not subject and s.model.vocabulary.comparable(vocabulary)]
+            if not others:
+                need = "A difference needs two ticked models of the same vocabulary."
+                raise NothingToShow(need, "Add a model…", lambda: self.bench.add_model.emit("witten-bell"))
+            self.rival_picker.wanted = self.shared.get("rival", "")
+            chosen.append(self.rival_picker.pick(others))
+        if not (readers := self.readers(text, chosen)):
+            return
+        self._shown, sentences = (text, readers[0]), len(text.part)
+        sentence = self.shared["sentence"] = self.shared.get("sentence", 0) % sentences
+        self.back.setEnabled(sentence > 0)
+        self.on.setEnabled(page_from(readers[0].scored, sentence) < sentences)
+        self.compute(coloured_text, text, readers, sentence, colour)
+        if (position := self.shared.pop("token", None)) is not None:
+            self._choose(position)
+
+    def say(
+        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
+    ) -> None:
+        super().say(sentence, button, action)
+        self.detail.hide()
+
+    def clicked(self, key: object) -> None:
+        if isinstance(key, Token):
+            self._choose(key.position)
+        else:
+            super().clicked(key)
+
+    def _turn(self, step: int) -> None:
+        if self._shown:
+            self.share(sentence=page_from(self._shown[1].scored, self.shared["sentence"], step))
+
+    def _choose(self, position: int) -> None:
+        if not self._shown:
+            return
+        text, (subject, scored) = self._shown
+        self._position, word = position, int(scored.ids[position])
+        self.bench.explain.emit(Probability(subject, scored.ids[:position], word))
+        self.lines.setEnabled(self._in_corpus() != UNK)
+        self.detail.show()
+        self._rivals_lane.run(
+            rivals_plot,
+            subject,
+            scored.ids,
+            position,
+            spelt(text, scored, position, position + 1)[0],
+            done=self.rivals.show_figure,
+            failed=self.rivals.show_message,
+        )
+
+    def _in_corpus(self) -> int:
+        """The chosen token's id in the corpus, which an imported model does not share."""
+        assert self._shown
+        text, reader = self._shown
+        return int(
+            self.corpus.vocabulary.ids(spelt(text, reader.scored, self._position, self._position + 1))[0]
+        )
+
+    def _concordance(self) -> None:
+        self.bench.concordance.emit(Occurrences((self._in_corpus(),)))
+
+    def _distribution(self) -> None:
+        assert self._shown
+        self.session.set_context(context_of(self._shown[0], self._shown[1].scored, self._position))
+        self.bench.go.emit("next-word/distribution")

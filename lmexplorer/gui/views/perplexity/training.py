@@ -1,0 +1,52 @@
+"""Training curves, drawn as they grow."""
+
+from lmexplorer.figures.perplexity.curves import History, Level, TrainingOptions, training_plot
+from lmexplorer.figures.subject import caption
+from lmexplorer.gui.views.page import NothingToShow, Page
+from lmexplorer.project.project import Entry, Project
+
+_NEED = "N-gram models are counted in one go. Maxent and neural models learn step by step, and have curves."
+
+
+def levels(project: Project) -> dict[Entry, Level]:
+    """The ticked models whose dev perplexity can be set beside that of a model of this corpus."""
+    vocabulary = project.corpus and project.corpus.vocabulary
+    return {
+        entry: Level(entry.label, entry.style, entry.dev)
+        for entry in project.entries
+        if entry.ticked and entry.dev and entry.subject and vocabulary
+        if entry.subject.model.vocabulary.comparable(vocabulary)
+    }
+
+
+class TrainingPage(Page):
+    options_type = TrainingOptions
+    uses_context = False
+
+    def build(self) -> None:
+        self._drawn: list[int] = []
+        self.session.entry_progressed.connect(self._progressed)
+
+    def _lengths(self) -> list[int]:
+        return [len(entry.curve) for entry in self.session.project.entries]
+
+    def _progressed(self, entry: Entry) -> None:
+        if self._lengths() != self._drawn:
+            self.invalidate()
+
+    def refresh(self) -> None:
+        project, self._drawn = self.session.project, self._lengths()
+        ticked = [entry for entry in project.entries if entry.ticked and (entry.job or not entry.stale)]
+        if not (drawn := [entry for entry in ticked if entry.curve]):
+            if training := next((entry for entry in ticked if entry.job), None):
+                raise NothingToShow(f"Training {training.label}…")
+            self.subjects(lambda model: bool(model.training.curve), "lstm", _NEED)
+        subjects = [entry.subject for entry in drawn if entry.subject]
+        self.canvas.show_figure(
+            training_plot(
+                [History(entry.label, entry.style, entry.curve) for entry in drawn],
+                [level for entry, level in levels(project).items() if entry not in drawn],
+                self.options,
+                caption(subjects) if subjects else self.corpus.describe(),
+            )
+        )
