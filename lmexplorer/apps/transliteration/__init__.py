@@ -1,0 +1,1 @@
+"""From Latin letters to any script, learned from pairs of words."""
