@@ -98,11 +98,11 @@ def overview(corpus: Corpus, monitor: Monitor = SILENT) -> tuple[Table, Panels]:
                     Column("Count", [n for _, n in found], "count"),
                 ],
                 keys=[Search(word, size.part) for word, _ in found],
-                title=f"Commonest unknown in {size.part}" if found else f"None unknown in {size.part}",
+                subtitle=size.part if found else f"{size.part}: none",
             )
         )
     table = Table(columns, title=corpus.name, subtitle=" ".join(notes), caption=caption)
-    return table, Panels(tables, caption=caption)
+    return table, Panels(tables, title="The commonest unknown words", caption=caption)
 
 
 def preview(corpus: Corpus, options: PreviewOptions, monitor: Monitor = SILENT) -> Passage:
@@ -223,4 +223,6 @@ def laws(corpus: Corpus, monitor: Monitor = SILENT) -> Panels:
         Axis("Different words"),
         title="New words keep coming",
     )
-    return Panels([by_rank, by_length], caption=f"{corpus.describe()}.")
+    return Panels(
+        [by_rank, by_length], title="Zipf's law and vocabulary growth", caption=f"{corpus.describe()}."
+    )

@@ -103,6 +103,11 @@ def pair_table(bigram: Smoother, ids: Sequence[int]) -> PairTable:
     return PairTable(rows, columns, counts[:, columns], counts.sum(axis=1, keepdims=True), p)
 
 
+def is_wordlike(token: str) -> bool:
+    """Punctuation makes a poor example."""
+    return any(map(str.isalnum, token))
+
+
 def phrase(bigram: Smoother, context: str, length: int) -> list[int]:
     """Words worth a table: the end of the context, then each time the commonest new word to follow."""
     vocabulary = bigram.vocabulary
@@ -112,5 +117,6 @@ def phrase(bigram: Smoother, context: str, length: int) -> list[int]:
     while len(ids) < min(length, len(vocabulary) - len(SYMBOLS)):
         counts = counts_after(bigram.trie, ids[-1:] or [START])
         counts[: len(SYMBOLS)] = counts[ids] = -1
-        ids.append(int(counts.argmax()))
+        best = [i for i in likeliest(counts, 20).tolist() if counts[i] >= 0]
+        ids.append(max(best, key=lambda i: is_wordlike(vocabulary.words[i])))
     return ids

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lmexplorer.analysis.smoothing.compare import is_wordlike
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
@@ -49,9 +50,10 @@ def continuations(corpus: Corpus, outliers: int, monitor: Monitor = SILENT) -> C
     frequency, having = np.unique(corpus.vocabulary.counts, return_counts=True)
     draws = np.geomspace(counts[words].min(), counts[words].max(), 60)
     chance = (1 - (1 - frequency / (frequency @ having)) ** draws[:, None]) @ having
-    ratio = np.ones(len(counts))
-    ratio[words] = contexts[words] / np.exp(np.interp(np.log(counts[words]), np.log(draws), np.log(chance)))
-    bound = likeliest(-ratio, outliers, words[(ratio[words] < 1) & (contexts < counts)[words]])
+    expected = np.exp(np.interp(np.log(np.maximum(counts, 1)), np.log(draws), np.log(chance)))
+    ratio = contexts / expected
+    bound = likeliest(-ratio, outliers, words[(expected - contexts)[words] >= 1])
     common = words[counts[words] >= max(2, min(_ENOUGH, counts[words].max() // 4))]
-    versatile = likeliest(ratio, outliers // 2, np.setdiff1d(common, bound))
+    common = common[[is_wordlike(corpus.vocabulary.words[i]) and i not in bound for i in common.tolist()]]
+    versatile = likeliest(ratio, outliers // 2, common)
     return Continuations(trie, counts, contexts, (draws, chance), bound.tolist(), versatile.tolist())

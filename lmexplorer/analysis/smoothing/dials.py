@@ -39,7 +39,7 @@ def dials(model: Model) -> list[Dial]:
             if isinstance(model, Interpolation):
                 label = order_name(model.order - i).capitalize() if i < model.order else "Uniform"
             elif isinstance(model, AbsoluteDiscounting):
-                label, high = f"Count {i + 1}" + "+" * (i + 1 == len(value)), i + 1
+                label, high = f"Discount {i + 1}" + "+" * (i + 1 == len(value)), i + 1
             found.append(Dial(replace(field, many=False, label=label, high=high), each, i))
     return found
 

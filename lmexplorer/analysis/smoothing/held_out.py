@@ -11,7 +11,8 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.ngram.counts import count, counts_of
-from lmexplorer.models.ngram.counts_of_counts import counts_of_counts, turing
+from lmexplorer.models.ngram.counts_of_counts import CountsOfCounts, counts_of_counts, turing
+from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.models.ngram.statistics import adjusted_counts
 from lmexplorer.models.ngram.trie import Trie
@@ -19,6 +20,13 @@ from lmexplorer.text.corpus import Corpus
 
 HIGHEST = 9
 _SHARES = tuple(2.0**-k for k in range(7, -1, -1))
+
+
+def counts_of_counts_in(corpus: Corpus, order: int, monitor: Monitor = SILENT) -> CountsOfCounts:
+    fit = counts_of_counts(counts_of(corpus, order, monitor), order, corpus.vocabulary)
+    if not len(fit.r):
+        raise UserError(f"No sentence is long enough to have {order_name(order)}s.")
+    return fit
 
 
 def _in_training(train: Trie, held: Trie) -> Iterator[tuple[Ints, Ints]]:
@@ -49,7 +57,7 @@ class HeldOut:
 
 def held_out(corpus: Corpus, order: int, names: Sequence[str], monitor: Monitor = SILENT) -> HeldOut:
     train, dev = counts_of(corpus, order, monitor.part(0, 0.3)), count(corpus.dev, corpus.vocabulary, order)
-    fit, types = counts_of_counts(train, order, corpus.vocabulary), np.zeros(HIGHEST + 2, int)
+    fit, types = counts_of_counts_in(corpus, order), np.zeros(HIGHEST + 2, int)
     types[0], types[fit.r[fit.r < len(types)]] = fit.unseen, fit.types[fit.r < len(types)]
     some = np.where(types, types, np.nan)[:-1]
 

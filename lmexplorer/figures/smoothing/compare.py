@@ -25,9 +25,9 @@ _MOST_SOUGHT = 10
 
 @dataclass(frozen=True)
 class SmoothingOptions(Settings):
-    top: int = setting(5, "How many of the words seen here to show.", label="Words", low=1, high=30)
+    top: int = setting(4, "How many of the words seen here to show.", label="Words", low=1, high=30)
     find: str = setting("", "Show these words too, seen here or not.")
-    log: bool = setting(False, "A logarithmic axis shows what each unseen word gets.", label="Log scale")
+    log: bool = setting(True, "A logarithmic axis shows what each unseen word gets.", label="Log scale")
 
 
 def raw_subject(raw: Smoother) -> Subject:

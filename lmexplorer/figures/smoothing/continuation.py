@@ -42,7 +42,7 @@ def continuation(
             keys=NgramKeys(ids[:, None]),
         )
 
-    subtitle = "Kneser-Ney backs off to the height of a word, not to how far right it lies."
+    subtitle = "A low word is common only after a few others, so Kneser-Ney gives it little elsewhere."
     if missing := [word for word in typed if word not in vocabulary.index]:
         subtitle += f" Not in the vocabulary: {', '.join(missing)}."
     plot = Plot(
@@ -68,8 +68,10 @@ def continuation(
         Column("Count", counts[listed], "count"),
         Column("Contexts", contexts[listed], "count", help="How many different words come just before it."),
         Column(
-            "Most often after",
+            "Mostly after",
             [b and f"{words[b[0]]} ({b[1]:,})" for b in before],
+            align="right",
+            help="The word that most often comes before it, and how often.",
             keys=[b and Occurrences((b[0], i)) for b, i in zip(before, listed, strict=True)],
         ),
     ]

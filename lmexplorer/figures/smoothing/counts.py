@@ -5,15 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lmexplorer.analysis.smoothing.held_out import HIGHEST, held_out
-from lmexplorer.core.errors import UserError
+from lmexplorer.analysis.smoothing.held_out import HIGHEST, counts_of_counts_in, held_out
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.figures.palette import ACCENT, GREY, HIGHLIGHT, INK
+from lmexplorer.figures.palette import ACCENT, FAINT, GREY, HIGHLIGHT, INK
 from lmexplorer.figures.spec import Axis, Column, Figure, Line, Panels, Plot, Points, Rule, Table
 from lmexplorer.figures.subject import Subject, caption
-from lmexplorer.models.ngram.counts import counts_of
-from lmexplorer.models.ngram.counts_of_counts import counts_of_counts, turing
+from lmexplorer.models.ngram.counts_of_counts import turing
 from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.text.corpus import Corpus
 
@@ -32,12 +30,9 @@ class HeldOutOptions(CountOptions):
 
 def good_turing(corpus: Corpus, options: CountOptions, monitor: Monitor = SILENT) -> Panels:
     """Nᵣ with the line of Simple Good-Turing, and why the line is needed."""
-    n, name = options.order, f"{order_name(options.order)}s"
-    fit = counts_of_counts(counts_of(corpus, n, monitor), n, corpus.vocabulary)
-    if not len(fit.r):
-        raise UserError(f"No sentence is long enough to have {name}.")
+    fit, name = counts_of_counts_in(corpus, options.order, monitor), f"{order_name(options.order)}s"
     series: list[Line | Points] = [
-        Points(fit.r, fit.types, label="Nᵣ", style=GREY),
+        Points(fit.r, fit.types, label="Nᵣ", style=FAINT),
         Points(fit.r, fit.averaged, label="Nᵣ spread over its gaps", style=ACCENT),
     ]
     note = "They are too few or too uneven to fit a line."
@@ -68,7 +63,8 @@ def good_turing(corpus: Corpus, options: CountOptions, monitor: Monitor = SILENT
     )
     once = int(fit.types[0]) if fit.r[0] == 1 else 0
     subtitle = f"{once:,} of the {fit.types.sum():,} different {name} were seen once. {note}"
-    return Panels([counts, estimates], subtitle=subtitle, caption=f"{corpus.describe()}.")
+    title = f"Good-Turing for {name}"
+    return Panels([counts, estimates], title=title, subtitle=subtitle, caption=f"{corpus.describe()}.")
 
 
 def held_out_counts(

@@ -7,13 +7,12 @@ from lmexplorer.core import formats
 from lmexplorer.core.store import Record
 from lmexplorer.figures.palette import INK
 from lmexplorer.figures.spec import Axis, Column, Line, Mark, Plot, Table
-from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.score import perplexity_of
 
 
 def _pruning(point: Record) -> str:
     prune = point["settings"]["prune"]
-    return f"{order_name(len(prune))}s and up, count ≤ {prune[-1]:,}" if prune else "none"
+    return f"count ≤ {prune[-1]:,}, n ≥ {len(prune)}" if prune else "none"
 
 
 def _rounding(point: Record) -> str:
@@ -45,14 +44,18 @@ def size_figures(points: Sequence[Record], model: str, corpus: str) -> tuple[Plo
     exact = [point for point in points if not point["settings"]["bits"]]
     names = (_pruning(point).replace("none", "not pruned") for point in exact)
     title, caption = f"Size against perplexity: {model}", f"{corpus}. {model}."
+    subtitle = (
+        "The rings say which n-grams were pruned. Sums above 1 can flatter a rounded model's perplexity."
+    )
+    if any(point["bytes"] > points[0]["bytes"] for point in points):
+        subtitle += " The full model stores counts, which take less room than a pruned one's probabilities."
     plot = Plot(
         lines,
         Axis("Saved file (MB)", log=True),
         Axis("Dev perplexity"),
         marks=[Mark(p["bytes"] / 1e6, _perplexity(p), n, INK) for p, n in zip(exact, names, strict=True)],
         title=title,
-        subtitle="Each line prunes harder from right to left. Rounded models sum only nearly to 1, which "
-        "can flatter their perplexity.",
+        subtitle=subtitle,
         caption=caption,
     )
     off = "How far from 1 the probabilities after a history add up."

@@ -7,7 +7,6 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import ACCENT, FAINT
 from lmexplorer.figures.spec import Axis, Bars, Line, Panels, Plot
-from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.text.corpus import Corpus
 
 
@@ -32,7 +31,7 @@ def sparse_data(corpus: Corpus, options: SparseOptions, monitor: Monitor = SILEN
         for label, style, shares in (("Tokens", ACCENT, found.tokens), ("Types", FAINT, found.types))
     ]
     curves = found.tokens if options.curves == "tokens" else found.types
-    lines = [Line(found.sizes, curves[:, n - 1], label=f"{order_name(n)}s", style=n - 1) for n in orders]
+    lines = [Line(found.sizes, curves[:, n - 1], label=f"n = {n}", style=n - 1) for n in orders]
     words = "Rare and new words are read as <unk>" if options.merged else "Words are compared as written"
     return Panels(
         [
@@ -41,7 +40,7 @@ def sparse_data(corpus: Corpus, options: SparseOptions, monitor: Monitor = SILEN
                 lines, Axis("Training tokens", log=True), share, title=f"By training size ({options.curves})"
             ),
         ],
-        subtitle=f"The share of the {found.part} text's n-grams that would get no probability without "
-        f"smoothing. {words}.",
+        title=f"How many n-grams of the {found.part} text were never seen in training",
+        subtitle=f"Without smoothing, each of them would be impossible. {words}.",
         caption=f"{corpus.describe()}.",
     )

@@ -77,8 +77,9 @@ def pair_tables(raw: Smoother, subject: Subject, context: str, options: TableOpt
     return Panels(
         [
             heat(before, f"Before: raw {options.show}", None if counting else raw_subject(raw)),
-            heat(after, f"After {model.title}: {smooth}", subject),
+            heat(after, f"After: {smooth}", subject),
         ],
+        title=f"Word pairs before and after {model.title}",
         subtitle=" ".join(notes),
         caption=caption([subject]),
     )

@@ -26,7 +26,8 @@ class CorpusPage(Page):
 class OverviewPage(CorpusPage):
     def build(self) -> None:
         self.unknown = self.new_canvas()
-        self.body.addWidget(self.unknown, 1)
+        self.body.setStretchFactor(self.canvas, 3)
+        self.body.addWidget(self.unknown, 4)
         self.unknown.hide()
 
     def refresh(self) -> None:

@@ -26,6 +26,7 @@ class Card(QFrame):
         self.keep = button("To shelf", self.kept.emit, "Put it on the shelf with these settings.")
         self.sliders, grid = [Slider(dial.field) for dial in dials], QGridLayout()
         grid.setVerticalSpacing(0)
+        grid.setHorizontalSpacing(8)
         for i, (dial, slider) in enumerate(zip(dials, self.sliders, strict=True)):
             line, place = (0, 2 * i) if wide else (i, 0)
             grid.addWidget(label(dial.field.label, quiet=True), line, place)
@@ -33,16 +34,21 @@ class Card(QFrame):
             grid.setColumnStretch(place + 1, 1)
             slider.control.setMinimumWidth(50)
             slider.changed.connect(partial(self._moved, i, dial))
+        self.summary = ElidedLabel(quiet=True) if wide else label(quiet=True, wrap=True)
+        head = row(self.title, self.undo, self.keep, spacing=4)
+        self.setLayout(column(head, self.summary, self.readout, grid, margin=5, spacing=1))
         if wide:
             self.title.hide()
-        head = row(self.readout if wide else self.title, self.undo, self.keep, spacing=4)
-        self.setLayout(column(head, *[self.readout] * (not wide), grid, margin=5, spacing=1))
+            head.insertWidget(0, self.summary, 2)
+            head.insertWidget(0, self.readout, 1)
+        self.setContentsMargins(8, 0, 0, 0)
         theme.notifier().changed.connect(self._restyle)
         self._restyle()
 
     def name(self, title: str, style: int, summary: str) -> None:
         self.title.setText(title)
-        self.title.setToolTip(tip(f"{title}\n{summary}"))
+        self.title.setToolTip(tip(title))
+        self.summary.setText(summary)
         self.keep.setAccessibleName(f"Put {title} on the shelf")
         if style != self._style:
             self._style = style

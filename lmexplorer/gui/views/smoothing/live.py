@@ -25,7 +25,7 @@ _THREAD = ThreadPoolExecutor(1)
 
 
 class LivePage(Page):
-    """The state's "turned" holds, for each model, the settings that its sliders have changed."""
+    """The state's "turned" holds what the sliders have changed, by shelf label or as in "katz 3"."""
 
     wide: ClassVar[bool] = False
     """One card above the figure, rather than several beside it."""
@@ -73,7 +73,9 @@ class LivePage(Page):
     def try_methods(self, order: int, names: Sequence[str]) -> None:
         if trials := self.prepare(order, names):
             styles = styles_for(self.session.project, names, order)
-            self.present(trials, {name: (trial.model.title, styles[name]) for name, trial in trials.items()})
+            keys = {f"{name} {order}": name for name in names}
+            looks = {key: (trials[name].model.title, styles[name]) for key, name in keys.items()}
+            self.present({key: trials[name] for key, name in keys.items()}, looks)
 
     def present(self, trials: dict[str, Trial], looks: dict[str, tuple[str, int]]) -> None:
         """Give each model a card, under the label and in the style that `looks` has for it."""
@@ -87,6 +89,7 @@ class LivePage(Page):
             self.cards = {key: Card(each, self.wide) for key, each in wanted.items()}
             for place, (key, card) in enumerate(self.cards.items()):
                 self._deck.insertWidget(place, card)
+                card.show()
                 card.turned.connect(partial(self._turn, key))
                 card.reset.connect(partial(self.reset, key))
                 card.kept.connect(partial(self.keep, key))
