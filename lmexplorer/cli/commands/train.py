@@ -28,7 +28,9 @@ class _ListSettings(argparse.Action):
 def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help="a file or a folder")
     parser.add_argument("--model", required=True, metavar="NAME", help=", ".join(registry.MODELS))
-    parser.add_argument("--out", required=True, metavar="FILE", help="where to save the model")
+    parser.add_argument(
+        "--out", required=True, metavar="FILE", help="where to save it; as ARPA if it ends .arpa"
+    )
     parser.add_argument("--order", metavar="N", help="the n of the n-grams")
     parser.add_argument("--dev", metavar="TEXT", help="a text for tuning and early stopping")
     parser.add_argument("--seed", metavar="N", help="for whatever is random in training")
@@ -61,6 +63,11 @@ def run(args: argparse.Namespace) -> None:
         corpus = load_corpus(Source.of(args.corpus, dev=args.dev), reading, split, conventions, monitor)
     with Terminal() as monitor:
         model = registry.train(corpus, args.model, settings, monitor)
-    model.save(args.out)
+        if args.out.lower().endswith(".arpa"):
+            from lmexplorer.models.ngram.arpa_writer import write_arpa
+
+            write_arpa(model, args.out, monitor)
+        else:
+            model.save(args.out)
     size = formats.size(Path(args.out).stat().st_size)
     monitor.notice(f"Saved {args.out} ({size}) after {formats.duration(model.training.seconds)} of training.")

@@ -1,0 +1,1 @@
+"""lmexplorer beside its peers. See docs/performance.md."""

@@ -1,0 +1,65 @@
+"""Timing things side by side, and the lines that report it."""
+
+import os
+import shutil
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import ExitStack
+from importlib.util import find_spec
+from pathlib import Path
+
+LMEXPLORER = (sys.executable, "-m", "lmexplorer")
+
+
+class Skipped(Exception):
+    """A peer or a data set is not installed."""
+
+
+def need_module(name):
+    if not find_spec(name):
+        raise Skipped(f"the module {name} is not installed")
+
+
+def need_program(name):
+    if not shutil.which(name):
+        raise Skipped(f"{name} is not on the PATH")
+
+
+def run(*command, stdin: Path | None = None, stdout: Path | None = None) -> float:
+    """Run a whole process, and return its peak memory in bytes."""
+    with ExitStack() as files:
+        process = subprocess.Popen(
+            [str(part) for part in command],
+            stdin=files.enter_context(stdin.open("rb")) if stdin else subprocess.DEVNULL,
+            stdout=files.enter_context(stdout.open("wb")) if stdout else subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        process.returncode = os.waitstatus_to_exitcode(status)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def seconds(work: Callable[[], object]) -> float:
+    began = time.perf_counter()
+    work()
+    return time.perf_counter() - began
+
+
+def brief(time: float) -> str:
+    if time >= 1:
+        return f"{time:.3g} s"
+    return f"{time * 1e3:.3g} ms" if time >= 1e-3 else f"{time * 1e6:.3g} µs"
+
+
+def race(work: str, peer: str, ours: Callable, theirs: Callable, repeats: int, timer=seconds) -> tuple:
+    """Take turns, so that a noisy moment falls on both. The spread is of each turn's own ratio."""
+    turns = [(timer(ours), timer(theirs)) for _ in range(repeats)]
+    ratios = [slow / fast for fast, slow in turns]
+    mine, other = (brief(statistics.median(times)) for times in zip(*turns, strict=True))
+    spread = f" ({min(ratios):.2f} to {max(ratios):.2f})" if repeats > 1 else ""
+    return work, mine, f"{peer}: {other}", f"{statistics.median(ratios):.2f}×{spread}"
