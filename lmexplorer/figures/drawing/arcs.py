@@ -30,7 +30,7 @@ def route(centres: np.ndarray, halves: np.ndarray, pairs: np.ndarray, nodes: Roo
     left = np.column_stack([chord[:, 1], -chord[:, 0]])
     # The two arcs of a two-way pair each keep to their own left, and far enough apart for their labels.
     two_way = np.isin(source * len(centres) + target, target * len(centres) + source)
-    parted = np.minimum(1.5 * em / length, 0.4)[:, None] + 0.06 * np.arange(len(_BENDS))
+    parted = np.minimum(1.9 * em / length, 0.4)[:, None] + 0.06 * np.arange(len(_BENDS))
     # Others bow away from the level, so that arcs from one node fan out.
     outwards = np.where(chord[:, 0] * chord[:, 1] > 0, -1, 1)[:, None] * _BENDS
     bulge = np.where(two_way[:, None], parted, outwards)[:, :, None] * left[:, None]  # (arcs, bends, 2)
@@ -38,7 +38,24 @@ def route(centres: np.ndarray, halves: np.ndarray, pairs: np.ndarray, nodes: Roo
     straight = start[:, None] + shares * chord[:, None]
     choices = straight[:, None] + bulge[:, :, None] * np.array([0, 1, 1, 0])[:, None]
 
-    loops = source == target
+    # An arc that runs across the page leaves and arrives level, like a stream, if nothing is in its way.
+    gap = np.abs(chord[:, 0]) - halves[source, 0] - halves[target, 0]
+    level = ~two_way & (gap > 1.5 * em) & (np.abs(chord[:, 1]) < 2 * gap)
+    way, rise = np.sign(chord[:, 0]), 0.12 * chord[:, 1]
+    leaving = start + np.column_stack([way * (halves[source, 0] + 0.45 * gap), rise])
+    arriving = end - np.column_stack([way * (halves[target, 0] + 0.55 * gap), rise])
+    choices[level, 1:] = choices[level, :-1]
+    choices[level, 0, 1], choices[level, 0, 2] = leaving[level], arriving[level]
+
+    # Within a column an arc swings out: to pass the nodes between, or to have room for its label.
+    loops, bends = source == target, np.arange(len(_BENDS))
+    near = np.abs(chord[:, 1]) - halves[source, 1] - halves[target, 1] < 2.6 * em
+    swings = ((gap < 0) & ~loops)[:, None] & (near[:, None] | (bends >= 2))
+    swing = np.sign(chord[:, 1]) * (np.maximum(halves[source, 0], halves[target, 0]) + 1.6 * em) * 1.33
+    swung = np.repeat(np.stack([start, start, end, end], 1)[:, None], len(bends), 1)
+    swung[:, :, 1:3, 0] += (swing[:, None] * (-1) ** bends * (1 + 0.15 * (bends // 2)))[..., None]
+    choices[swings] = swung[swings]
+
     sides = np.resize([-1, 1], len(_BENDS))[:, None]  # above, or else below
     reach = halves[source[loops], 1][:, None, None] * 1.33 + 3.2 * em
     choices[loops, :, 1:3, 0] += np.array([-5, 5]) * em

@@ -1,5 +1,7 @@
 """Lays out a Markov chain whose nodes have been placed: pills, curved arrows, and labels kept apart."""
 
+from collections.abc import Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,13 +14,13 @@ from lmexplorer.figures.spec import Arc, Graph, Node, Window
 
 _NOTE, _LABEL = 0.72, 0.8  # type sizes
 _LONGEST_NAME = 14  # ems
-_LABEL_PLACES = np.array([0.5, 0.6, 0.4, 0.7, 0.3, 0.55, 0.45, 0.8, 0.2, 0.88, 0.12])
+_LABEL_PLACES = np.array([0.56, 0.64, 0.48, 0.4, 0.7, 0.3, 0.8, 0.2, 0.88, 0.12])
 
 
 class Placed(NamedTuple):
     frame: Frame
     scale: float
-    """Of the type. Pass it back while a node is dragged, so that nothing else changes size."""
+    """Of the type."""
     pills: list[Rect]
 
 
@@ -30,20 +32,43 @@ def whole(graph: Graph) -> Window:
     return left, top, right, bottom
 
 
-def draw_graph(sheet: Sheet, graph: Graph, rect: Rect, scale: float | None = None) -> Placed:
-    """Without a `scale`, the type is as large as leaves room between the nodes."""
+def draw_graph(
+    sheet: Sheet, graph: Graph, rect: Rect, kept: Placed | None = None, held: bool = False
+) -> Placed:
+    """The type is as large as leaves room between the nodes.
+
+    An earlier placing is `kept` if the nodes still fit in it, or if one of them is `held` by the pointer.
+    """
     names = [sheet.elide(node.label, _LONGEST_NAME * sheet.em) for node in graph.nodes]
     sizes = np.array([_size(sheet, *named) for named in zip(graph.nodes, names, strict=True)]).reshape(-1, 2)
     places = np.array([(node.x, node.y) for node in graph.nodes], float).reshape(-1, 2)
-    loops = any(arc.source == arc.target for arc in graph.arcs)
-    trials = [scale] if scale else np.arange(1.3 if len(names) <= 12 else 1.0, 0.55, -0.1).tolist()
-    for trial in trials:
+    spare = np.full(sizes.shape, (0.8, 0.5))  # in ems, for a halo, a badge or a loop
+    spare[[arc.source for arc in graph.arcs if arc.source == arc.target], 1] = 3.8
+
+    def trials() -> Iterator[tuple[Frame, float]]:
+        if kept:
+            yield kept.frame, kept.scale
+        window = Rect(*graph.window or whole(graph))
+        largest = min(max(rect.height / (16 * sheet.em), 0.7), 1.2 if len(graph.arcs) <= 10 else 1.0)
+        # Only the nodes near an edge of the window need a margin there.
+        inwards = np.hstack([places - window[:2], window[2:] - places])
+        inwards = np.abs(inwards * np.tile([rect.width / window.width, rect.height / window.height], 2))
+        for scale in np.arange(kept.scale if kept else largest, 0.55, -0.1).tolist():
+            reach = np.tile(sizes / 2 + spare * sheet.em, 2) * scale
+            margins = (reach - 0.6 * inwards).max(0, initial=sheet.em)
+            yield Frame(rect.inset(*margins.tolist()), window), scale
+
+    for frame, trial in trials():
         em, halves = sheet.em * trial, sizes * trial / 2
-        side, top = halves.max(0, initial=0) + np.array([0.8, 3.8 if loops else 0.8]) * em
-        frame = Frame(rect.inset(side, top, side, top), graph.window or whole(graph))
         centres = np.column_stack(frame.place(*places.T))
-        gaps = (np.abs(centres[:, None] - centres) - halves[:, None] - halves).max(-1, initial=-np.inf)
-        if (gaps[np.triu_indices(len(names), 1)] > (4 if trial > 1.01 else 0.35) * em).all():
+        gaps = np.abs(centres[:, None] - centres) - halves[:, None] - halves
+        # Side by side, two nodes need room for an arc and its label between them.
+        needed = (4, 2) if trial > 1.01 else (3.4, 0.25) if trial > 0.85 else (0.35, 0.1)
+        apart = (gaps > np.array(needed) * em).any(-1)[np.triu_indices(len(names), 1)].all()
+        cut = frame.rect.grown(1).holds(*centres.T) & ~(
+            rect.holds(*(centres - halves).T) & rect.holds(*(centres + halves).T)
+        )
+        if held or (apart and not cut.any()):
             break
 
     sheet = sheet.scaled(trial)
@@ -81,7 +106,7 @@ def _draw_node(sheet: Sheet, node: Node, name: str, pill: Rect, colour: str) -> 
         sheet.add(Box(ring, None, ink_on(fill) if solid else colour, sheet.hair, ring.height / 2))
     ink = ink_on(fill) if solid else palette.ink
     sheet.write(x, y - 0.45 * em * bool(node.note), name, ink, anchor=0.5, bold=node.current)
-    sheet.write(x, y + 0.65 * em, node.note, mix(fill, ink, 0.72), size=_NOTE, anchor=0.5)
+    sheet.write(x, y + 0.65 * em, node.note, mix(fill, ink, 0.9 if solid else 0.75), size=_NOTE, anchor=0.5)
     if node.expandable:
         x, y, arm = pill.right - 0.12 * pill.height, pill.bottom - 0.17 * pill.height, 0.22 * em
         sheet.add(
@@ -102,15 +127,14 @@ def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarr
     weights = np.array([max(arc.probability, 0) ** 0.5 if arc.width is None else arc.width for arc in arcs])
     weights = np.clip(np.nan_to_num(weights), 0, 1)
     curves = route(centres, halves, pairs, room, em)
-    curves, heads = trim(curves, centres, halves, pairs, (0.6 + 0.55 * weights) * em, 0.18 * em)
+    curves, heads = trim(curves, centres, halves, pairs, (0.55 + 0.7 * weights) * em, 0.18 * em)
     inks = []
     for arc, weight, curve, head in zip(arcs, weights.tolist(), curves.tolist(), heads.tolist(), strict=True):
-        colour, ink = palette.tint(palette.muted, 0.45 + 0.5 * weight), palette.ink
+        colour = palette.muted if arc.dashed else palette.colour(graph.style)
+        colour, ink = palette.tint(colour, 0.45 + 0.4 * weight), palette.ink
         if arc.highlighted:
             colour = ink = palette.highlight
-        elif graph.nodes[arc.source].current:
-            colour = palette.tint(palette.colour(graph.style), 0.65 + 0.35 * weight)
-        width = (0.9 + 3.6 * weight + 0.6 * arc.highlighted) * sheet.hair
+        width = (0.8 + 4.4 * weight + 0.6 * arc.highlighted) * sheet.hair
         sheet.add(Stroke(curve, colour, width, (3.5, 2.5) if arc.dashed else (), True), Polygon(head, colour))
         inks.append(ink)
     for corners in np.hstack([heads.min(1), heads.max(1)]).tolist():
@@ -125,10 +149,13 @@ def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarr
         text = _text(arc)
         width, height = max(sheet.width(text, _LABEL) + 0.4 * em, 1.2 * em), 1.05 * em
         # On a loop, a label would hide most of the line.
-        lifts = [0, -0.8, 0.8]
+        lifts = [0, -0.8, 0.8, -1.3, 1.3, -2.2, 2.2]
         if arc.source == arc.target:
             lifts = [0.8 if places[0][1] > centres[arc.source, 1] else -0.8, 0]
-        choices = (Rect.around(x, y + lift * em, width, height) for lift in lifts for x, y in places)
+        choices = chain(
+            (Rect.around(x, y + lift * em, width, height) for lift in lifts for x, y in places),
+            (Rect.around(x + side * width, y, width, height) for side in (0.6, -0.6) for x, y in places),
+        )
         if spot := room.claim(choices) if text else None:
             sheet.add(Box(spot, palette.paper, radius=0.3 * em))
             sheet.write(*spot.centre, text, ink, size=_LABEL, anchor=0.5)

@@ -2,29 +2,55 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF
+from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QMouseEvent
 
-from lmexplorer.figures.drawing.graph import draw_graph
+from lmexplorer.figures.drawing.graph import Placed, draw_graph
 from lmexplorer.figures.drawing.sheet import Rect, Sheet
-from lmexplorer.figures.spec import Figure
+from lmexplorer.figures.spec import Figure, Graph
 from lmexplorer.gui.canvas.zoomable import Zoomable
+
+_LEAST_COLUMN, _LEAST_ROW = 7.5, 2.0  # ems
 
 
 class GraphCanvas(Zoomable):
+    moved = Signal(object)
+    """The graph, once a node has been dragged."""
+
     def __init__(self) -> None:
         super().__init__()
         self._pills: list[Rect] = []
-        self._scale = 1.0
+        self._placed: Placed | None = None
+        self._drawn_in: object = None
         self._held: int | None = None
 
     def show_figure(self, figure: Figure) -> None:
-        self._held = None
+        self._held = self._placed = None
         super().show_figure(figure)
 
+    def follow(self, graph: Graph) -> None:
+        """Show a later version of the graph in the same view. Its columns and rows are a unit apart.
+
+        New nodes outside it widen the view, and once that would crowd them, pan it.
+        """
+        known, (left, top, right, bottom) = {node.key for node in self.figure.nodes}, self.frame.window
+        new, rect, em = (
+            [node for node in graph.nodes if node.key not in known],
+            self.frame.rect,
+            self.sheet.em,
+        )
+        left, right = _reaching(left, right, [node.x for node in new], rect.width / (_LEAST_COLUMN * em))
+        top, bottom = _reaching(top, bottom, [node.y for node in new], rect.height / (_LEAST_ROW * em))
+        self._given, self.figure = graph, replace(graph, window=(left, top, right, bottom))
+        self._reset.setVisible(not all(Rect(left, top, right, bottom).holds(n.x, n.y) for n in graph.nodes))
+        self.redraw()
+
     def draw(self, sheet: Sheet, rect: Rect) -> None:
-        scale = None if self._held is None else self._scale
-        self.frame, self._scale, self._pills = draw_graph(sheet, self.figure, rect, scale)
+        same = (rect, sheet.em, self.figure.window or self.frame.window) == self._drawn_in
+        kept = self._placed if same else None
+        self._placed = draw_graph(sheet, self.figure, rect, kept, self._held is not None)
+        self.frame, _, self._pills = self._placed
+        self._drawn_in = rect, sheet.em, self.frame.window
 
     def drag(self, start: QPointF, end: QPointF, first: bool) -> None:
         if first:
@@ -40,5 +66,14 @@ class GraphCanvas(Zoomable):
         self.adjust(replace(self.figure, nodes=tuple(nodes), window=self.frame.window))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._held = None
+        held, self._held = self._held, None
         super().mouseReleaseEvent(event)
+        if held is not None:
+            self.moved.emit(self.figure)
+
+
+def _reaching(low: float, high: float, values: list[float], longest: float) -> tuple[float, float]:
+    """The range stretched to take in some values, and then cut to length at its other end."""
+    start, end = min([low, *values]), max([high, *values])
+    length = min(end - start, max(round(longest), high - low))
+    return (start, start + length) if start < low else (end - length, end)

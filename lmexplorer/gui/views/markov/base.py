@@ -1,0 +1,92 @@
+"""What the pages that draw a graph share."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QMenu, QPushButton
+
+from lmexplorer.analysis.markov.chain import Chain
+from lmexplorer.figures.markov_graphml import write_graphml
+from lmexplorer.figures.spec import Graph
+from lmexplorer.figures.subject import Subject
+from lmexplorer.gui.dialogs.files import choose_target
+from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.picker import ModelPicker
+from lmexplorer.gui.widgets.parts import tell
+
+
+class GraphPage(Page):
+    def build(self) -> None:
+        self._saving = self.bench.tasks.lane(self)
+        self.controls.setSpacing(8)
+        self.menu, opener = QMenu(self), QPushButton("Graph")
+        self.menu.addAction("Save as GraphML…", self._choose_file)
+        opener.setMenu(self.menu)
+        opener.setToolTip("Further things to do with this graph.")
+        self.controls.addWidget(opener)
+
+    def _choose_file(self) -> None:
+        if not isinstance(graph := self.canvas.figure(), Graph):
+            self.bench.status.emit("There is no graph to save yet.")
+            return
+
+        def save(path: Path) -> None:
+            self._saving.run(
+                write_graphml,
+                graph,
+                path,
+                done=lambda _: self.bench.status.emit(f"Saved {path.name}."),
+                failed=lambda reason: tell(self, reason),
+            )
+
+        choose_target(self, "Save the graph", "chain", "GraphML", ".graphml", save)
+
+
+class ModelChoice:
+    """The one model that a page shows, kept under "model" in its state."""
+
+    def __init__(self, page: Page) -> None:
+        self.page, self.picker = page, ModelPicker()
+        self.picker.setMinimumWidth(70)  # it gives way when the page is narrow
+        self.picker.picked.connect(self._picked)
+        page.controls.insertWidget(0, self.picker)
+        self.picker.hide()
+
+    def pick(self, subjects: list[Subject]) -> Subject:
+        self.picker.wanted = str(self.page.state.get("model", ""))
+        self.picker.setVisible(len(subjects) > 1)
+        return self.picker.pick(subjects)
+
+    def _picked(self) -> None:
+        self.page.state["model"] = self.picker.wanted
+        self.page.invalidate()
+
+
+class ChainPage(GraphPage):
+    """Draws the chain of one of the ticked models."""
+
+    def build(self) -> None:
+        super().build()
+        self.choice = ModelChoice(self)
+        self._chain: tuple[object, Chain] | None = None
+
+    def chain(self) -> tuple[Subject, Chain]:
+        subject, memory = self.choice.pick(self.subjects()), self.options.memory
+        if self._chain is None or self._chain[0] != (subject.model, memory):
+            self._chain = (subject.model, memory), Chain(subject.model, memory)
+        return subject, self._chain[1]
+
+    def work(
+        self,
+        function: Callable[..., Any],
+        subject: Subject,
+        chain: Chain,
+        *args: Any,
+        then: Callable[[Any], object],
+    ) -> None:
+        """An n-gram model answers at once; any other is asked in a worker."""
+        if chain.ngram:
+            then(function(subject, chain, *args))
+        else:
+            self.compute(function, subject, chain, *args, then=then)

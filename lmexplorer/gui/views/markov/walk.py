@@ -1,0 +1,79 @@
+"""A random walk that writes text."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QHideEvent
+
+from lmexplorer.analysis.markov.chain import Step
+from lmexplorer.figures.markov_paths import WalkOptions, random_walk
+from lmexplorer.figures.spec import Graph, Passage
+from lmexplorer.gui.views.markov.base import ChainPage
+from lmexplorer.gui.widgets.parts import button
+
+
+class WalkPage(ChainPage):
+    options_type = WalkOptions
+
+    def build(self) -> None:
+        super().build()
+        self._clock = QTimer(self)
+        self._clock.timeout.connect(lambda: None if self.lane.busy else self._step())
+        self.play = button("Play", lambda: self._play(not self._clock.isActive()), "Keep walking, or pause.")
+        step = button("Step", self._step, "Take one arc, chosen by its probability.")
+        self.menu.addAction("Start another walk", self._again)
+        for widget in (step, self.play):
+            self.controls.insertWidget(0, widget)
+        self.text = self.new_canvas()
+        self.body.addWidget(self.text)
+
+    def restore(self) -> None:
+        self._subject: object = None
+        self._walk: list[Step] = []
+        self._length = 0
+
+    def refresh(self) -> None:
+        (subject, chain), options = self.chain(), self.options
+        if (interval := round(1000 / options.speed)) != self._clock.interval():
+            self._clock.setInterval(interval)
+        if (about := (chain, self.context, options.seed)) != self._subject:
+            self._subject, self._walk, self._length = about, [], 0
+        self.work(
+            random_walk, subject, chain, self.context, options, self._walk, self._length, then=self._show
+        )
+
+    def say(
+        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
+    ) -> None:
+        super().say(sentence, button, action)
+        self._play(False)
+        self.text.hide()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._play(False)
+        super().hideEvent(event)
+
+    def _show(self, result: tuple[list[Step], Graph, Passage]) -> None:
+        self._walk, graph, text = result
+        self.canvas.show_figure(graph)
+        if self._walk:
+            self.text.show_figure(text)
+        else:
+            self.text.show_message("Press Play or Step, and the walk writes its text here.")
+        self.text.setFixedHeight(round(4.6 * self.fontMetrics().height()))
+        self.text.show()
+
+    def _play(self, playing: bool) -> None:
+        self.play.setText("Pause" if playing else "Play")
+        if playing:
+            self._clock.start()
+            self._step()
+        else:
+            self._clock.stop()
+
+    def _step(self) -> None:
+        self._length += 1
+        self.invalidate()
+
+    def _again(self) -> None:
+        self.set_options(seed=(self.options.seed + 1) % 2**31)
