@@ -1,5 +1,6 @@
 """The entropy bench: two distributions, what they cost, their codes, and the coin's curve."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Bars, Column, Line, Mark, Plot, Table, shown
+from lmexplorer.models.score import perplexity_of
 
 _STYLES = {"p": 0, "m": 1}
 _HEADINGS = {"p": "Truth p", "m": "Model m"}
@@ -45,8 +47,8 @@ class Bar(NamedTuple):
 
 class EntropyFigures(NamedTuple):
     bars: Plot
-    costs: Table
     coin: Plot
+    costs: Table
     codes: Table
 
 
@@ -55,32 +57,34 @@ def _exact(value: float) -> str:
     return f"{value:,.4f}".rstrip("0").rstrip(".") if np.isfinite(value) else shown(value)
 
 
-def _costs(pair: Pair, message: list[int], caption: str, problem: str) -> Table:
-    def rows(belief: Floats) -> dict[str, float]:
-        costs = Costs.of(belief, pair.p, message)
-        return {
-            "Entropy (bits)": costs.entropy,
-            "Cross-entropy on p (bits)": costs.cross_entropy,
-            "KL divergence from p (bits)": costs.divergence,
-            "Perplexity on p": 2**costs.cross_entropy,
-            "Huffman code, mean (bits)": costs.code_length,
-            "Message in that code (bits)": costs.message_length,
-            "Message, bits per token": costs.message_bits,
-            "Message, perplexity": 2**costs.message_bits,
-        }
+def _tables(pair: Pair, message: list[int], caption: str) -> tuple[Table, Table]:
+    """The costs and the codes, each with a row for p and a row for m."""
+    beliefs = pair.p, pair.m
+    costs = [Costs.of(belief, pair.p, message) for belief in beliefs]
 
-    found = {name: rows(getattr(pair, name)) for name in _HEADINGS}
-    columns = [Column(_HEADINGS[name], [*map(_exact, found[name].values())], align="right") for name in found]
-    return Table([Column("Measure", list(found["p"])), *columns], subtitle=problem, caption=caption)
+    def column(name: str, help: str, value: Callable[[Costs], float]) -> Column:
+        return Column(name, [_exact(value(each)) for each in costs], align="right", help=help)
 
-
-def _codes(pair: Pair, caption: str) -> Table:
-    columns = [Column("Outcome", pair.outcomes)]
-    for name in _HEADINGS:
-        belief = getattr(pair, name)
-        words = [formats.MISSING if code is None else code or "no bits" for code in huffman(belief)]
-        columns += [Column(name, belief, "probability"), Column(f"Code for {name}", words)]
-    return Table(columns, caption=f"Huffman codes. {caption}")
+    measures = [
+        Column("In bits", [*_HEADINGS.values()]),
+        column("Entropy", "−Σ q log₂ q, where q is this row's distribution.", lambda c: c.entropy),
+        column("Cross-entropy", "−Σ p log₂ q: what outcomes from p cost.", lambda c: c.cross_entropy),
+        column("KL from p", "D(p ‖ q): the cross-entropy less the entropy of p.", lambda c: c.divergence),
+        column(
+            "Perplexity", "2 to the power of the cross-entropy.", lambda c: perplexity_of(c.cross_entropy)
+        ),
+        column("Message, per token", "The mean of −log₂ q over the message.", lambda c: c.message_bits),
+        column("Its perplexity", "2 to the power of that.", lambda c: perplexity_of(c.message_bits)),
+    ]
+    words = [[formats.MISSING if code is None else code or "no bits" for code in huffman(b)] for b in beliefs]
+    codes = [
+        Column("Huffman code", [f"For {name}" for name in _HEADINGS]),
+        *(Column(name, both, align="right") for name, *both in zip(pair.outcomes, *words, strict=True)),
+        column("Mean bits", "The code's mean length when outcomes come from p.", lambda c: c.code_length),
+        column("Message bits", "The length of the message in this code.", lambda c: c.message_length),
+    ]
+    styles = [*_STYLES.values()]
+    return Table(measures, styles=styles, caption=caption), Table(codes, styles=styles, caption=caption)
 
 
 def _coin(pair: Pair, caption: str) -> Plot:
@@ -101,9 +105,10 @@ def _coin(pair: Pair, caption: str) -> Plot:
     top = max(1.5, *(1.25 * mark.y for mark in marks))
     return Plot(
         lines,
-        Axis(f"A coin: the probability of {pair.outcomes[0]}", limits=(-0.04, 1.04)),
+        Axis(f"Probability of {pair.outcomes[0]}", limits=(-0.04, 1.04)),
         Axis("Bits", limits=(-0.1, top)),
-        caption=f"The entropy of a coin. {caption}",
+        title=f"A coin: {pair.outcomes[0]} or not",
+        caption=caption,
         marks=marks,
     )
 
@@ -122,6 +127,10 @@ def entropy_figures(options: EntropyOptions) -> EntropyFigures:
             label=heading,
             style=_STYLES[name],
             texts=[f"{share:.3g}" for share in belief],
+            tips=[
+                f"{name}({o}) = {share:.4g}\nDrag it up or down"
+                for o, share in zip(pair.outcomes, belief, strict=True)
+            ],
             keys=[Bar(name, n, belief) for n in range(len(belief))],
         )
         for name, heading in _HEADINGS.items()
@@ -131,9 +140,7 @@ def entropy_figures(options: EntropyOptions) -> EntropyFigures:
         Axis(categories=pair.outcomes),
         Axis("Probability", limits=(0, 1.1)),
         title="A distribution and a model of it",
+        subtitle=" ".join([*pair.notices, problem]).strip(),
         caption=caption,
     )
-    remark = " ".join(filter(None, [*pair.notices, problem]))
-    return EntropyFigures(
-        bars, _costs(pair, message, caption, remark), _coin(pair, caption), _codes(pair, caption)
-    )
+    return EntropyFigures(bars, _coin(pair, caption), *_tables(pair, message, caption))

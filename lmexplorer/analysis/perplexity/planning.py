@@ -13,8 +13,10 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Field, Settings, setting
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.models.registry import MODELS, model_type
+from lmexplorer.text.corpus import Corpus
 
 _MOST_VALUES = 200
+_PATIENCE = 5
 _ORDERS = (1, 2, 3, 4, 5)
 
 
@@ -59,9 +61,26 @@ def distinct(variable: str, candidates: Iterable[Candidate]) -> list[Candidate]:
     return list(found.values())
 
 
-def usual_values(field: Field) -> list[float]:
+def usual_values(variable: str, candidate: Candidate, corpus: Corpus) -> list[float]:
+    """Values to start from. Those that would take far longer than the model does now are left out."""
+    field = field_of(variable, candidate)
+    assert field is not None
+    values = _spread(field, (1, 3) if candidate.quick else (1,))
+    if candidate.quick:
+        return values
+
+    def seconds(settings: Settings) -> float:
+        return candidate.kind.estimate(corpus, settings).seconds
+
+    longest = _PATIENCE * max(seconds(candidate.settings), 1)
+    return [value for value in values if seconds(candidate.at(variable, value)) <= longest]
+
+
+def _spread(field: Field, mantissas: Sequence[int]) -> list[float]:
     if field.name == "order":
         return list(_ORDERS)
+    if field.name == SIZE:
+        return [0.01, 0.03, 0.1, 0.3, 1]
     low, high = field.low or 0, field.high or 100
     if field.name == "seed":
         return list(range(5))
@@ -70,12 +89,12 @@ def usual_values(field: Field) -> list[float]:
     if field.type is float and not field.log:
         return [float(f"{value:.2g}") for value in np.linspace(low, high, 11)]
     low = low or high * 1e-6
-    ladder = (float(f"{m}e{e}") for e in range(math.floor(math.log10(low)), 10) for m in (1, 3))
+    ladder = (float(f"{m}e{e}") for e in range(math.floor(math.log10(low)), 10) for m in mantissas)
     return [field.type(value) for value in ladder if low <= value <= high and field.type(value) == value]
 
 
 def plan(variable: str, typed: str, candidates: Sequence[Candidate], taken: Iterable[int] = ()) -> Sweep:
-    """A sweep over typed values, such as "1-5" or "0.1, 0.5". New models avoid the styles that are `taken`."""
+    """A sweep over typed values, such as "1-5" or "0.1, 0.5". New models avoid `taken` styles."""
     if not candidates:
         raise UserError("Tick at least one model.")
     words: list[str] = []

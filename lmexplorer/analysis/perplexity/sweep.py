@@ -92,6 +92,7 @@ class Sweep:
             * (value if self.variable == SIZE else 1)
             for value in self.values
             for each in self.candidates
+            if not each.members
         )
 
     def state(self) -> Record:
@@ -168,15 +169,19 @@ def run_sweep(corpus: Corpus, sweep: Sweep, shelf: Mapping[str, Model], monitor:
     ngrams = [(each.kind, settings) for each, settings in plans if each.quick]
     for kind, settings in ngrams:
         require_memory(kind.estimate(corpus, settings).memory, "This sweep")
+    problems: list[str] = []
     deepest = max((settings.values()["order"] for _, settings in ngrams), default=0)
     for n, ((value, curve), (candidate, settings)) in enumerate(zip(todo, plans, strict=True)):
-        stage, share = _Muted(monitor, n / len(todo), (n + 1) / len(todo)), 1.0
+        stage = _Muted(monitor, n / len(todo), (n + 1) / len(todo))
         stage.progress(0, "Sweeping")
-        if sweep.variable == SIZE:
-            share = value
+        share = value if sweep.variable == SIZE else 1
         if ground is None or ground.share != share:
             ground = _Ground(corpus, share, deepest, stage.part(0, 0))
         members = [shelf[label] for label in candidate.members]
-        model = registry.train(ground.corpus, candidate.name, settings, stage, members)
-        train, dev = ground.scores(model)
-        monitor.publish(Point(curve, value, ground.tokens, train, dev))
+        try:
+            model = registry.train(ground.corpus, candidate.name, settings, stage, members)
+        except UserError as error:  # such as a learning rate at which training diverges
+            problems.append(f"No point for {candidate.kind.title} at {value:g}: {error}")
+            monitor.notice(problems[0])
+        else:
+            monitor.publish(Point(curve, value, ground.tokens, *ground.scores(model)))

@@ -4,18 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
 from lmexplorer.analysis.perplexity.comparison import Standing, comparable_groups, standings
 from lmexplorer.analysis.perplexity.resampling import DRAWS
 from lmexplorer.analysis.perplexity.scoring import SAMPLED_TOKENS, Accuracy, Scored
 from lmexplorer.core import formats
 from lmexplorer.figures.perplexity.curves import zero_note
-from lmexplorer.figures.spec import Axis, Bars, Column, Figure, Format, Panels, Plot, Table
+from lmexplorer.figures.spec import Column, Format, Table
 from lmexplorer.figures.subject import Subject, caption
-from lmexplorer.models.score import Score
 
-_APART = "Models with different vocabularies are not ranked against each other."
+APART = "Models with different vocabularies are not ranked against each other."
 
 
 class Results(NamedTuple):
@@ -27,6 +24,14 @@ class Results(NamedTuple):
     sentences: int
     seen: int | None
     """How many of its sentences also occur in training."""
+
+
+class Tables(NamedTuple):
+    """All the columns, for a report, and the same in two halves that fit a screen."""
+
+    whole: Table
+    perplexity: Table
+    accuracy: Table
 
 
 class Row(NamedTuple):
@@ -56,12 +61,10 @@ def _verdict(
 
 
 def _remarks(subjects: Sequence[Subject], results: Sequence[Results]) -> list[str]:
-    remarks = [
-        f"{each.label}: {formats.count(each.seen)} of {formats.count(each.sentences)} sentences "
-        f"also occur{'s' * (each.seen == 1)} in training, which flatters the models."
-        for each in results
-        if each.seen
+    seen = [
+        f"{formats.count(r.seen)} of {formats.count(r.sentences)} in {r.label}" for r in results if r.seen
     ]
+    remarks = [f"Sentences that also occur in training flatter the models: {'; '.join(seen)}."] * bool(seen)
     zeros = [
         f"{subject.label}: {zero_note(scored.score)}."
         for each in results
@@ -72,15 +75,15 @@ def _remarks(subjects: Sequence[Subject], results: Sequence[Results]) -> list[st
     remarks += [
         f"{s.label} gives scores, so it has no perplexity." for s in subjects if not s.model.normalised
     ]
-    return remarks + [_APART] * (len(comparable_groups([subject.model for subject in subjects])) > 1)
+    return remarks + [APART] * (len(comparable_groups([subject.model for subject in subjects])) > 1)
 
 
-def comparison_table(
+def comparison_tables(
     subjects: Sequence[Subject],
     sizes: Sequence[int | None],
     results: Sequence[Results],
     reference: int | None,
-) -> Table:
+) -> Tables:
     """A row for each model on each text. The paired tests are against `reference`, or else the best."""
     models = [subject.model for subject in subjects]
     rows = [(each, n) for each in results for n in range(len(subjects))]
@@ -98,9 +101,11 @@ def comparison_table(
     perplexities = of(
         scores, "Perplexity", "perplexity", "perplexity", "With unknown tokens. Lower is better."
     )
-    columns = [
+    names = [
         Column("Model", [subjects[n].label for _, n in rows]),
         *[Column("Text", [each.label for each, _ in rows])] * (len(results) > 1),
+    ]
+    first = [
         replace(perplexities, tips=[zero_note(score) if score else "" for score in scores]),
         Column(
             "95% interval",
@@ -113,62 +118,53 @@ def comparison_table(
             [cell for cell, _ in verdicts],
             align="right",
             tips=[tip for _, tip in verdicts],
-            help="How much higher the perplexity is, and the chance of such a gap between equally good models.",
+            help="The difference in perplexity, and the chance of such a gap between equally good models.",
         ),
-        of(scores, "No <unk>", "known_perplexity", "perplexity", "The perplexity without unknown tokens."),
-        of(scores, "<unk>", "oov_rate", "percent", "The share of the tokens that are unknown."),
-        of(scores, "Bits", "bits_per_token", "bits", "The cross-entropy, in bits per token."),
-        of(accuracies, "Top 1", "top_1", "percent", "How often the likeliest token is the right one."),
-        of(accuracies, "Top 5", "top_5", "percent", "How often the right token is among the five likeliest."),
+        of(
+            scores,
+            "Without unknown",
+            "known_perplexity",
+            "perplexity",
+            "The perplexity without unknown tokens.",
+        ),
+        of(scores, "Unknown", "oov_rate", "percent", "The share of the tokens that are unknown."),
+        of(scores, "Cross-entropy", "bits_per_token", "bits", "In bits per token."),
+    ]
+    second = [
+        of(
+            accuracies,
+            "Top-1 accuracy",
+            "top_1",
+            "percent",
+            "How often the likeliest token is the right one.",
+        ),
+        of(
+            accuracies,
+            "Top-5 accuracy",
+            "top_5",
+            "percent",
+            "How often the right token is among the five likeliest.",
+        ),
         Column("Size", [sizes[n] for _, n in rows], "size", help="Of the saved model."),
         Column(
-            "Time",
+            "Training time",
             [models[n].training.seconds or None for _, n in rows],
             "duration",
             help="Spent in training.",
         ),
     ]
     methods = "Intervals: bootstrap over sentences. Tests: paired permutation, two-sided."
-    return Table(
-        columns,
-        title="Models compared" + f": {results[0].label}" * (len(results) == 1),
-        subtitle=" ".join(_remarks(subjects, results) + sampled),
+    remarks, on = _remarks(subjects, results), f": {results[0].label}" * (len(results) == 1)
+    whole = Table(
+        names + first + second,
+        title=f"Models compared{on}",
+        subtitle=" ".join(remarks + sampled),
         caption=f"{caption(subjects)} {methods}",
         styles=[subjects[n].style for _, n in rows],
         keys=[Row(subjects[n].label, each.label) if each.scored[n] else None for each, n in rows],
     )
-
-
-def _bars(subject: Subject, texts: Sequence[str], scores: Sequence[Score | None]) -> Bars:
-    def written(score: Score) -> str:
-        known = f" ({formats.perplexity(score.known_perplexity)} without the {formats.percent(score.oov_rate)} unknown)"
-        return formats.perplexity(score.perplexity) + known * bool(score.oov)
-
-    return Bars(
-        [score.perplexity if score else np.nan for score in scores],
-        label=subject.label,
-        style=subject.style,
-        texts=[written(score) if score else "" for score in scores],
-        tips=[f"{subject.label}\n{zero_note(score) or written(score)}" if score else "" for score in scores],
-        keys=[score and Row(subject.label, text) for text, score in zip(texts, scores, strict=True)],
-    )
-
-
-def comparison_plot(
-    subjects: Sequence[Subject], texts: Sequence[str], scores: Sequence[Sequence[Score | None]]
-) -> Figure:
-    """`scores` are by model, then text. Each vocabulary gets a panel of its own."""
-    plots = []
-    for group in comparable_groups([subject.model for subject in subjects]):
-        bars = [_bars(subjects[n], texts, scores[n]) for n in group]
-        finite = [value for each in bars for value in each.values if np.isfinite(value)] or [1]
-        plots.append(
-            Plot(bars, Axis("Perplexity", log=max(finite) > 20 * min(finite)), Axis(categories=texts))
-        )
-    zeros = [f"{zero_note(score)}." for each in scores for score in each if score and score.zero]
-    return replace(
-        plots[0] if len(plots) == 1 else Panels(plots),
-        title="Perplexity of each model",
-        subtitle=" ".join(zeros[:1] + [_APART] * (len(plots) > 1)),
-        caption=caption(subjects),
+    return Tables(
+        whole,
+        replace(whole, columns=names + first, title=f"Perplexity{on}", subtitle=" ".join(remarks)),
+        replace(whole, columns=names + second, title=f"Accuracy and cost{on}", subtitle="".join(sampled)),
     )

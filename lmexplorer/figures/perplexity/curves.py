@@ -39,11 +39,13 @@ class Level(NamedTuple):
 
 
 def level_rules(levels: Sequence[Level], known: bool = False) -> list[Rule]:
-    return [
+    """The best of them alone: it is the one to beat, and more would crowd the curves."""
+    rules = [
         Rule("y", value, f"{label}: {formats.perplexity(value)}", style)
         for label, style, dev in levels
         if np.isfinite(value := perplexity(dev, known))
     ]
+    return sorted(rules, key=lambda rule: rule.value)[:1]
 
 
 def training_plot(
@@ -74,3 +76,11 @@ def training_plot(
 
 def zero_note(score: Score) -> str:
     return f"∞ because “{score.zero}” has no probability" if score.zero else ""
+
+
+def with_and_without(score: Score) -> str:
+    """A perplexity as it should be quoted: beside the unknown rate, or the n-gram that makes it infinite."""
+    known = (
+        f"{formats.perplexity(score.known_perplexity)} without the {formats.percent(score.oov_rate)} unknown"
+    )
+    return (zero_note(score) or formats.perplexity(score.perplexity)) + f" ({known})" * bool(score.oov)

@@ -6,7 +6,7 @@ from pathlib import Path
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.figures.perplexity.comparison import comparison_plot
+from lmexplorer.figures.perplexity.bars import comparison_plot
 from lmexplorer.figures.perplexity.curves import History, TrainingOptions, training_plot
 from lmexplorer.figures.spec import Figure
 from lmexplorer.figures.subject import Subject, caption

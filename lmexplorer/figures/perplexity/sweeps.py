@@ -7,17 +7,23 @@ from lmexplorer.analysis.perplexity.planning import field_of
 from lmexplorer.analysis.perplexity.sweep import SIZE, TRAINING_TOKENS, Candidate, Point, Sweep, perplexity
 from lmexplorer.core import formats
 from lmexplorer.core.settings import Field, Settings, setting
-from lmexplorer.figures.perplexity.curves import LOG_HELP, TRAIN_HELP, Level, level_rules, zero_note
+from lmexplorer.figures.perplexity.curves import (
+    LOG_HELP,
+    TRAIN_HELP,
+    Level,
+    level_rules,
+    with_and_without,
+    zero_note,
+)
 from lmexplorer.figures.spec import Axis, Column, Line, Mark, Plot, Table
 from lmexplorer.figures.subject import default_label
-from lmexplorer.models.score import Score
 
 
 @dataclass(frozen=True)
 class SweepOptions(Settings):
-    train: bool = setting(True, TRAIN_HELP, label="Training text", more=True)
+    train: bool = setting(True, TRAIN_HELP, label="Training")
     others: bool = setting(
-        True, "Draw a level for each other ticked model's dev perplexity.", label="Other models", more=True
+        True, "Draw a level at the best of the other ticked models.", label="Model to beat", more=True
     )
     known: bool = setting(False, "Leave <unk> out of the perplexity.", label="Without unknown", more=True)
     log: bool = setting(True, LOG_HELP, label="Log scale", more=True)
@@ -71,16 +77,6 @@ def _where(sweep: Sweep, point: Point) -> str:
     return f"{_name(_field(sweep))} {_field(sweep).show(point.value)}"
 
 
-def _tip(label: str, score: Score) -> str:
-    lines = [
-        label,
-        f"Perplexity {formats.perplexity(score.perplexity)}",
-        f"{formats.perplexity(score.known_perplexity)} without the {formats.percent(score.oov_rate)} unknown",
-        zero_note(score),
-    ]
-    return "\n".join(filter(None, lines))
-
-
 def _caption(sweep: Sweep) -> str:
     sampled = any(point.tokens > TRAINING_TOKENS for point in sweep.points)
     fixed = (curve_label(each, sweep.variable) for each in sweep.candidates)
@@ -90,7 +86,7 @@ def _caption(sweep: Sweep) -> str:
 
 
 def sweep_plot(sweep: Sweep, levels: Sequence[Level], options: SweepOptions, current: bool = True) -> Plot:
-    """A `Point` is the key of each dev point that can become a model. `current` is false once the corpus has changed."""
+    """A `Point` is the key of each dev point that can become a model, while the corpus is `current`."""
     field, known = _field(sweep), options.known
 
     def x(point: Point) -> float:
@@ -107,7 +103,7 @@ def sweep_plot(sweep: Sweep, levels: Sequence[Level], options: SweepOptions, cur
             label = curve_label(candidate, sweep.variable) + f", {name}" * options.train
             scores = [point.dev if dev else point.train for point in points]
             tips = [
-                _tip(f"{label}, {_where(sweep, point)}", score)
+                f"{label}, {_where(sweep, point)}\n{with_and_without(score)}"
                 + "\nClick to make it a model" * (dev and key(point) is not None)
                 for point, score in zip(points, scores, strict=True)
             ]

@@ -14,9 +14,11 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import HIGHLIGHT
+from lmexplorer.figures.perplexity.curves import with_and_without
 from lmexplorer.figures.spec import Axis, Bars, Column, Passage, Plot, Table, shown
 from lmexplorer.figures.subject import Probability, Subject, caption
 from lmexplorer.models.base import likeliest
+from lmexplorer.models.score import perplexity_of
 from lmexplorer.text.text import END, UNK
 from lmexplorer.text.typed import join
 
@@ -30,7 +32,7 @@ _DEEPEST_BITS = 20
 @dataclass(frozen=True)
 class SentenceOptions(Settings):
     show: str = setting(
-        "most surprising", "By bits per token.", choices=("most surprising", "least surprising")
+        "worst", "The most surprising sentences, or the least, by bits per token.", choices=("worst", "best")
     )
     shortest: int = setting(
         1,
@@ -86,7 +88,8 @@ def context_of(text: NamedText, scored: Scored, position: int) -> str:
 def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) -> Table:
     """A row's key is its hardest token."""
     subject, scored = reader
-    chosen = scored.ranked(options.show == "most surprising", options.shortest, _LISTED)
+    worst = options.show == "worst"
+    chosen = scored.ranked(worst, options.shortest, _LISTED)
     if not len(chosen):
         raise UserError(f"No sentence has {options.shortest} tokens or more.")
     spans = list(zip(scored.starts[chosen].tolist(), scored.starts[chosen + 1].tolist(), strict=True))
@@ -97,22 +100,21 @@ def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) ->
         + "…" * (stop > start + _LONGEST_SENTENCE)
         for start, stop in spans
     ]
-    score = scored.score
     return Table(
         [
             Column("Sentence", sentences),
-            Column("Perplexity", 2**bits, "perplexity"),
+            Column("Perplexity", [*map(perplexity_of, bits)], "perplexity"),
             Column("Tokens", scored.sentence_tokens[chosen], "count"),
             Column("<unk>", [int((scored.ids[a:b] == UNK).sum()) for a, b in spans], "count"),
             Column(
                 "Hardest token",
                 [spelt(text, scored, at, at + 1)[0] for at in hardest],
                 help="The token that was least expected. Click a row to see why.",
+                align="right",
             ),
         ],
-        title=f"{text.label}: the {options.show} sentences for {subject.label}",
-        subtitle=f"The whole text has perplexity {formats.perplexity(score.perplexity)}, or "
-        f"{formats.perplexity(score.known_perplexity)} without the {formats.percent(score.oov_rate)} unknown.",
+        title=f"{text.label}: the {'most' if worst else 'least'} surprising sentences for {subject.label}",
+        subtitle=f"The whole text has perplexity {with_and_without(scored.score)}.",
         caption=caption([subject]),
         keys=[*map(Token, chosen.tolist(), hardest)],
     )
@@ -200,7 +202,7 @@ def rivals_plot(subject: Subject, ids: Ints, position: int, word: str, monitor: 
         [bars],
         Axis("Probability"),
         Axis(categories=model.vocabulary.decode(drawn)),
-        title=f"“{word}” " + (f"was guess {rank:,.0f}" if np.isfinite(rank) else "had no probability"),
+        title=f"“{word}” has " + (f"rank {rank:,.0f}" if np.isfinite(rank) else "no probability"),
         subtitle="It is unknown, so read as <unk>." * (actual == UNK),
         caption=caption([subject]),
     )

@@ -1,11 +1,12 @@
 """Plots and heat maps. pyqtgraph draws the data, between the sheet's axes and its labels."""
 
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
@@ -28,6 +29,18 @@ class PlotCanvas(Zoomable):
         self._box.disableAutoRange()
         self.scene().addItem(self._box)
         self._items: list[Any] = []
+        self.on_drag: Callable[[Any, float], object] | None = None
+        """If set, a drag does not pan: this gets the key that was grabbed, and the pointer's height."""
+        self._held: Any = None
+
+    def drag(self, start: QPointF, end: QPointF, first: bool) -> None:
+        if self.on_drag is None:
+            super().drag(start, end, first)
+            return
+        if first:
+            self._held = (hit := self.hit(start)) and hit.key
+        if self._held is not None:
+            self.on_drag(self._held, self.frame.data_at(end.x(), end.y())[1])
 
     def draw(self, sheet: Sheet, rect: Rect) -> None:
         figure = self.figure

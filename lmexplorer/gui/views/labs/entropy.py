@@ -1,13 +1,19 @@
 """The entropy bench."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QMenu, QPushButton
+from PySide6.QtWidgets import QMenu, QPushButton
 
 from lmexplorer.analysis.information import dragged
 from lmexplorer.figures.entropy import EXAMPLES, Bar, EntropyOptions, entropy_figures
+from lmexplorer.figures.spec import Figure
+from lmexplorer.gui import theme
 from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.widgets.parts import row
+
+_HINT = "Drag a bar up or down, or type the numbers."
 
 
 class EntropyPage(Page):
@@ -22,22 +28,27 @@ class EntropyPage(Page):
         chooser.setMenu(self.examples)
         self.controls.setStretch(0, 1)
         self.controls.addWidget(chooser)
-        self.costs, self.coin, self.codes = (self.new_canvas() for _ in range(3))
-        grid = QGridLayout()
-        grid.setSpacing(4)
-        for number, view in enumerate((self.canvas, self.costs, self.coin, self.codes)):
-            grid.addWidget(view, *divmod(number, 2))
-        grid.setRowStretch(0, 3)
-        grid.setRowStretch(1, 2)
-        grid.setColumnStretch(0, 1)
-        grid.setColumnStretch(1, 1)
-        self.body.addLayout(grid, 1)
+        self.coin, self.costs, self.codes = (self.new_canvas() for _ in range(3))
+        plots = row(spacing=4)
+        plots.addWidget(self.canvas, 3)
+        plots.addWidget(self.coin, 2)
+        self.body.setSpacing(4)
+        self.body.addLayout(plots, 1)
+        self.body.addWidget(self.costs)
+        self.body.addWidget(self.codes)
+        theme.notifier().changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        views = self.canvas, self.costs, self.coin, self.codes
-        for view, figure in zip(views, entropy_figures(self.options), strict=True):
-            view.show_figure(figure)
+        for table in (self.costs, self.codes):
+            table.setFixedHeight(round(1.6 * self.fontMetrics().height()) * 3 + 10)
+        bars, *others = entropy_figures(self.options)
+        self.canvas.show_figure(replace(bars, subtitle=bars.subtitle or _HINT))
         self.canvas.canvas().on_drag = self._drag
+        for view, figure in zip((self.coin, self.costs, self.codes), others, strict=True):
+            view.show_figure(figure)
+
+    def figures(self) -> list[Figure]:
+        return [replace(each, subtitle=each.subtitle.removesuffix(_HINT)) for each in super().figures()]
 
     def say(
         self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
@@ -46,7 +57,7 @@ class EntropyPage(Page):
         self.costs.show_message(sentence)
 
     def clicked(self, key: Bar) -> None:
-        self.bench.status.emit("Drag the bar up or down, or type the numbers above it.")
+        self.bench.status.emit(_HINT)
 
     def _drag(self, bar: Bar, height: float) -> None:
         self.set_options(**{bar.distribution: dragged(bar.before, bar.outcome, height)})

@@ -71,7 +71,9 @@ class SweepDialog(QDialog):
             self.models.addItem(item)
         field = planning.variables(ticked)[variable]
         self.about.setText(field.help)
-        self.values.setText(", ".join(map(field.show, planning.usual_values(field))))
+        self.values.setText(
+            ", ".join(map(field.show, planning.usual_values(variable, ticked[0], self._corpus)))
+        )
         self.values.setCursorPosition(0)
         self._check()
 

@@ -3,8 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtGui import QHideEvent, QShowEvent
 
 from lmexplorer.analysis.perplexity.memo import Memo, Request, work_out
 from lmexplorer.analysis.perplexity.scoring import can_read, score_text
@@ -14,8 +13,9 @@ from lmexplorer.figures.perplexity.text import Reader
 from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.views.page import Page
 from lmexplorer.gui.views.perplexity.add_text import AddTextDialog
+from lmexplorer.gui.views.perplexity.pickers import NARROW, narrow_picker
 from lmexplorer.gui.views.picker import ModelPicker
-from lmexplorer.gui.widgets.parts import button, tip
+from lmexplorer.gui.widgets.parts import button
 from lmexplorer.text.text import Text
 
 _MEMO = Memo()
@@ -26,6 +26,18 @@ class ScoredPage(Page):
 
     def build(self) -> None:
         self.controls.setSpacing(8)
+        self._left: Record = {}
+        self._opened = self.session.project, self.session.corpus
+        self.session.corpus_changed.connect(self._corpus_changed)
+
+    def _corpus_changed(self) -> None:
+        (project, corpus), self._opened = self._opened, (self.session.project, self.session.corpus)
+        if project is self.session.project and corpus not in (None, self.session.corpus):
+            self.corpus_replaced()
+
+    def corpus_replaced(self) -> None:
+        """Having asked for one corpus's test figures is not asking for the next one's."""
+        self.share(text="", sentence=0)
 
     def offer_adding(self) -> None:
         about = "Score other files, pasted text, or a corpus of the catalogue."
@@ -74,9 +86,17 @@ class ScoredPage(Page):
             self.compute(work_out, missing, then=lambda _: then(), partial=arrived)
         return bool(missing)
 
+    def _choices(self) -> Record:
+        return self.shared | {"texts": list(self.shared.get("texts", ()))}
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        self._left = self._choices()
+
     def showEvent(self, event: QShowEvent) -> None:
-        # Another of these pages may have changed what they share.
-        self.invalidate()
+        super().showEvent(event)
+        if self._choices() != self._left:  # on another of these pages
+            self.invalidate()
 
 
 class ReadingPage(ScoredPage):
@@ -84,9 +104,7 @@ class ReadingPage(ScoredPage):
 
     def build(self) -> None:
         super().build()
-        self.text_picker = QComboBox(accessibleName="Text", toolTip=tip("The text to score."))
-        self.text_picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.text_picker.setMinimumContentsLength(8)
+        self.text_picker = narrow_picker("Text", "The text to score.")
         self.text_picker.textActivated.connect(lambda label: self.share(text=label, sentence=0))
         self.model_picker = self.new_picker("model", "The model that reads the text.")
         self.controls.insertWidget(0, self.text_picker, 2)
@@ -94,7 +112,7 @@ class ReadingPage(ScoredPage):
 
     def new_picker(self, key: str, tooltip: str) -> ModelPicker:
         picker = ModelPicker(tooltip)
-        picker.setMinimumContentsLength(8)
+        picker.setMinimumContentsLength(NARROW)
         picker.picked.connect(lambda: self.share(**{key: picker.wanted}))
         return picker
 

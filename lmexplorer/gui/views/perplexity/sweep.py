@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox, QProgressBar
+from PySide6.QtWidgets import QProgressBar
 
 from lmexplorer.analysis.perplexity.planning import order_sweep
 from lmexplorer.analysis.perplexity.sweep import Candidate, Point, Sweep, fingerprint, run_sweep
@@ -20,8 +20,9 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.tasks import Lane
 from lmexplorer.gui.views.page import Page
 from lmexplorer.gui.views.perplexity.new_sweep import SweepDialog
+from lmexplorer.gui.views.perplexity.pickers import narrow_picker
 from lmexplorer.gui.views.perplexity.training import levels
-from lmexplorer.gui.widgets.parts import button, tip
+from lmexplorer.gui.widgets.parts import button
 from lmexplorer.models.registry import model_type
 from lmexplorer.text.corpus import Corpus
 
@@ -29,7 +30,7 @@ _AUTOMATIC = -1
 
 
 class SweepPage(Page):
-    """`state` holds "sweeps", a record for each, and "shown", the number of one or -1 for the automatic one."""
+    """`state` holds "sweeps", a record for each, and "shown": its number, or -1 for the automatic one."""
 
     options_type = SweepOptions
     uses_context = False
@@ -39,9 +40,7 @@ class SweepPage(Page):
         self._running: Record | None = None
         self._automatic: Record = {}
         self._marked: tuple[Corpus | None, str] = (None, "")
-        self.picker = QComboBox(accessibleName="Sweep", toolTip=tip("The sweeps kept in this project."))
-        self.picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.picker.setMinimumContentsLength(8)
+        self.picker = narrow_picker("Sweep", "The sweeps kept in this project.")
         self.picker.activated.connect(lambda row: self._show(row - 1))
         self.new = button("New sweep…", self._ask, "Vary the order, the training size or any other setting.")
         self.keep = button("Keep the best", self._keep_best, "Make the best dev point a model on the shelf.")
@@ -100,7 +99,7 @@ class SweepPage(Page):
             record.update(self._stamped(Sweep.restore(record)))
             self._run(record)
         elif record is self._automatic and Sweep.restore(record).missing:
-            self._submit(self.lane, record, failed=self.say)
+            self._submit(self.lane, record, done=lambda _: self._draw(), failed=self.say)
         self._draw()
 
     def _draw(self) -> None:
@@ -120,7 +119,7 @@ class SweepPage(Page):
             (self.keep, current and best is not None and can_become_model(sweep, best)),
         ):
             widget.setVisible(wanted)
-        if not sweep.points and own and not (busy and record is self._running):
+        if not (sweep.points or (busy and record is self._running if own else self.lane.busy)):
             self.say(sweep.notices[-1] if sweep.notices else "This sweep was stopped before its first point.")
         elif not sweep.points:
             self.canvas.show_progress("Working out the first point…")
@@ -156,7 +155,6 @@ class SweepPage(Page):
             record["notices"] = list(dict.fromkeys([*record["notices"], notice]))
 
         shelf = {subject.label: subject.model for subject in project.subjects(ticked_only=False)}
-        job.setdefault("done", lambda _: None)
         lane.run(run_sweep, self.corpus, Sweep.restore(record), shelf, partial=arrived, notice=noticed, **job)
 
     def _run(self, record: Record) -> None:
@@ -184,6 +182,7 @@ class SweepPage(Page):
         self._kept.append(self._stamped(sweep))
         self.state["shown"] = len(self._kept) - 1
         self._run(self._kept[-1])
+        self._draw()
 
     def _show(self, number: int) -> None:
         self.state["shown"] = number

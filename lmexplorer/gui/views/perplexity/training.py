@@ -1,10 +1,13 @@
 """Training curves, drawn as they grow."""
 
+from PySide6.QtCore import QTimer
+
 from lmexplorer.figures.perplexity.curves import History, Level, TrainingOptions, training_plot
 from lmexplorer.figures.subject import caption
 from lmexplorer.gui.views.page import NothingToShow, Page
 from lmexplorer.project.project import Entry, Project
 
+_REDRAW_MS = 150
 _NEED = "N-gram models are counted in one go. Maxent and neural models learn step by step, and have curves."
 
 
@@ -25,14 +28,16 @@ class TrainingPage(Page):
 
     def build(self) -> None:
         self._drawn: list[int] = []
+        self._pause = QTimer(self, singleShot=True, interval=_REDRAW_MS)
+        self._pause.timeout.connect(self.invalidate)
         self.session.entry_progressed.connect(self._progressed)
 
     def _lengths(self) -> list[int]:
         return [len(entry.curve) for entry in self.session.project.entries]
 
     def _progressed(self, entry: Entry) -> None:
-        if self._lengths() != self._drawn:
-            self.invalidate()
+        if self._lengths() != self._drawn and not self._pause.isActive():
+            self._pause.start()
 
     def refresh(self) -> None:
         project, self._drawn = self.session.project, self._lengths()

@@ -1,0 +1,167 @@
+import math
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from lmexplorer.figures.perplexity.text import Token
+from lmexplorer.figures.spec import Passage
+from lmexplorer.gui.dialogs.source import PASTE
+from lmexplorer.models.registry import model_type
+from tests.gui.driver import LEFT, colours_in
+from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
+
+
+def select(box, text):
+    QTest.keyClick(box, Qt.Key.Key_Home)
+    for _ in range(box.findText(text)):
+        QTest.keyClick(box, Qt.Key.Key_Down)
+    assert box.currentText() == text
+
+
+def sweep(app, against, values, *models):
+    app.press("New sweep…")
+    dialog = app.dialog()
+    select(dialog.variable, against)
+    app.type(dialog.values, values)
+    for row in range(dialog.models.count()):
+        item = dialog.models.item(row)
+        if (item.checkState() == Qt.CheckState.Checked) != (item.text() in models):
+            dialog.models.setCurrentRow(row)
+            QTest.keyClick(dialog.models, Qt.Key.Key_Space)
+    app.press("Run")
+
+
+def cells(table):
+    return {column.name: list(column.values) for column in table.columns}
+
+
+def click_row(app, row):
+    grid = app.page.canvas.canvas().grid
+    QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(grid.cells.index(row, 0)).center())
+    app.settle()
+
+
+def test_sweep_lambda_compare_the_best_and_score_the_test_text(app, tmp_path):
+    corpus = corpus_of(random_text(1), dev=0.15, test=0.15)
+    app.use(corpus, "modified-kneser-ney")
+    entries = app.session.project.entries
+    page = app.go("perplexity/sweep")
+    dev, train = app.figure.series
+    assert dev.x == [1, 2, 3, 4, 5] and dev.y[2] == pytest.approx(entries[0].dev.perplexity)
+    assert train.y[4] < dev.y[4] and colours_in(page.canvas) > 20
+
+    sweep(app, "Lambda", "0.001, 0.1, 10", "Add-lambda trigram")
+    assert app.figure.marks[0].x == 0.1
+    app.click_key(lambda point: point.value == 0.1)
+    app.press("Keep the best")
+    assert [entry.label for entry in entries[1:]] == ["Add-lambda trigram (lambda 0.1)"]
+    assert entries[1].dev.perplexity == pytest.approx(app.figure.marks[0].y)
+
+    sweep(app, "Order", "1-5", "Add-lambda (lambda 0.1)", "Witten-Bell", "Kneser-Ney")
+    app.press("Stop")
+    assert not page.runner.busy
+    app.settle()
+    app.press("Resume")
+    curves = {line.label: line.y for line in app.figure.series}
+    assert len(curves) == 6
+    expected = trained(corpus, "witten-bell", order=4).score(corpus.dev).perplexity
+    assert curves["Witten-Bell, dev"][3] == pytest.approx(expected)
+
+    app.go("perplexity/compare")
+    assert "Test" not in app.figure.title and "Text" not in cells(app.figure)
+    app.press("Test text")
+    app.settle()
+    table = cells(app.page.figures()[1])
+    assert table["Text"] == ["Dev text"] * 2 + ["Test text"] * 2
+    assert table["Perplexity"][2:] == pytest.approx([e.model.score(corpus.test).perplexity for e in entries])
+    assert table["Paired test"][2] == "best" and "p < 0.001" in table["Paired test"][3]
+    assert all(0 < a < b < 1 for a, b in zip(table["Top-1 accuracy"], table["Top-5 accuracy"], strict=True))
+    assert "also occur in training" in app.figure.subtitle
+    select(app.page.reference, f"Against {entries[1].label}")
+    assert cells(app.figure)["Paired test"][1] == "reference"
+    select(app.page.bar.editors["show"].control, "bars")
+    assert app.figure.series[1].values == table["Perplexity"][1::2]
+
+    app.session.save(tmp_path / "work.lmxp")
+    app.settle()
+    app.session.open(tmp_path / "work.lmxp")
+    app.settle()
+    app.go("perplexity/sweep")
+    assert {line.label: line.y for line in app.figure.series} == curves
+
+    app.use(corpus_of(random_text(2), dev=0.1, test=0.1))
+    select(page.picker, "1. Lambda: Add-lambda")
+    assert "another corpus" in app.figure.subtitle and not page.keep.isVisible()
+    assert not app.go("perplexity/compare").options.test
+
+
+def test_from_another_text_to_a_word_and_its_lines(app, tmp_path):
+    app.use(corpus_of(TOY), "witten-bell", ("mle", {"order": 2}), "stupid-backoff")
+    smoothed, unsmoothed, _ = (entry.model for entry in app.session.project.entries)
+    app.go("perplexity/compare")
+    assert "Training text" in app.figure.title
+    (tmp_path / "a.txt").write_text("red fox runs\nsleeps hen blue\n", "utf-8")
+    (tmp_path / "b.txt").write_text("red owl runs\n", "utf-16")
+    app.press("Add a text…")
+    app.type(app.dialog().chooser.paths, f"{tmp_path / 'a.txt'} | {tmp_path / 'b.txt'}")
+    app.press("Add")
+    table = cells(app.figure)
+    assert table["Text"] == ["a.txt"] * 3 + ["b.txt"] * 3
+    assert table["Perplexity"][:3] == [smoothed.evaluate(tmp_path / "a.txt").perplexity, math.inf, None]
+    assert table["Unknown"][3] == 0.25 and "“<s> sleeps” has no probability" in app.figure.subtitle
+
+    started = []
+    app.pool.submitted.connect(lambda: started.append(1))
+    click_row(app, 0)
+    assert cells(app.figure)["Sentence"] == ["sleeps hen blue", "red fox runs"]
+    assert not started  # the table's scores serve here too
+    click_row(app, 0)
+    page = app.page
+    assert isinstance(app.figure, Passage) and app.figure.tokens[0] == "sleeps"
+    app.press("◂")
+    ids = ids_of(smoothed, "red fox runs")
+    assert app.figure.values[:4] == pytest.approx(-smoothed.log_probs(ids))
+    app.click_key(lambda key: key == Token(0, 1))
+    assert app.window.why.answer.text().startswith("P(fox | <s> red)")
+    assert page.rivals.figure().title == "“fox” has rank 1"
+    app.press("Concordance")
+    app.settle()
+    assert app.window.concordance.canvas.figure().title.startswith("“fox” occurs 2 times")
+    app.press("Distribution")
+    assert (app.page.name, app.page.context) == ("next-word/distribution", "red")
+
+    app.go("perplexity/tokens")
+    select(page.bar.editors["colour"].control, "rank")
+    assert app.figure.values[:3] == (1, 1, 1)
+    select(page.bar.editors["colour"].control, "difference")
+    assert app.figure.values[:4] == pytest.approx(smoothed.log_probs(ids) - unsmoothed.log_probs(ids))
+
+    app.go("perplexity/compare")
+    app.choose(app.page.removable, "a.txt")
+    app.press("Add a text…")
+    chooser = app.dialog().chooser
+    chooser.origin.setCurrentIndex(PASTE)
+    app.type(chooser.pasted, "blue hen")
+    app.press("Add")
+    before = cells(app.figure)
+    assert before["Text"][::3] == ["b.txt", "Pasted text"]
+    app.session.save(tmp_path / "work.lmxp")
+    app.settle()
+    app.session.open(tmp_path / "work.lmxp")
+    assert cells(app.figure) == before
+
+
+def test_a_curve_grows_while_its_model_trains(app):
+    app.use(corpus_of(random_text(3), dev=0.2), "witten-bell")
+    page = app.go("perplexity/training")
+    assert "learn step by step" in page.canvas.message()
+    settings = model_type("maxent").settings_type.parse({"trainer": "gis", "steps": 100_000, "l2": 0})
+    entry = app.session.shelf.add("maxent", settings)
+    app.wait(lambda: (plot := page.canvas.figure()) and len(plot.series[0].x) >= 2)
+    assert entry.status == "training"
+    app.session.shelf.stop(entry)
+    select(page.bar.editors["against"].control, "epochs")
+    dev, train = app.figure.series
+    assert list(zip(dev.x, train.y, dev.y, strict=True)) == [(p.step, p.train, p.dev) for p in entry.curve]
+    assert app.figure.rules[0].value == app.session.project.entries[0].dev.perplexity
