@@ -55,7 +55,7 @@ def search(trie: Trie, wanted: Sequence[Bools]) -> Ints:
 
 def spelt(trie: Trie, rows: Ints) -> tuple[Ints, Ints]:
     """The ids of rows of the top order, and how many tokens followed the history of each."""
-    n, ids = trie.order, np.empty((len(rows), trie.order), trie[1].words.dtype)
+    n, ids = trie.order, np.empty((len(rows), trie.order), np.int32)
     totals = trie.sum_by_history(n, np.asarray(trie[n].counts))[trie.histories(n)[rows]]
     # Unlike the searches of `Trie.ngrams`, this costs no more for millions of rows than for a few.
     for k in range(n, 0, -1):

@@ -146,7 +146,7 @@ def test_francisco_and_glasses_are_found():
     found, index = continuations(corpus, 4), corpus.vocabulary.index
     assert found.bound == [index["francisco"]] and index["glasses"] in found.versatile
     assert (found.counts[index["francisco"]], found.contexts[index["francisco"]]) == (30, 1)
-    assert found.commonest_before(index["francisco"]) == (index["san"], 30)
+    assert (found.before[index["francisco"]], found.times[index["francisco"]]) == (index["san"], 30)
 
 
 def test_sizes_are_the_bytes_on_disk_and_errors_those_of_the_distributions(corpus, tmp_path):

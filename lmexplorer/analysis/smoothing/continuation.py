@@ -19,11 +19,13 @@ _ENOUGH = 20  # occurrences, to tell a versatile word from a lucky one
 
 @dataclass(frozen=True)
 class Continuations:
-    """`counts` and `contexts` are indexed by id."""
+    """The arrays are indexed by id."""
 
-    trie: Trie
     counts: Ints
     contexts: Ints
+    before: Ints
+    """The word that most often precedes each, which it does so many `times`."""
+    times: Ints
     curve: tuple[Floats, Floats]
     """Counts, and the contexts that a word of each would have if the text were shuffled."""
     bound: list[int]
@@ -31,13 +33,14 @@ class Continuations:
     versatile: list[int]
     """The words that lie highest against it."""
 
-    def commonest_before(self, word: int) -> tuple[int, int] | None:
-        """The word that most often precedes one, and how often."""
-        level = self.trie[2]
-        if not len(rows := np.flatnonzero(level.words == word)):
-            return None
-        counts = np.asarray(level.counts)[rows]
-        return int(self.trie.ngrams(2, rows[[counts.argmax()]])[0, 0]), int(counts.max())
+
+def _commonest_before(trie: Trie) -> tuple[Ints, Ints]:
+    words, counts = trie[2].words, np.asarray(trie[2].counts, int)
+    before, times = np.zeros((2, len(trie[1])), int)
+    np.maximum.at(times, words, counts)
+    rows = np.flatnonzero(counts == times[words])[::-1]
+    before[words[rows]] = trie.histories(2)[rows]
+    return before, times
 
 
 def continuations(corpus: Corpus, outliers: int, monitor: Monitor = SILENT) -> Continuations:
@@ -56,4 +59,6 @@ def continuations(corpus: Corpus, outliers: int, monitor: Monitor = SILENT) -> C
     common = words[counts[words] >= max(2, min(_ENOUGH, counts[words].max() // 4))]
     common = common[[is_wordlike(corpus.vocabulary.words[i]) and i not in bound for i in common.tolist()]]
     versatile = likeliest(ratio, outliers // 2, common)
-    return Continuations(trie, counts, contexts, (draws, chance), bound.tolist(), versatile.tolist())
+    return Continuations(
+        counts, contexts, *_commonest_before(trie), (draws, chance), bound.tolist(), versatile.tolist()
+    )

@@ -51,7 +51,7 @@ class Trial:
             model.training = self.model.training
             if self.dev and self._lookup is None:
                 self._lookup = model.look_up(corpus.dev)
-            self._last = changes, Trial(model, self._lookup and model.score_of(self._lookup))
+            self._last = changes, Trial(model, model.score_of(self._lookup) if self._lookup else None)
         return self._last[1]
 
 

@@ -85,7 +85,7 @@ def readout(model: Model, dev: Score | None, unseen: float | None) -> tuple[str,
     """A line to go with a model's sliders, and what it means."""
     if not model.normalised:
         return "Scores, so no perplexity", "Its numbers do not add up to 1."
-    text = f"Dev perplexity {formats.perplexity(dev and dev.perplexity)}"
+    text = f"Dev perplexity {formats.perplexity(dev.perplexity)}" if dev else "No dev perplexity"
     meaning = "Lower is better." if dev else "It needs a dev text, and a model with the corpus's vocabulary."
     if dev and dev.zero:
         meaning = f"It is infinite, because “{dev.zero}” gets no probability."

@@ -9,7 +9,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.corpus import NgramKeys
 from lmexplorer.figures.palette import ACCENT, FAINT, GREY, HIGHLIGHT
-from lmexplorer.figures.spec import Axis, Column, Line, Mark, Plot, Points, Table
+from lmexplorer.figures.spec import Axis, Column, Line, Mark, Phrases, Plot, Points, Table
 from lmexplorer.figures.subject import Occurrences
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import SYMBOLS
@@ -42,7 +42,7 @@ def continuation(
             keys=NgramKeys(ids[:, None]),
         )
 
-    subtitle = "A low word is common only after a few others, so Kneser-Ney gives it little elsewhere."
+    subtitle = "Words that follow few others get little from Kneser-Ney elsewhere."
     if missing := [word for word in typed if word not in vocabulary.index]:
         subtitle += f" Not in the vocabulary: {', '.join(missing)}."
     plot = Plot(
@@ -53,7 +53,7 @@ def continuation(
             points(found.versatile, "Many contexts", ACCENT),
         ],
         Axis("Count", log=True),
-        Axis("Different words before it", log=True),
+        Axis("Continuation count", log=True),
         marks=[Mark(counts[i], contexts[i], words[i], key=Occurrences((i,))) for i in sought],
         title="Frequency against continuation count",
         subtitle=subtitle,
@@ -61,21 +61,22 @@ def continuation(
     )
     styles = dict.fromkeys(sought, GREY) | dict.fromkeys(found.bound, HIGHLIGHT)
     styles |= dict.fromkeys(found.versatile, ACCENT)
-    listed = list(styles)
-    before = [found.commonest_before(i) for i in listed]
+    listed = np.array(list(dict.fromkeys([*styles, *range(len(SYMBOLS), len(words))])))
+    before, times = found.before[listed], found.times[listed]
     columns = [
-        Column("Word", vocabulary.decode(listed)),
+        Column("Word", Phrases(listed[:, None], words)),
         Column("Count", counts[listed], "count"),
         Column("Contexts", contexts[listed], "count", help="How many different words come just before it."),
         Column(
             "Mostly after",
-            [b and f"{words[b[0]]} ({b[1]:,})" for b in before],
+            [
+                f"{words[i]} ({n:,})" if n else ""
+                for i, n in zip(before.tolist(), times.tolist(), strict=True)
+            ],
             align="right",
             help="The word that most often comes before it, and how often.",
-            keys=[b and Occurrences((b[0], i)) for b, i in zip(before, listed, strict=True)],
+            keys=NgramKeys(np.column_stack([before, listed])),
         ),
     ]
-    keys = [Occurrences((i,)) for i in listed]
-    return plot, Table(
-        columns, styles=list(styles.values()), keys=keys, title="Outliers", caption=plot.caption
-    )
+    title, keys = "All words, outliers first", NgramKeys(listed[:, None])
+    return plot, Table(columns, styles=list(styles.values()), keys=keys, title=title, caption=plot.caption)

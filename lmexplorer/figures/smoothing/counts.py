@@ -33,11 +33,11 @@ def good_turing(corpus: Corpus, options: CountOptions, monitor: Monitor = SILENT
     fit, name = counts_of_counts_in(corpus, options.order, monitor), f"{order_name(options.order)}s"
     series: list[Line | Points] = [
         Points(fit.r, fit.types, label="Nᵣ", style=FAINT),
-        Points(fit.r, fit.averaged, label="Nᵣ spread over its gaps", style=ACCENT),
+        Points(fit.r, fit.averaged, label="Spread over gaps", style=ACCENT),
     ]
     note = "They are too few or too uneven to fit a line."
     if fit.line:
-        ends, label = fit.r[[0, -1]], f"Fitted line, slope {fit.line[0]:.2f}"
+        ends, label = fit.r[[0, -1]], f"Fit, slope {fit.line[0]:.2f}"
         series.append(Line(ends, fit.smoothed(ends), label=label, style=HIGHLIGHT, markers=False))
         note = (
             f"Good-Turing keeps {fit.unseen_tokens / (fit.r @ fit.types):.1%} of the mass for unseen {name}."
@@ -48,7 +48,7 @@ def good_turing(corpus: Corpus, options: CountOptions, monitor: Monitor = SILENT
     counts = Plot(
         series,
         Axis("Count r", log=True),
-        Axis(f"Different {name} seen r times", log=True),
+        Axis("Seen r times, Nᵣ", log=True),
         title="Counts of counts",
     )
     estimates = Plot(
@@ -57,7 +57,7 @@ def good_turing(corpus: Corpus, options: CountOptions, monitor: Monitor = SILENT
             Line(r, fit.adjusted[r] / r, label="Simple Good-Turing", style=HIGHLIGHT, markers=False),
         ],
         Axis("Count r", integer=True),
-        Axis("Share of the count that is kept, r* / r", percent=True),
+        Axis("Share kept, r* / r", percent=True),
         rules=[Rule("y", 1)],
         title="Adjusted counts",
     )

@@ -49,9 +49,10 @@ def size_figures(points: Sequence[Record], model: str, corpus: str) -> tuple[Plo
     )
     if any(point["bytes"] > points[0]["bytes"] for point in points):
         subtitle += " The full model stores counts, which take less room than a pruned one's probabilities."
+    sizes = [point["bytes"] / 1e6 for point in points]
     plot = Plot(
         lines,
-        Axis("Saved file (MB)", log=True),
+        Axis("Saved file (MB)", log=True, limits=(min(sizes) / 1.15, max(sizes) * 1.4)),
         Axis("Dev perplexity"),
         marks=[Mark(p["bytes"] / 1e6, _perplexity(p), n, INK) for p, n in zip(exact, names, strict=True)],
         title=title,

@@ -54,8 +54,8 @@ def pair_tables(raw: Smoother, subject: Subject, context: str, options: TableOpt
             rows,
             columns,
             values,
-            row_label="First word",
-            column_label="Second word",
+            row_label="First word, h",
+            column_label="Next word, w",
             texts=[["0/0" if np.isnan(value) else _brief(value) for value in row] for row in values],
             log=True,
             limits=(float(positive.min()), float(positive.max())) if len(positive) else None,
@@ -66,20 +66,18 @@ def pair_tables(raw: Smoother, subject: Subject, context: str, options: TableOpt
             title=title,
         )
 
-    notes = [f"{np.count_nonzero(table.counts == 0)} of these {table.counts.size} pairs were never seen."]
-    if counting:
-        notes.append("An effective count is the smoothed probability times the count of the first word.")
+    notes = []
     if unknown := [word for word in typed if word not in vocabulary.index]:
         notes.append(f"Read as <unk>: {', '.join(unknown[:5])}.")
     if len(typed) > _MOST_WORDS:
         notes.append(f"The first {_MOST_WORDS} words are shown.")
-    smooth = "effective counts" if counting else "probabilities" if model.normalised else "scores"
+    zeros = f"{np.count_nonzero(table.counts == 0)} of {table.counts.size} unseen"
+    smooth = "Smoothed probabilities" if model.normalised else "Scores"
     return Panels(
         [
-            heat(before, f"Before: raw {options.show}", None if counting else raw_subject(raw)),
-            heat(after, f"After: {smooth}", subject),
+            heat(before, f"Raw {options.show}: {zeros}", None if counting else raw_subject(raw)),
+            heat(after, "Effective counts, P(w | h) × c(h)" if counting else smooth, subject),
         ],
-        title=f"Word pairs before and after {model.title}",
         subtitle=" ".join(notes),
         caption=caption([subject]),
     )

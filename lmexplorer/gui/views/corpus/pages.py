@@ -29,6 +29,7 @@ class OverviewPage(CorpusPage):
         self.body.setStretchFactor(self.canvas, 3)
         self.body.addWidget(self.unknown, 4)
         self.unknown.hide()
+        self.session.corpus_changed.connect(self.unknown.hide)
 
     def refresh(self) -> None:
         self.compute(figures.overview, self.corpus, then=self._show)

@@ -19,7 +19,8 @@ class Card(QFrame):
     kept = Signal()
 
     def __init__(self, dials: Sequence[Dial], wide: bool) -> None:
-        super().__init__(objectName="card")
+        super().__init__()
+        self.setObjectName("card")
         self.fields, self._style, self._moving = [dial.field for dial in dials], 0, -1
         self.title, self.readout = ElidedLabel(bold=True), ElidedLabel()
         self.undo = button("Reset", self.reset.emit, "Go back to the settings that it started with.")

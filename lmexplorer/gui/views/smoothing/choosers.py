@@ -15,7 +15,8 @@ class MethodsButton(QPushButton):
     """Ticks several methods, and keeps their names in the page's state under "methods"."""
 
     def __init__(self, page: Page, usual: Sequence[str], scores: bool = True) -> None:
-        super().__init__("Methods", toolTip=tip("Which methods to compare. They need not be on the shelf."))
+        super().__init__("Methods")
+        self.setToolTip(tip("Which methods to compare. They need not be on the shelf."))
         self._page, self._usual = page, usual
         self._kinds = {name: kind for name, kind in smoothers().items() if scores or kind.normalised}
         menu = QMenu(self, toolTipsVisible=True)
@@ -43,10 +44,13 @@ class MethodPicker(QComboBox):
     """Picks one method, and keeps its name in the page's state under "method"."""
 
     def __init__(self, page: Page, names: Iterable[str], usual: str) -> None:
-        super().__init__(accessibleName="Method", toolTip=tip("The smoothing method."))
+        super().__init__()
+        self.setAccessibleName("Method")
+        self.setToolTip(tip("The smoothing method."))
         self._page, self._usual, kinds = page, usual, smoothers()
         for name in names:
             self.addItem(kinds[name].title, name)
+        self.setMinimumWidth(130)
         self.activated.connect(self._picked)
 
     def restore(self) -> None:

@@ -40,10 +40,11 @@ class ContinuationPage(Page):
     def build(self) -> None:
         self.outliers, both = self.new_canvas(), row(spacing=6)
         self.body.removeWidget(self.canvas)
-        both.addWidget(self.canvas, 3)
-        both.addWidget(self.outliers, 2)
+        both.addWidget(self.canvas, 4)
+        both.addWidget(self.outliers, 3)
         self.body.addLayout(both, 1)
         self.outliers.hide()
+        self.session.corpus_changed.connect(self.outliers.hide)
 
     def refresh(self) -> None:
         self.compute(continuation, self.corpus, self.options, then=self._show)

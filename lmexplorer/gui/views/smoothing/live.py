@@ -46,7 +46,8 @@ class LivePage(Page):
         if self.wide:
             self.body.insertWidget(1, holder)
             return
-        self.panel = area = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.panel = area = QScrollArea(widgetResizable=True)
+        area.setFrameShape(QFrame.Shape.NoFrame)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setWidget(holder)
         self.body.removeWidget(self.canvas)

@@ -32,7 +32,9 @@ class SizePage(Page):
         self.method = MethodPicker(self, shrinkable(), "modified-kneser-ney")
         self.start = button("Measure", self._measure, "Prune and round the model in several ways.")
         self.stop = button("Stop", self._halt, "Keep what has been measured so far.")
-        self.progress = QProgressBar(maximum=100, textVisible=False, accessibleName="Progress")
+        self.progress = QProgressBar(maximum=100, textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.progress.setMinimumWidth(30)
         self.controls.insertWidget(0, self.method)
         for place, widget in enumerate((self.start, self.stop, self.progress), 2):
             self.controls.insertWidget(place, widget)
@@ -67,7 +69,8 @@ class SizePage(Page):
         except (NothingToShow, UserError) as reason:
             self.say(*reason.args)
             return
-        label, points = default_label(model_type(name), options), []
+        points: list[Record] = []
+        label = default_label(model_type(name), options)
         measured = {"name": name, "label": label, "corpus": corpus.describe(), "points": points}
 
         def reached(point: Record) -> None:
