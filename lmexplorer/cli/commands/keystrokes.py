@@ -1,0 +1,38 @@
+"""Type a text with the typing pane's suggestions, and count the keys that they save."""
+
+import argparse
+from dataclasses import asdict
+
+from lmexplorer.apps.entry.simulator import Trial, simulate, written
+from lmexplorer.cli.options import add_json, add_model, add_settings, settings_from
+from lmexplorer.cli.terminal import Terminal, print_facts, print_json
+from lmexplorer.core import formats
+from lmexplorer.models.registry import load_model
+from lmexplorer.text.sources import read_text
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    add_model(parser)
+    parser.add_argument("text", metavar="TEXT", help="a file or a folder")
+    add_settings(parser, Trial)
+    add_json(parser)
+
+
+def run(args: argparse.Namespace) -> None:
+    trial = settings_from(args, Trial)
+    with Terminal() as monitor:
+        model = load_model(args.model, monitor)
+        text = read_text(args.text, model.vocabulary.reading.for_other_files(), monitor.part(0, 0.01))
+        result = simulate(model, written(text, text.tokens), trial, monitor)
+    if args.json:
+        print_json({"savings": result.savings, "ceiling": result.ceiling} | asdict(result) | trial.values())
+        return
+    print_facts(
+        [
+            ("Characters", formats.count(result.characters)),
+            ("Keys", formats.count(result.keys)),
+            ("Words selected", f"{formats.count(result.selections)} of {formats.count(result.words)}"),
+            ("Savings", formats.percent(result.savings)),
+            ("Ceiling", formats.percent(result.ceiling)),
+        ]
+    )
