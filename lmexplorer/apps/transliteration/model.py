@@ -4,20 +4,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple, Self
+from typing import NamedTuple, Self, cast
 
 import numpy as np
 
 from lmexplorer.apps.decoding import Path, beam_search
+from lmexplorer.apps.held_out import example
 from lmexplorer.apps.sequences import corpus_of
 from lmexplorer.apps.transliteration.alignment import Link, align
 from lmexplorer.apps.transliteration.pairs import Pair, plain, read_pairs
-from lmexplorer.core.files import bundled
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
-from lmexplorer.models.base import Model
-from lmexplorer.text.text import END, SYMBOLS, UNK
+from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.text.vocabulary import Vocabulary
 
 SCRIPTS = ("bengali", "hindi")
@@ -36,7 +36,7 @@ class Spelling(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Transliterator:
-    model: Model
+    model: NgramModel
     """Its tokens are links, written "k:ক"."""
 
     @classmethod
@@ -44,7 +44,7 @@ class Transliterator:
         aligned = align(pairs, monitor)
         corpus = corpus_of("Letter pairs", ([":".join(link) for link in links] for links in aligned))
         settings = registry.model_type(_SMOOTHER).settings_type.parse({"order": order})
-        return cls(registry.train(corpus, _SMOOTHER, settings))
+        return cls(cast(NgramModel, registry.train(corpus, _SMOOTHER, settings)))
 
     def candidates(self, latin: str, k: int = 5) -> list[tuple[str, float]]:
         """The `k` likeliest native words, each with its log₂ probability."""
@@ -52,11 +52,14 @@ class Transliterator:
 
     def spellings(self, latin: str) -> list[Spelling]:
         """Likeliest first. A character that was never seen, such as a digit, stands for itself."""
-        latin, window = plain(latin), self.model.window or 0
+        latin, window = plain(latin), self.model.window
 
         def extend(paths: list[Path]) -> Iterator[Path]:
             position = paths[0].position
             ids = self._links.get(latin[position], [UNK]) if position < len(latin) else [END]
+            if not position:
+                # Smoothing would let a word open with a vowel sign, or lose its first letter.
+                ids = [i for i in ids if self.model.trie.row([START, i]) >= 0] or ids
             # Each history and link is scored as a sentence of its own, all in one call.
             histories = np.array([path.labels[max(position - window, 0) :] for path in paths], np.int32)
             grams = np.full((len(paths), len(ids), histories.shape[1] + 2), END, np.int32)
@@ -93,13 +96,11 @@ class Transliterator:
 
     @classmethod
     def restore(cls, state: Record) -> Self:
-        return cls(registry.restore(state["model"], Vocabulary.restore(state["vocabulary"])))
-
-
-def bundled_pairs(script: str) -> list[Pair]:
-    return read_pairs(bundled("corpora") / "labs" / f"{script}.tsv")
+        return cls(
+            cast(NgramModel, registry.restore(state["model"], Vocabulary.restore(state["vocabulary"])))
+        )
 
 
 def for_script(script: str, monitor: Monitor = SILENT) -> Transliterator:
     """Trained on the bundled list for one of `SCRIPTS`."""
-    return Transliterator.fit(bundled_pairs(script), monitor=monitor)
+    return Transliterator.fit(read_pairs(example(f"{script}.tsv").paths[0]), monitor=monitor)

@@ -1,0 +1,22 @@
+"""Train a baseline, an HMM, a maxent tagger and a CRF, and score them side by side."""
+
+import argparse
+
+from lmexplorer.apps.held_out import example
+from lmexplorer.apps.tagging.lab import Tagging, train, typed_sentences
+from lmexplorer.apps.tagging.taggers import Taggers
+from lmexplorer.cli.labs import declare_training, print_result, trained
+from lmexplorer.figures.labs.tagging import side_by_side
+
+
+def declare(parser: argparse.ArgumentParser) -> None:
+    declare_training(
+        parser, Tagging, "CoNLL-U, CoNLL columns or word/TAG text", "sentences to tag, with | between"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    result = trained(args, train, Tagging, example("parts-of-speech.txt"))
+    taggers, sentences = Taggers.restore(result["model"]), typed_sentences(args.text)
+    tables = {"tags": side_by_side(taggers, sentences)} if sentences else {}
+    print_result(args, result["report"], tables)

@@ -1,0 +1,41 @@
+"""The ranked spellings of typed words, with their alignments."""
+
+from dataclasses import dataclass
+
+from lmexplorer.apps.transliteration.model import Transliterator
+from lmexplorer.apps.transliteration.pairs import LONGEST_WORD
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.settings import Settings, setting
+from lmexplorer.core.store import Record
+from lmexplorer.figures.spec import Column, Table
+
+
+@dataclass(frozen=True)
+class TransliterationView(Settings):
+    text: str = setting("kamal bimala bangladesh", "Words in Latin letters.", label="Words")
+    top: int = setting(
+        3, "How many spellings to list for each word.", label="Choices", low=1, high=12, more=True
+    )
+
+
+def figure(trained: Record, view: TransliterationView, monitor: Monitor = SILENT) -> Table:
+    model, words = Transliterator.restore(trained["model"]), view.text.split()
+    if not words or max(map(len, words)) > LONGEST_WORD:
+        raise UserError(f"Type some words in Latin letters, each of at most {LONGEST_WORD}.")
+    rows = []
+    for number, word in enumerate(words):
+        monitor.progress(number / len(words), "Spelling")
+        rows += [(word, rank, found) for rank, found in enumerate(model.spellings(word)[: view.top])]
+    links = ["  ".join(f"{letter}:{piece or '∅'}" for letter, piece in found.links) for _, _, found in rows]
+    return Table(
+        [
+            Column("Latin", [word for word, _, _ in rows]),
+            Column("Spelling", [found.word for _, _, found in rows]),
+            Column("Probability", [2**found.log_probability for _, _, found in rows], "probability"),
+            Column("Alignment", links, help="What each letter stands for. ∅ is nothing.", tips=links),
+        ],
+        highlighted=[i for i, (_, rank, _) in enumerate(rows) if not rank],
+        title="Likeliest spellings",
+        caption=trained["report"]["caption"],
+    )

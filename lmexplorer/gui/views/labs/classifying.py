@@ -1,0 +1,26 @@
+"""Maxent on words, beside a language model for each class."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from lmexplorer.apps.classifying.lab import Classifying, train
+from lmexplorer.apps.held_out import example
+from lmexplorer.figures.labs.classifying import ClassifyingView, figure
+from lmexplorer.gui.views.labs.application import TrainingPage
+from lmexplorer.text import catalogue
+from lmexplorer.text.loading import Source
+
+
+@dataclass(frozen=True)
+class Options(Classifying, ClassifyingView):
+    pass
+
+
+class ClassifyingPage(TrainingPage):
+    options_type, settings_type = Options, Classifying
+    train, draw = staticmethod(train), staticmethod(figure)
+    examples: ClassVar = {
+        "Topics (model-written)": example("topics.csv"),
+        "State of the Union, by party": Source(key=catalogue.FIRST),
+    }
+    downloads = ("brown",)

@@ -1,0 +1,106 @@
+"""Choosing between hypotheses with the ticked models."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from lmexplorer.apps import rescoring
+from lmexplorer.apps.held_out import example, title_of
+from lmexplorer.core.settings import Settings, setting
+from lmexplorer.figures.labs.hypotheses import accuracies, figure
+from lmexplorer.figures.subject import Subject
+from lmexplorer.gui.dialogs.files import choose_files
+from lmexplorer.gui.views.labs.application import ApplicationPage
+from lmexplorer.gui.views.page import NothingToShow
+from lmexplorer.gui.views.picker import ModelPicker
+from lmexplorer.gui.widgets.parts import label, row
+
+_EXAMPLE = "Sound-alikes (model-written)"
+
+
+@dataclass(frozen=True)
+class Line(Settings):
+    text: str = setting(
+        "the {big:0.4/pig:0.6} dog",
+        "Alternatives go in braces, with “/” between them. A number after a colon is P(sound | word).",
+        label="Heard",
+    )
+
+
+@dataclass(frozen=True)
+class Options(rescoring.Rescoring, Line):
+    pass
+
+
+class HypothesesPage(ApplicationPage):
+    """`state` keeps the "name" and "lines" of the user's own file."""
+
+    options_type = Options
+
+    def build(self) -> None:
+        super().build()
+        self.scoring, self.reading = self.bench.tasks.lane(self), self.bench.tasks.lane(self)
+        self.picker = ModelPicker("Which of the ticked models ranks the hypotheses.")
+        self.picker.setMinimumContentsLength(8)
+        self.picker.picked.connect(self.invalidate)
+        self.side.insertLayout(0, line := row(label("Model"), self.picker))
+        line.setStretch(1, 1)
+        source = example("hypotheses.txt")
+        self._example = title_of(source), rescoring.read_lines(source.paths[0], encoding="utf-8")
+
+    def restore(self) -> None:
+        self.reading.cancel()
+        self._scored: object = None
+        self._use("lines" in self.state)
+
+    def refresh(self) -> None:
+        try:
+            subjects = self.subjects()
+        except NothingToShow:
+            self.scoring.cancel()
+            self.scores.show_message("No score yet.")
+            self._scored = None
+            raise
+        subject, weight = self.picker.pick(subjects), self.options.weight
+        name, lines = (self.state.get("name", ""), self.state["lines"]) if self._own else self._example
+        if (inputs := ([(each.label, each.model) for each in subjects], lines, weight)) != self._scored:
+            self._scored = inputs
+            self.scoring.run(
+                accuracies,
+                *(subjects, name, lines, weight),
+                done=self.scores.show_figure,
+                failed=self.scores.show_message,
+                progress=lambda job: self.scores.show_progress("Scoring the lines…", job.fraction),
+            )
+        lattice = rescoring.parse(self.options.text)
+        self.compute(
+            rescoring.rank, subject.model, lattice, weight, then=lambda found: self._draw(subject, found)
+        )
+
+    def _draw(self, subject: Subject, found: list[rescoring.Hypothesis]) -> None:
+        if found:
+            self.canvas.show_figure(figure(subject, found, self.options.weight))
+        else:
+            self.say(f"{subject.label} gives every hypothesis a probability of zero.")
+
+    def _use(self, own: bool) -> None:
+        self._own, name = own, f"Yours: {self.state.get('name', '')}"
+        choices = {_EXAMPLE: lambda: self._use(False)}
+        if "lines" in self.state:
+            choices[name] = lambda: self._use(True)
+        self.offer(choices | {"Your file…": self._choose}, name if own else _EXAMPLE)
+        self.remark("")
+        self.invalidate()
+
+    def _choose(self) -> None:
+        def read(paths: list[Path]) -> None:
+            def done(lines: list[str]) -> None:
+                self.state.update(name=paths[0].name, lines=lines)
+                self.session.touch()
+                self._use(True)
+
+            self.reading.run(
+                rescoring.read_lines, paths[0], done=done, failed=lambda why: self.remark(why, True)
+            )
+
+        self._use(self._own)
+        choose_files(self, "Lines with alternatives", read)

@@ -1,0 +1,24 @@
+"""Four taggers side by side."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from lmexplorer.apps.held_out import example
+from lmexplorer.apps.tagging.lab import Tagging, train
+from lmexplorer.figures.labs.tagging import TaggingView, figure
+from lmexplorer.gui.views.labs.application import TrainingPage
+
+
+@dataclass(frozen=True)
+class Options(Tagging, TaggingView):
+    pass
+
+
+class TaggingPage(TrainingPage):
+    options_type, settings_type = Options, Tagging
+    train, draw = staticmethod(train), staticmethod(figure)
+    examples: ClassVar = {
+        "Parts of speech (model-labelled)": example("parts-of-speech.txt"),
+        "Entities (model-labelled)": example("entities.txt"),
+    }
+    downloads = ("ud-ewt", "conll2002-es", "conll2002-nl", "brown")
