@@ -37,14 +37,15 @@ class ShelfPage(BarsPage):
 
     def refresh(self) -> None:
         subjects, vocabulary = self.subjects(), self.corpus.vocabulary
-        order = max((s.model.order for s in subjects if isinstance(s.model, NgramModel)), default=3)
+        own = [s.model for s in subjects if s.model.vocabulary.comparable(vocabulary)]
+        order = max((model.order for model in own if isinstance(model, NgramModel)), default=3)
         if self.prepare(order) is None:
             return
         scores, known = {entry.label: entry.dev for entry in self.session.project.entries}, self._known
         self._known = {}
         for subject in subjects:
             label, model = subject.label, subject.model
-            dev = scores[label] if model.vocabulary.comparable(vocabulary) else None
+            dev = scores[label] if model in own else None
             same = label in known and known[label].model is model and known[label].dev is dev
             self._known[label] = known[label] if same else Trial(model, dev)
         self.present(self._known, {s.label: (s.label, s.style) for s in subjects})

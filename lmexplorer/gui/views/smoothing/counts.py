@@ -40,8 +40,8 @@ class ContinuationPage(Page):
     def build(self) -> None:
         self.outliers, both = self.new_canvas(), row(spacing=6)
         self.body.removeWidget(self.canvas)
-        both.addWidget(self.canvas, 4)
-        both.addWidget(self.outliers, 3)
+        both.addWidget(self.canvas, 6)
+        both.addWidget(self.outliers, 5)
         self.body.addLayout(both, 1)
         self.outliers.hide()
         self.session.corpus_changed.connect(self.outliers.hide)
