@@ -40,7 +40,7 @@ def stationary(subject: Subject, run: LongRun, options: LongRunOptions) -> Plot:
     facts = [f"Perplexity {formats.perplexity(2**run.entropy_rate)} on its own output."]
     if math.isfinite(run.sentence_length):
         facts.append(f"Sentences average {run.sentence_length:,.1f} tokens.")
-    facts.append("Exact, for the whole smoothed chain.")
+    facts.append("Exact, for the whole chain.")
     facts += [f"Its longest n-grams have {length} {'tokens' if length > 1 else 'token'}."] * (
         length < options.length
     )

@@ -95,6 +95,14 @@ def sentence_path(
         rivals = 0 if len(path) > _LONGEST_WITH_RIVALS else 1 if len(path) > 6 else 2
         excerpt = explorer.along(chain.start, drawn, options.top - 1 if options.top else rivals)
         places = arrange(excerpt, [chain.start, *(step.target for step in drawn)])
+        for step in [*excerpt.arcs.values()]:
+            # Where the path turns back, the arcs that it passed over would cross it.
+            if (
+                step not in drawn
+                and step.source != step.target
+                and places[step.source][0] == places[step.target][0]
+            ):
+                excerpt.drop(step)
         graph = draw(subject, chain, excerpt, places, stuck, drawn)
     return replace(graph, title=title, subtitle=f"{_product(path)}\n{' '.join([graph.subtitle, *notes])}")
 

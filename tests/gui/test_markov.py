@@ -139,3 +139,5 @@ def test_drawing_a_chain(app):
     app.click_key(lambda key: key == "B")
     app.press("Remove")
     assert list(places(app.figure)) == ["<rain>"]
+    app.press("Undo")
+    assert "cross-entropy 1.2075" in app.figure.title

@@ -24,6 +24,11 @@ class Excerpt:
         self.depths.setdefault(step.target, self.depths.setdefault(step.source, 0) + 1)
         self.arcs[step.source, step.word] = step
 
+    def drop(self, step: Step) -> None:
+        del self.arcs[step.source, step.word]
+        if not any(step.target in (each.source, each.target) for each in self.arcs.values()):
+            del self.depths[step.target]
+
     def hidden(self, state: State) -> float:
         """The probability of the arcs from a state that are not drawn."""
         drawn = sum(step.probability for step in self.arcs.values() if step.source == state)

@@ -37,38 +37,21 @@ def draw_graph(
 ) -> Placed:
     """The type is as large as leaves room between the nodes.
 
-    An earlier placing is `kept` if the nodes still fit in it, or if one of them is `held` by the pointer.
+    An earlier placing is `kept` if the nodes still fit in it, or while the pointer has `held` it.
     """
     names = [sheet.elide(node.label, _LONGEST_NAME * sheet.em) for node in graph.nodes]
     sizes = np.array([_size(sheet, *named) for named in zip(graph.nodes, names, strict=True)]).reshape(-1, 2)
     places = np.array([(node.x, node.y) for node in graph.nodes], float).reshape(-1, 2)
-    spare = np.full(sizes.shape, (0.8, 0.5))  # in ems, for a halo, a badge or a loop
-    spare[[arc.source for arc in graph.arcs if arc.source == arc.target], 1] = 3.8
-
-    def trials() -> Iterator[tuple[Frame, float]]:
-        if kept:
-            yield kept.frame, kept.scale
-        window = Rect(*graph.window or whole(graph))
-        largest = min(max(rect.height / (16 * sheet.em), 0.7), 1.2 if len(graph.arcs) <= 10 else 1.0)
-        # Only the nodes near an edge of the window need a margin there.
-        inwards = np.hstack([places - window[:2], window[2:] - places])
-        inwards = np.abs(inwards * np.tile([rect.width / window.width, rect.height / window.height], 2))
-        for scale in np.arange(kept.scale if kept else largest, 0.55, -0.1).tolist():
-            reach = np.tile(sizes / 2 + spare * sheet.em, 2) * scale
-            margins = (reach - 0.6 * inwards).max(0, initial=sheet.em)
-            yield Frame(rect.inset(*margins.tolist()), window), scale
-
-    for frame, trial in trials():
+    label = sheet.widest(map(_text, graph.arcs), _LABEL) / sheet.em + 1.1
+    for frame, trial in _trials(graph, rect, places, sizes, sheet.em, kept):
         em, halves = sheet.em * trial, sizes * trial / 2
         centres = np.column_stack(frame.place(*places.T))
         gaps = np.abs(centres[:, None] - centres) - halves[:, None] - halves
         # Side by side, two nodes need room for an arc and its label between them.
-        needed = (4, 2) if trial > 1.01 else (3.4, 0.25) if trial > 0.85 else (0.35, 0.1)
+        needed = (label + 1, 2) if trial > 1.01 else (label, 0.25) if trial > 0.85 else (0.35, 0.1)
         apart = (gaps > np.array(needed) * em).any(-1)[np.triu_indices(len(names), 1)].all()
-        cut = frame.rect.grown(1).holds(*centres.T) & ~(
-            rect.holds(*(centres - halves).T) & rect.holds(*(centres + halves).T)
-        )
-        if held or (apart and not cut.any()):
+        uncut = rect.holds(*(centres - halves).T) & rect.holds(*(centres + halves).T)
+        if held or (apart and uncut[frame.rect.grown(1).holds(*centres.T)].all()):
             break
 
     sheet = sheet.scaled(trial)
@@ -84,6 +67,25 @@ def draw_graph(
     sheet.add(Clip(None))
     sheet.target(pills, lambda i: graph.nodes[i].key, lambda i: graph.nodes[i].tip or graph.nodes[i].label)
     return Placed(frame, trial, pills)
+
+
+def _trials(
+    graph: Graph, rect: Rect, places: np.ndarray, sizes: np.ndarray, em: float, kept: Placed | None
+) -> Iterator[tuple[Frame, float]]:
+    """Frames with their type scales, the best first."""
+    if kept:
+        yield kept.frame, kept.scale
+    spare = np.full(sizes.shape, (0.8, 0.5))  # in ems, for a halo, a badge or a loop
+    spare[[arc.source for arc in graph.arcs if arc.source == arc.target], 1] = 3.8
+    window = Rect(*graph.window or whole(graph))
+    largest = min(max(rect.height / (16 * em), 0.7), 1.2 if len(graph.arcs) <= 10 else 1.0)
+    # Only the nodes near an edge of the window need a margin there.
+    inwards = np.hstack([places - window[:2], window[2:] - places])
+    inwards = np.abs(inwards * np.tile([rect.width / window.width, rect.height / window.height], 2))
+    for scale in np.arange(kept.scale if kept else largest, 0.55, -0.1).tolist():
+        reach = np.tile(sizes / 2 + spare * em, 2) * scale
+        margins = (reach - 0.6 * inwards).max(0, initial=em)
+        yield Frame(rect.inset(*margins.tolist()), window), scale
 
 
 def _size(sheet: Sheet, node: Node, name: str) -> tuple[float, float]:
@@ -149,7 +151,7 @@ def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarr
         text = _text(arc)
         width, height = max(sheet.width(text, _LABEL) + 0.4 * em, 1.2 * em), 1.05 * em
         # On a loop, a label would hide most of the line.
-        lifts = [0, -0.8, 0.8, -1.3, 1.3, -2.2, 2.2]
+        lifts = [0, -0.8, 0.8, -1.3, 1.3, -2.4, 2.4]
         if arc.source == arc.target:
             lifts = [0.8 if places[0][1] > centres[arc.source, 1] else -0.8, 0]
         choices = chain(

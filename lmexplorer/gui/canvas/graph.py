@@ -23,6 +23,7 @@ class GraphCanvas(Zoomable):
         self._placed: Placed | None = None
         self._drawn_in: object = None
         self._held: int | None = None
+        self._dragging = False
 
     def show_figure(self, figure: Figure) -> None:
         self._held = self._placed = None
@@ -46,13 +47,15 @@ class GraphCanvas(Zoomable):
         self.redraw()
 
     def draw(self, sheet: Sheet, rect: Rect) -> None:
-        same = (rect, sheet.em, self.figure.window or self.frame.window) == self._drawn_in
-        kept = self._placed if same else None
-        self._placed = draw_graph(sheet, self.figure, rect, kept, self._held is not None)
+        window, kept = self.figure.window or self.frame.window, None
+        if self._placed and (self._dragging or (rect, sheet.em, window) == self._drawn_in):
+            kept = self._placed._replace(frame=self.frame._replace(window=window))
+        self._placed = draw_graph(sheet, self.figure, rect, kept, self._dragging and kept is not None)
         self.frame, _, self._pills = self._placed
         self._drawn_in = rect, sheet.em, self.frame.window
 
     def drag(self, start: QPointF, end: QPointF, first: bool) -> None:
+        self._dragging = True
         if first:
             under = [index for index, pill in enumerate(self._pills) if pill.holds(start.x(), start.y())]
             self._held = under[-1] if under else None
@@ -66,7 +69,7 @@ class GraphCanvas(Zoomable):
         self.adjust(replace(self.figure, nodes=tuple(nodes), window=self.frame.window))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        held, self._held = self._held, None
+        held, self._held, self._dragging = self._held, None, False
         super().mouseReleaseEvent(event)
         if held is not None:
             self.moved.emit(self.figure)

@@ -23,11 +23,12 @@ class SketchPage(GraphPage):
     def build(self) -> None:
         super().build()
         self.remove = button("Remove", lambda: self._edit(self._remove), "Remove the chosen state or arc.")
+        self.menu.addAction("Go back to the example", lambda: self._replace(Sketch.example()))
         self.hint = ElidedLabel(quiet=True)
         for widget in (
             self.hint,
-            button("Example", lambda: self._replace(Sketch.example()), "Go back to the example."),
             button("Clear", lambda: self._replace(Sketch()), "Remove every state."),
+            button("Undo", self._undo, "Take back the last change."),
             self.remove,
             button("Add state", self._add_state, "Add a state. Its name can be changed in the table."),
         ):
@@ -54,6 +55,7 @@ class SketchPage(GraphPage):
         self.sketch = Sketch.restore(self.state)
         self._selected: Selection = None
         self._problem = ""
+        self._history = [self.sketch.record()]
 
     def refresh(self) -> None:
         self.table.blockSignals(True)
@@ -101,8 +103,14 @@ class SketchPage(GraphPage):
         self._select(None)
 
     def _keep(self) -> None:
-        self.state.update(self.sketch.record())
+        self._history.append(self.sketch.record())
+        self.state.update(self._history[-1])
         self.session.touch()
+
+    def _undo(self) -> None:
+        if len(self._history) > 1:
+            self._history.pop()
+            self._replace(Sketch.restore(self._history.pop()))
 
     def _add_state(self) -> None:
         self._edit(self.sketch.add_state)

@@ -60,7 +60,7 @@ class WalkPage(ChainPage):
             self.text.show_figure(text)
         else:
             self.text.show_message("Press Play or Step, and the walk writes its text here.")
-        self.text.setFixedHeight(round(4.6 * self.fontMetrics().height()))
+        self.text.setFixedHeight(round(5.2 * self.fontMetrics().height()))
         self.text.show()
 
     def _play(self, playing: bool) -> None:
