@@ -7,6 +7,7 @@ from typing import TypeVar
 from lmexplorer.core.settings import Settings
 
 S = TypeVar("S", bound=Settings)
+_PREFIX = "setting "  # keeps them apart from a command's own arguments
 
 
 def add_settings(parser: argparse.ArgumentParser, kind: type[Settings], only: Collection[str] = ()) -> None:
@@ -19,7 +20,7 @@ def add_settings(parser: argparse.ArgumentParser, kind: type[Settings], only: Co
             )
             parser.add_argument(
                 "--" + field.name.rstrip("_").replace("_", "-"),
-                dest=f"{kind.__name__}.{field.name}",
+                dest=_PREFIX + field.name,
                 metavar=metavar,
                 help=(field.help + f" Default: {default}." * bool(default)).replace("%", "%%"),
                 **({"nargs": "?", "const": "on"} if field.type is bool else {}),  # type: ignore[arg-type]
@@ -27,7 +28,7 @@ def add_settings(parser: argparse.ArgumentParser, kind: type[Settings], only: Co
 
 
 def settings_from(args: argparse.Namespace, kind: type[S]) -> S:
-    given = {name: getattr(args, f"{kind.__name__}.{name}", None) for name in kind.fields()}
+    given = {name: getattr(args, _PREFIX + name, None) for name in kind.fields()}
     return kind.parse({name: value for name, value in given.items() if value is not None})
 
 

@@ -11,7 +11,12 @@ def sorted_rows(table: Table, column: int, descending: bool) -> np.ndarray:
     chosen = table.columns[column]
     values = chosen.values
     if isinstance(values, Phrases):
-        keys = np.append(_ranks(list(values.words)), -1)[np.maximum(values.ids[rows], -1).T[::-1]]
+        ids = np.maximum(values.ids[rows], -1).T[::-1]
+        ranks = np.zeros(len(values.words) + 1, np.int32)
+        ranks[ids] = 1
+        used = np.flatnonzero(ranks[:-1])
+        ranks[used], ranks[-1] = _ranks([values.words[i] for i in used.tolist()]), -1
+        keys = ranks[ids]
     elif isinstance(values, np.ndarray) and values.dtype.kind in "biuf":
         keys = values[rows][None].astype(float)
     elif chosen.format == "text":

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from lmexplorer.figures.spec import Figure, Table
+from lmexplorer.figures.spec import Figure, Panels, Table
 from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.views.tabs import Tabs
 
@@ -12,6 +12,8 @@ _LONGEST_NAME = 48
 
 
 def _name(figure: Figure) -> str:
+    if isinstance(figure, Panels) and not figure.title:
+        return _name(figure.figures[0])
     title = figure.title if len(figure.title) <= _LONGEST_NAME else f"{figure.title[:_LONGEST_NAME]}…"
     return title.replace("&", "&&") or ("The table" if isinstance(figure, Table) else "The figure")
 

@@ -109,3 +109,20 @@ def test_the_ngram_commands_import_nothing_heavy(cli, toy):
         "assert not {'PySide6', 'scipy', 'numba', 'matplotlib', 'pandas'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "suffix", "expected"),
+    [
+        ("next-word", "csv", b"hen,0.5"),
+        ("markov", "svg", b">hen<"),
+        ("smoothing", "png", b"\x89PNG"),
+        ("perplexity", "pdf", b"%PDF"),
+    ],
+)
+def test_plot(cli, toy, kind, suffix, expected):
+    outcome = cli(
+        "plot", kind, toy, toy, "--context", "red", "--text", "toy.txt", "--out", f"figure.{suffix}"
+    )
+    assert outcome == (0, "", "")
+    assert expected in Path(f"figure.{suffix}").read_bytes()

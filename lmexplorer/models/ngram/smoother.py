@@ -187,7 +187,7 @@ class Smoother(NgramModel):
 
     def state(self) -> Record:
         if self.table is not None:
-            return {"table": self.table.state(packed=self.settings.bits is not None)}
+            return {"table": self.table.state()}
         return {"trie": self.trie.state(), "parameters": self.parameters}
 
     @classmethod

@@ -45,7 +45,7 @@ def adjusted_counts(model: Smoother, up_to: int = 9) -> Floats:
     classes = np.minimum(counts, up_to + 1, dtype=np.intp)
     mass = np.bincount(classes, p * totals[trie.histories(n)], up_to + 2).astype(float)
     members = np.bincount(classes, minlength=up_to + 2)
-    if n > 1:
+    if n > 1 and len(totals):
         mass[0] = totals @ (table.sums()[-len(totals) :] - trie.sum_by_history(n, p))
     members[0] = counts_of_counts(trie, n, model.vocabulary).unseen
     return np.divide(mass, members, out=np.full(up_to + 2, np.nan), where=members > 0)[:-1]

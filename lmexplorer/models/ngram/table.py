@@ -43,8 +43,7 @@ class BackoffTable:
             sums.append(self.trie.sum_by_history(n, self.probabilities[n]) + self.weights[n] * unlisted)
         return np.concatenate(sums)
 
-    def state(self, packed: bool = False) -> list[Record]:
-        """`packed` is for a quantised table: it stores each number in as few bits as tell them apart."""
+    def state(self) -> list[Record]:
         levels: list[Record] = [{"probabilities": self.probabilities[1]}]
         for n in range(2, self.trie.order + 1):
             level = self.trie[n]
@@ -56,7 +55,7 @@ class BackoffTable:
             # A 0 for each n-gram and a 1 to close each history take far less room than the starts do.
             closes = np.zeros(len(level) + len(level.starts) - 1, bool)
             closes[level.starts[1:] + np.arange(len(level.starts) - 1)] = True
-            stored = {name: _pack(values) if packed else values for name, values in numbers.items()}
+            stored = {name: _pack(values) for name, values in numbers.items()}
             levels.append(stored | {"closes": np.packbits(closes)})
         return levels
 
@@ -74,11 +73,14 @@ class BackoffTable:
         return cls(Trie(tuple(levels)), probabilities, weights)
 
 
-def _pack(values: Floats) -> Record:
-    """The distinct values, and for each bit of an index into them a row of packed bits."""
+def _pack(values: Floats) -> Record | Floats:
+    """The distinct values and a row of packed bits for each bit of an index into them, if smaller."""
     palette = np.unique(values, return_counts=True)[0]  # far quicker than without the counts
+    bits = max(len(palette) - 1, 0).bit_length()
+    if palette.nbytes + len(values) * bits / 8 >= values.nbytes:
+        return values
     codes = narrow(np.searchsorted(palette, values))
-    planes = [np.packbits(codes >> bit & 1) for bit in range(max(len(palette) - 1, 0).bit_length())]
+    planes = [np.packbits(codes >> bit & 1) for bit in range(bits)]
     return {"palette": palette, "planes": planes, "length": len(values)}
 
 
