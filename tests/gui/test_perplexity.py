@@ -63,6 +63,8 @@ def test_sweep_lambda_compare_the_best_and_score_the_test_text(app, tmp_path):
     assert not page.runner.busy
     app.settle()
     app.press("Resume")
+    assert [len(line.x) for line in app.figure.series] == [5, 5, 5]
+    app.press("Training")
     curves = {line.label: line.y for line in app.figure.series}
     assert len(curves) == 6
     expected = trained(corpus, "witten-bell", order=4).score(corpus.dev).perplexity

@@ -113,7 +113,8 @@ class Sweep:
             Point(**each | {part: Score(**each[part]) for part in ("train", "dev")})
             for each in state.get("points", ())
         ]
-        return cls(**state | {"candidates": candidates, "points": points})
+        parsed: Record = {"candidates": candidates, "points": points}
+        return cls(**state | parsed)
 
 
 def perplexity(score: Score, known: bool) -> float:

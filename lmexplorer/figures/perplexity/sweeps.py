@@ -77,11 +77,13 @@ def _where(sweep: Sweep, point: Point) -> str:
     return f"{_name(_field(sweep))} {_field(sweep).show(point.value)}"
 
 
-def _caption(sweep: Sweep) -> str:
+def _caption(sweep: Sweep, known: bool) -> str:
     sampled = any(point.tokens > TRAINING_TOKENS for point in sweep.points)
     fixed = (curve_label(each, sweep.variable) for each in sweep.candidates)
     sample = f"Training perplexity on a seeded sample of about {formats.count(TRAINING_TOKENS)} tokens."
     parts = [f"{sweep.corpus}.", f"{'; '.join(fixed)}; other settings at their defaults.", *sweep.notices]
+    if best := sweep.best(known):
+        parts.append(f"Best on dev: {chosen_label(sweep, best)}.")
     return " ".join(parts + [sample] * sampled)
 
 
@@ -125,7 +127,9 @@ def sweep_plot(sweep: Sweep, levels: Sequence[Level], options: SweepOptions, cur
         marks.append(Mark(x(best), lowest, text, key=key(best)))
     if sweep.points:
         remarks.append(f"{formats.percent(sweep.points[0].dev.oov_rate)} of the dev tokens are unknown.")
-    remarks += [f"{zero_note(point.dev)}." for point in sweep.points if point.dev.zero][:1]
+    if zero := next((point for point in sweep.points if point.dev.zero), None):
+        remarks.append(f"{chosen_label(sweep, zero)}: {zero_note(zero.dev)}.")
+    rules = level_rules(levels, known) * options.others
     wide = min(sweep.values) > 0 and (field.log or max(sweep.values) > 100 * min(sweep.values))
     return Plot(
         lines,
@@ -134,12 +138,15 @@ def sweep_plot(sweep: Sweep, levels: Sequence[Level], options: SweepOptions, cur
             log=wide,
             integer=field.type is int and not wide,
         ),
-        Axis("Perplexity" + " without unknown tokens" * known, log=options.log),
+        Axis(
+            ("Perplexity" if options.train else "Dev perplexity") + " without <unk>" * known, log=options.log
+        ),
         title=f"Perplexity against {_name(field)}",
         subtitle=" ".join([*sweep.notices, *remarks]),
-        caption=_caption(sweep),
+        # A narrow export has no room for the level's own label.
+        caption=_caption(sweep, known) + "".join(f" The level line is {rule.label}." for rule in rules),
         marks=marks,
-        rules=level_rules(levels, known) * options.others,
+        rules=rules,
     )
 
 
@@ -160,7 +167,7 @@ def sweep_table(sweep: Sweep, known: bool) -> Table:
             Column("Unknown", [score.oov_rate for score in dev], "percent"),
         ],
         title="The perplexities of the sweep",
-        caption=_caption(sweep),
+        caption=_caption(sweep, known),
         styles=[each.style for each in candidates],
         keys=[point if can_become_model(sweep, point) else None for point in points],
         highlighted=[points.index(best)] if best else (),

@@ -24,7 +24,7 @@ from lmexplorer.text.typed import join
 
 _LISTED = 100
 _LONGEST_SENTENCE = 400  # tokens written in the list
-_PAGE, _LONGEST_PAGE = 500, 3000  # tokens
+_PAGE, _LONGEST_PAGE = 300, 3000  # tokens
 _RIVALS = 4
 _DEEPEST_BITS = 20
 
@@ -107,7 +107,7 @@ def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) ->
             Column("Tokens", scored.sentence_tokens[chosen], "count"),
             Column("<unk>", [int((scored.ids[a:b] == UNK).sum()) for a, b in spans], "count"),
             Column(
-                "Hardest token",
+                "Hardest",
                 [spelt(text, scored, at, at + 1)[0] for at in hardest],
                 help="The token that was least expected. Click a row to see why.",
                 align="right",

@@ -11,7 +11,7 @@ from lmexplorer.figures.entropy import EXAMPLES, Bar, EntropyOptions, entropy_fi
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.views.page import Page
-from lmexplorer.gui.widgets.parts import row
+from lmexplorer.gui.widgets.parts import column, named, row, scrolling
 
 _HINT = "Drag a bar up or down, or type the numbers."
 
@@ -24,7 +24,7 @@ class EntropyPage(Page):
         self.examples = QMenu(self)
         for title, (p, m, message) in EXAMPLES.items():
             self.examples.addAction(title, partial(self.set_options, p=p, m=m, message=message, names=""))
-        chooser = QPushButton("Examples", toolTip="Start from a worked example.")
+        chooser = named(QPushButton("Examples"), "Examples", "Start from a worked example.")
         chooser.setMenu(self.examples)
         self.controls.setStretch(0, 1)
         self.controls.addWidget(chooser)
@@ -32,15 +32,15 @@ class EntropyPage(Page):
         plots = row(spacing=4)
         plots.addWidget(self.canvas, 3)
         plots.addWidget(self.coin, 2)
-        self.body.setSpacing(4)
-        self.body.addLayout(plots, 1)
-        self.body.addWidget(self.costs)
-        self.body.addWidget(self.codes)
+        # In large type the page scrolls, which leaves the bars tall enough to drag.
+        self.body.addWidget(scrolling(column(plots, self.costs, self.codes, spacing=4)), 1)
         theme.notifier().changed.connect(self.invalidate)
 
     def refresh(self) -> None:
+        em = self.fontMetrics().height()
+        self.canvas.setMinimumHeight(11 * em)
         for table in (self.costs, self.codes):
-            table.setFixedHeight(round(1.6 * self.fontMetrics().height()) * 3 + 10)
+            table.setFixedHeight(round(1.6 * em) * 3 + 10)
         bars, *others = entropy_figures(self.options)
         self.canvas.show_figure(replace(bars, subtitle=bars.subtitle or _HINT))
         self.canvas.canvas().on_drag = self._drag

@@ -25,7 +25,8 @@ class AddTextDialog(QDialog):
         reading: Reading,
         keep: Callable[[list[tuple[str, Text]]], object],
     ) -> None:
-        super().__init__(parent, windowTitle="Add a text to score")
+        super().__init__(parent)
+        self.setWindowTitle("Add a text to score")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._lane, self._reading, self._keep = bench.tasks.lane(self), reading, keep
         self.chooser = SourceChooser(bench, separate_parts=False)

@@ -15,6 +15,7 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.views.perplexity.pickers import narrow_picker
 from lmexplorer.gui.views.perplexity.scored import ScoredPage
+from lmexplorer.gui.widgets.parts import named
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class ComparePage(ScoredPage):
         self.reference = narrow_picker("Test against", "The model that the paired test measures against.")
         self.reference.activated.connect(lambda: self.share(reference=self.reference.currentData()))
         self.remove, self.removable = (
-            QPushButton("Remove", toolTip="Remove a text that you added."),
+            named(QPushButton("Remove"), "Remove", "Remove a text that you added."),
             QMenu(self),
         )
         self.remove.setMenu(self.removable)

@@ -19,7 +19,7 @@ from lmexplorer.analysis.perplexity.sweep import Candidate, Sweep
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.figures.perplexity.sweeps import curve_label
-from lmexplorer.gui.widgets.parts import column, label, tip
+from lmexplorer.gui.widgets.parts import column, label, named
 from lmexplorer.text.corpus import Corpus
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -31,17 +31,18 @@ class SweepDialog(QDialog):
     def __init__(
         self, parent: QWidget, corpus: Corpus, shelved: Sequence[Candidate], start: Callable[[Sweep], object]
     ) -> None:
-        super().__init__(parent, windowTitle="New sweep")
+        super().__init__(parent)
+        self.setWindowTitle("New sweep")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._corpus, self._shelved, self._start = corpus, shelved, start
         self._all = [*shelved, *planning.every_kind()]
         self._offered: list[Candidate] = []
-        self.variable = QComboBox(accessibleName="Against", toolTip=tip("What changes along the curve."))
+        self.variable = named(QComboBox(), "Against", "What changes along the curve.")
         for name, field in planning.variables(self._all).items():
             self.variable.addItem(field.label, name)
         self.about = label(quiet=True, wrap=True)
-        self.values = QLineEdit(accessibleName="Values", toolTip=tip("Such as “1-5” or “0.1, 0.5, 1”."))
-        self.models = QListWidget(accessibleName="Models", toolTip=tip("Each ticked model gets a curve."))
+        self.values = named(QLineEdit(), "Values", "Such as “1-5” or “0.1, 0.5, 1”.")
+        self.models = named(QListWidget(), "Models", "Each ticked model gets a curve.")
         self.estimate = label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = buttons.addButton("Run", QDialogButtonBox.ButtonRole.AcceptRole)

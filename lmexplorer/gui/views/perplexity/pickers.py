@@ -2,13 +2,13 @@
 
 from PySide6.QtWidgets import QComboBox
 
-from lmexplorer.gui.widgets.parts import tip
+from lmexplorer.gui.widgets.parts import named
 
 NARROW = 3
 """Characters, at the least."""
 
 
 def narrow_picker(name: str, tooltip: str) -> QComboBox:
-    picker = QComboBox(accessibleName=name, toolTip=tip(tooltip), minimumContentsLength=NARROW)
+    picker = named(QComboBox(minimumContentsLength=NARROW), name, tooltip)
     picker.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     return picker

@@ -126,7 +126,8 @@ class ReadingPage(ScoredPage):
 
     def pick_model(self, text: NamedText) -> tuple[Subject, list[Subject]]:
         """The chosen model, and all that could have been chosen."""
-        subjects = self.subjects(lambda model: model.normalised and can_read(model, text.part))
+        need = "No ticked model gives probabilities for this text." * bool(self.session.project.subjects())
+        subjects = self.subjects(lambda model: model.normalised and can_read(model, text.part), need=need)
         self.model_picker.wanted = self.shared.get("model", "")
         return self.model_picker.pick(subjects), subjects
 

@@ -22,11 +22,12 @@ from lmexplorer.gui.views.page import Page
 from lmexplorer.gui.views.perplexity.new_sweep import SweepDialog
 from lmexplorer.gui.views.perplexity.pickers import narrow_picker
 from lmexplorer.gui.views.perplexity.training import levels
-from lmexplorer.gui.widgets.parts import button
+from lmexplorer.gui.widgets.parts import button, named
 from lmexplorer.models.registry import model_type
 from lmexplorer.text.corpus import Corpus
 
 _AUTOMATIC = -1
+_MOST_PAIRS = 2
 
 
 class SweepPage(Page):
@@ -44,7 +45,7 @@ class SweepPage(Page):
         self.picker.activated.connect(lambda row: self._show(row - 1))
         self.new = button("New sweep…", self._ask, "Vary the order, the training size or any other setting.")
         self.keep = button("Keep the best", self._keep_best, "Make the best dev point a model on the shelf.")
-        self.progress = QProgressBar(maximum=1000, accessibleName="Progress of the sweep")
+        self.progress = named(QProgressBar(maximum=1000), "Progress of the sweep")
         self.stop = button("Stop", self._stop, "The points so far are kept.")
         self.resume = button("Resume", lambda: self._run(self._record()), "Work out the missing points.")
         self.delete = button("Delete", self._delete, "Delete this sweep.")
@@ -181,6 +182,8 @@ class SweepPage(Page):
     def _start(self, sweep: Sweep) -> None:
         self._kept.append(self._stamped(sweep))
         self.state["shown"] = len(self._kept) - 1
+        # Many training curves would squeeze the dev curves that are being compared into one line.
+        self.set_options(train=len(sweep.candidates) <= _MOST_PAIRS)
         self._run(self._kept[-1])
         self._draw()
 

@@ -1,10 +1,13 @@
 """Training curves, drawn as they grow."""
 
+from collections.abc import Sequence
+
 from PySide6.QtCore import QTimer
 
 from lmexplorer.figures.perplexity.curves import History, Level, TrainingOptions, training_plot
 from lmexplorer.figures.subject import caption
 from lmexplorer.gui.views.page import NothingToShow, Page
+from lmexplorer.models.base import CurvePoint
 from lmexplorer.project.project import Entry, Project
 
 _REDRAW_MS = 150
@@ -20,6 +23,11 @@ def levels(project: Project) -> dict[Entry, Level]:
         if entry.ticked and entry.dev and entry.subject and vocabulary
         if entry.subject.model.vocabulary.comparable(vocabulary)
     }
+
+
+def _curve(entry: Entry) -> Sequence[CurvePoint]:
+    """A retraining that was stopped at once leaves the old model, and so its curve."""
+    return entry.curve or (entry.model.training.curve if entry.model and not entry.job else ())
 
 
 class TrainingPage(Page):
@@ -42,14 +50,14 @@ class TrainingPage(Page):
     def refresh(self) -> None:
         project, self._drawn = self.session.project, self._lengths()
         ticked = [entry for entry in project.entries if entry.ticked and (entry.job or not entry.stale)]
-        if not (drawn := [entry for entry in ticked if entry.curve]):
+        if not (drawn := [entry for entry in ticked if _curve(entry)]):
             if training := next((entry for entry in ticked if entry.job), None):
                 raise NothingToShow(f"Training {training.label}…")
             self.subjects(lambda model: bool(model.training.curve), "lstm", _NEED)
         subjects = [entry.subject for entry in drawn if entry.subject]
         self.canvas.show_figure(
             training_plot(
-                [History(entry.label, entry.style, entry.curve) for entry in drawn],
+                [History(entry.label, entry.style, _curve(entry)) for entry in drawn],
                 [level for entry, level in levels(project).items() if entry not in drawn],
                 self.options,
                 caption(subjects) if subjects else self.corpus.describe(),
