@@ -12,12 +12,14 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.maxent.objective import Heartbeat, Objective, Point
 from lmexplorer.models.maxent.trainers import Climb
 
 _NUMBER = r"\d{0,9}[.,]?\d{1,18}(?:\s*/\s*0*[1-9]\d{0,8})?"
 _TERM = re.compile(rf"\s*(?:({_NUMBER})\s*[*×·]?\s*)?p\s*\((.+?)\)\s*(?:\+(?=\s*\S)|$)", re.IGNORECASE)
 _TARGET = re.compile(rf"\s*({_NUMBER})\s*(%?)\s*")
+_MOST_STEPS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +99,7 @@ class Bench(Objective):
                 culprits = others
         return culprits
 
-    def steps(self, trainer: str = "gis", limit: int = 200) -> list[State]:
+    def steps(self, trainer: str = "gis", limit: int = _MOST_STEPS) -> list[State]:
         """From the uniform distribution until nothing changes, or for `limit` steps."""
         if culprits := self.contradiction():
             named = " and ".join(f"“{constraint.text}”" for constraint in culprits)
@@ -115,10 +117,38 @@ class Bench(Objective):
         alphas = np.asarray(multipliers, float)
         if alphas.shape != (len(self.features),) or not (alphas > 0).all():
             raise UserError("Give a positive weight for each constraint, and one for the filler.")
-        products = np.exp(np.log(alphas) @ self.features)
+        with np.errstate(over="ignore"):
+            products = np.exp(np.log(alphas) @ self.features)
+        if not 0 < products.sum() < np.inf:
+            raise UserError("The weights are too large or too small to compute with.")
         p = products / products.sum()
         observed = np.append(self.observed, self.ceiling - self.observed.sum())
         return State(step, alphas, products, float(products.sum()), p, observed, self.features @ p)
+
+    def typed(self, weights: str) -> State:
+        """From multipliers such as "4 2", "4, 2" or "1.5 2/3"."""
+        numbers, wanted = re.split(r"[,;]?\s+|;", weights.strip(" ,;")), len(self.features)
+        if len(numbers) < wanted:  # so the commas were not decimal ones
+            numbers = re.split(r"[,;\s]+", weights.strip(" ,;"))
+        if len(numbers) != wanted or not all(re.fullmatch(_NUMBER, number) for number in numbers):
+            raise UserError(f"Type {wanted} positive weights: one for each constraint, then the filler's.")
+        return self.state([_number(number) for number in numbers])
+
+
+@dataclass(frozen=True, eq=False)
+class Solved:
+    bench: Bench
+    steps: list[State]
+    """Of iterative scaling."""
+    solution: State
+    """Their last if they got there, and otherwise what L-BFGS finds."""
+
+
+def solved(outcomes: str, constraints: str, monitor: Monitor = SILENT) -> Solved:
+    bench = Bench.parse(outcomes, constraints)
+    steps = bench.steps()
+    arrived = np.allclose(steps[-1].expected, steps[-1].observed, rtol=0, atol=5e-8)
+    return Solved(bench, steps, steps[-1] if arrived else bench.solve())
 
 
 def _multipliers(point: Point) -> Floats:

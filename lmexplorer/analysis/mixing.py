@@ -1,0 +1,65 @@
+"""A mixture made ready for sliders: all that does not depend on the weights is worked out once."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.models import registry
+from lmexplorer.models.base import Model
+from lmexplorer.models.mixture import Mixture, MixtureSettings
+from lmexplorer.text.corpus import Corpus
+
+
+@dataclass(frozen=True, eq=False)
+class Blend:
+    mixture: Mixture
+    fitted: Mixture
+    """The same under EM's weights."""
+    best: float
+    """The dev perplexity under EM's weights."""
+    alone: list[float]
+    """The dev perplexity of each member and cache by itself."""
+    held_out: bool
+    """False if training text had to stand in for a dev text."""
+    context: Ints
+    distributions: Floats
+    """(member or cache, word) after the context."""
+
+
+def blend_of(
+    models: Sequence[Model], corpus: Corpus | None, context: str, monitor: Monitor = SILENT
+) -> Blend:
+    """Of one mixture as it is, or of other models with a cache."""
+    mixture = models[0]
+    if not isinstance(mixture, Mixture):
+        assert corpus is not None
+        mixture = registry.train(corpus, "mixture", MixtureSettings(), monitor, models)
+        assert isinstance(mixture, Mixture)
+    fitted = mixture.reweighted(())
+    alone = [part.dev_perplexity for part in _parts(mixture)]
+    held_out = not any("its members have seen" in notice for notice in mixture.training.notices)
+    return Blend(mixture, fitted, fitted.dev_perplexity, alone, held_out, *_forecast(mixture, context))
+
+
+def after(blend: Blend, context: str, monitor: Monitor = SILENT) -> Blend:
+    ids, distributions = _forecast(blend.mixture, context)
+    return replace(blend, context=ids, distributions=distributions)
+
+
+def moved(weights: Floats, part: int, weight: float) -> Floats:
+    """One weight set, and the others scaled to make up 1. If they were all zero, they share alike."""
+    others = np.arange(len(weights)) != part
+    rest = weights * others if weights[others].any() else 1.0 * others
+    return np.where(others, rest / rest.sum() * (1 - weight), weight)
+
+
+def _parts(mixture: Mixture) -> list[Mixture]:
+    return [mixture.reweighted(only) for only in np.eye(len(mixture.weights)).tolist()]
+
+
+def _forecast(mixture: Mixture, context: str) -> tuple[Ints, Floats]:
+    ids = mixture.vocabulary.context(context)
+    return ids, np.array([part.distribution(ids) for part in _parts(mixture)])

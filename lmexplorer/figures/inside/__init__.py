@@ -1,0 +1,1 @@
+"""Figures of what maximum-entropy models, neural models and mixtures hold."""

@@ -1,0 +1,122 @@
+"""The base of the pages that look inside one model, and keep up with it while it trains."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
+
+from lmexplorer.figures.inside.prediction import Chosen
+from lmexplorer.figures.subject import Subject
+from lmexplorer.gui.canvas.view import FigureView
+from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.picker import ModelPicker
+from lmexplorer.gui.widgets.parts import row
+from lmexplorer.models.base import Model
+
+
+class InsidePage(Page):
+    """The state's "model" is the label of the model on show.
+
+    Checkpoints can come faster than a figure is made, so they never cancel the work under way: when that
+    ends, the latest is taken up, and the old figure stays in sight until the new one is ready.
+    """
+
+    uses_models = False
+    family: ClassVar[type[Model]]
+    kind: ClassVar[str]
+    """What to offer when there is no such model."""
+    need: ClassVar[str]
+    word_option: ClassVar[str] = "word"
+    """The option that a click on a word sets."""
+
+    def build(self) -> None:
+        self.picker = ModelPicker("Which of the ticked models to look inside.")
+        self.picker.setMinimumContentsLength(19)
+        self.picker.picked.connect(self._picked)
+        self.controls.insertWidget(0, self.picker)
+        self.aside: list[Any] = []
+        """Widgets that make sense only beside a figure."""
+        self._roster: object = None
+        self._sources: Sequence[Model] = ()
+        self._quietly = False
+        self.session.shelf_changed.connect(self._shelf_changed)
+
+    def restore(self) -> None:
+        self.picker.wanted = str(self.state.get("model", ""))
+
+    def beside(self, main: int, side: int) -> FigureView:
+        """A second canvas on the right. The numbers are their shares of the width."""
+        canvas, both = self.new_canvas(), row(spacing=6)
+        both.addWidget(self.canvas, main)
+        both.addWidget(canvas, side)
+        self.body.addLayout(both, 1)
+        self.aside.append(canvas)
+        return canvas
+
+    def subject(self) -> Subject:
+        """The picked model. The members of a mixture are on offer too."""
+
+        def within(model: Model) -> list[Any]:
+            return [m for m in (model, *getattr(model, "members", ())) if isinstance(m, self.family)]
+
+        self.watch(())
+        holders = self.subjects(lambda model: bool(within(model)), self.kind, self.need)
+        offered = {
+            Subject(s.label + f": {model.title}" * (model is not s.model), s.style, model): s.model
+            for s in holders
+            for model in within(s.model)
+        }
+        subject = self.picker.pick(list(offered))
+        self.watch([offered[subject]])
+        return subject
+
+    def watch(self, models: Sequence[Model]) -> None:
+        """Draw again when one of these has been replaced on the shelf."""
+        self._sources = models
+        if models:
+            self.picker.show()
+
+    def work(self, function: Callable[..., Any], *args: Any, then: Callable[[Any], object]) -> None:
+        def done(result: object) -> None:
+            then(result)
+            for widget in self.aside:
+                widget.show()
+            self._catch_up()
+
+        if self._quietly:
+            self._patience.stop()
+            self.lane.run(function, *args, done=done, failed=self.say)
+        else:
+            self.compute(function, *args, then=done)
+        self._quietly = False
+
+    def clicked(self, key: Any) -> None:
+        if isinstance(key, Chosen):
+            self.set_options(**{self.word_option: key.word})
+        else:
+            super().clicked(key)
+
+    def say(
+        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
+    ) -> None:
+        super().say(sentence, button, action)
+        self.picker.setVisible(bool(self._sources))
+        for widget in self.aside:
+            widget.hide()
+
+    def _picked(self) -> None:
+        self.state["model"] = self.picker.wanted
+        self.invalidate()
+
+    def _shelf_changed(self) -> None:
+        entries = self.session.project.entries
+        roster = [(e, e.label, e.ticked, e.stale, e.model.name if e.model else e.status) for e in entries]
+        if roster != self._roster:
+            self._roster, self._quietly = roster, False
+            self.invalidate()
+        else:
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        shelved = [entry.model for entry in self.session.project.entries]
+        if not self.lane.busy and any(model not in shelved for model in self._sources):
+            self._quietly = True
+            self.invalidate()

@@ -1,0 +1,62 @@
+"""A maximum-entropy model's features and weights."""
+
+from PySide6.QtWidgets import QComboBox
+
+from lmexplorer.figures.inside.prediction import PredictionOptions, firing_features
+from lmexplorer.figures.inside.weights import WeightOptions, templates, weight_figures
+from lmexplorer.figures.spec import Plot, Table
+from lmexplorer.gui.views.inside.base import InsidePage
+from lmexplorer.gui.widgets.parts import ElidedLabel, tip
+from lmexplorer.models.maxent.model import Maxent
+
+
+class InsideMaxent(InsidePage):
+    family, kind, need = Maxent, "maxent", "This page looks inside a maximum-entropy model."
+
+
+class FeaturesPage(InsideMaxent):
+    options_type = PredictionOptions
+
+    def build(self) -> None:
+        super().build()
+        self.controls.addWidget(ElidedLabel("Click a word to choose it, or a bar to see why.", quiet=True))
+
+    def refresh(self) -> None:
+        self.canvas.show_figure(firing_features(self.subject(), self.context, self.options))
+
+
+class WeightsPage(InsideMaxent):
+    """The state's "template" is the one kind of feature to list, if any."""
+
+    options_type = WeightOptions
+    uses_context = False
+
+    def build(self) -> None:
+        super().build()
+        self.template = QComboBox(accessibleName="Template", toolTip=tip("List one kind of feature only."))
+        self.template.setSizeAdjustPolicy(self.picker.sizeAdjustPolicy())
+        self.template.setMinimumContentsLength(10)
+        self.template.addItem("All templates", "")
+        self.template.activated.connect(self._narrow)
+        self.controls.insertWidget(1, self.template)
+        self.counts = self.beside(11, 9)
+
+    def refresh(self) -> None:
+        subject, corpus = self.subject(), self.session.corpus
+        offered = templates(subject)
+        if offered != [self.template.itemData(i) for i in range(1, self.template.count())]:
+            while self.template.count() > 1:
+                self.template.removeItem(1)
+            for title in offered:
+                self.template.addItem(title, title)
+        self.template.setCurrentIndex(max(self.template.findData(self.state.get("template", "")), 0))
+        linked = corpus is not None and subject.model.training.corpus == corpus.describe()
+        self.work(weight_figures, subject, self.options, self.template.currentData(), linked, then=self._show)
+
+    def _show(self, figures: tuple[Table, Plot]) -> None:
+        self.canvas.show_figure(figures[0])
+        self.counts.show_figure(figures[1])
+
+    def _narrow(self) -> None:
+        self.state["template"] = self.template.currentData()
+        self.invalidate()

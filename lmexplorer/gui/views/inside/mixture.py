@@ -1,0 +1,129 @@
+"""Mixing models by hand."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSlider, QWidget
+
+from lmexplorer.analysis.mixing import Blend, after, blend_of, moved
+from lmexplorer.figures.inside.mixture import Look, looks, mixture_figure
+from lmexplorer.figures.subject import Subject
+from lmexplorer.gui.views.inside.base import InsidePage
+from lmexplorer.gui.views.page import NothingToShow
+from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, row, tip
+from lmexplorer.models.mixture import Mixture
+from lmexplorer.project.project import Entry
+
+_TICKED = "The ticked models"
+_STEPS = 100
+_ROWS_IN_SIGHT = 4
+
+
+class MixturePage(InsidePage):
+    """The state's "weights" has the user's weights, or [] for EM's, under "label: part + part"."""
+
+    def build(self) -> None:
+        super().build()
+        self.picker.setToolTip(
+            tip("Mix the ticked models with a cache, or re-weight a mixture on the shelf.")
+        )
+        fit = button("Fit by EM", lambda: self._weigh(()), "Take the weights with the best dev perplexity.")
+        self.keep = button("Keep on the shelf", self._keep, "Make this mixture a model like any other.")
+        self.controls.insertWidget(1, fit)
+        self.controls.insertWidget(2, self.keep)
+        self.panel = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.body.insertWidget(1, self.panel)
+        self.aside += [fit, self.keep, self.panel]
+        for widget in self.aside:
+            widget.hide()
+        self.sliders: list[QSlider] = []
+        self._parts: list[Look] = []
+        self._blended: object = None
+        # However fast a slider moves, the figure is drawn once for each turn of the event loop.
+        self._soon = QTimer(self, singleShot=True)
+        self._soon.timeout.connect(self._draw)
+
+    def refresh(self) -> None:
+        self.watch(())
+        entries = self._entries()
+        models = [entry.model for entry in entries if entry.model]
+        self.watch(models)
+
+        def show(blend: Blend) -> None:
+            self._blend, self._blended, self._from = blend, models, entries
+            parts = looks(blend.mixture, self.session.project.subjects(ticked_only=False))
+            if parts != self._parts:
+                self._lay_out(parts)
+            self._name = f"{self.picker.currentText()}: {' + '.join(name for name, _ in parts)}"
+            own = self.state.get("weights", {}).get(self._name)
+            self.mixture = blend.mixture if own is None else self._under(own)
+            self._draw()
+
+        if models == self._blended:
+            self.work(after, self._blend, self.context, then=show)
+        else:
+            self.work(blend_of, models, self.session.corpus, self.context, then=show)
+
+    def _entries(self) -> list[Entry]:
+        """The picked mixture, or else the ticked models that can be mixed."""
+        ticked = [entry for entry in self.session.project.entries if entry.ticked and entry.subject]
+        offers = {entry.label: [entry] for entry in ticked if isinstance(entry.model, Mixture)}
+        if plain := [e for e in ticked if e.label not in offers and self.session.shelf.can_mix(e, None)]:
+            offers[_TICKED] = plain
+        if not offers:
+            self.subjects(
+                lambda model: model.normalised, need="Mixing needs a model that gives probabilities."
+            )
+            raise NothingToShow("The ticked models were not trained on this corpus, so they cannot be mixed.")
+        return offers[
+            self.picker.pick([Subject(name, 0, own[0].model) for name, own in offers.items()]).label
+        ]  # type: ignore[arg-type]
+
+    def _lay_out(self, parts: list[Look]) -> None:
+        holder = QWidget()
+        form = QFormLayout(holder, verticalSpacing=2)
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._parts, self.sliders, self._readouts = parts, [], []
+        for part, (name, _) in enumerate(parts):
+            slider = QSlider(Qt.Orientation.Horizontal, maximum=_STEPS, accessibleName=f"Weight of {name}")
+            slider.setToolTip(tip(f"The weight of {name}. The others make up the rest."))
+            slider.valueChanged.connect(partial(self._slid, part))
+            caption, readout = ElidedLabel(name), label("0.000")
+            caption.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 28)
+            form.addRow(caption, row(slider, readout))
+            self.sliders.append(slider)
+            self._readouts.append(readout)
+        self.panel.setWidget(holder)
+        self.panel.setFixedHeight(round(holder.sizeHint().height() * min(1, _ROWS_IN_SIGHT / len(parts))) + 2)
+
+    def _under(self, weights: Sequence[float]) -> Mixture:
+        return self._blend.mixture.reweighted(weights) if weights else self._blend.fitted
+
+    def _slid(self, part: int, position: int) -> None:
+        self._weigh(moved(self.mixture.weights, part, position / _STEPS).tolist())
+
+    def _weigh(self, weights: Sequence[float]) -> None:
+        self.state.setdefault("weights", {})[self._name] = list(weights)
+        self.mixture = self._under(weights)
+        self._soon.start()
+
+    def _draw(self) -> None:
+        for slider, readout, weight in zip(self.sliders, self._readouts, self.mixture.weights, strict=True):
+            slider.blockSignals(True)
+            slider.setValue(round(_STEPS * weight))
+            slider.blockSignals(False)
+            readout.setText(f"{weight:.3f}")
+        self.canvas.show_figure(mixture_figure(self._blend, self.mixture, self._parts, self.context))
+
+    def _keep(self) -> None:
+        shelf, first = self.session.shelf, self._from[0]
+        reweighted = isinstance(first.model, Mixture)
+        members = first.members if reweighted else self._from
+        # The mixture is ready, and training it again could mean training its LSTM again.
+        entry = shelf.add("mixture", self.mixture.settings, members=members, train=False)
+        entry.model, entry.imported = self.mixture, reweighted and first.imported
+        shelf.stop(entry)
+        self.picker.wanted = self.state["model"] = entry.label
+        self.bench.status.emit(f"“{entry.label}” is on the shelf.")

@@ -1,0 +1,48 @@
+"""A neural model's embeddings, and the context that a prediction rests on."""
+
+from lmexplorer.analysis.neural_inside import EmbeddingMap
+from lmexplorer.figures.inside.embeddings import MapOptions, map_figures
+from lmexplorer.figures.inside.prediction import PredictionOptions, context_influence
+from lmexplorer.figures.spec import Plot, Table
+from lmexplorer.gui.views.inside.base import InsidePage
+from lmexplorer.gui.widgets.parts import ElidedLabel
+from lmexplorer.models.neural.model import NeuralModel
+
+
+class InsideNeural(InsidePage):
+    family, kind, need = NeuralModel, "lstm", "This page looks inside a neural model."
+
+
+class EmbeddingsPage(InsideNeural):
+    options_type = MapOptions
+    uses_context = False
+    word_option = "find"
+
+    def build(self) -> None:
+        super().build()
+        self.near = self.beside(3, 1)
+        self._layout: EmbeddingMap | None = None
+        self._laid_out: tuple[object, ...] = ()
+
+    def refresh(self) -> None:
+        subject, options = self.subject(), self.options
+        wanted = subject.label, options.words, subject.model
+        last = self._layout if wanted[:2] == self._laid_out[:2] else None
+
+        def show(result: tuple[EmbeddingMap, Plot, Table]) -> None:
+            self._layout, self._laid_out = result[0], wanted
+            self.canvas.show_figure(result[1])
+            self.near.show_figure(result[2])
+
+        self.work(map_figures, subject, options, last, wanted == self._laid_out, then=show)
+
+
+class InfluencePage(InsideNeural):
+    options_type = PredictionOptions
+
+    def build(self) -> None:
+        super().build()
+        self.controls.addWidget(ElidedLabel("Click a next word to choose it.", quiet=True))
+
+    def refresh(self) -> None:
+        self.work(context_influence, self.subject(), self.context, self.options, then=self.canvas.show_figure)
