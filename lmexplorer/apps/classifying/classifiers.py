@@ -23,25 +23,31 @@ METHODS = ("Maxent", "Language models")
 _SMOOTHER = "witten-bell"
 
 
-def word_features(documents: Sequence[Ints], size: int) -> Any:
-    """Documents × words, sparse: ln(1 + count), each row of length 1. The column of `END` is the bias."""
+def word_counts(documents: Sequence[Ints], size: int) -> Any:
+    """Documents × words, sparse."""
     from scipy import sparse
 
     ids, rows = np.concatenate(documents), np.repeat(np.arange(len(documents)), list(map(len, documents)))
     words = ids >= len(SYMBOLS)
-    counts = sparse.csr_array(
-        (np.ones(words.sum()), (rows[words], ids[words])), (len(documents), size)
-    ).log1p()
-    lengths = np.sqrt((counts * counts).sum(axis=1)).clip(min=1e-9)
-    every = np.arange(len(documents))
-    bias = sparse.csr_array((np.full(len(every), 0.1), (every, np.full(len(every), END))), counts.shape)
-    return sparse.csr_array(counts / lengths[:, None] + bias)
+    return sparse.csr_array((np.ones(words.sum()), (rows[words], ids[words])), (len(documents), size))
+
+
+def word_features(counts: Any, rarity: Floats) -> Any:
+    """ln(1 + count) × rarity, with each row of length 1. The column of `END` is the bias."""
+    from scipy import sparse
+
+    values, rows = counts.log1p() * rarity, np.arange(counts.shape[0])
+    lengths = np.sqrt((values * values).sum(axis=1)).clip(min=1e-9)
+    bias = sparse.csr_array((np.full(len(rows), 0.1), (rows, np.full(len(rows), END))), counts.shape)
+    return sparse.csr_array(values / lengths[:, None] + bias)
 
 
 @dataclass(frozen=True, eq=False)
 class Classifiers:
     labels: list[str]
     vocabulary: Vocabulary
+    rarity: Floats
+    """Each word's inverse document frequency."""
     weights: Floats
     """Words × classes, in nats."""
     priors: Floats
@@ -56,7 +62,9 @@ class Classifiers:
         corpus = Corpus.build("Texts", text, Split(min_count=1))
         labels, classes = np.unique(text.labels, return_inverse=True)
         documents = np.split(corpus.train, text.starts[1:])
-        features = word_features(documents, len(corpus.vocabulary))
+        counts = word_counts(documents, len(corpus.vocabulary))
+        rarity = 1 + np.log((1 + len(documents)) / (1 + (counts > 0).sum(axis=0)))
+        features = word_features(counts, rarity)
         maxent = Classifier.fit(
             features, classes, len(labels), Climb(l2=l2, tolerance=1e-5), monitor.part(0, 0.6)
         )
@@ -66,13 +74,17 @@ class Classifiers:
             own = np.concatenate([documents[n] for n in np.flatnonzero(classes == i)])
             models.append(registry.train(replace(corpus, train=own, shared={}), _SMOOTHER, settings))
         priors = np.log2(np.bincount(classes) / len(classes))
-        return cls(labels.tolist(), corpus.vocabulary, maxent.weights, priors, models)
+        return cls(labels.tolist(), corpus.vocabulary, rarity, maxent.weights, priors, models)
 
     def log_probs(self, text: Text) -> dict[str, Floats]:
         """log₂ P(class | document) by each of `METHODS`: documents × classes."""
         ids = self.vocabulary.encode(text)
         documents = np.split(ids, text.starts[1:])
-        maxent = word_features(documents, len(self.vocabulary)) @ self.weights / np.log(2)
+        maxent = (
+            word_features(word_counts(documents, len(self.vocabulary)), self.rarity)
+            @ self.weights
+            / np.log(2)
+        )
         owners = np.repeat(np.arange(len(documents)), list(map(len, documents)))
         # A word that no class has seen says nothing, though smoothing would give it to the smallest.
         known = (np.where(ids == UNK, 0, model.log_probs(ids)) for model in self.models)
@@ -93,7 +105,7 @@ class Classifiers:
         return list(zip(self.vocabulary.decode(best), margins[best].tolist(), strict=True))
 
     def state(self) -> Record:
-        kept = {"labels": self.labels, "weights": self.weights, "priors": self.priors}
+        kept = {"labels": self.labels, "rarity": self.rarity, "weights": self.weights, "priors": self.priors}
         return kept | {
             "vocabulary": self.vocabulary.state(),
             "models": [each.record() for each in self.models],
@@ -103,4 +115,4 @@ class Classifiers:
     def restore(cls, state: Record) -> Self:
         vocabulary = Vocabulary.restore(state["vocabulary"])
         models = [registry.restore(record, vocabulary) for record in state["models"]]
-        return cls(state["labels"], vocabulary, state["weights"], state["priors"], models)
+        return cls(state["labels"], vocabulary, state["rarity"], state["weights"], state["priors"], models)

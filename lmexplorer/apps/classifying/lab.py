@@ -1,6 +1,9 @@
 """Training both classifiers on labelled texts, and scoring them side by side."""
 
 import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -33,7 +36,7 @@ class Classifying(HeldOut):
     )
     order: int = setting(1, "The n of each class's n-gram model. 1 is naive Bayes.", low=1, high=5, more=True)
     l2: float = setting(
-        0.03,
+        0.01,
         "How hard maxent's weights are pulled towards zero.",
         label="L2 strength",
         low=1e-4,
@@ -43,23 +46,37 @@ class Classifying(HeldOut):
     )
 
 
-def read_labelled(source: Source, settings: Classifying, monitor: Monitor = SILENT) -> list[Document]:
-    """The texts that have words and one label."""
+def _key(label: str) -> str:
+    """“Sport” and “sport.” are one label."""
+    return unicodedata.normalize("NFKC", label).casefold().rstrip(".") or label
+
+
+def read_labelled(
+    source: Source, settings: Classifying, monitor: Monitor = SILENT, known: Iterable[str] = ()
+) -> list[Document]:
+    """The texts that have words and one label. Labels are spelt as in `known`, or as most texts do."""
     reading = Reading(column=settings.column, label_column=settings.label_column)
     found = [document for document in load_documents(source, reading, monitor) if document.text.strip()]
-    if not any(document.label for document in found):
+    if all(document.label in ("", document.text) for document in found):
         raise UserError(
-            f"{source.name} has no labels. Put each class in a folder of its own, or name the label column."
+            f"{source.name} has no texts with labels. Put each class in a folder, or name the label column."
         )
     if target := settings.target:
-        if not any(target in document.label.split("|") for document in found):
+        has = [_key(target) in map(_key, document.label.split("|")) for document in found]
+        if not any(has):
             raise UserError(f"No text in {source.name} has the label {target!r}.")
         sides = (f"not {target}", target)
-        found = [replace(each, label=each.label and sides[target in each.label.split("|")]) for each in found]
+        found = [
+            replace(each, label=each.label and sides[side]) for each, side in zip(found, has, strict=True)
+        ]
     kept = [document for document in found if document.label and "|" not in document.label]
     if len(kept) < len(found):
         monitor.notice(f"Texts with no label, or with several, were left out: {len(found) - len(kept):,}.")
-    return kept
+    commonest = [label for label, _ in Counter(document.label for document in kept).most_common()]
+    spellings = {_key(label): label for label in reversed([*known, *commonest])}
+    if respelt := [label for label in commonest if spellings[_key(label)] != label]:
+        monitor.notice(f"The label “{respelt[0]}” was read as “{spellings[_key(respelt[0])]}”.")
+    return [replace(document, label=spellings[_key(document.label)]) for document in kept]
 
 
 def evaluate(classifiers: Classifiers, documents: list[Document], target: str | None = None) -> Record:
@@ -87,7 +104,11 @@ def train(source: Source, settings: Classifying, monitor: Monitor = SILENT) -> R
         for side in (False, True)
     )
     if source.test:
-        taught, tested = documents, read_labelled(Source.of(source.test), settings, monitor.part(0.3, 0.3))
+        known = {each.label for each in documents}
+        taught, tested = (
+            documents,
+            read_labelled(Source.of(source.test), settings, monitor.part(0.3, 0.3), known),
+        )
     elif {each.label for each in taught} & {each.label for each in tested}:
         monitor.notice("The texts in the test folder were held out.")
     else:

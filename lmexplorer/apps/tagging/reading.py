@@ -6,12 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import groupby
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.text import layout, markup, unpack
+from lmexplorer.text import layout, unpack
 
 _FORM, _UPOS = 1, 3  # columns of CoNLL-U
 _MOST_FAULTY = 0.1
@@ -32,7 +33,11 @@ def read_tagged(
     """A file, or those in a folder or archive whose names start with `only`. `column` counts from 1."""
     sentences, failures, size = [], [], 0
     with ExitStack() as opened:
-        for member in (member for member in unpack.members(path, opened) if member.name.startswith(only)):
+        for member in unpack.members(path, opened):
+            # NLTK's list of a corpus's categories would pass for two columns.
+            index = PurePosixPath(member.name).name == "cats.txt" and unpack.is_collection(path)
+            if index or not member.name.startswith(only):
+                continue
             monitor.progress(0, "Reading the sentences")
             data = member.read()
             unpack.check_size(size := size + len(data), str(path))
@@ -52,7 +57,8 @@ def parse_tagged(
 ) -> list[Sentence]:
     string = unicodedata.normalize("NFC", layout.plain_line_ends(string))
     lines = [(number, line.strip()) for number, line in enumerate(string.split("\n"), 1)]
-    slashed = markup.is_tagged("\n".join(line for _, line in lines[:200] if not line.startswith("# ")))
+    chunks = [chunk for _, line in lines[:200] if not line.startswith("# ") for chunk in line.split()]
+    slashed = sum("/" in chunk[1:-1] for chunk in chunks) > 0.7 * len(chunks)
     sentences, faults = [], []
     for found in filter(None, _slashed(lines) if slashed else _columns(lines, column)):
         if faulty := [number for number, word, tag in found if not word or tag in ("", "_")]:
@@ -64,7 +70,7 @@ def parse_tagged(
         raise UserError(f"{name}{where}. The formats are {_FORMATS}.")
     if faults:
         monitor.notice(
-            f"{name}: sentences that lack a word or tag were left out: {len(faults):,}, from line {faults[0]:,}."
+            f"{name}: sentences lacking a word or tag were left out: {len(faults):,} (line {faults[0]:,})."
         )
     return sentences
 

@@ -69,4 +69,5 @@ class Taggers:
 
     @classmethod
     def restore(cls, state: Record) -> Self:
-        return cls(**state | {"features": Features(state["features"])})
+        features = Features(state["features"])
+        return cls(state["tags"], features, state["counts"], state["weights"], state["transitions"])

@@ -86,7 +86,7 @@ def _crf(columns: Ints, labels: Ints, starts: Ints, count: int, monitor: Monitor
     """CRFsuite learns the weights. They are read back as arrays, for the same search as the others."""
     import pycrfsuite
 
-    class Trainer(pycrfsuite.Trainer):  # type: ignore[misc]
+    class Trainer(pycrfsuite.Trainer):
         def message(self, message: str) -> None:
             self.logparser.feed(message)
             monitor.progress(len(self.logparser.iterations) / _CRF_PASSES, "Training the CRF")

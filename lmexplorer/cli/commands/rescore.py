@@ -9,6 +9,7 @@ from lmexplorer.cli.labs import print_table, records
 from lmexplorer.cli.options import add_json, add_model, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal, print_json
 from lmexplorer.core import formats
+from lmexplorer.core.errors import UserError
 from lmexplorer.figures.labs.hypotheses import ranking
 from lmexplorer.models.registry import load_model
 
@@ -27,7 +28,11 @@ def run(args: argparse.Namespace) -> None:
     is_file = os.path.isfile(args.text)  # noqa: PTH113 - unlike Path.is_file, it takes a line of any length
     lattices = list(map(rescoring.parse, rescoring.read_lines(args.text) if is_file else [args.text]))
     with Terminal() as monitor:
-        ranked = rescoring.rank_all(load_model(args.model, monitor), lattices, weight, monitor)
+        if not (model := load_model(args.model, monitor)).normalised:
+            raise UserError(
+                f"{model.title} gives scores, not probabilities, and Bayes' rule needs probabilities."
+            )
+        ranked = rescoring.rank_all(model, lattices, weight, monitor)
         if not all(ranked):
             monitor.notice("The model gives every hypothesis of some lines a probability of zero.")
     tables, accuracy = [ranking(each, weight) for each in ranked], rescoring.accuracy(lattices, ranked)

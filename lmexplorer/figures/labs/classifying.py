@@ -10,12 +10,14 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.figures.labs.held_out import confusions
-from lmexplorer.figures.spec import Axis, Bars, Figure, Panels, Plot
+from lmexplorer.figures.spec import Axis, Bars, Column, Figure, Panels, Plot, Table
 from lmexplorer.models.base import likeliest
 
 _WORDS = 10
-_MOST_CLASSES = 4
+_MOST_CLASSES = 3
 _MOST_BARS = 8
+_LISTED = 50
+_WEIGHT = "Maxent's weight for the class, less its mean weight for the others."
 
 
 @dataclass(frozen=True)
@@ -25,8 +27,8 @@ class ClassifyingView(Settings):
     )
     show: str = setting(
         "words",
-        "The words that weigh most, or each method's mistakes on the held-out texts.",
-        choices=("words", "confusions"),
+        "The words that weigh most, a longer list for every class, or each method's held-out mistakes.",
+        choices=("words", "weights", "confusions"),
     )
 
 
@@ -36,7 +38,10 @@ def figure(trained: Record, view: ClassifyingView, monitor: Monitor = SILENT) ->
         maps = [replace(confusions(report, method), title=method) for method in METHODS]
         return Panels(maps, title="Confusions on the held-out texts", caption=report["caption"])
     classifiers = Classifiers.restore(trained["model"])
-    found = verdict(classifiers, view.text) if view.text.strip() else heaviest(classifiers)
+    if view.show == "weights":
+        found = listed(classifiers)
+    else:
+        found = verdict(classifiers, view.text) if view.text.strip() else heaviest(classifiers)
     return replace(found, caption=report["caption"])
 
 
@@ -50,8 +55,19 @@ def heaviest(classifiers: Classifiers) -> Figure:
     return Panels(
         plots,
         title=f"The words that weigh most{some}",
-        subtitle="Maxent's weight for the class, less its mean weight for the others.",
+        subtitle=_WEIGHT,
     )
+
+
+def listed(classifiers: Classifiers) -> Figure:
+    rows = [
+        (name, *each)
+        for i, name in enumerate(classifiers.labels)
+        for each in classifiers.heaviest(i, _LISTED)
+    ]
+    names, words, weights = zip(*rows, strict=True)
+    columns = [Column("Class", names), Column("Word", words), Column("Weight", weights, "number")]
+    return Table(columns, title="The words that weigh most in each class", subtitle=_WEIGHT)
 
 
 def verdict(classifiers: Classifiers, text: str) -> Figure:

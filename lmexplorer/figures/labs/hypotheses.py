@@ -13,6 +13,8 @@ from lmexplorer.figures.subject import Probability, Subject, caption
 from lmexplorer.text.text import UNK
 
 _WORKED = 4
+_ROOMY = 5
+"""Up to so many tokens, there is room for their probabilities beside them."""
 
 
 def ranking(hypotheses: Sequence[Hypothesis], weight: float) -> Table:
@@ -48,7 +50,8 @@ def working(subject: Subject, hypotheses: Sequence[Hypothesis]) -> HeatMap:
             return math.nan, "", "", None
         p, word = 2 ** float(each.log_probs[i]), int(each.ids[i])
         tip = f"P({each.tokens[i]} | …) = {formats.probability(p)}{unknown * (word == UNK)}"
-        return p, each.tokens[i], tip, Probability(subject, each.ids[:i], word)
+        text = each.tokens[i] + f"  {formats.probability(p)}" * (len(places) <= _ROOMY)
+        return p, text, tip, Probability(subject, each.ids[:i], word)
 
     rows = [zip(*(cell(each, i) for i in places), strict=True) for each in hypotheses]
     values, texts, tips, keys = zip(*rows, strict=True)

@@ -1,5 +1,6 @@
 """The ranked spellings of typed words, with their alignments."""
 
+import unicodedata
 from dataclasses import dataclass
 
 from lmexplorer.apps.transliteration.model import Transliterator
@@ -19,6 +20,11 @@ class TransliterationView(Settings):
     )
 
 
+def _alone(piece: str) -> str:
+    """A vowel sign needs something to sit on."""
+    return "◌" * unicodedata.category(piece[0]).startswith("M") + piece if piece else "∅"
+
+
 def figure(trained: Record, view: TransliterationView, monitor: Monitor = SILENT) -> Table:
     model, words = Transliterator.restore(trained["model"]), view.text.split()
     if not words or max(map(len, words)) > LONGEST_WORD:
@@ -27,13 +33,13 @@ def figure(trained: Record, view: TransliterationView, monitor: Monitor = SILENT
     for number, word in enumerate(words):
         monitor.progress(number / len(words), "Spelling")
         rows += [(word, rank, found) for rank, found in enumerate(model.spellings(word)[: view.top])]
-    links = ["  ".join(f"{letter}:{piece or '∅'}" for letter, piece in found.links) for _, _, found in rows]
+    links = ["  ".join(f"{letter}:{_alone(piece)}" for letter, piece in found.links) for _, _, found in rows]
     return Table(
         [
             Column("Latin", [word for word, _, _ in rows]),
             Column("Spelling", [found.word for _, _, found in rows]),
-            Column("Probability", [2**found.log_probability for _, _, found in rows], "probability"),
             Column("Alignment", links, help="What each letter stands for. ∅ is nothing.", tips=links),
+            Column("Probability", [2**found.log_probability for _, _, found in rows], "probability"),
         ],
         highlighted=[i for i, (_, rank, _) in enumerate(rows) if not rank],
         title="Likeliest spellings",

@@ -42,6 +42,7 @@ class ApplicationPage(Page):
         for i, (half, share) in enumerate(((self.canvas, 8), (side, 5))):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             halves.setStretch(i, share)
+        side.setMinimumWidth(18 * self.fontMetrics().height())
         self.body.addLayout(halves, 1)
         # The typed text takes whatever room the other controls leave.
         self.controls.setStretch(0, 1)

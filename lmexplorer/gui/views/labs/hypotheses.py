@@ -54,7 +54,9 @@ class HypothesesPage(ApplicationPage):
 
     def refresh(self) -> None:
         try:
-            subjects = self.subjects()
+            subjects = self.subjects(
+                lambda model: model.normalised, need="This needs a model that gives probabilities."
+            )
         except NothingToShow:
             self.scoring.cancel()
             self.scores.show_message("No score yet.")
