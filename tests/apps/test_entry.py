@@ -213,5 +213,5 @@ def test_the_language_model_chooses_among_spellings():
     typist.move("पानी kam")
     best, *others = typist.suggestions()
     assert [each.text for each in (best, *others)] == ["कम", "काम", "कॉम"]
-    assert best.working().probability == pytest.approx(p["कम"] / (p["कम"] + 2 * p["काम"] + 1e-7))
+    assert best.working().probability == pytest.approx(p["कम"] / (p["कम"] + 2 * p["काम"] + 0.01 / 8))
     assert typist.press(" ") == Edit(3, "कम ")

@@ -4,6 +4,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from lmexplorer import load_corpus
+from lmexplorer.apps.transliteration.model import Transliterator
+from lmexplorer.apps.transliteration.pairs import Pair
 from lmexplorer.core.files import bundled
 from tests.gui.driver import LEFT, colours_in
 
@@ -87,11 +89,17 @@ def test_the_options_and_the_plot(app):
     app.type(editor, "kamal ")
     assert editor.toPlainText() == "কমল "
 
+    app.session.view_state("labs/transliteration")["model"] = Transliterator.fit([Pair("da", "да")]).state()
+    app.choose(menu, "Reset the counter")
+    app.choose(menu.script, "The one trained")
+    app.type(editor, "da!", replace=False)
+    assert editor.toPlainText() == "কমল да!"
+
     own = app.session.project
     app.session.visit(type(own)())
     assert editor.toPlainText() == ""
     app.session.leave()
-    assert editor.toPlainText() == "কমল " and pane.strips[1].isVisible()
+    assert editor.toPlainText() == "কমল да!" and pane.strips[1].isVisible()
 
     app.go("next-word/keystrokes").set_options(characters=150)
     trigram, unigram = app.figure.series

@@ -13,6 +13,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Model
+from lmexplorer.text.typed import space_between
 
 SUGGESTIONS = 5
 
@@ -63,7 +64,7 @@ class Pad:
 
     def use(self, models: list[Model]) -> None:
         kept = {typist.predictor.model: typist for typist in self.typists}
-        self.typists = [kept.pop(model, None) or Typist(model) for model in models]
+        self.typists = [kept.pop(model) if model in kept else Typist(model) for model in models]
         for typist in self.typists:
             typist.learned = self.learned if self.options.learn else []
             typist.script = self.script
@@ -72,7 +73,7 @@ class Pad:
     def move(self, text: str, before: str, typed: bool = False) -> bool:
         """Follow an edit or the cursor. `typed` is for one key. Returns whether the text has changed."""
         changed = text != self.text
-        if typed and changed:
+        if typed:
             self.state["keys"] = self.state.get("keys", 0) + 1
             self.state["characters"] = max(self.state.get("characters", 0) + len(text) - len(self.text), 0)
         self.state["text"], self.before = text, before
@@ -90,7 +91,8 @@ class Pad:
         typist, after = self.typists[0], self.after
         words, typed = best.text if after else typist.phrase(best), self.before[typist.context.start :]
         fits = words.lower().startswith(typed.lower()) and not after.partition("\n")[0].strip()
-        return words[len(typed) :] if fits else ""
+        gap = "" if typed else space_between(self.before[-200:], words, typist.context.reading)
+        return gap + words[len(typed) :] if fits else ""
 
     def sentence(self) -> str:
         """The finished words of the sentence at the cursor."""

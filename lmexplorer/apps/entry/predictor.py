@@ -113,4 +113,5 @@ class Predictor:
                 own[len(vocabulary) : self.known] = _RARE_SHARE * own[UNK] / len(vocabulary.rare)
                 own[UNK] *= 1 - _RARE_SHARE
         shares = np.concatenate([self._shares, np.full(len(own) - len(self._shares), self._shares.min())])
-        return Forecast(self.model, self.lexicon.words, ids, own, Habits(self._typed, history, shares))
+        habits = Habits(self._typed, history, shares, len(self._shares))
+        return Forecast(self.model, self.lexicon.words, ids, own, habits)

@@ -181,4 +181,5 @@ class Typist:
         if self.script and self._is_latin(self.context.prefix) and (found := self.suggestions(1)):
             return Edit(len(before) - self.context.start, found[0].text + key)
         tight = key.isspace() or not space_between(before[-200:-1], key, self.context.reading)
-        return Edit(1, key) if before == self._spaced and tight else None
+        spaced, self._spaced = before == self._spaced, None
+        return Edit(1, key) if spaced and tight else None

@@ -4,7 +4,16 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QHelpEvent, QInputMethodEvent, QKeyEvent, QPainter, QPaintEvent, QTextCursor
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QHelpEvent,
+    QInputMethodEvent,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QTextCursor,
+)
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip
 
 from lmexplorer.apps.entry.surprisal import Surprise
@@ -15,6 +24,7 @@ from lmexplorer.gui.widgets.parts import tip
 
 _KEEP = QTextCursor.MoveMode.KeepAnchor
 _STRONGEST = 0.35
+_HUGE_PARAGRAPH = 20_000  # characters
 
 
 def _units(string: str) -> int:
@@ -28,7 +38,8 @@ class Editor(QPlainTextEdit):
 
     def __init__(self, handle: Callable[[QKeyEvent], bool]) -> None:
         """`handle` sees each key first, and returns whether it has dealt with it."""
-        super().__init__(accessibleName="Typing pane", placeholderText="Type here…", tabChangesFocus=True)
+        super().__init__(placeholderText="Type here…", tabChangesFocus=True)
+        self.setAccessibleName("Typing pane")
         self.document().setDocumentMargin(2)
         self._handle, self._ghost, self._editing, self._composing = handle, "", False, False
         self._shades: list[tuple[QTextCursor, Surprise]] = []
@@ -115,7 +126,7 @@ class Editor(QPlainTextEdit):
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
         self._composing = bool(event.preeditString())
-        with self._one_change(typed=True):
+        with self._one_change(typed=self._composing or bool(event.commitString())):
             super().inputMethodEvent(event)
 
     def viewportEvent(self, event: QEvent) -> bool:
@@ -147,7 +158,16 @@ class Editor(QPlainTextEdit):
             yield
         finally:
             self._editing = False
+        self._spare_shaping()
         self.moved.emit(typed)
+
+    def _spare_shaping(self) -> None:
+        """Qt lays out a whole paragraph at each key, so a huge one goes without kerning and ligatures."""
+        font, strategy = self.document().defaultFont(), QFont.StyleStrategy
+        huge = self.textCursor().block().length() > _HUGE_PARAGRAPH
+        if huge != (font.styleStrategy() == strategy.PreferNoShaping):
+            font.setStyleStrategy(strategy.PreferNoShaping if huge else strategy.PreferDefault)
+            self.document().setDefaultFont(font)
 
     def _changed(self) -> None:
         if not self._editing:

@@ -44,7 +44,8 @@ class TypingPane(QWidget):
         self.picker = ModelPicker("Which model makes the suggestions.")
         self.counter = ElidedLabel(quiet=True)
         self.counter.setToolTip(tip("The characters that you have entered, less the keys that you pressed."))
-        self.options = QToolButton(text="Options", popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.options = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.options.setText("Options")
         self.options.setToolTip(tip("A second model, other scripts, learning, colours and keys."))
         self.options.setMenu(OptionsMenu(self))
         side = column(self.picker, row(self.counter, self.options, spacing=0), None, spacing=2)
@@ -144,7 +145,7 @@ class TypingPane(QWidget):
 
     def _moved(self, typed: bool) -> None:
         before, after = self.editor.around()
-        if (before, before + after) == (self.pad.before, self.pad.text):
+        if not typed and (before, before + after) == (self.pad.before, self.pad.text):
             return
         self._cursor_moved = True
         # Their answers would be about text that is no longer there.
