@@ -12,9 +12,11 @@ from PySide6.QtWidgets import QMenu
 
 from lmexplorer.core.files import bundled
 from lmexplorer.gui import theme
+from lmexplorer.gui.lessons import KEYS
 from lmexplorer.gui.preferences import preferences, recent_files
 from lmexplorer.gui.views.tabs import TABS
 from lmexplorer.gui.widgets.parts import tell
+from lmexplorer.project.lessons.script import lessons
 from lmexplorer.project.saving import SUFFIX
 from lmexplorer.text.loading import Source
 
@@ -36,6 +38,7 @@ def add_menus(window: Window) -> None:
     _file(bar.addMenu("&File"), window)
     _models(bar.addMenu("&Models"), window)
     _view(bar.addMenu("&View"), window)
+    _lessons(bar.addMenu("&Lessons"), window)
     helping = bar.addMenu("&Help")
     _add(helping, "&Keyboard shortcuts", lambda: tell(window, _resource("shortcuts.txt")), _Key.HelpContents)
     _add(
@@ -86,6 +89,32 @@ def _models(menu: QMenu, window: Window) -> None:
     _add(menu, "&Retrain those that are out of date", lambda: session.shelf.retrain_stale(), "F5")
     undo = _add(menu, "&Undo remove", lambda: session.shelf.undo_remove())
     menu.aboutToShow.connect(lambda: undo.setEnabled(bool(session.project.removed)))
+
+
+def _lessons(menu: QMenu, window: Window) -> None:
+    course = window.course
+    within = [
+        _add(menu, "&Next step", partial(course.turn, 1), KEYS["next"]),
+        _add(menu, "&Previous step", partial(course.turn, -1), KEYS["back"]),
+        _add(menu, "&Start this step afresh", course.restart, KEYS["restart"]),
+        _add(menu, "&Leave the lesson", window.session.leave, KEYS["leave"]),
+    ]
+    rule = menu.insertSeparator(within[0])
+
+    def list_lessons() -> None:
+        """When they are first wanted, so that starting the window does not read them."""
+        menu.aboutToShow.disconnect(list_lessons)
+        for number, lesson in enumerate(lessons().values(), 1):
+            text = f"{'&' * (number < 10)}{number}. {lesson.title}"
+            menu.insertAction(rule, _add(menu, text, partial(course.begin, lesson)))
+
+    def enable() -> None:
+        for action in within:
+            action.setEnabled(course.lesson is not None)
+
+    menu.aboutToShow.connect(list_lessons)
+    course.moved.connect(enable)
+    enable()
 
 
 def _view(menu: QMenu, window: Window) -> None:

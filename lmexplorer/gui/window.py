@@ -14,6 +14,7 @@ from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.concordance import ConcordanceWindow
 from lmexplorer.gui.entry.pane import TypingPane
 from lmexplorer.gui.exports import ExportButton
+from lmexplorer.gui.lessons import LessonPanel
 from lmexplorer.gui.menus import add_menus
 from lmexplorer.gui.preferences import preferences
 from lmexplorer.gui.projects import Projects
@@ -22,6 +23,7 @@ from lmexplorer.gui.sidebar.shelf import ShelfPanel
 from lmexplorer.gui.views.tabs import Tabs
 from lmexplorer.gui.why import WhyPanel
 from lmexplorer.gui.widgets.parts import ask, column, label, row, tell, tip
+from lmexplorer.project.lessons.course import Course
 from lmexplorer.project.session import Session
 from lmexplorer.text.loading import Source
 
@@ -41,8 +43,12 @@ class Window(QMainWindow):
         self._crash: QMessageBox | None = None
 
         self.corpus, self.shelf = CorpusPanel(bench), ShelfPanel(bench)
+        self.course = Course(session)
+        self.lesson = LessonPanel(self.course)
+        self._before_lesson: QByteArray | None = None
         side = QWidget()
-        side.setLayout(column(self.corpus, self.shelf, margin=10, spacing=14))
+        side.setLayout(panels := column(self.lesson, self.corpus, self.shelf, margin=10, spacing=14))
+        panels.setStretchFactor(self.shelf, 1)
         self.sidebar = self._dock("Corpus and models", _Area.LeftDockWidgetArea, side, titled=False)
         self.context = QLineEdit(placeholderText="The start of a sentence", clearButtonEnabled=True)
         self.context.setAccessibleName("Context")
@@ -67,6 +73,8 @@ class Window(QMainWindow):
         session.context_changed.connect(self._show_context)
         session.failed.connect(self.complain)
         session.pool.crashed.connect(self._report_crash)
+        theme.notifier().changed.connect(self._fit_sidebar)
+        self.course.moved.connect(self._make_room)
         bench.explain.connect(self._explain)
         bench.concordance.connect(self.concordance.look_up)
         bench.status.connect(lambda message: self.statusBar().showMessage(message, _STATUS_MS))
@@ -86,9 +94,7 @@ class Window(QMainWindow):
         self.typing_dock.show()
         self.why_dock.hide()
         self.resize(*_SIZE)
-        self.resizeDocks(
-            [self.sidebar], [self.fontMetrics().averageCharWidth() * 42], Qt.Orientation.Horizontal
-        )
+        self._fit_sidebar()
         self.resizeDocks([self.typing_dock], [self.typing.sizeHint().height()], Qt.Orientation.Vertical)
 
     def go_typing(self) -> None:
@@ -134,6 +140,28 @@ class Window(QMainWindow):
         if self.context.text() != self.session.project.context:
             self.context.setText(self.session.project.context)
 
+    def _make_room(self) -> None:
+        """A lesson takes the room of the corpus summary and the typing pane, and then gives it back."""
+        teaching = self.course.lesson is not None
+        if teaching and self._before_lesson is None:
+            self._before_lesson = self.saveState()
+            self.typing_dock.hide()
+            self.sidebar.show()
+            self._fit_sidebar()
+            self.statusBar().addWidget(self.lesson.reminder, 1)
+            self.statusBar().clearMessage()
+            self.lesson.reminder.show()
+        elif not teaching and self._before_lesson is not None:
+            self.restoreState(self._before_lesson)
+            self._before_lesson = None
+            self.statusBar().removeWidget(self.lesson.reminder)
+        self.corpus.setVisible(not teaching)
+        self.why_dock.hide()
+
+    def _fit_sidebar(self) -> None:
+        width = self.fontMetrics().averageCharWidth() * 42
+        self.resizeDocks([self.sidebar], [width], Qt.Orientation.Horizontal)
+
     def _explain(self, key: Probability) -> None:
         self.why.explain(key)
         if self.why_dock.isHidden():
@@ -157,5 +185,5 @@ class Window(QMainWindow):
             event.ignore()
             return
         preferences().setValue("geometry", self.saveGeometry())
-        preferences().setValue("layout", self.saveState())
+        preferences().setValue("layout", self._before_lesson or self.saveState())
         self.concordance.close()

@@ -1,0 +1,1 @@
+"""Lessons: reading their files, working out their numbers, and stepping through one."""

@@ -1,0 +1,128 @@
+"""The lesson that is open: its project, its step, and that step's numbers."""
+
+from copy import deepcopy
+from typing import Any
+
+from lmexplorer.core import formats
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.models.registry import model_type
+from lmexplorer.project.events import Event
+from lmexplorer.project.jobs import Job
+from lmexplorer.project.lessons.script import Lesson, Step
+from lmexplorer.project.project import Entry, Project
+from lmexplorer.project.session import Session
+from lmexplorer.text.loading import Source
+from lmexplorer.text.options import Split
+
+_PENDING = "…"
+_TYPED = ("options", "outcomes", "constraints")
+"""The keys of a page's state that measures read."""
+
+
+def _measure(numbers: dict[str, list[Any]], *scene: Any, monitor: Monitor) -> object:
+    # Imported here, in the worker, so that the window does not wait for every analysis to load.
+    from lmexplorer.project.lessons.measures import Scene, measure
+
+    return measure(Scene(*scene), numbers, monitor)
+
+
+class Course:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.moved = Event()
+        """A lesson has begun or ended, or gone to another step."""
+        self.measured = Event()
+        self.lesson: Lesson | None = None
+        self.place = 0
+        self.values: dict[str, float] = {}
+        self._written: dict[str, str] = {}
+        self._project: Project | None = None
+        self._entries: dict[str, Entry] = {}
+        self._inputs: object = None
+        self._job: Job | None = None
+        session.project_changed.connect(self._project_changed)
+        session.shelf_changed.connect(self.follow)
+
+    @property
+    def step(self) -> Step:
+        assert self.lesson
+        return self.lesson.steps[self.place]
+
+    def written(self) -> dict[str, str]:
+        """The step's numbers as text."""
+        training = any(entry.job or entry.waiting for entry in self._entries.values())
+        gap = _PENDING if self._job or self.session.loading or training else formats.MISSING
+        return {name: self._written.get(name, gap) for name in self.step.numbers}
+
+    def begin(self, lesson: Lesson) -> None:
+        if self.session.loading and not self.session.visiting:
+            self.session.failed.emit("Your corpus is still being opened. Start the lesson when it is there.")
+        else:
+            self._show(lesson, 0, afresh=True)
+
+    def restart(self) -> None:
+        """Stay at this step, with the corpus and models as the lesson has them."""
+        if self.lesson:
+            self._show(self.lesson, self.place, afresh=True)
+
+    def turn(self, steps: int) -> None:
+        if self.lesson and 0 <= (place := self.place + steps) < len(self.lesson.steps):
+            self._show(self.lesson, place, afresh=self.lesson.steps[place].corpus != self.step.corpus)
+
+    def follow(self) -> None:
+        """Work the numbers out again if the corpus, the models or what is typed on the page has changed."""
+        project = self.session.project
+        if not self.lesson or project is not self._project or project.corpus is None:
+            return
+        ready = {k: e for k, e in self._entries.items() if e in project.entries and e.subject and not e.job}
+        models = {key: entry.model for key, entry in ready.items()}
+        state = self.session.view_state(self.step.page)
+        typed = deepcopy({key: state[key] for key in _TYPED if key in state})
+        if (inputs := (project.corpus, models, typed)) == self._inputs:
+            return
+
+        def done(result: tuple[dict[str, float], dict[str, str]]) -> None:
+            self._job, (self.values, self._written) = None, result
+            self.measured.emit()
+
+        self._halt()
+        scores = {key: entry.dev for key, entry in ready.items() if entry.dev}
+        arguments = (self.step.numbers, project.corpus, models, scores, typed)
+        self._inputs, self._job = inputs, Job(_measure, arguments, done, lambda _: done(({}, {})))
+        self.session.pool.submit(self._job)
+
+    def _show(self, lesson: Lesson, place: int, afresh: bool) -> None:
+        session, step = self.session, lesson.steps[place]
+        self._halt()
+        self.lesson = None  # nothing is measured until the step is whole
+        if afresh:
+            self._furnish(lesson, step.corpus)
+        for key, entry in self._entries.items():
+            session.shelf.tick(entry, step.ticked is None or key in step.ticked)
+        session.project.views[step.page] = deepcopy(step.state)
+        session.view_state("window")["page"] = step.page
+        session.set_context(step.context)
+        session.project_changed.emit()
+        self.lesson, self.place, self.values, self._written = lesson, place, {}, {}
+        self.follow()
+        self.moved.emit()
+
+    def _furnish(self, lesson: Lesson, corpus: str) -> None:
+        self._project, self._entries = Project(views={"window": dict(self.session.view_state("window"))}), {}
+        self.session.visit(self._project)
+        for key, recipe in lesson.models.items():
+            settings = model_type(recipe.name).settings_type.parse(recipe.settings)
+            members = [self._entries[member] for member in recipe.members]
+            self._entries[key] = self.session.shelf.add(recipe.name, settings, recipe.label, members)
+        self.session.open_corpus(Source(key=corpus), None, lesson.split and Split.parse(lesson.split))
+
+    def _halt(self) -> None:
+        if self._job:
+            self._job.cancel()
+        self._job = self._inputs = None
+
+    def _project_changed(self) -> None:
+        if self.lesson and self.session.project is not self._project:
+            self._halt()
+            self.lesson, self._project, self._entries = None, None, {}
+            self.moved.emit()

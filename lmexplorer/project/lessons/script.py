@@ -1,0 +1,81 @@
+"""A lesson as its file in resources/lessons gives it. docs/lessons.md explains the keys."""
+
+import math
+import operator
+import re
+import tomllib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cache, partial
+from typing import Any
+
+from lmexplorer.core.files import bundled
+from lmexplorer.core.store import Record
+
+_RELATIONS: dict[str, Callable[[float, float], bool]] = {
+    "<": operator.lt,
+    ">": operator.gt,
+    "=": partial(math.isclose, rel_tol=1e-5),
+    "~": partial(math.isclose, rel_tol=0.1),
+}
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A model for the shelf."""
+
+    name: str
+    label: str = ""
+    settings: Record = field(default_factory=dict)
+    members: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Step:
+    title: str
+    corpus: str
+    page: str
+    text: str
+    task: str
+    """Something to try. Like `text`, it may name `numbers` in braces."""
+    context: str = ""
+    ticked: list[str] | None = None
+    """The keys of the models to show; all of them if None."""
+    state: Record = field(default_factory=dict)
+    numbers: dict[str, list[Any]] = field(default_factory=dict)
+    """For each name, a measure and its arguments."""
+    claims: list[str] = field(default_factory=list)
+
+    def broken(self, values: Mapping[str, float]) -> list[str]:
+        """The claims that are false. One that rests on a missing number is neither true nor false."""
+        broken = []
+        for claim in self.claims:
+            parts = re.split(r"\s*([<>=~])\s*", claim)
+            terms = [values.get(term) if term in self.numbers else float(term) for term in parts[::2]]
+            links = zip(terms, parts[1::2], terms[1:], strict=False)
+            if any(a is not None and b is not None and not _RELATIONS[sign](a, b) for a, sign, b in links):
+                broken.append(claim)
+        return broken
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: list[Step]
+    models: dict[str, Recipe]
+    split: Record | None = None
+
+
+def _read(toml: str) -> Lesson:
+    values = tomllib.loads(toml)
+    shared = {key: values.pop(key) for key in ("corpus", "context") if key in values}
+    steps = [Step(**shared | step) for step in values.pop("steps")]
+    models = {key: Recipe(**recipe) for key, recipe in values.pop("models", {}).items()}
+    return Lesson(steps=steps, models=models, **values)
+
+
+@cache
+def lessons() -> dict[str, Lesson]:
+    """By the names of their files, in order."""
+    paths = sorted((bundled("resources") / "lessons").glob("*.toml"))
+    return {path.stem: _read(path.read_text("utf-8")) for path in paths}
