@@ -67,7 +67,8 @@ class Reporter(Stage):
         """A lab adds "scores", by method and then by measure, and perhaps "labels" and "confusions"."""
         sizes = f"{train:,} {what} to learn from, {test:,} held out"
         tested = f" ({Path(source.test).name})" if source.test else ""
-        chosen = ", ".join(filter(None, [settings.describe(), "" if settings.seed else "seed 0"]))
+        values = (settings.values() | {"share": None}).items()  # the sizes tell the share
+        chosen = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in values if value is not None)
         caption = f"{title_of(source)}: {sizes}{tested}; {chosen}."
         return {"sizes": sizes, "caption": caption, "notices": self.notices}
 

@@ -32,7 +32,7 @@ def test_hypotheses(app, tmp_path):
 
 def test_own_pairs_reopen_without_the_file_and_outlive_a_bad_one(app, tmp_path):
     page = app.go("labs/transliteration")
-    assert app.figure.columns[1].values[0] == "কমল"
+    assert [column.values[0] for column in app.figure.columns[1:3]] == ["কমল", "ka:ক  ma:ম  l:ল"]
     assert "model" not in page.state
     good, bad = tmp_path / "greek.csv", tmp_path / "bad.csv"
     letters = dict(zip("kaml", "καμλ", strict=True))
@@ -74,3 +74,7 @@ def test_tagging_and_classifying(app):
     app.type(page.line, "snow")
     assert app.figure.y.categories[0] == "weather"
     assert page.data.currentText().startswith("Topics")
+    app.window.resize(900, 600)
+    app.settle()
+    app.press("Score")
+    assert [figure.title for figure in page.figures()] == ["Held-out score"]

@@ -49,7 +49,7 @@ def working(subject: Subject, hypotheses: Sequence[Hypothesis]) -> HeatMap:
         if i >= len(each.ids) or not subject.model.vocabulary.scored(each.ids)[i]:
             return math.nan, "", "", None
         p, word = 2 ** float(each.log_probs[i]), int(each.ids[i])
-        tip = f"P({each.tokens[i]} | …) = {formats.probability(p)}{unknown * (word == UNK)}"
+        tip = f"P({each.tokens[i]} | …) = {formats.probability(p)}{unknown * (word == UNK)}\nClick for why."
         text = each.tokens[i] + f"  {formats.probability(p)}" * (len(places) <= _ROOMY)
         return p, text, tip, Probability(subject, each.ids[:i], word)
 
@@ -64,7 +64,7 @@ def working(subject: Subject, hypotheses: Sequence[Hypothesis]) -> HeatMap:
         texts=texts,
         tips=tips,
         keys=keys,
-        title="P(words), word by word: click one for its working",
+        title="P(words), word by word",
     )
 
 

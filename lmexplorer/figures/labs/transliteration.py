@@ -1,8 +1,10 @@
 """The ranked spellings of typed words, with their alignments."""
 
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 
+from lmexplorer.apps.transliteration.alignment import Link
 from lmexplorer.apps.transliteration.model import Transliterator
 from lmexplorer.apps.transliteration.pairs import LONGEST_WORD
 from lmexplorer.core.errors import UserError
@@ -20,9 +22,15 @@ class TransliterationView(Settings):
     )
 
 
-def _alone(piece: str) -> str:
-    """A vowel sign needs something to sit on."""
-    return "◌" * unicodedata.category(piece[0]).startswith("M") + piece if piece else "∅"
+def alignment(links: Iterable[Link]) -> str:
+    """A silent letter, or a vowel sign that cannot be drawn alone, joins the link before it."""
+    groups: list[Link] = []
+    for latin, piece in links:
+        if groups and (not piece or unicodedata.category(piece[0]).startswith("M")):
+            groups[-1] = (groups[-1][0] + latin, groups[-1][1] + piece)
+        else:
+            groups.append((latin, piece))
+    return "  ".join(map(":".join, groups))
 
 
 def figure(trained: Record, view: TransliterationView, monitor: Monitor = SILENT) -> Table:
@@ -33,12 +41,12 @@ def figure(trained: Record, view: TransliterationView, monitor: Monitor = SILENT
     for number, word in enumerate(words):
         monitor.progress(number / len(words), "Spelling")
         rows += [(word, rank, found) for rank, found in enumerate(model.spellings(word)[: view.top])]
-    links = ["  ".join(f"{letter}:{_alone(piece)}" for letter, piece in found.links) for _, _, found in rows]
+    links = [alignment(found.links) for _, _, found in rows]
     return Table(
         [
             Column("Latin", [word for word, _, _ in rows]),
             Column("Spelling", [found.word for _, _, found in rows]),
-            Column("Alignment", links, help="What each letter stands for. ∅ is nothing.", tips=links),
+            Column("Alignment", links, help="What the letters stand for.", tips=links),
             Column("Probability", [2**found.log_probability for _, _, found in rows], "probability"),
         ],
         highlighted=[i for i, (_, rank, _) in enumerate(rows) if not rank],

@@ -6,7 +6,8 @@ from functools import partial
 from pathlib import Path
 from typing import ClassVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QWidget
 
 from lmexplorer.apps.held_out import HeldOut
@@ -22,6 +23,8 @@ from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
 
 _LONGEST_NOTE = 300
+_BOTH_HALVES = 46
+"""The width that they need, in lines of type."""
 
 
 class ApplicationPage(Page):
@@ -42,11 +45,30 @@ class ApplicationPage(Page):
         for i, (half, share) in enumerate(((self.canvas, 8), (side, 5))):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             halves.setStretch(i, share)
-        side.setMinimumWidth(18 * self.fontMetrics().height())
         self.body.addLayout(halves, 1)
         # The typed text takes whatever room the other controls leave.
         self.controls.setStretch(0, 1)
         self.line: QLineEdit = self.bar.editors["text"].control
+        self._half = side
+        self.flip = button(
+            "Score", self._arrange, "Show the data and the held-out score in place of the trial."
+        )
+        self.flip.setCheckable(True)
+        self.controls.addWidget(self.flip)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self._arrange()
+
+    def _arrange(self) -> None:
+        """A narrow page shows one half at a time."""
+        wide = self.width() >= _BOTH_HALVES * self.fontMetrics().height()
+        self.flip.setVisible(not wide)
+        self.canvas.setVisible(wide or not self.flip.isChecked())
+        self._half.setVisible(wide or self.flip.isChecked())
 
     def offer(self, choices: Mapping[str, Callable[[], object]], current: str) -> None:
         """Fill the list of data."""
