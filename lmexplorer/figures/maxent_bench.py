@@ -40,7 +40,7 @@ def _heading(solved: Solved, step: int | None, weights: str) -> tuple[State, str
     if weights.strip():
         return solved.bench.typed(weights), "The distribution under your weights"
     if step is None:
-        return solved.solution, "The most uniform distribution that meets the constraints"
+        return solved.solution, "The most uniform distribution that fits"
     state = solved.steps[min(step, len(solved.steps) - 1)]
     return state, f"Iterative scaling, step {state.step} of {len(solved.steps) - 1}"
 
@@ -68,8 +68,8 @@ def bench_figures(solved: Solved, step: int | None, weights: str) -> tuple[Plot,
         Axis("Probability"),
         Axis(categories=names),
         title=title,
-        subtitle=f"Z = {state.z:.6g}. Entropy {formats.bits(state.entropy)} bits; "
-        f"the uniform distribution has {formats.bits(solved.steps[0].entropy)}.",
+        subtitle=f"Z = {state.z:.6g}. Entropy {formats.bits(state.entropy)} bits, "
+        f"of at most {formats.bits(solved.steps[0].entropy)}.",
         caption=caption,
     )
     filler = (

@@ -52,14 +52,15 @@ def prior_figure(points: Sequence[Record], own_l2: float, style: int, caption: s
         ]
         return Line(l2, values, label=part.capitalize(), style=colour, dashed=dashed, keys=l2, tips=tips)
 
-    scored = [(point["dev"], point["l2"]) for point in points if math.isfinite(point["dev"])]
+    # A text too short to hold anything out stands in as its own dev text.
+    held_out = not all(math.isclose(point["dev"], point["train"], rel_tol=1e-6) for point in points)
+    scored = [(point["dev"], point["l2"]) for point in points if held_out and math.isfinite(point["dev"])]
     perplexity = Plot(
-        [curve("train", GREY, True), curve("dev", style, False)],
+        [curve("train", GREY, True), curve("dev", style, False)][: 1 + held_out],
         axis,
         Axis("Perplexity", log=True),
         marks=[Mark(at, dev, f"best: {formats.perplexity(dev)}", key=at) for dev, at in sorted(scored)[:1]],
         rules=[Rule("x", own_l2, "this model")] if own_l2 else [],
-        title="Perplexity",
     )
     followed = [
         Line(l2, [point["weights"][name] for point in points], label=name, style=number, markers=False)
@@ -70,9 +71,10 @@ def prior_figure(points: Sequence[Record], own_l2: float, style: int, caption: s
         for name, colour in (("largest", INK), ("typical", GREY))
     ]
     return Panels(
-        [perplexity, Plot([*sizes, *followed], axis, Axis("Weight"), title="Weights")],
+        [perplexity, Plot([*sizes, *followed], axis, Axis("Weight"))],
         title="What the prior does",
-        subtitle="A weak prior lets weights grow to fit the training text; a strong one holds them near 0.",
+        subtitle="The weaker it is, the more the weights grow to fit the training text."
+        + " This corpus is too short for a dev text." * (not held_out),
         caption=caption,
     )
 

@@ -42,7 +42,7 @@ def mixture_figure(blend: Blend, mixture: Mixture, parts: Sequence[Look], contex
         texts=[formats.perplexity(value) for value in values],
     )
     names = Axis(categories=[*(label for label, _ in parts), "These weights", "EM's weights"])
-    left = Plot([bars], Axis("Perplexity"), names, title="Alone and mixed")
+    left = Plot([bars], Axis("Perplexity, alone and mixed"), names)
 
     shares = mixture.weights[:, None] * blend.distributions
     p = shares.sum(axis=0)
@@ -64,17 +64,17 @@ def mixture_figure(blend: Blend, mixture: Mixture, parts: Sequence[Look], contex
     ]
     right = Plot(
         stack,
-        Axis("Probability"),
+        Axis("Probability of coming next"),
         Axis(categories=words, keys=[NextToken(word) for word in words]),
         stacked=True,
         legend=False,
-        title=f"After {quoted(context)}",
     )
     weighed = zip(mixture.weights, parts, strict=True)
     members = [Subject(*look, member) for look, member in zip(parts, mixture.members, strict=False)]
     return Panels(
         [left, right],
-        title=f"{'Dev' if blend.held_out else 'Training'} perplexity {formats.perplexity(now)}",
+        title=f"{'Dev' if blend.held_out else 'Training'} perplexity {formats.perplexity(now)}, "
+        f"and the next word after {quoted(context)}",
         subtitle=""
         if blend.held_out
         else "There is no dev text, so this is text that the members have seen.",

@@ -106,9 +106,9 @@ def firing_features(subject: Subject, context: str, options: PredictionOptions) 
         tips=["".join(f"{signed(v)}  {n}\n" for n, v in group) + "Click to see why" for _, group in groups],
         keys=[key] * len(values),
     )
-    title = f"The weights add up to {signed(score).lstrip('+')}"
-    left = Plot([weights], Axis("Weight"), Axis(categories=names), title=title)
-    right = replace(_rivals(key, p, "exp(score)", z), title=f"Every exp(score) adds up to Z = {shown(z)}")
+    title = f"Score = {signed(score).lstrip('+')}"
+    left = Plot([weights], Axis("Weights, and their sum"), Axis(categories=names), title=title)
+    right = replace(_rivals(key, p, "exp(score); the sum is Z", z), title=f"Z = {shown(z)}")
     return Panels(
         [left, right],
         title=f"The features that fire for {name} after {quoted(context)}",
@@ -136,9 +136,9 @@ def context_influence(
         keys=[key] * len(found),
     )
     words = Axis(categories=[each.word for each in found])
-    left = Plot([bars], Axis("Bits lost when it is blanked"), words, title="The context, in order")
+    left = Plot([bars], Axis("Bits lost when it is blanked"), words)
     return Panels(
-        [left, replace(_rivals(key, p, "Probability"), title="What may come next")],
+        [left, _rivals(key, p, "Probability of coming next")],
         title=f"What speaks for {name} after {quoted(context)}",
         subtitle=f"P = {whole}. A token worth 1 bit doubles that probability, and one worth −1 halves it.",
         caption=caption([subject]),

@@ -29,7 +29,7 @@ class InsidePage(Page):
 
     def build(self) -> None:
         self.picker = ModelPicker("Which of the ticked models to look inside.")
-        self.picker.setMinimumContentsLength(19)
+        self.picker.setMinimumWidth(110)  # it gives way in a narrow window
         self.picker.picked.connect(self._picked)
         self.controls.insertWidget(0, self.picker)
         self.aside: list[Any] = []

@@ -30,7 +30,8 @@ class ExperimentPage(InsideMaxent):
         self.runner = self.bench.tasks.lane(self)
         self.start = button("Run again", self._run, "Train afresh, with the picked model's features.")
         self.stop = button("Stop", self._halt, "Keep the points that there are so far.")
-        self.progress = QProgressBar(maximum=100, textVisible=False, accessibleName="Progress")
+        self.progress = QProgressBar(maximum=100, textVisible=False)
+        self.progress.setAccessibleName("Progress")
         for place, widget in enumerate((self.start, self.stop, self.progress), 2):
             self.controls.insertWidget(place, widget)
         self.aside.append(self.start)

@@ -33,9 +33,12 @@ class WeightsPage(InsideMaxent):
 
     def build(self) -> None:
         super().build()
-        self.template = QComboBox(accessibleName="Template", toolTip=tip("List one kind of feature only."))
+        self.template = QComboBox()
+        self.template.setAccessibleName("Template")
+        self.template.setToolTip(tip("List one kind of feature only."))
         self.template.setSizeAdjustPolicy(self.picker.sizeAdjustPolicy())
         self.template.setMinimumContentsLength(10)
+        self.template.setMinimumWidth(90)
         self.template.addItem("All templates", "")
         self.template.activated.connect(self._narrow)
         self.controls.insertWidget(1, self.template)

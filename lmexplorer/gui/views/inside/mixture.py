@@ -32,7 +32,8 @@ class MixturePage(InsidePage):
         self.keep = button("Keep on the shelf", self._keep, "Make this mixture a model like any other.")
         self.controls.insertWidget(1, fit)
         self.controls.insertWidget(2, self.keep)
-        self.panel = QScrollArea(widgetResizable=True, frameShape=QFrame.Shape.NoFrame)
+        self.panel = QScrollArea(widgetResizable=True)
+        self.panel.setFrameShape(QFrame.Shape.NoFrame)
         self.body.insertWidget(1, self.panel)
         self.aside += [fit, self.keep, self.panel]
         for widget in self.aside:
@@ -76,9 +77,8 @@ class MixturePage(InsidePage):
                 lambda model: model.normalised, need="Mixing needs a model that gives probabilities."
             )
             raise NothingToShow("The ticked models were not trained on this corpus, so they cannot be mixed.")
-        return offers[
-            self.picker.pick([Subject(name, 0, own[0].model) for name, own in offers.items()]).label
-        ]  # type: ignore[arg-type]
+        named = [Subject(name, 0, model) for name, own in offers.items() if (model := own[0].model)]
+        return offers[self.picker.pick(named).label]
 
     def _lay_out(self, parts: list[Look]) -> None:
         holder = QWidget()
@@ -87,7 +87,9 @@ class MixturePage(InsidePage):
         form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
         self._parts, self.sliders, self._readouts = parts, [], []
         for part, (name, _) in enumerate(parts):
-            slider = QSlider(Qt.Orientation.Horizontal, maximum=_STEPS, accessibleName=f"Weight of {name}")
+            slider = QSlider(Qt.Orientation.Horizontal)
+            slider.setMaximum(_STEPS)
+            slider.setAccessibleName(f"Weight of {name}")
             slider.setToolTip(tip(f"The weight of {name}. The others make up the rest."))
             slider.valueChanged.connect(partial(self._slid, part))
             caption, readout = ElidedLabel(name), label("0.000")

@@ -20,7 +20,7 @@ class EmbeddingsPage(InsideNeural):
 
     def build(self) -> None:
         super().build()
-        self.near = self.beside(3, 1)
+        self.near = self.beside(5, 2)
         self._layout: EmbeddingMap | None = None
         self._laid_out: tuple[object, ...] = ()
 

@@ -11,7 +11,6 @@ from lmexplorer.figures.maxent_bench import EXAMPLES, Example, bench_figures
 from lmexplorer.gui.views.page import Page
 from lmexplorer.gui.widgets.parts import button, column, label, row, tip
 
-_MOST_ROWS = 4
 _HELP = {
     "outcomes": "One on each line. A constraint can call them a, b, c and so on.",
     "constraints": "One on each line, such as p(a) + p(b) = 3/10, or 1 p(a) + 2 p(b) = 0.9.",
@@ -26,9 +25,8 @@ class MaxentPage(Page):
     def build(self) -> None:
         self._solved: tuple[tuple[str, str], Solved] | None = None
         self.outcomes, self.constraints = self._box("outcomes"), self._box("constraints")
-        self.weights = QLineEdit(
-            accessibleName="Weights", placeholderText="such as 4 2", clearButtonEnabled=True
-        )
+        self.weights = QLineEdit(placeholderText="such as 4 2", clearButtonEnabled=True)
+        self.weights.setAccessibleName("Weights")
         self.weights.setToolTip(tip("Try weights of your own: one for each constraint, then the filler's."))
         self.weights.textEdited.connect(lambda text: self._change(weights=text))
         self.story = label(quiet=True, wrap=True)
@@ -41,8 +39,8 @@ class MaxentPage(Page):
         examples = [
             button(name, partial(self._load, e), f"An example. {e.story}") for name, e in EXAMPLES.items()
         ]
-        for place, widget in enumerate(examples):
-            self.controls.insertWidget(place, widget)
+        for place, example in enumerate(examples):
+            self.controls.insertWidget(place, example)
         for widget in (label("Iterative scaling", quiet=True), *self.steps):
             self.controls.addWidget(widget)
         self.controls.setSpacing(6)
@@ -51,9 +49,11 @@ class MaxentPage(Page):
         side.addLayout(row(label("Weights"), self.weights))
         side.addWidget(self.story)
         self.table = self.new_canvas()
-        both = row()
+        figures, both = column(spacing=6), row()
+        figures.addWidget(self.canvas, 2)
+        figures.addWidget(self.table, 1)
         both.addLayout(side, 2)
-        both.addLayout(column(self.canvas, self.table, spacing=6), 5)
+        both.addLayout(figures, 5)
         self.body.addLayout(both, 1)
 
     def restore(self) -> None:
@@ -77,8 +77,8 @@ class MaxentPage(Page):
         plot, table = bench_figures(self._solved[1], self.state.get("step"), self.weights.text())
         self.canvas.show_figure(plot)
         self.table.show_figure(table)
-        rows = min(len(table.rows), _MOST_ROWS) + 1
-        self.table.setFixedHeight(round(1.6 * self.fontMetrics().height()) * rows + 8)
+        rows = len(table.rows) + 1
+        self.table.setMaximumHeight(round(1.6 * self.fontMetrics().height()) * rows + 8)
         self.table.show()
 
     def say(
@@ -88,8 +88,9 @@ class MaxentPage(Page):
         self.table.hide()
 
     def _box(self, name: str) -> QPlainTextEdit:
-        box = QPlainTextEdit(tabChangesFocus=True, accessibleName=name.capitalize(), toolTip=tip(_HELP[name]))
-        box.setPlaceholderText(_HELP[name])
+        box = QPlainTextEdit(tabChangesFocus=True, placeholderText=_HELP[name])
+        box.setAccessibleName(name.capitalize())
+        box.setToolTip(tip(_HELP[name]))
         box.setMinimumHeight(2 * self.fontMetrics().height())
         box.textChanged.connect(lambda: self._edit(**{name: box.toPlainText()}))
         return box
