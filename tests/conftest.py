@@ -1,4 +1,5 @@
 import os
+import socket
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Tests run side by side on small matrices, where threads only get in each other's way.
@@ -19,6 +20,16 @@ def home(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("home")
     monkeypatch.setenv("LMEXPLORER_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_network():
+    """A download that a test starts by accident, here or in a worker, ends at a closed port of our own."""
+    with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
+        closed.bind(("127.0.0.1", 0))
+        patch.setenv("https_proxy", f"http://127.0.0.1:{closed.getsockname()[1]}")
+        patch.setenv("no_proxy", "127.0.0.1")
+        yield
 
 
 @pytest.fixture

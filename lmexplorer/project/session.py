@@ -127,8 +127,7 @@ class Session:
             self.shelf.close()
             self._show(self._shelf_for(project))
             for entry in project.entries:
-                if entry.model and entry.size is None:
-                    self.shelf.stop(entry)
+                self.shelf.assess(entry)
 
         self._load(saving.load, (path,), opened)
 

@@ -46,6 +46,19 @@ class Shelf:
             self.train(entry)
         return entry
 
+    def put(self, model: Model, members: Sequence[Entry] = (), imported: bool = False) -> Entry:
+        """Shelve a model that needs no training."""
+        entry = self.add(model.name, model.settings, members=members, train=False)
+        entry.model, entry.imported = model, imported
+        self.assess(entry)
+        self._changed()
+        return entry
+
+    def assess(self, entry: Entry) -> None:
+        """Work out the dev perplexity and size of a model that has none yet."""
+        if entry.model and entry.size is None and not entry.stale:
+            self._run(entry, work.assess, entry.model, self.project.corpus, stopped=entry.stopped)
+
     def import_model(self, path: Path, failed: Callable[[str], None]) -> None:
         """Put a saved model or an ARPA file on the shelf. If it cannot be read, the shelf stays as it was."""
         entry = Entry(path.name, "", Settings(), 0, imported=True)
@@ -122,8 +135,7 @@ class Shelf:
         self._halt(entry)
         if entry.model:
             self._redefine(entry, entry.model.name, entry.model.settings)
-            if entry.size is None and not entry.stale:
-                self._run(entry, work.assess, entry.model, self.project.corpus, stopped=entry.stopped)
+            self.assess(entry)
         elif entry.imported and entry in self.project.entries:
             self.project.entries.remove(entry)
         self._start_waiting()
@@ -144,8 +156,8 @@ class Shelf:
                     self._halt(entry)
             elif entry.model:
                 self._halt(entry)
-                entry.dev = None
-                self._run(entry, work.assess, entry.model, corpus)
+                entry.dev = entry.size = None
+                self.assess(entry)
         self._start_waiting()
         self._changed()
 

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit
 
 from lmexplorer.gui.views.tabs import TABS, listings
 from lmexplorer.gui.window import Window
@@ -105,6 +105,45 @@ class Driver:
                 event = QInputMethodEvent()
                 event.setCommitString(character)
                 QApplication.sendEvent(widget, event)
+
+    def select(self, box, text):
+        """Move a drop-down box or a list to an item with the arrow keys."""
+        current = box.currentText if isinstance(box, QComboBox) else lambda: box.currentItem().text()
+        QTest.keyClick(box, Qt.Key.Key_Home)
+        for _ in range(box.count()):
+            if current() != text:
+                QTest.keyClick(box, Qt.Key.Key_Down)
+        assert current() == text
+
+    def add_model(self, title, **typed):
+        self.press("+ Add")
+        dialog = self.dialog()
+        self.select(dialog.kinds, title)
+        for name, text in typed.items():
+            editor = dialog.form.editors[name]
+            if not editor.isVisible():
+                self.press("More")
+            self.type(editor.control, text)
+            QTest.keyClick(editor.control, Qt.Key.Key_Tab)
+        self.press("Train")
+
+    def export(self, path, size=None):
+        """Save the page's main figure through the export dialog, and return the file's bytes."""
+        self.settle()
+        self.choose("File", "Export the figure")
+        dialog = self.dialog()
+        self.select(dialog.format, dialog.format.itemText(dialog.format.findData(path.suffix[1:])))
+        if size:
+            self.select(dialog.preset, size)
+        self.press("Save…")
+        self.pick_file(path)
+        self.wait(lambda: not QApplication.activeModalWidget())
+        return path.read_bytes()
+
+    def close(self):
+        self.window.hide()
+        self.window.deleteLater()
+        QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     def pick_file(self, path):
         """Answer the open file dialog."""

@@ -12,17 +12,10 @@ from tests.gui.driver import LEFT, colours_in
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 
 
-def select(box, text):
-    QTest.keyClick(box, Qt.Key.Key_Home)
-    for _ in range(box.findText(text)):
-        QTest.keyClick(box, Qt.Key.Key_Down)
-    assert box.currentText() == text
-
-
 def sweep(app, against, values, *models):
     app.press("New sweep…")
     dialog = app.dialog()
-    select(dialog.variable, against)
+    app.select(dialog.variable, against)
     app.type(dialog.values, values)
     for row in range(dialog.models.count()):
         item = dialog.models.item(row)
@@ -80,9 +73,9 @@ def test_sweep_lambda_compare_the_best_and_score_the_test_text(app, tmp_path):
     assert table["Paired test"][2] == "best" and "p < 0.001" in table["Paired test"][3]
     assert all(0 < a < b < 1 for a, b in zip(table["Top-1 accuracy"], table["Top-5 accuracy"], strict=True))
     assert "also occur in training" in app.figure.subtitle
-    select(app.page.reference, f"Against {entries[1].label}")
+    app.select(app.page.reference, f"Against {entries[1].label}")
     assert cells(app.figure)["Paired test"][1] == "reference"
-    select(app.page.bar.editors["show"].control, "bars")
+    app.select(app.page.bar.editors["show"].control, "bars")
     assert app.figure.series[1].values == table["Perplexity"][1::2]
 
     app.session.save(tmp_path / "work.lmxp")
@@ -93,7 +86,7 @@ def test_sweep_lambda_compare_the_best_and_score_the_test_text(app, tmp_path):
     assert {line.label: line.y for line in app.figure.series} == curves
 
     app.use(corpus_of(random_text(2), dev=0.1, test=0.1))
-    select(page.picker, "1. Lambda: Add-lambda")
+    app.select(page.picker, "1. Lambda: Add-lambda")
     assert "another corpus" in app.figure.subtitle and not page.keep.isVisible()
     assert not app.go("perplexity/compare").options.test
 
@@ -134,9 +127,9 @@ def test_from_another_text_to_a_word_and_its_lines(app, tmp_path):
     assert (app.page.name, app.page.context) == ("next-word/distribution", "red")
 
     app.go("perplexity/tokens")
-    select(page.bar.editors["colour"].control, "rank")
+    app.select(page.bar.editors["colour"].control, "rank")
     assert app.figure.values[:3] == (1, 1, 1)
-    select(page.bar.editors["colour"].control, "difference")
+    app.select(page.bar.editors["colour"].control, "difference")
     assert app.figure.values[:4] == pytest.approx(smoothed.log_probs(ids) - unsmoothed.log_probs(ids))
 
     app.go("perplexity/compare")
@@ -163,7 +156,7 @@ def test_a_curve_grows_while_its_model_trains(app):
     app.wait(lambda: (plot := page.canvas.figure()) and len(plot.series[0].x) >= 2)
     assert entry.status == "training"
     app.session.shelf.stop(entry)
-    select(page.bar.editors["against"].control, "epochs")
+    app.select(page.bar.editors["against"].control, "epochs")
     dev, train = app.figure.series
     assert list(zip(dev.x, train.y, dev.y, strict=True)) == [(p.step, p.train, p.dev) for p in entry.curve]
     assert app.figure.rules[0].value == app.session.project.entries[0].dev.perplexity

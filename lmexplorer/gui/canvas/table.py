@@ -30,6 +30,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _SIDES = {"left": Align.AlignLeft, "centre": Align.AlignHCenter, "right": Align.AlignRight}
 _ROOT = QModelIndex()
+ROW_HEIGHT = 1.6  # lines of type
 _SORTED_AT_ONCE = 20_000
 
 
@@ -147,7 +148,7 @@ class TableGrid(QTableView):
         """Size the columns to a sample of their cells."""
         table, metrics = self._given, self.fontMetrics()
         em, sample = metrics.height(), [*table.rows[:40], *table.rows[:: len(table.rows) // 20 + 1]]
-        self.verticalHeader().setDefaultSectionSize(round(1.6 * em))
+        self.verticalHeader().setDefaultSectionSize(round(ROW_HEIGHT * em))
         self._widths = [
             max(map(metrics.horizontalAdvance, [column.name, *map(column.text, sample)])) + round(1.5 * em)
             for column in table.columns

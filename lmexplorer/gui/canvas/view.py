@@ -23,7 +23,7 @@ from lmexplorer.gui.canvas.base import tooltip
 from lmexplorer.gui.canvas.graph import GraphCanvas
 from lmexplorer.gui.canvas.passage import PassageCanvas
 from lmexplorer.gui.canvas.plot import PlotCanvas
-from lmexplorer.gui.canvas.table import TableGrid
+from lmexplorer.gui.canvas.table import ROW_HEIGHT, TableGrid
 
 
 class FigureView(QWidget):
@@ -67,6 +67,10 @@ class FigureView(QWidget):
         self._notice.bar.setRange(0, 0 if fraction is None else 1000)
         self._notice.bar.setValue(round(1000 * (fraction or 0)))
         self._notice.bar.show()
+
+    def fit_rows(self, rows: int) -> None:
+        """Take just the height of an untitled table with so many rows."""
+        self.setFixedHeight(round(ROW_HEIGHT * self.fontMetrics().height()) * (rows + 1) + 10)
 
     def message(self) -> str:
         """The sentence that is shown in place of a figure, if any."""

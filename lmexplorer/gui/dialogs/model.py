@@ -83,6 +83,7 @@ class ModelDialog(QDialog):
         self.form = SettingsForm(self.entry.settings if self.entry and editing else kind.settings_type())
         self.form.changed.connect(self._check)
         self._settings.insertWidget(0, self.form)
+        self.form.show()
         for first, second in pairwise([self.members, *self.form.focusable(), self.train]):
             self.setTabOrder(first, second)
         for widget in (self.members_heading, self.members):

@@ -60,8 +60,6 @@ class ExportDialog(QDialog):
         rows = self.form.findChildren(QFormLayout)[0]
         rows.insertRow(0, "&Format", self.format)
         rows.insertRow(1, "Si&ze", self.preset)
-        self.setTabOrder(self.format, self.preset)
-        self.setTabOrder(self.preset, self.form.editors["width"].control)
         self.form.setFixedWidth(self.fontMetrics().height() * 15)
 
         self.copy = button("&Copy", self._copy, "Put the picture or the table on the clipboard.")
@@ -71,6 +69,8 @@ class ExportDialog(QDialog):
         buttons = row(self.status, self.copy, self.save, button("Close", self.reject))
         buttons.setStretch(0, 1)
         self.setLayout(column(body, buttons, margin=theme.MARGIN, spacing=theme.MARGIN))
+        self.setTabOrder(self.format, self.preset)
+        self.setTabOrder(self.preset, self.form.editors["width"].control)
         self.resize(960, 540)
         self.format.setFocus()
         self.format.currentIndexChanged.connect(self._refresh)

@@ -46,6 +46,8 @@ class Page(QWidget):
         self.lane = bench.tasks.lane(self)
         self._canvases: list[FigureView] = []
         self.canvas = self.new_canvas()
+        self.aside: list[QWidget] = []
+        """Widgets that make sense only beside a figure. They hide when a sentence takes its place."""
         self.bar = SettingsBar(self.options_type())
         self.controls = row(self.bar, STRETCH, spacing=14)
         self.body = column(self.controls, spacing=6)
@@ -169,11 +171,14 @@ class Page(QWidget):
     ) -> None:
         """Put a sentence in place of the figure."""
         self.canvas.show_message(sentence, button, action)
+        for widget in self.aside:
+            widget.hide()
 
     def invalidate(self) -> None:
         """Ask for a `refresh`: now if the page is in sight, and otherwise when it next is."""
         self._outdated = True
         self.lane.cancel()
+        self._patience.stop()
         if self.isVisible():
             self._timer.start()
 

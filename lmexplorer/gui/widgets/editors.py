@@ -95,7 +95,6 @@ class WholeNumber(Editor):
     def build(self) -> None:
         low, high = self.field.low or 0, min(self.field.high or self._LARGEST, self._LARGEST)
         self.control = QSpinBox(minimum=int(low) - self.field.optional, maximum=int(high))
-        self.control.setKeyboardTracking(False)
         if self.field.optional:
             self.control.setSpecialValueText(AUTO)
         self.control.valueChanged.connect(self.changed)

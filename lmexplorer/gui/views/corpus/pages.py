@@ -1,6 +1,5 @@
 """The corpus itself: its sizes, tokens, n-grams, lines and laws."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtGui import QShowEvent
@@ -26,6 +25,7 @@ class CorpusPage(Page):
 class OverviewPage(CorpusPage):
     def build(self) -> None:
         self.unknown = self.new_canvas()
+        self.aside.append(self.unknown)
         self.body.setStretchFactor(self.canvas, 3)
         self.body.addWidget(self.unknown, 4)
         self.unknown.hide()
@@ -38,12 +38,6 @@ class OverviewPage(CorpusPage):
         self.canvas.show_figure(made[0])
         self.unknown.show_figure(made[1])
         self.unknown.show()
-
-    def say(
-        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
-    ) -> None:
-        super().say(sentence, button, action)
-        self.unknown.hide()
 
 
 class TokensPage(CorpusPage):

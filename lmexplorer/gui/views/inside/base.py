@@ -32,8 +32,6 @@ class InsidePage(Page):
         self.picker.setMinimumWidth(110)  # it gives way in a narrow window
         self.picker.picked.connect(self._picked)
         self.controls.insertWidget(0, self.picker)
-        self.aside: list[Any] = []
-        """Widgets that make sense only beside a figure."""
         self._roster: object = None
         self._sources: Sequence[Model] = ()
         self._quietly = False
@@ -82,7 +80,6 @@ class InsidePage(Page):
             self._catch_up()
 
         if self._quietly:
-            self._patience.stop()
             self.lane.run(function, *args, done=done, failed=self.say)
         else:
             self.compute(function, *args, then=done)
@@ -99,8 +96,6 @@ class InsidePage(Page):
     ) -> None:
         super().say(sentence, button, action)
         self.picker.setVisible(bool(self._sources))
-        for widget in self.aside:
-            widget.hide()
 
     def _picked(self) -> None:
         self.state["model"] = self.picker.wanted

@@ -124,8 +124,6 @@ class MixturePage(InsidePage):
         reweighted = isinstance(first.model, Mixture)
         members = first.members if reweighted else self._from
         # The mixture is ready, and training it again could mean training its LSTM again.
-        entry = shelf.add("mixture", self.mixture.settings, members=members, train=False)
-        entry.model, entry.imported = self.mixture, reweighted and first.imported
-        shelf.stop(entry)
+        entry = shelf.put(self.mixture, members, imported=reweighted and first.imported)
         self.picker.wanted = self.state["model"] = entry.label
         self.bench.status.emit(f"“{entry.label}” is on the shelf.")

@@ -40,7 +40,7 @@ class EntropyPage(Page):
         em = self.fontMetrics().height()
         self.canvas.setMinimumHeight(11 * em)
         for table in (self.costs, self.codes):
-            table.setFixedHeight(round(1.6 * em) * 3 + 10)
+            table.fit_rows(2)
         bars, *others = entropy_figures(self.options)
         self.canvas.show_figure(replace(bars, subtitle=bars.subtitle or _HINT))
         self.canvas.canvas().on_drag = self._drag

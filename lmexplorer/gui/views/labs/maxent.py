@@ -1,6 +1,5 @@
 """The maximum-entropy bench."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -49,6 +48,7 @@ class MaxentPage(Page):
         side.addLayout(row(label("Weights"), self.weights))
         side.addWidget(self.story)
         self.table = self.new_canvas()
+        self.aside.append(self.table)
         figures, both = column(spacing=6), row()
         figures.addWidget(self.canvas, 2)
         figures.addWidget(self.table, 1)
@@ -77,15 +77,8 @@ class MaxentPage(Page):
         plot, table = bench_figures(self._solved[1], self.state.get("step"), self.weights.text())
         self.canvas.show_figure(plot)
         self.table.show_figure(table)
-        rows = len(table.rows) + 1
-        self.table.setMaximumHeight(round(1.6 * self.fontMetrics().height()) * rows + 8)
+        self.table.fit_rows(min(len(table.rows), 4))
         self.table.show()
-
-    def say(
-        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
-    ) -> None:
-        super().say(sentence, button, action)
-        self.table.hide()
 
     def _box(self, name: str) -> QPlainTextEdit:
         box = QPlainTextEdit(tabChangesFocus=True, placeholderText=_HELP[name])

@@ -1,6 +1,5 @@
 """The states around the context, and their transition matrix."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtGui import QResizeEvent
@@ -21,6 +20,7 @@ class ExplorePage(ChainPage):
     def build(self) -> None:
         super().build()
         self.matrix = self.new_canvas()
+        self.aside.append(self.matrix)
         self._matrix_in_use = False
         self.matrix.clicked.connect(lambda: self._use_matrix(True))
         self.canvas.clicked.connect(lambda: self._use_matrix(False))
@@ -57,12 +57,6 @@ class ExplorePage(ChainPage):
             self._chosen = key.step
             self.invalidate()
             super().clicked(key)
-
-    def say(
-        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
-    ) -> None:
-        super().say(sentence, button, action)
-        self.matrix.hide()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if self.canvas.figure():

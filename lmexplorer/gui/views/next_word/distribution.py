@@ -1,6 +1,5 @@
 """The next-word distribution of every ticked model."""
 
-from collections.abc import Callable
 
 from lmexplorer.figures.next_word import NextWordOptions, next_word
 from lmexplorer.gui.views.page import Page
@@ -15,6 +14,7 @@ class DistributionPage(Page):
     def build(self) -> None:
         self.controls.addWidget(ElidedLabel("Click a bar to see why, or a word to go on.", quiet=True))
         self.summary = self.new_canvas()
+        self.aside.append(self.summary)
         self.body.addWidget(self.summary)
 
     def refresh(self) -> None:
@@ -22,13 +22,5 @@ class DistributionPage(Page):
         plot, table = next_word(subjects, self.context, self.options)
         self.canvas.show_figure(plot)
         self.summary.show_figure(table)
-        self.summary.setFixedHeight(
-            round(1.6 * self.fontMetrics().height()) * (min(len(subjects), _MOST_ROWS) + 1) + 8
-        )
+        self.summary.fit_rows(min(len(subjects), _MOST_ROWS))
         self.summary.show()
-
-    def say(
-        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
-    ) -> None:
-        super().say(sentence, button, action)
-        self.summary.hide()

@@ -1,6 +1,5 @@
 """A text coloured token by token. A click on a token shows its rivals, its working and its lines."""
 
-from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
@@ -42,6 +41,7 @@ class TokensPage(ReadingPage):
         self.lines = button("Concordance", self._concordance, "This token's lines in the training text.")
         whole = button("Distribution", self._distribution, "Open its context under Next word.")
         self.detail = QWidget()
+        self.aside.append(self.detail)
         self.detail.setLayout(column(self.rivals, row(self.lines, whole, STRETCH), spacing=4))
         sides = row(spacing=6)
         sides.addWidget(self.canvas, 2)
@@ -74,12 +74,6 @@ class TokensPage(ReadingPage):
         self.compute(coloured_text, text, readers, sentence, colour)
         if (position := self.shared.pop("token", None)) is not None:
             self._choose(position)
-
-    def say(
-        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
-    ) -> None:
-        super().say(sentence, button, action)
-        self.detail.hide()
 
     def clicked(self, key: object) -> None:
         if isinstance(key, Token):

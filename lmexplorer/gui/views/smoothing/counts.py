@@ -1,6 +1,5 @@
 """The pages that look at the corpus's counts, with no model from the shelf."""
 
-from collections.abc import Callable
 
 from lmexplorer.figures.smoothing.continuation import ContinuationOptions, continuation
 from lmexplorer.figures.smoothing.counts import CountOptions, HeldOutOptions, good_turing, held_out_counts
@@ -39,6 +38,7 @@ class ContinuationPage(Page):
 
     def build(self) -> None:
         self.outliers, both = self.new_canvas(), row(spacing=6)
+        self.aside.append(self.outliers)
         self.body.removeWidget(self.canvas)
         both.addWidget(self.canvas, 6)
         both.addWidget(self.outliers, 5)
@@ -53,12 +53,6 @@ class ContinuationPage(Page):
         self.canvas.show_figure(figures[0])
         self.outliers.show_figure(figures[1])
         self.outliers.show()
-
-    def say(
-        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
-    ) -> None:
-        super().say(sentence, button, action)
-        self.outliers.hide()
 
 
 class SparsePage(Page):

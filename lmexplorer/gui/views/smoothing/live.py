@@ -1,6 +1,6 @@
 """The base of the pages whose picture follows sliders."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from functools import partial
 from typing import ClassVar
@@ -43,6 +43,7 @@ class LivePage(Page):
         self._deck, holder = column(STRETCH, spacing=4), QWidget()
         holder.setLayout(self._deck)
         self.panel = holder
+        self.aside.append(self.panel)
         if self.wide:
             self.body.insertWidget(1, holder)
             return
@@ -109,12 +110,6 @@ class LivePage(Page):
         model = self.trials[key].model
         entry = self.session.shelf.add(model.name, model.settings)
         self.bench.status.emit(f"“{entry.label}” is on the shelf.")
-
-    def say(
-        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
-    ) -> None:
-        super().say(sentence, button, action)
-        self.panel.hide()
 
     def invalidate(self) -> None:
         self._step, self._starts = None, {}
