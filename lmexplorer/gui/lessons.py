@@ -89,8 +89,8 @@ class LessonPanel(QWidget):
         if step.broken(self.course.values):
             parts.append(f"<p class=note>{_OVERTURNED.format(_key('restart'))}</p>")
         self.prose.document().setDefaultStyleSheet(
-            f"p {{ margin: 7px 0 0 0; }} .title {{ margin: 0; font-weight: 600; }} b {{ color: {colours.accent}; }}"
-            f".task {{ font-weight: 600; }} .note {{ color: {colours.highlight}; }}"
+            "p { margin: 7px 0 0 0; } .title { margin: 0; font-weight: 600; } .task { font-weight: 600; }"
+            f"b {{ color: {colours.accent}; }} .note {{ color: {colours.highlight}; }}"
         )
         scrolled = self.prose.verticalScrollBar().value()
         self.prose.setHtml("".join(parts))

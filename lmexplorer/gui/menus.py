@@ -124,7 +124,7 @@ def _view(menu: QMenu, window: Window) -> None:
     _add(menu, "Previous page", partial(window.tabs.turn, -1), "Ctrl+PgUp")
     menu.addSeparator()
     _add(menu, "Go to the &context", window.context.setFocus, "Ctrl+L")
-    _add(menu, "Go to the &figure", lambda: window.tabs.page.canvas.setFocus(), "Ctrl+G")
+    _add(menu, "Go to the &figure", window.go_figure, "Ctrl+G")
     _add(menu, "Go to the &typing pane", window.go_typing, "Ctrl+T")
     menu.addSeparator()
     for dock, keys in ((window.sidebar, "F9"), (window.why_dock, "F10"), (window.typing_dock, "F12")):

@@ -73,7 +73,7 @@ class Window(QMainWindow):
         session.context_changed.connect(self._show_context)
         session.failed.connect(self.complain)
         session.pool.crashed.connect(self._report_crash)
-        theme.notifier().changed.connect(self._fit_sidebar)
+        theme.notifier().changed.connect(self._retype)
         self.course.moved.connect(self._make_room)
         bench.explain.connect(self._explain)
         bench.concordance.connect(self.concordance.look_up)
@@ -96,6 +96,11 @@ class Window(QMainWindow):
         self.resize(*_SIZE)
         self._fit_sidebar()
         self.resizeDocks([self.typing_dock], [self.typing.sizeHint().height()], Qt.Orientation.Vertical)
+
+    def go_figure(self) -> None:
+        parts = self.tabs.page.canvas.findChildren(QWidget)
+        if takers := [w for w in parts if w.isVisible() and w.focusPolicy() & Qt.FocusPolicy.TabFocus]:
+            takers[0].setFocus()
 
     def go_typing(self) -> None:
         self.typing_dock.show()
@@ -158,8 +163,13 @@ class Window(QMainWindow):
         self.corpus.setVisible(not teaching)
         self.why_dock.hide()
 
+    def _retype(self) -> None:
+        if self.course.lesson:
+            self._fit_sidebar()
+
     def _fit_sidebar(self) -> None:
-        width = self.fontMetrics().averageCharWidth() * 42
+        letters = 36 if self.course.lesson and theme.is_large() else 42
+        width = self.fontMetrics().averageCharWidth() * letters
         self.resizeDocks([self.sidebar], [width], Qt.Orientation.Horizontal)
 
     def _explain(self, key: Probability) -> None:

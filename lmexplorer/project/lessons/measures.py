@@ -14,7 +14,7 @@ from lmexplorer.analysis.maxent_bench import State, solved
 from lmexplorer.analysis.neural_inside import neighbours
 from lmexplorer.analysis.smoothing.held_out import HeldOut, held_out, sparseness
 from lmexplorer.core import formats
-from lmexplorer.core.arrays import Floats
+from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
@@ -44,7 +44,7 @@ class Scene:
     values: dict[str, float] = field(default_factory=dict)
 
     def count(self, words: str) -> float:
-        return len(occurrences(self.corpus.train, self.corpus.vocabulary.ids(words.split())))
+        return len(occurrences(self.corpus.train, self._ids(words)))
 
     def contexts(self, word: str) -> float:
         return float(np.asarray(counts_of(self.corpus, 2)[1].continuations)[self._id(word)])
@@ -69,7 +69,7 @@ class Scene:
 
     def phrase(self, model: str, words: str) -> float:
         """That a sentence begins so. It may end with </s>."""
-        return float(2 ** self._model(model).log_probs(self.corpus.vocabulary.ids(words.split())).sum())
+        return float(2 ** self._model(model).log_probs(self._ids(words)).sum())
 
     def unseen_mass(self, model: str, word: str) -> float:
         """Of all the words that never followed this one."""
@@ -82,7 +82,8 @@ class Scene:
     def perplexity(self, model: str, part: str) -> float:
         if part == "dev" and model in self.scores:
             return self.scores[model].perplexity
-        return self._model(model).score(self.corpus.ids(part)).perplexity
+        ids = self.corpus.ids(part)
+        return self._model(model).score(ids).perplexity if len(ids) else np.nan
 
     def entropy_rate(self, model: str) -> float:
         return long_run(self._as(NgramModel, model)).entropy_rate
@@ -129,6 +130,9 @@ class Scene:
         if word not in self.corpus.vocabulary.index:
             raise UserError(f"“{word}” is not in the vocabulary.")
         return self.corpus.vocabulary.index[word]
+
+    def _ids(self, words: str) -> Ints:
+        return np.array([self._id(word) for word in words.split()], np.int32)
 
     def _after(self, model: str, context: str) -> Floats:
         return self._model(model).distribution(self.corpus.vocabulary.context(context))
