@@ -43,14 +43,15 @@ class LivePage(Page):
         self._deck, holder = column(STRETCH, spacing=4), QWidget()
         holder.setLayout(self._deck)
         self.panel = holder
-        self.aside.append(self.panel)
         if self.wide:
+            self.aside.append(holder)
             self.body.insertWidget(1, holder)
             return
         self.panel = area = QScrollArea(widgetResizable=True)
         area.setFrameShape(QFrame.Shape.NoFrame)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         area.setWidget(holder)
+        self.aside.append(area)
         self.body.removeWidget(self.canvas)
         self.body.addLayout(row(self.canvas, area, spacing=6), 1)
 
