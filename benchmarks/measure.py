@@ -44,10 +44,13 @@ def run(*command, stdin: Path | None = None, stdout: Path | None = None) -> floa
     return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def seconds(work: Callable[[], object]) -> float:
+def timed(work: Callable, *args) -> tuple:
     began = time.perf_counter()
-    work()
-    return time.perf_counter() - began
+    return work(*args), time.perf_counter() - began
+
+
+def seconds(work: Callable[[], object]) -> float:
+    return timed(work)[1]
 
 
 def brief(time: float) -> str:

@@ -1,5 +1,4 @@
 import os
-import socket
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 # Tests run side by side on small matrices, where threads only get in each other's way.
@@ -9,6 +8,7 @@ import pytest
 from hypothesis import settings
 
 from lmexplorer.project.jobs import Pool
+from tests.helpers import no_downloads
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
@@ -24,11 +24,7 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(autouse=True, scope="session")
 def no_network():
-    """A download that a test starts by accident, here or in a worker, ends at a closed port of our own."""
-    with socket.socket() as closed, pytest.MonkeyPatch.context() as patch:
-        closed.bind(("127.0.0.1", 0))
-        patch.setenv("https_proxy", f"http://127.0.0.1:{closed.getsockname()[1]}")
-        patch.setenv("no_proxy", "127.0.0.1")
+    with no_downloads():
         yield
 
 

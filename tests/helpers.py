@@ -1,6 +1,10 @@
 """Small corpora for tests."""
 
+import os
+import socket
 import time
+from contextlib import contextmanager
+from unittest.mock import patch
 
 import numpy as np
 
@@ -47,3 +51,13 @@ def settle(pool, until=None):
         assert time.monotonic() < deadline
         time.sleep(0.005)
         pool.poll()
+
+
+@contextmanager
+def no_downloads():
+    """A download that is started by accident, here or in a worker, ends at a closed port of our own."""
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        proxy = f"http://127.0.0.1:{closed.getsockname()[1]}"
+        with patch.dict(os.environ, https_proxy=proxy, no_proxy="127.0.0.1"):
+            yield

@@ -8,13 +8,9 @@ import ctypes
 import ctypes.util
 import re
 import subprocess
-import sys
 import tempfile
 from itertools import takewhile
 from pathlib import Path
-
-import lmexplorer
-from lmexplorer.apps.entry.simulator import Trial, simulate
 
 # Presage's stock predictors and weights, with learning on and no suggestion repeated.
 NGRAMS = """<{name}><PREDICTOR>SmoothedNgramPredictor</PREDICTOR><LOGGER>ERROR</LOGGER>
@@ -61,21 +57,3 @@ def presage_savings(train: Path, text: str, suggestions: int = 5) -> float:
             keys += len(word[0]) if taken is None else taken - word.start() + 1
         library.presage_free(presage)
     return 1 - keys / len(text)
-
-
-def compare(
-    train: Path, path: Path, model: str = "modified-kneser-ney", suggestions: int = 5
-) -> dict[str, float]:
-    text = path.read_text("utf-8").strip()
-    ours = simulate(lmexplorer.train(lmexplorer.load_corpus(train), model), text, Trial(suggestions))
-    return {
-        "presage": presage_savings(train, text, suggestions),
-        "lmexplorer": ours.savings,
-        "ceiling": ours.ceiling,
-    }
-
-
-if __name__ == "__main__":
-    for name in sys.argv[2:]:
-        figures = compare(Path(sys.argv[1]), Path(name))
-        print(name, *(f"{who} {share:.2%}" for who, share in figures.items()), sep="  ", flush=True)

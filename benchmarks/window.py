@@ -1,0 +1,220 @@
+"""How quickly the window answers. Set DISPLAY to time a real window; otherwise it is drawn off screen."""
+
+import os
+import shutil
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QSlider
+
+from benchmarks.measure import brief, race, seconds
+from lmexplorer.apps.entry.simulator import written
+from lmexplorer.models.registry import model_type
+from lmexplorer.project.jobs import Pool
+from tests.gui.driver import LEFT, Driver
+from tests.gui.monkey import Monkey
+from tests.helpers import no_downloads
+
+_EMPTY_PLOT = """
+import pyqtgraph
+application = pyqtgraph.mkQApp()
+plot = pyqtgraph.PlotWidget()
+plot.show()
+plot.grab()
+print(flush=True)
+"""
+_FIRST_DISTRIBUTION = """
+from PySide6.QtCore import QTimer
+from lmexplorer.gui.views.next_word.distribution import DistributionPage
+
+def refresh(page, draw=DistributionPage.refresh):
+    draw(page)
+    page.window().grab()
+    print(flush=True)
+    QTimer.singleShot(0, page.window().close)
+
+DistributionPage.refresh = refresh
+"""
+# The hook goes in when the window's modules are imported in any case, so the order of work is the real one.
+_LAUNCH = f"""
+import lmexplorer.gui.launch as launch
+from lmexplorer.__main__ import main
+original = launch.open_window
+launch.open_window = lambda *args: exec({_FIRST_DISTRIBUTION!r}, {{}}) or original(*args)
+main()
+"""
+
+
+class Heartbeat:
+    """The longest that the event loop has gone without turning."""
+
+    def __init__(self):
+        self.last, self.longest = time.perf_counter(), 0.0
+        self.timer = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self.timer.timeout.connect(self._beat)
+        self.timer.start()
+
+    def _beat(self):
+        now = time.perf_counter()
+        self.last, self.longest = now, max(self.longest, now - self.last)
+
+    def take(self):
+        self._beat()
+        longest, self.longest = self.longest, 0.0
+        return longest
+
+
+@contextmanager
+def window():
+    application, pool = QApplication.instance() or QApplication([]), Pool()
+    app = Driver(pool)
+    try:
+        application.processEvents()
+        yield app
+        assert not app.crashes, app.crashes[0]
+    finally:
+        app.close()
+        pool.close()
+
+
+def painted(action):
+    """Seconds from an input to the end of the painting that it causes."""
+
+    def both():
+        action()
+        for _ in range(3):
+            QApplication.processEvents()
+
+    return seconds(both)
+
+
+def typing_times(app, keys=600):
+    corpus, editor = app.session.corpus, app.window.typing.editor
+    text = written(corpus.text, corpus.parts["test"].tokens()[:14_000]).encode("ascii", "ignore").decode()
+    editor.load(text[:60_000])
+    QTest.qWait(400)
+    times = []
+    for character in text[-keys:]:
+        times.append(painted(lambda typed=character: app.type(editor, typed, replace=False)))
+        QTest.qWait(10)
+    return f"{brief(np.percentile(times, 99))}"
+
+
+def launch(data):
+    def until_drawn(script, cold):
+        cache = data.scratch / "bytecode"
+        shutil.rmtree(cache, ignore_errors=True)
+        environment = os.environ | ({"PYTHONPYCACHEPREFIX": str(cache)} if cold else {})
+        began = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, "-c", script], stdout=subprocess.PIPE, env=environment
+        ) as process:
+            assert process.stdout.readline()
+            return time.perf_counter() - began
+
+    for name, cold in (("with no bytecode yet", True), ("later", False)):
+        work = f"Launch to the first distribution, {name}"
+        yield race(
+            work, "an empty plot", _LAUNCH, _EMPTY_PLOT, data.repeats, lambda s, c=cold: until_drawn(s, c)
+        )
+
+
+def first_corpus(data):
+    with window() as app:
+        heart = Heartbeat()
+        app.session.start()
+        app.settle()
+        app.press("Train", app.window.shelf)
+        QTest.qWait(12_000)
+        yield "Longest stall while the corpus loads and three models train", brief(heart.take())
+        job = app.session.project.entries[-1].job
+        app.press("Stop", app.window.shelf)
+        yield "Cancelling the LSTM", brief(seconds(lambda: app.wait(lambda: not app.pool.process_of(job))))
+        app.settle()
+
+        for name in ("smoothing/models", "smoothing/methods"):
+            sliders, times = app.go(name).findChildren(QSlider), []
+            for slider in (each for each in sliders if each.isVisible()):
+                for _ in range(20):
+                    times.append(painted(lambda s=slider: step_and_wait(app, s)))
+            yield f"A slider step with its dev perplexity ({name}): median, worst", spread(times)
+
+        canvas = app.go("markov/graph").canvas.canvas()
+        app.page.set_options(states=50)
+        app.settle()
+        start = centre(canvas, 0)
+        QTest.mousePress(canvas.viewport(), LEFT, pos=start)
+        frames = [
+            painted(lambda i=i: QTest.mouseMove(canvas.viewport(), start + QPoint(0, i)))
+            for i in range(8, 68)
+        ]
+        QTest.mouseRelease(canvas.viewport(), LEFT, pos=start + QPoint(0, 67))
+        yield f"Dragging in a graph of {len(canvas.figure.nodes)} states: median frame, worst", spread(frames)
+        shut = [node.key for node in canvas.figure.nodes if node.expandable][:8]
+        yield (
+            "Expanding a state: median, worst",
+            spread([painted(lambda k=key: app.page.clicked(k)) for key in shut]),
+        )
+
+        smoothers = ("add-lambda", "witten-bell", "katz", "kneser-ney", "modified-kneser-ney")
+        candidates = [{"name": name, "settings": {}} for name in smoothers]
+        sweep = {"variable": "order", "values": [1, 2, 3, 4, 5, 6], "candidates": candidates}
+        app.session.view_state("perplexity/sweep").update(shown=0, sweeps=[sweep])
+        took = seconds(lambda: app.go("perplexity/sweep"))
+        assert sum(len(line.x) for line in app.figure.series) >= 30
+        yield "A sweep of orders 1 to 6 over five smoothers", brief(took)
+
+
+def step_and_wait(app, slider):
+    QTest.keyClick(slider, Qt.Key.Key_Left)
+    app.wait(lambda: app.page._step is None)
+
+
+def centre(canvas, node):
+    box = canvas.sheet.targets[-1].rects[node]
+    return QPoint(*((box[:2] + box[2:]) / 2).astype(int).tolist())
+
+
+def spread(times):
+    return f"{brief(np.median(times))}, {brief(max(times))}"
+
+
+def typing(data):
+    with window() as app:
+        app.session.start()
+        shelf, entries = app.session.shelf, app.session.project.entries
+        # A model's speed depends on its size, not on how long it has trained.
+        for name in ("feedforward", "lstm"):
+            shelf.add(name, model_type(name).settings_type(epochs=1))
+        shelf.add("mixture", members=[entries[0], entries[-1]])
+        app.wait(lambda: not any(entry.job or entry.waiting for entry in entries), seconds=900)
+        for subject in app.session.project.subjects():
+            app.window.typing.choose(model=subject.label)
+            yield (
+                f"Key to painted suggestions after 10,000 words, 99th percentile: {subject.model.title}",
+                typing_times(app),
+            )
+
+
+def monkey(data):
+    (folder := data.scratch / "monkey").mkdir()
+    (folder / "toy.txt").write_text("red fox runs\nblue fox sleeps\nred hen runs\n")
+    raised, sizes = [], []
+    with no_downloads(), window() as app:
+        sys.excepthook = lambda *error: raised.append(error) or sys.__excepthook__(*error)
+        app.session.start()
+        clicker = Monkey(app, folder, seed=0)
+        for _ in range(5):
+            clicker.run(1000)
+            sizes.append(psutil.Process().memory_full_info().uss / 1e6)
+    memory = ", ".join(f"{size:.0f}" for size in sizes)
+    yield "5,000 random clicks and keys", f"{len(raised)} exceptions; {memory} MB after each thousand"
+
+
+ALL = (launch, first_corpus, typing, monkey)
