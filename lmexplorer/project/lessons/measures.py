@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -27,8 +27,6 @@ from lmexplorer.models.ngram.statistics import counts_after
 from lmexplorer.models.score import Score
 from lmexplorer.text.concordance import occurrences
 from lmexplorer.text.corpus import Corpus
-
-M = TypeVar("M")
 
 
 @dataclass
@@ -86,10 +84,13 @@ class Scene:
         return self._model(model).score(ids).perplexity if len(ids) else np.nan
 
     def entropy_rate(self, model: str) -> float:
-        return long_run(self._as(NgramModel, model)).entropy_rate
+        chain = self._model(model)
+        return long_run(chain).entropy_rate if isinstance(chain, NgramModel) else np.nan
 
     def cosine(self, model: str, word: str, other: str) -> float:
-        near = neighbours(self._as(NeuralModel, model), self._id(word), len(self.corpus.vocabulary))
+        if not isinstance(network := self._model(model), NeuralModel):
+            return np.nan
+        near = neighbours(network, self._id(word), len(self.corpus.vocabulary))
         return {each.word: each.cosine for each in near}[self.corpus.vocabulary.words[self._id(other)]]
 
     def cost(self, belief: str, name: str) -> float:
@@ -120,11 +121,6 @@ class Scene:
         if key not in self.models:
             raise UserError(f"The model {key} is not ready.")
         return self.models[key]
-
-    def _as(self, kind: type[M], key: str) -> M:
-        if not isinstance(model := self._model(key), kind):
-            raise UserError(f"The model {key} is now of another kind.")
-        return model
 
     def _id(self, word: str) -> int:
         if word not in self.corpus.vocabulary.index:
