@@ -1,6 +1,6 @@
-"""Keystrokes saved by Presage and by the typing pane, trained on the same text and counted the same way.
+"""Keystrokes saved by Presage, counted as our simulator counts them.
 
-Run as `python typing_peer.py TRAIN TEXT...`. The texts hold small letters and spaces, a sentence a line.
+The texts hold small letters and spaces, a sentence a line.
 It needs Presage's library and its text2ngram program (Debian: presage, libpresage-dev).
 """
 
