@@ -1,6 +1,7 @@
 """The working of one probability, as data."""
 
 from dataclasses import dataclass
+from typing import Self
 
 from lmexplorer.models.terms import Quantity, Term
 
@@ -30,6 +31,12 @@ class Working:
     """If there are any, they add up to the probability."""
     notes: tuple[str, ...] = ()
     """Such as which unseen n-gram makes the probability zero."""
+
+    @classmethod
+    def never(cls, word: str) -> Self:
+        """For a symbol outside the predicted vocabulary."""
+        note = f"“{word}” is never predicted under these conventions."
+        return cls((Step(Quantity(0, "P", word), Quantity(0)),), notes=(note,))
 
     @property
     def probability(self) -> float:

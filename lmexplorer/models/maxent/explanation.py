@@ -11,14 +11,17 @@ from lmexplorer.models.working import Step, Working
 _SHOWN = 6  # tokens of the context
 
 
-def explain(features: Features, weights: Floats, context: Ints, word: int, scores: Floats) -> Working:
+def explain(
+    features: Features, weights: Floats, context: Ints, word: int, scores: Floats, window: int | None
+) -> Working:
     vocabulary = features.vocabulary
-    shown = vocabulary.decode(sentence_end(context, _SHOWN + 1, vocabulary.conventions.start))
-    history, name = " ".join(["…"] * (len(shown) > _SHOWN) + shown[-_SHOWN:]), vocabulary.words[word]
-    given = f"{name} | {history}" if history else name
+    name = vocabulary.words[word]
     if not vocabulary.predicted[word]:
-        never = Step(Quantity(0, "P", given), Quantity(0))
-        return Working((never,), notes=(f"{name} is never predicted under these conventions.",))
+        return Working.never(name)
+    reach = _SHOWN + 1 if window is None else window
+    shown = vocabulary.decode(sentence_end(context, reach, vocabulary.conventions.start)) if reach else []
+    history = " ".join(["…"] * (len(shown) > _SHOWN) + shown[-_SHOWN:])
+    given = f"{name} | {history}" if history else name
 
     steps: list[Step] = []
     terms: list[Term] = []

@@ -93,7 +93,7 @@ class Maxent(Model):
             return pass_over(self.features, ids).log_probs(self.weights.astype(np.float64), lambda: None)
 
     def working(self, context: Ints, word: int) -> Working:
-        return explain(self.features, self.weights, context, word, self.scores(context))
+        return explain(self.features, self.weights, context, word, self.scores(context), self.window)
 
     def state(self) -> Record:
         learned = {"weights": self.weights, "expected": self.expected, "l2": self.l2}

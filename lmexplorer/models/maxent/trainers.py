@@ -63,7 +63,7 @@ def gradient_ascent(objective: Objective, evaluate: Evaluate, point: Point) -> I
 def lbfgs(objective: Objective, evaluate: Evaluate, point: Point) -> Iterator[Point]:
     """Limited-memory BFGS (Nocedal, 1980): the last few steps tell how the gradient bends.
 
-    SciPy's takes no preconditioner, and with a million weights spends longer on a step than the pass does.
+    SciPy's takes no preconditioner, and here one is worked out afresh at every step.
     """
     history: deque[tuple[Floats, Floats, float]] = deque(maxlen=_MEMORY)  # step s, fall in gradient y, s·y
     scale = 1.0

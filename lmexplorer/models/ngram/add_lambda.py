@@ -47,7 +47,7 @@ class AddLambda(Smoother):
     title = "Add-lambda"
     summary = "Adds the same amount to every count, seen or not; adding 1 is Laplace's rule."
     settings_type = AddLambdaSettings
-    backs_off = False
+    backs_off = needs_history = False
 
     def formula(self, at: Evidence, lower: Value) -> Value:
         added, size = at.named(self.parameters, "λ"), at.named(self.vocabulary.size, "V")

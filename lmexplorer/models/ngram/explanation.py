@@ -102,11 +102,13 @@ class Explanation:
         self._conclude(at.n, expression, float(with_all - own))
         self.shares[at.n], self.longest_ngram = float(own), at.arguments["hw"]
 
-    def skip(self, n: int, weight: float, to_uniform: bool) -> None:
-        """Pass over an order whose history was never seen."""
+    def note_unseen_history(self, n: int, to_uniform: bool) -> None:
         if not self.unseen_history:
             instead = "every word is equally likely" if to_uniform else "a shorter history is used"
             self.unseen_history = f"Nothing was seen after “{' '.join(self.words[-n:-1])}”, so {instead}."
+
+    def skip(self, n: int, weight: float) -> None:
+        """Pass over an order whose history was never seen."""
         lower = self.steps[-1].name
         self._conclude(n, lower if weight == 1 else Quantity(exact(weight), "α") * lower, weight)
 

@@ -17,8 +17,8 @@ class GoodTuring(Smoother):
         same, following = fit.terms
         estimate = turing(at.count, at.named(same[r], "N", "r"), at.named(following[r], "N", "r+1"))
         remark = (
-            "Nᵣ is how many n-grams share this one's count r, read from the fitted line where the counts of "
-            "counts are sparse. The factor z keeps the total number of tokens."
+            "Nᵣ is how many n-grams were seen r times, or an estimate of that where the counts of counts "
+            "are sparse. Seen n-grams are scaled by a factor z, which keeps the total number of tokens."
         )
         adjusted = at.define(
             at.if_seen(at.named(fit.scale, "z") * estimate, estimate), "c*", of="hw", remark=remark

@@ -28,11 +28,13 @@ class InterpolationSettings(NgramSettings):
 
     def check(self) -> None:
         super().check()
-        if self.weights and (len(self.weights) - self.order not in (0, 1) or not any(self.weights)):
+        if self.weights and len(self.weights) - self.order not in (0, 1):
             raise UserError(
-                f"Order {self.order} needs {self.order} weights, highest order first, or {self.order + 1} "
-                "with one for the uniform distribution; they must not all be 0."
+                f"Order {self.order} needs a weight for each order, highest first, and may have one more "
+                f"for the uniform distribution: {self.order} or {self.order + 1}, not {len(self.weights)}."
             )
+        if self.weights and not any(self.weights):
+            raise UserError("At least one weight must be above zero.")
 
 
 class Interpolation(Smoother):

@@ -16,8 +16,7 @@ from lmexplorer.models.ngram.sorting import in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.models.score import Score
-from lmexplorer.models.terms import Quantity
-from lmexplorer.models.working import Step, Working
+from lmexplorer.models.working import Working
 from lmexplorer.text.text import END, START
 
 _BLOCK = 1 << 19  # tokens scored at a time
@@ -33,6 +32,8 @@ class NgramModel(Model):
     """Takes the place of the counts in a pruned, quantised or imported model."""
     backs_off = True
     """False if the formula looks at the longest history alone."""
+    needs_history = True
+    """False if the formula holds after an unseen history too, with every count 0."""
 
     def counts(self, n: int) -> Ints | None:
         """The counts that the formula uses at order n; None for a model that has a `table`."""
@@ -152,16 +153,18 @@ class NgramModel(Model):
         ngram = [*map(int, history[max(len(history) - self.window, 0) :]), int(word)]
         words = self.vocabulary.decode(ngram)
         if not self.vocabulary.predicted[word]:
-            note = f"“{words[-1]}” is never predicted under these conventions."
-            return Working((Step(Quantity(0, "P", words[-1]), Quantity(0)),), notes=(note,))
+            return Working.never(words[-1])
         explanation = Explanation("P" if self.normalised else "S", words, self.vocabulary.size)
         for n in [len(ngram)] if self._direct else range(1, len(ngram) + 1):
             if (row := self._row(ngram[-n:-1])) is None:
-                explanation.skip(n, self.unseen_history_weight, self._direct)
-            else:
-                continuations = row.counts is not self.trie[n].counts
-                at = NamedEvidence(row, ngram[-n:], words[-n:], self.trie.row(ngram[-n:]), continuations)
-                explanation.apply(self.probability, at)
+                explanation.note_unseen_history(n, self._direct)
+                if self.needs_history or self.table is not None:
+                    explanation.skip(n, self.unseen_history_weight)
+                    continue
+                row = RowEvidence(n, self.counts(n), -1, slice(0, 0))
+            continuations = row.counts is not self.trie[n].counts
+            at = NamedEvidence(row, ngram[-n:], words[-n:], self.trie.row(ngram[-n:]), continuations)
+            explanation.apply(self.probability, at)
         return explanation.working()
 
     @property

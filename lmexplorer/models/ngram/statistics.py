@@ -27,13 +27,8 @@ def counts_after(trie: Trie, history: Sequence[int]) -> Ints:
     return counts
 
 
-def effective_counts(model: Smoother, history: Sequence[int]) -> Floats:
-    """c*(h w) = P(w | h) c(h) for every id w: the counts that would give these probabilities unsmoothed."""
-    return np.asarray(model.distribution_after(history) * counts_after(model.trie, history).sum())
-
-
 def adjusted_counts(model: Smoother, up_to: int = 9) -> Floats:
-    """r* for r from 0: the mean effective count of the top order's n-grams seen r times; NaN if none was.
+    """r* for r from 0: the mean of P(w | h) c(h) over the top order's n-grams seen r times; NaN if none was.
 
     The n-grams seen 0 times are those of `CountsOfCounts.unseen`.
     """

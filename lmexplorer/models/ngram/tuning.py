@@ -17,7 +17,7 @@ def bits_with(model: Smoother, parameters: Any, lookup: Lookup) -> float:
 
 
 def minimise(cost: Callable[[float], float], low: float, high: float, steps: int = 10) -> float:
-    """Golden-section search. Importing SciPy's would take longer than the tuning does."""
+    """Golden-section search, so that the n-gram commands need not load SciPy."""
     left, right = high - _GOLDEN * (high - low), low + _GOLDEN * (high - low)
     at_left, at_right = cost(left), cost(right)
     for _ in range(steps):

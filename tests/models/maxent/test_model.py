@@ -245,3 +245,13 @@ def test_tuning_passes_over_dev_words_that_can_have_no_probability():
     model = trained(corpus, "maxent", l2=30, tune=True)
     assert model.training.curve[-1].dev == math.inf
     assert model.l2 < 3
+
+
+@pytest.mark.parametrize(
+    ("choice", "given"),
+    [({"order": 1}, "runs"), ({"order": 2}, "runs | hen"), ({"recent": True}, "runs | <s> blue hen")],
+)
+def test_the_working_names_only_the_history_that_counts(choice, given):
+    model = trained(corpus_of(TOY), "maxent", **choice)
+    working = model.working(model.vocabulary.context("blue hen"), model.vocabulary.index["runs"])
+    assert working.steps[-1].name.argument == given

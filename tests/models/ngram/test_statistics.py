@@ -3,16 +3,15 @@ import pytest
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.models.ngram.counts_of_counts import CountsOfCounts, counts_of_counts
-from lmexplorer.models.ngram.statistics import adjusted_counts, counts_after, effective_counts, has_counts
+from lmexplorer.models.ngram.statistics import adjusted_counts, counts_after, has_counts
 from tests.helpers import SAM, corpus_of, random_text, trained
 from tests.models.ngram.plain import NAMES, Plain
 
 
-def test_counts_before_and_after_add_one():
+def test_counts_after_a_history():
     model = trained(corpus_of(SAM, conventions="textbook"), "add-lambda", order=2)
     am, sam, eggs = model.vocabulary.ids(["am", "Sam", "eggs"]).tolist()
     assert counts_after(model.trie, [am])[[sam, eggs]].tolist() == [2, 0]
-    assert effective_counts(model, [am])[[sam, eggs]] == pytest.approx([9 / 14, 3 / 14])
     assert not counts_after(model.trie, [1]).any()
 
 
@@ -22,7 +21,7 @@ def test_adjusted_counts_are_mean_effective_counts(name, order):
     corpus = corpus_of(random_text(1, 40, 12))
     model, plain, classes = trained(corpus, name, order=order), Plain(corpus, order), [[] for _ in range(99)]
     for history in {ngram[:-1] for ngram in plain.counts if len(ngram) == order}:
-        effective = effective_counts(model, history)
+        effective = model.distribution_after(history) * plain.after(history).total()
         for word in plain.words:
             classes[plain.after(history)[word]].append(effective[word])
     expected = [np.mean(members) if members else np.nan for members in classes[:10]]

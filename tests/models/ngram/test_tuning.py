@@ -89,8 +89,8 @@ def test_katz_thresholds_do_not_share_their_weights(corpus):
 @pytest.mark.parametrize(
     ("name", "settings", "message"),
     [
-        ("interpolation", {"weights": "0.5 0.5"}, "needs 3 weights"),
-        ("interpolation", {"weights": "0 0 0"}, "not all be 0"),
+        ("interpolation", {"weights": "0.5 0.5"}, "3 or 4, not 2"),
+        ("interpolation", {"weights": "0 0 0"}, "above zero"),
         ("modified-kneser-ney", {"discounts": "1.5 1 1"}, "at most 1, 2 and 3"),
         ("modified-kneser-ney", {"discounts": "0.5"}, "three numbers"),
         ("katz", {"prune": "0 2 1"}, "must not fall"),

@@ -95,6 +95,16 @@ def test_maximum_likelihood_says_what_it_does_after_an_unseen_history():
     assert unseen.notes == ("Nothing was seen after “blue hen”, so a shorter history is used.",)
 
 
+@pytest.mark.parametrize("context", ["blue hen", "owl owl"])
+def test_add_lambda_shows_its_own_formula_after_an_unseen_history(context):
+    model = trained(corpus_of(TOY), "add-lambda", lambda_=0.5)
+    (step,) = (unseen := working(model, context, "runs")).steps
+    shown = [(q.symbol, q.value) for q in quantities(step.expression)]
+    assert shown == [("c", 0), ("λ", 0.5), ("c", 0), ("λ", 0.5), ("V", 8)]
+    assert exactly(model, context, "runs") == Fraction(1, 8)
+    assert "Nothing was seen after" in unseen.notes[0]
+
+
 @pytest.mark.parametrize("name", NORMALISED)
 def test_three_lines_are_enough(name):
     model = trained(corpus_of(TOY), name)
