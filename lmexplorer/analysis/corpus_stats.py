@@ -1,8 +1,6 @@
-"""What a corpus is like before any model: its sizes, its word frequencies, and what its parts share."""
+"""What a corpus is like before any model: its sizes and its word frequencies."""
 
-from collections import Counter
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 
@@ -50,21 +48,6 @@ class Growth:
     fitted: Floats
 
 
-@dataclass(frozen=True)
-class Overlap:
-    """The sentences of a held-out part that also occur in training, and flatter every model."""
-
-    sentences: int
-    repeated: int
-    repeated_tokens: int
-    examples: list[tuple[list[str], int]]
-    """The longest of them, each with its count in the held-out part."""
-
-    @property
-    def share(self) -> float:
-        return self.repeated / self.sentences if self.sentences else 0.0
-
-
 def sizes(corpus: Corpus) -> list[PartSize]:
     """One for each part that has any text."""
     return [
@@ -98,33 +81,6 @@ def growth(corpus: Corpus) -> Growth:
     types = np.searchsorted(np.sort(first_seen), tokens)
     # At first nearly every word is new, which says nothing of the law.
     return Growth(tokens, types, *_power_law(tokens, types, since=len(words) ** 0.5))
-
-
-def overlap(corpus: Corpus, part: str = "test", examples: int = 20) -> Overlap:
-    """Sentences are compared by their original words, so two unknown words are not taken for the same."""
-    source, types = corpus.parts[part], corpus.text.types
-    tokens = source.tokens()
-    if source.text is not corpus.text:
-        index = {word: i for i, word in enumerate(types)}
-        tokens = np.array([index.get(word, -1) for word in source.text.types], np.int32)[tokens]
-    held = _sentences(tokens)
-    in_training = set(held).intersection(_sentences(corpus.parts["train"].tokens()) if held else ())
-    repeated = Counter(sentence for sentence in held if sentence in in_training)
-    longest = [
-        (np.frombuffer(s, np.int32)[:-1], repeated[s])
-        for s in sorted(repeated, key=len, reverse=True)[:examples]
-    ]
-    return Overlap(
-        len(held),
-        repeated.total(),
-        sum(len(sentence) // 4 * count for sentence, count in repeated.items()),
-        [([types[i] for i in ids.tolist()], count) for ids, count in longest],
-    )
-
-
-def _sentences(tokens: Ints) -> list[bytes]:
-    data = tokens.astype(np.int32, copy=False).tobytes()
-    return [data[a:b] for a, b in pairwise([0, *(4 * np.flatnonzero(tokens == END) + 4).tolist()])]
 
 
 def _word_counts(part: Part) -> Ints:

@@ -1,4 +1,4 @@
-"""Entropy, cross-entropy and codes of two small distributions that the user types or drags."""
+"""Entropy, cross-entropy and codes, and two small distributions that the user types or drags."""
 
 import heapq
 import math
@@ -12,7 +12,6 @@ from typing import Self
 
 import numpy as np
 
-from lmexplorer.analysis.next_word import entropy
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 
@@ -25,6 +24,10 @@ def cross_entropy(p: Floats, m: Floats) -> float:
     """In bits: the cost of outcomes drawn from p to a model that expects m."""
     with np.errstate(divide="ignore"):
         return 0.0 - float(p[p > 0] @ np.log2(m[p > 0]))
+
+
+def entropy(p: Floats) -> float:
+    return cross_entropy(p, p)
 
 
 def huffman(p: Floats) -> list[str | None]:

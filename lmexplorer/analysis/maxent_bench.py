@@ -10,6 +10,7 @@ from typing import Self
 
 import numpy as np
 
+from lmexplorer.analysis.information import entropy
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
@@ -47,8 +48,7 @@ class State:
 
     @property
     def entropy(self) -> float:
-        p = self.p[self.p > 0]
-        return 0.0 - float(p @ np.log2(p))
+        return entropy(self.p)
 
 
 class Bench(Objective):

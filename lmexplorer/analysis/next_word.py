@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lmexplorer.analysis.information import entropy
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.base import Model, likeliest
 
@@ -22,12 +23,6 @@ class Forecast:
     entropy: float
     tail: float
     """The mass of all the words not on show. This and the entropy are NaN for a model of scores."""
-
-
-def entropy(p: Floats) -> float:
-    """In bits."""
-    p = p[p > 0]
-    return 0.0 - float(p @ np.log2(p))
 
 
 def forecasts(

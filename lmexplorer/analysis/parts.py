@@ -2,14 +2,23 @@
 
 from lmexplorer.core.arrays import Ints
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.splits import Part
+from lmexplorer.text.text import look_up
 from lmexplorer.text.vocabulary import Vocabulary
 
 
+def same_units(vocabulary: Vocabulary, part: Part) -> bool:
+    """A model of characters cannot read words, nor the other way round."""
+    return (vocabulary.reading.tokens == "characters") == (part.text.reading.tokens == "characters")
+
+
+def by_spelling(vocabulary: Vocabulary, part: Part) -> Ints:
+    return look_up(vocabulary.ids(part.text.types), part.tokens())
+
+
 def ids_for(corpus: Corpus, part: str, vocabulary: Vocabulary) -> Ints:
-    """An imported model has its own ids. There are none if it counts characters and the corpus words."""
+    """An imported model has its own ids. There are none if it counts other units than the corpus."""
     if vocabulary.comparable(corpus.vocabulary):
         return corpus.ids(part)
-    if (vocabulary.reading.tokens == "characters") != (corpus.text.reading.tokens == "characters"):
-        return corpus.train[:0]
     source = corpus.parts[part]
-    return vocabulary.ids(source.text.types)[source.tokens()]
+    return by_spelling(vocabulary, source) if same_units(vocabulary, source) else corpus.train[:0]

@@ -1,6 +1,6 @@
 import pytest
 
-from lmexplorer.analysis.corpus_stats import PartSize, growth, overlap, sizes, zipf
+from lmexplorer.analysis.corpus_stats import PartSize, growth, sizes, zipf
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Reading, Split
 from lmexplorer.text.tokenize import tokenize
@@ -31,10 +31,3 @@ def test_growth(corpus):
     all_new = growth(corpus_of(" ".join(map(str, range(5000)))))
     assert (all_new.tokens[-1], all_new.exponent) == (5000, pytest.approx(1))
     assert len(all_new.tokens) <= 400
-
-
-def test_overlap_compares_the_original_words(corpus):
-    found = overlap(corpus)
-    assert (found.sentences, found.repeated, found.repeated_tokens, found.share) == (4, 2, 8, 0.5)
-    assert found.examples == [(["red", "hen", "runs"], 2)]
-    assert overlap(corpus, "dev").share == 0

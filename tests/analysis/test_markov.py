@@ -3,12 +3,12 @@ from itertools import combinations, pairwise
 import numpy as np
 import pytest
 
+from lmexplorer.analysis.information import entropy
 from lmexplorer.analysis.markov.chain import Chain
 from lmexplorer.analysis.markov.excerpt import Explorer
 from lmexplorer.analysis.markov.layout import arrange, extend
 from lmexplorer.analysis.markov.sketch import Sketch
 from lmexplorer.analysis.markov.stationary import long_run
-from lmexplorer.analysis.next_word import entropy
 from lmexplorer.core.errors import UserError
 from lmexplorer.text.text import END, START
 from tests.helpers import SAM, TOY, corpus_of, ids_of, random_text, trained

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from lmexplorer.analysis.next_word import entropy, forecasts
+from lmexplorer.analysis.information import entropy
+from lmexplorer.analysis.next_word import forecasts
 from tests.helpers import TOY, corpus_of, trained
 
 

@@ -9,6 +9,7 @@ from typing import Self
 
 import numpy as np
 
+from lmexplorer.analysis.information import cross_entropy
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.store import Record
@@ -116,8 +117,7 @@ class Sketch:
         for _ in range(_SQUARINGS):
             lazy = _rows(lazy @ lazy)
         flow = _rows((lazy[0][:, None] * p).ravel()).reshape(p.shape)  # starting again is not an arc
-        with np.errstate(divide="ignore"):
-            rate, cross = (0.0 - float(flow[flow > 0] @ np.log2(q[flow > 0])) for q in (p, m))
+        rate, cross = cross_entropy(flow, p), cross_entropy(flow, m)
         off = ((sums > 0) & ~np.isclose(sums, 1)).any(0)
         return Measures(p, m, lazy[0], rate, cross, [names[i] for i in np.flatnonzero(off)])
 

@@ -4,13 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lmexplorer.analysis.parts import by_spelling, same_units
 from lmexplorer.analysis.perplexity.resampling import Resampled
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.score import Score
 from lmexplorer.text.splits import Part
-from lmexplorer.text.text import END, UNK, look_up
+from lmexplorer.text.text import END, UNK
 
 SAMPLED_TOKENS = 2000
 
@@ -45,17 +46,12 @@ class Accuracy:
 
 
 def can_read(model: Model, part: Part) -> bool:
-    """A model of characters cannot score words, nor the other way round."""
-    return (model.vocabulary.reading.tokens == "characters") == (part.text.reading.tokens == "characters")
-
-
-def _ids(model: Model, part: Part) -> Ints:
-    return look_up(model.vocabulary.ids(part.text.types), part.tokens())
+    return same_units(model.vocabulary, part)
 
 
 def score_text(model: Model, part: Part, monitor: Monitor = SILENT) -> Scored:
     monitor.progress(0, f"Scoring with {model.title}")
-    ids, vocabulary = _ids(model, part), model.vocabulary
+    ids, vocabulary = by_spelling(model.vocabulary, part), model.vocabulary
     log_probs, counted = model.log_probs(ids), vocabulary.scored(ids)
     starts = np.r_[0, np.flatnonzero(ids == END) + 1]
     bits = np.add.reduceat(np.where(counted, 0.0 - log_probs, 0), starts[:-1], dtype=np.float64)
@@ -86,7 +82,7 @@ def ranks(model: Model, ids: Ints, positions: Ints, monitor: Monitor = SILENT) -
 
 def accuracy(model: Model, part: Part, monitor: Monitor = SILENT) -> Accuracy:
     """How often the next token is among the first guesses. Guessing <unk> earns nothing."""
-    ids = _ids(model, part)
+    ids = by_spelling(model.vocabulary, part)
     positions = np.flatnonzero(model.vocabulary.scored(ids))
     if sampled := len(positions) > SAMPLED_TOKENS:
         positions = np.sort(np.random.default_rng(0).choice(positions, SAMPLED_TOKENS, replace=False))

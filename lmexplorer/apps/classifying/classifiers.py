@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from lmexplorer.analysis.smoothing.methods import smoothed
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
@@ -20,7 +21,6 @@ from lmexplorer.text.tokenize import tokenize
 from lmexplorer.text.vocabulary import Vocabulary
 
 METHODS = ("Maxent", "Language models")
-_SMOOTHER = "witten-bell"
 
 
 def word_counts(documents: Sequence[Ints], size: int) -> Any:
@@ -68,11 +68,11 @@ class Classifiers:
         maxent = Classifier.fit(
             features, classes, len(labels), Climb(l2=l2, tolerance=1e-5), monitor.part(0, 0.6)
         )
-        settings, models = registry.model_type(_SMOOTHER).settings_type.parse({"order": order}), []
+        models: list[Model] = []
         for i in range(len(labels)):
             monitor.progress(0.6 + 0.4 * i / len(labels), "Training a language model for each class")
             own = np.concatenate([documents[n] for n in np.flatnonzero(classes == i)])
-            models.append(registry.train(replace(corpus, train=own, shared={}), _SMOOTHER, settings))
+            models.append(smoothed(replace(corpus, train=own, shared={}), "witten-bell", order))
         priors = np.log2(np.bincount(classes) / len(classes))
         return cls(labels.tolist(), corpus.vocabulary, rarity, maxent.weights, priors, models)
 

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from lmexplorer.analysis.smoothing.methods import smoothed
 from lmexplorer.apps.sequences import corpus_of
 from lmexplorer.apps.tagging.features import SPECIFIC, WORD, Features, hashes
 from lmexplorer.apps.tagging.reading import Sentence
@@ -14,7 +15,6 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.limits import require_memory
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.models import registry
 from lmexplorer.models.maxent.trainers import Climb
 from lmexplorer.text.text import END
 
@@ -55,9 +55,7 @@ def fit(
 
 def _tag_bigrams(sentences: list[Ints], size: int) -> Floats:
     corpus = corpus_of("Tags", (list(map(str, labels.tolist())) for labels in sentences))
-    model = registry.train(
-        corpus, "witten-bell", registry.model_type("witten-bell").settings_type.parse({"order": 2})
-    )
+    model = smoothed(corpus, "witten-bell", 2)
     ids = np.append(corpus.vocabulary.ids(map(str, range(size))), END)
     return np.asarray(np.log2([model.distribution(ids[i : i + 1])[ids] for i in range(size + 1)]))
 

@@ -8,6 +8,7 @@ from typing import NamedTuple, Self, cast
 
 import numpy as np
 
+from lmexplorer.analysis.smoothing.methods import smoothed
 from lmexplorer.apps.decoding import Path, beam_search
 from lmexplorer.apps.held_out import example
 from lmexplorer.apps.sequences import corpus_of
@@ -22,7 +23,6 @@ from lmexplorer.text.vocabulary import Vocabulary
 
 SCRIPTS = ("bengali", "hindi")
 ORDER = 6
-_SMOOTHER = "modified-kneser-ney"
 _WIDTH = 12
 
 
@@ -43,8 +43,7 @@ class Transliterator:
     def fit(cls, pairs: Sequence[Pair], order: int = ORDER, monitor: Monitor = SILENT) -> Self:
         aligned = align(pairs, monitor)
         corpus = corpus_of("Letter pairs", ([":".join(link) for link in links] for links in aligned))
-        settings = registry.model_type(_SMOOTHER).settings_type.parse({"order": order})
-        return cls(cast(NgramModel, registry.train(corpus, _SMOOTHER, settings)))
+        return cls(smoothed(corpus, "modified-kneser-ney", order))
 
     def candidates(self, latin: str, k: int = 5) -> list[tuple[str, float]]:
         """The `k` likeliest native words, each with its log₂ probability."""
