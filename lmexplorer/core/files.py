@@ -1,8 +1,10 @@
 """Writing files so that a failure loses nothing, and finding the files that ship with the program."""
 
+import errno
+import glob
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -11,18 +13,28 @@ from lmexplorer.core.errors import UserError
 
 PathLike = str | os.PathLike[str]
 
+draft_listeners: list[Callable[[Path], None]] = []
+"""Told of each draft before it is made, so that it can be cleared away if this process is killed."""
+
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only once it is whole."""
-    target = Path(path).resolve()
-    draft = target.parent / f".{target.name[:100]}.{os.getpid()}.part"
+    given, target = Path(path), Path(path).resolve()
+    # A name may have 255 bytes, and a character may take four.
+    stem = f".{target.name[:50]}"
+    draft = target.parent / f"{stem}.{os.getpid()}.part"
     try:
-        if target.exists() and not target.is_file() and not target.is_dir():
+        if given.exists() and not given.is_file() and not given.is_dir():
             # A pipe or a device such as /dev/stdout must be written to, not replaced.
-            with Path(path).open("wb") as stream:
+            with given.open("wb") as stream:
                 yield stream
             return
+        if target.is_file() and not os.access(target, os.W_OK):
+            raise PermissionError(errno.EACCES, "it is read-only")
+        _clear_dead_drafts(target.parent, stem)
+        for listener in draft_listeners:
+            listener(draft)
         with draft.open("wb") as file:
             yield file
             if target.is_file():
@@ -36,6 +48,15 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _clear_dead_drafts(folder: Path, stem: str) -> None:
+    for draft in folder.glob(f"{glob.escape(stem)}.*.part"):
+        import psutil
+
+        with suppress(OSError, ValueError, OverflowError):
+            if not psutil.pid_exists(int(draft.stem.removeprefix(f"{stem}."))):
+                draft.unlink()
 
 
 @contextmanager
@@ -60,5 +81,7 @@ def check_target(path: PathLike, *inputs: PathLike | None) -> None:
         raise UserError(f"Cannot write {path}: it is a folder.")
     if not target.resolve().parent.is_dir():
         raise UserError(f"Cannot write {path}: there is no folder {target.parent}.")
+    if not os.access(target if target.exists() else target.resolve().parent, os.W_OK):
+        raise UserError(f"Cannot write {path}: it or its folder is read-only.")
     if target.is_file() and any(each and Path(each).exists() and target.samefile(each) for each in inputs):
         raise UserError(f"Cannot write {path}: it would replace the file being read.")

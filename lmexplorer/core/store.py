@@ -13,6 +13,7 @@ import xxhash
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike, atomic_write, reading
+from lmexplorer.core.limits import require_memory
 
 Record = dict[str, Any]
 """What JSON can hold, with NumPy arrays of numbers allowed anywhere."""
@@ -56,11 +57,14 @@ def kind_of(path: PathLike) -> str | None:
 def opened(path: PathLike, kind: str) -> Iterator[Record]:
     """The record in a file. Rebuild objects inside the block, where any failure means a damaged file."""
     with reading(path):
-        # Read, not mapped: Windows cannot replace a mapped file, and users save over what they opened.
-        data = np.fromfile(path, np.uint8)
+        length = Path(path).stat().st_size
     if (found := kind_of(path)) != kind:
         other = f": it holds a {found}" if found in ("model", "project") else ""
         raise UserError(f"{path} is not an lmexplorer {kind}{other}.")
+    require_memory(length, f"Opening {path}")
+    with reading(path):
+        # Read, not mapped: Windows cannot replace a mapped file, and users save over what they opened.
+        data = np.fromfile(path, np.uint8)
     _, version, _, header_size = _PREFIX.unpack_from(data.data)
     if version > VERSION:
         raise UserError(

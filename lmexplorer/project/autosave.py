@@ -1,6 +1,7 @@
 """Keeping a copy of unsaved work, for the next start to offer after a crash."""
 
 import time
+from contextlib import suppress
 
 from lmexplorer.project import saving
 from lmexplorer.project.jobs import Job
@@ -18,11 +19,13 @@ class Autosave:
     def check(self) -> None:
         """Call every few seconds."""
         project, path = self.session.own_project, self.session.pool.scratch.recovery
-        if (began := time.monotonic()) < self._not_before:
-            return
         if not project.unsaved:
-            path.unlink(missing_ok=True)
+            # Windows refuses while a virus scanner has the file open; the next check gets it.
+            with suppress(OSError):
+                path.unlink()
             self._copied = None
+            return
+        if (began := time.monotonic()) < self._not_before:
             return
         version = (id(project), project.revision, [id(entry.model) for entry in project.entries])
         if version == self._copied:

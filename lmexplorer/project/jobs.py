@@ -4,10 +4,12 @@ import itertools
 import multiprocessing
 import os
 import time
+import traceback
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Any
 
 from lmexplorer.project import parcels, worker
@@ -55,14 +57,16 @@ class Job:
 
 
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, folder: Path) -> None:
         spawn = multiprocessing.get_context("spawn")
         self.pipe, far_end = spawn.Pipe()
-        self.process = spawn.Process(target=worker.serve, args=(far_end,), daemon=True)
+        self.process = spawn.Process(target=worker.serve, args=(far_end, folder), daemon=True)
         self.process.start()
         far_end.close()
         self.job: Job | None = None
         self.told_to_stop = False
+        self.published: list[str] = []
+        """Parcels of partial results that have been delivered and are still on disk."""
 
     def send(self, order: object) -> None:
         # A dead worker is noticed, and its job failed, when its pipe is next read.
@@ -74,6 +78,7 @@ class Pool:
     """Warm workers and a queue. Nothing here blocks: whoever owns the pool calls `poll` often."""
 
     def __init__(self) -> None:
+        parcels.allow_many_maps()
         self.scratch = Scratch()
         self.submitted = Event()
         self.crashed = Event()
@@ -104,8 +109,10 @@ class Pool:
 
     def warm_up(self) -> None:
         """Have an idle worker ready for the next click."""
+        for dead in [each for each in self._workers if not (each.job or each.process.is_alive())]:
+            self._dismiss(dead)
         if all(each.job for each in self._workers):
-            self._workers.append(_Worker())
+            self._workers.append(_Worker(self.scratch.folder))
 
     def close(self) -> None:
         self._queue.clear()
@@ -125,6 +132,10 @@ class Pool:
         # Not waited for here: freeing gigabytes takes the system a while.
         self._dying = [process for process in (*self._dying, each.process) if process.is_alive()]
         each.pipe.close()
+        self._tidy()
+
+    def _tidy(self) -> None:
+        parcels.discard_unused(self.scratch.parcels, {job.name for job in self._running()})
 
     def _start_jobs(self) -> None:
         self._queue = [job for job in self._queue if not job.cancelled]
@@ -137,10 +148,13 @@ class Pool:
     def _start(self, job: Job) -> None:
         owner = self.scratch.parcels / job.name
         try:
-            parcel = parcels.pack((job.function, job.args), owner)
             self.warm_up()
+            parcel = parcels.pack((job.function, job.args), owner)
         except OSError as error:
             job.failed(f"Cannot start work in {self.scratch.folder}: {error.strerror or error}.")
+            return
+        except Exception as error:
+            self._fail(job, f"Unexpected {type(error).__name__}: {error}", traceback.format_exc())
             return
         idle = next(each for each in self._workers if each.job is None)
         idle.job, idle.told_to_stop, job.started = job, False, time.monotonic()
@@ -176,20 +190,31 @@ class Pool:
     def _deliver(self, each: _Worker, kind: str, body: Any) -> None:
         job = each.job
         assert job is not None
-        if kind in ("done", "partial") and not job.cancelled:
-            body = parcels.unpack(body)
-        if kind in ("done", "failed"):
+        parcel = body if kind in ("done", "partial") else None
+        if parcel and not job.cancelled:
+            try:
+                body = parcels.unpack(parcel)
+            except OSError as error:
+                self._dismiss(each)
+                job.failed(f"Cannot take in the result of the work: {error.strerror or error}.")
+                return
+        if kind == "partial":
+            # Or a long training run would fill the disk with its old checkpoints.
+            each.published = [path for path in (*each.published, str(parcel)) if not parcels.discard(path)]
+        elif kind in ("done", "failed"):
             each.job = None
-            parcels.discard_unused(self.scratch.parcels, {other.name for other in self._running()})
+            self._tidy()
         if job.cancelled:
             return
         if kind == "progress":
             job.fraction, job.message = body
             job.progress(job)
         elif kind == "failed":
-            message, details = body
-            job.failed(message)
-            if details:
-                self.crashed.emit(message, details)
+            self._fail(job, *body)
         else:
             getattr(job, kind)(body)
+
+    def _fail(self, job: Job, message: str, details: str) -> None:
+        job.failed(message)
+        if details:
+            self.crashed.emit(message, details)

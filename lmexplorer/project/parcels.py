@@ -9,6 +9,7 @@ saves holds no pickle.
 import io
 import mmap
 import pickle
+import sys
 import uuid
 from collections import deque
 from contextlib import suppress
@@ -23,6 +24,7 @@ from lmexplorer.text.vocabulary import Vocabulary
 
 _LARGE = 1 << 16
 _ALIGNMENT = 64
+_OPEN_FILES = 10_240
 
 
 class _Mapped(mmap.mmap):
@@ -64,7 +66,8 @@ class _Packer(pickle.Pickler):
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, _WORD_LISTS) and value is not self.root:
-            if value not in _paths:
+            # A worker may keep a word list for longer than the window kept its parcel.
+            if value not in _paths or not Path(_paths[value]).exists():
                 path = _paths[value] = pack(value, self.owner)
                 _word_lists[path] = value
             return _word_list, (_paths[value],)
@@ -85,10 +88,14 @@ class _Packer(pickle.Pickler):
 def pack(value: object, owner: Path) -> str:
     """Write a parcel whose name starts with `owner`, and return its path."""
     path, pickled = f"{owner}-{uuid.uuid4().hex}", io.BytesIO()
-    with Path(path).open("wb") as file:
-        _Packer(pickled, file, owner, value).dump(value)
-        file.write(pickled.getbuffer())
-        file.write(pickled.tell().to_bytes(8, "little"))
+    try:
+        with Path(path).open("wb") as file:
+            _Packer(pickled, file, owner, value).dump(value)
+            file.write(pickled.getbuffer())
+            file.write(pickled.tell().to_bytes(8, "little"))
+    except BaseException:
+        Path(path).unlink(missing_ok=True)
+        raise
     return path
 
 
@@ -97,10 +104,31 @@ def unpack(path: str) -> Any:
     return pickle.loads(parcel[-8 - int.from_bytes(parcel[-8:], "little") : -8])
 
 
+def discard(path: str) -> bool:
+    """Delete a parcel unless this process still needs it, and say whether it is gone."""
+    if path not in _maps and path not in _word_lists:
+        # Windows refuses while a worker still has it mapped; the next round gets it.
+        with suppress(OSError):
+            Path(path).unlink(missing_ok=True)
+            return True
+    return False
+
+
 def discard_unused(folder: Path, owners: set[str]) -> None:
     """Delete the parcels that neither this process nor a job among `owners` still needs."""
-    for path in folder.iterdir():
-        if not (path.name.partition("-")[0] in owners or str(path) in _maps or str(path) in _word_lists):
-            # Windows refuses while a worker still has it mapped; the next round gets it.
-            with suppress(OSError):
-                path.unlink()
+    with suppress(OSError):
+        for path in folder.iterdir():
+            if path.name.partition("-")[0] not in owners:
+                discard(str(path))
+
+
+def allow_many_maps() -> None:
+    """Each map holds its file open, and macOS allows only 256 open files unless asked for more."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        if 0 < soft < _OPEN_FILES:
+            with suppress(OSError, ValueError):
+                wanted = min(hard, _OPEN_FILES) if hard > 0 else _OPEN_FILES
+                resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

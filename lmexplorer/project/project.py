@@ -32,6 +32,8 @@ class Entry:
     """Opened from a file, so it has its own vocabulary and cannot be trained again."""
     members: list["Entry"] = field(default_factory=list)
     """The entries that a mixture mixes."""
+    members_before: list["Entry"] | None = None
+    """Those behind `model`, while an edit has yet to give a new one."""
 
     model: Model | None = None
     """While training runs, the latest checkpoint."""
@@ -78,12 +80,17 @@ class Project:
     revision: int = 0
     """Counts the changes that it would hurt to lose."""
     saved_revision: int = 0
+    kept: bool = False
+    """It has a file, or one is being written. Until then the first models count as no change."""
     removed: list[tuple[int, Entry]] = field(default_factory=list)
     """With their places, for undoing."""
 
     @property
     def unsaved(self) -> bool:
         return self.revision != self.saved_revision
+
+    def with_removed(self) -> list[Entry]:
+        return [*self.entries, *(entry for _, entry in self.removed)]
 
     def subjects(self, ticked_only: bool = True) -> list[Subject]:
         entries = (entry for entry in self.entries if entry.ticked or not ticked_only)

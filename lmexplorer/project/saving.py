@@ -1,7 +1,8 @@
 """A whole project in one file. See docs/formats.md."""
 
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 from lmexplorer.core import store
@@ -27,16 +28,29 @@ def is_project(path: Path) -> bool:
 
 
 def snapshot(project: Project) -> Project:
-    """The project as it is now, without the running jobs that cannot be sent to a worker."""
-    copies = {entry: replace(entry, job=None, after=None) for entry in project.entries if entry.name}
-    for copy in copies.values():
-        copy.members = [copies[member] for member in copy.members if member in copies]
-    return replace(project, entries=list(copies.values()), removed=[])
+    """The project as it is now, without the running jobs that cannot be sent to a worker.
+
+    Of the removed entries it keeps those that a mixture needs in order to be trained again.
+    """
+    copies: dict[Entry, Entry] = {}
+
+    def copy(entry: Entry) -> Entry:
+        if entry not in copies:
+            # The file holds the model from before an unfinished edit.
+            members = entry.members if entry.members_before is None or entry.stale else entry.members_before
+            copies[entry] = replace(
+                entry, job=None, after=None, members=list(map(copy, members)), members_before=None
+            )
+        return copies[entry]
+
+    entries = [copy(entry) for entry in project.entries if entry.name]
+    removed = [(len(entries), each) for each in copies.values() if each not in entries]
+    return replace(project, entries=entries, removed=removed)
 
 
 def save(project: Project, path: PathLike, monitor: Monitor) -> None:
-    corpus = project.corpus
-    vocabularies = dict.fromkeys(entry.model.vocabulary for entry in project.entries if entry.model)
+    corpus, entries = project.corpus, project.with_removed()
+    vocabularies = dict.fromkeys(entry.model.vocabulary for entry in entries if entry.model)
     others = [each for each in vocabularies if not corpus or each is not corpus.vocabulary]
 
     def entry_record(entry: Entry) -> Record:
@@ -44,7 +58,8 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
         return {name: getattr(entry, name) for name in _PLAIN} | {
             "name": entry.name,
             "settings": entry.settings.values(),
-            "members": [project.entries.index(member) for member in entry.members],
+            "members": [entries.index(member) for member in entry.members],
+            "removed": entry not in project.entries,
             "model": model and model.record(),
             "vocabulary": others.index(model.vocabulary) if model and model.vocabulary in others else None,
             "dev": entry.dev and asdict(entry.dev),
@@ -54,7 +69,7 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
     record = {
         "corpus": corpus and corpus.state(),
         "vocabularies": [vocabulary.state() for vocabulary in others],
-        "entries": [entry_record(entry) for entry in project.entries],
+        "entries": [entry_record(entry) for entry in entries],
         "context": project.context,
         "views": project.views,
         "report": [figure_record(figure) for figure in project.report],
@@ -71,9 +86,12 @@ def load(path: PathLike, monitor: Monitor) -> Project:
         entries = [_entry(each, vocabularies) for each in record["entries"]]
         for entry, saved in zip(entries, record["entries"], strict=True):
             entry.members = [entries[i] for i in saved["members"]]
+        TopologicalSorter({entry: entry.members for entry in entries}).prepare()  # no mixture holds itself
+        shelved = [e for e, saved in zip(entries, record["entries"], strict=True) if not saved["removed"]]
+        removed = [(len(shelved), entry) for entry in entries if entry not in shelved]
         views = {name: dict(state) for name, state in record["views"].items()}
         report = [figure_from_record(each) for each in record["report"]]
-        return Project(corpus, entries, str(record["context"]), views, report)
+        return Project(corpus, shelved, str(record["context"]), views, report, removed=removed)
 
 
 def _entry(record: Record, vocabularies: dict[int | None, Vocabulary]) -> Entry:
@@ -84,6 +102,7 @@ def _entry(record: Record, vocabularies: dict[int | None, Vocabulary]) -> Entry:
     if record["model"]:
         entry.model = registry.restore(record["model"], vocabularies[record["vocabulary"]])
         entry.curve = list(entry.model.training.curve)
-        entry.dev = Score(**record["dev"]) if record["dev"] else None
-        entry.size = record["size"] and int(record["size"])
+        if dev := record["dev"]:
+            entry.dev = Score(**{each.name: each.type(dev[each.name]) for each in fields(Score)})  # type: ignore[operator]
+        entry.size = int(record["size"]) if record["size"] else None
     return entry

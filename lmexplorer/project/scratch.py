@@ -1,5 +1,6 @@
 """A temporary folder for each running window, and clearing up after those that died."""
 
+import os
 import shutil
 import tempfile
 from contextlib import suppress
@@ -11,11 +12,29 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.folders import own_folder
 
 RECOVERY = "recovery.lmxp"
+_DRAFTS = "drafts"
 
 
 def _lock(folder: Path) -> FileLock:
     # The system lets go of the lock when its owner dies, however that happens.
     return FileLock(folder / "lock", timeout=0, thread_local=False)
+
+
+def note_draft(folder: Path, draft: Path) -> None:
+    """List a file that a worker is about to write, wherever it is, in case the worker is killed."""
+    if draft.parent != folder.resolve():
+        with suppress(OSError), (folder / _DRAFTS).open("ab") as listed:
+            listed.write(os.fsencode(draft) + b"\0")
+
+
+def _clear_drafts(folder: Path) -> None:
+    with suppress(OSError):
+        # What follows the last separator is empty, or a name that was cut short.
+        for name in (folder / _DRAFTS).read_bytes().split(b"\0")[:-1]:
+            if name.endswith(b".part"):
+                with suppress(OSError):
+                    Path(os.fsdecode(name)).unlink()
+        (folder / _DRAFTS).unlink()
 
 
 class Scratch:
@@ -43,7 +62,7 @@ class Scratch:
 
     def clear_abandoned(self) -> list[Path]:
         """Delete what dead windows left behind, but for their unsaved work, which is returned."""
-        unsaved = []
+        unsaved = {}
         with FileLock(self.root / "lock"):
             for folder in self.root.iterdir():
                 if folder == self.folder or not folder.is_dir():
@@ -51,12 +70,17 @@ class Scratch:
                 with suppress(Timeout, OSError):
                     with _lock(folder):
                         pass
+                    _clear_drafts(folder)
                     recovery = folder / RECOVERY
                     shutil.rmtree(folder / "parcels" if recovery.exists() else folder, ignore_errors=True)
                     if recovery.exists():
-                        unsaved.append(recovery)
-        return sorted(unsaved, key=lambda path: path.stat().st_mtime, reverse=True)
+                        unsaved[recovery] = recovery.stat().st_mtime
+        return sorted(unsaved, key=unsaved.__getitem__, reverse=True)
 
     def close(self) -> None:
+        _clear_drafts(self.folder)
+        # While the lock is held, so that a window that is starting does not take this for a crash.
+        with suppress(OSError):
+            self.recovery.unlink()
         self._lock.release()
         shutil.rmtree(self.folder, ignore_errors=True)

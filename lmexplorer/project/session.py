@@ -7,6 +7,7 @@ from typing import Any
 
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.store import Record
 from lmexplorer.project import opening, saving
 from lmexplorer.project.events import Event
@@ -117,6 +118,7 @@ class Session:
     def open_project(self, path: Path, recovered: bool = False) -> None:
         def opened(project: Project) -> None:
             project.path, project.revision = (None, 1) if recovered else (path, 0)
+            project.kept = True
             if recovered:
                 # From here on it is this window's unsaved work.
                 with suppress(OSError):
@@ -125,9 +127,10 @@ class Session:
                 self.opened.emit(path)
             self.leave()
             self.shelf.close()
-            self._show(self._shelf_for(project))
+            shelf = self._shelf_for(project)
             for entry in project.entries:
-                self.shelf.assess(entry)
+                shelf.settle(entry)
+            self._show(shelf)
 
         self._load(saving.load, (path,), opened)
 
@@ -138,10 +141,22 @@ class Session:
             self.activity_changed.emit()
 
     def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        project, revision = self.own_project, self.own_project.revision
+        """`then` may close the project, so what is changed during the save is first saved too."""
+        project = self.own_project
+        self._save(project, path, lambda: self._save(project, path, then) if project.unsaved else then())
+
+    def _save(self, project: Project, path: Path, then: Callable[[], object]) -> None:
+        revision, snapshot = project.revision, saving.snapshot(project)
 
         def end(problem: str | None) -> None:
             self.saving = None
+            if problem and job.started is None:
+                # With the scratch disk full no worker can be reached. Better to stall than to lose the work.
+                try:
+                    saving.save(snapshot, path, SILENT)
+                    problem = None
+                except UserError as error:
+                    problem = str(error)
             if not problem:
                 project.path, project.saved_revision = path, revision
                 self.opened.emit(path)
@@ -151,8 +166,9 @@ class Session:
         if self.saving:
             self.failed.emit("The project is still being saved. Try again in a moment.")
             return
-        self.saving = Job(saving.save, (saving.snapshot(project), path), done=end, failed=end)
-        self.pool.submit(self.saving)
+        project.kept = True
+        job = self.saving = Job(saving.save, (snapshot, path), done=end, failed=end)
+        self.pool.submit(job)
         self.activity_changed.emit()
 
     def visit(self, project: Project) -> None:

@@ -59,6 +59,11 @@ class Shelf:
         if entry.model and entry.size is None and not entry.stale:
             self._run(entry, work.assess, entry.model, self.project.corpus, stopped=entry.stopped)
 
+    def settle(self, entry: Entry) -> None:
+        """Go on with the model that an entry has, when training will bring no other."""
+        self._revert(entry)
+        self.assess(entry)
+
     def import_model(self, path: Path, failed: Callable[[str], None]) -> None:
         """Put a saved model or an ARPA file on the shelf. If it cannot be read, the shelf stays as it was."""
         entry = Entry(path.name, "", Settings(), 0, imported=True)
@@ -69,11 +74,13 @@ class Shelf:
             self._changed()
             failed(message)
 
-        self._run(entry, work.import_model, path, self.project.corpus).failed = refuse
+        self._run(entry, work.import_model, path, self.project.corpus, failed=refuse)
 
     def edit(self, entry: Entry, name: str, settings: Settings, members: Sequence[Entry] = ()) -> None:
         """Train with other settings. The old model stays until there is a new one."""
         self._redefine(entry, name, settings)
+        if entry.members_before is None:
+            entry.members_before = entry.members
         entry.members = list(members)
         self.train(entry)
 
@@ -85,12 +92,15 @@ class Shelf:
     def duplicate(self, entry: Entry) -> Entry:
         copy = replace(entry, curve=list(entry.curve), job=None, waiting=False)
         self._place(copy)
-        if entry.status in ("training", "waiting"):
+        if entry.job and entry.job.function is work.assess:
+            self.assess(copy)
+        elif entry.status in ("training", "waiting"):
             self.train(copy)
         return copy
 
     def remove(self, entry: Entry) -> None:
-        self.project.removed.append((self.project.entries.index(entry), entry))
+        if entry.name:  # a file that is still being read leaves nothing to bring back
+            self.project.removed.append((self.project.entries.index(entry), entry))
         self.project.entries.remove(entry)
         self.stop(entry)
         self._edited()
@@ -133,10 +143,8 @@ class Shelf:
     def stop(self, entry: Entry) -> None:
         """Cancel training, and keep the best checkpoint if there is one."""
         self._halt(entry)
-        if entry.model:
-            self._redefine(entry, entry.model.name, entry.model.settings)
-            self.assess(entry)
-        elif entry.imported and entry in self.project.entries:
+        self.settle(entry)
+        if not entry.name and entry in self.project.entries:
             self.project.entries.remove(entry)
         self._start_waiting()
         self._changed()
@@ -148,7 +156,7 @@ class Shelf:
 
     def set_corpus(self, corpus: Corpus) -> None:
         self.project.corpus = corpus
-        for entry in [*self.project.entries, *(entry for _, entry in self.project.removed)]:
+        for entry in self.project.with_removed():
             if not entry.imported:
                 entry.stale = entry.stale or bool(entry.model or entry.job or entry.problem)
                 entry.problem, entry.curve = "", []
@@ -162,7 +170,7 @@ class Shelf:
         self._changed()
 
     def close(self) -> None:
-        for entry in self.project.entries:
+        for entry in self.project.with_removed():
             self._halt(entry)
 
     def _redefine(self, entry: Entry, name: str, settings: Settings) -> None:
@@ -174,6 +182,13 @@ class Shelf:
         if old != new and re.fullmatch(rf"{re.escape(old)}( \(\d+\))*", entry.label):
             entry.label = self.project.free_label(new, entry)
         entry.name, entry.settings = name, settings
+
+    def _revert(self, entry: Entry) -> None:
+        """Undo an edit that gave no model, so that the old one is not shown under the new name."""
+        if entry.model and not entry.stale:
+            self._redefine(entry, entry.model.name, entry.model.settings)
+            if entry.members_before is not None:
+                entry.members, entry.members_before = entry.members_before, None
 
     def _place(self, entry: Entry, place: int | None = None) -> None:
         entries = self.project.entries
@@ -194,13 +209,15 @@ class Shelf:
 
     def _start_waiting(self) -> None:
         corpus = self.project.corpus
-        for entry in [*self.project.entries, *(entry for _, entry in self.project.removed)]:
+        for entry in self.project.with_removed():
             awaited = filter(None, [*entry.members, entry.after])
             if corpus is None or not entry.waiting or any(each.job or each.waiting for each in awaited):
                 continue
             entry.waiting, entry.after = False, None
             if missing := [member.label for member in entry.members if not member.subject]:
                 entry.problem = f"“{missing[0]}” has to be trained before it can be mixed."
+                self._revert(entry)
+                self._start_waiting()  # another may have been waiting for this one
                 continue
             entry.curve = []
             slow = model_type(entry.name).estimate(corpus, entry.settings).seconds > _SLOW_SECONDS
@@ -214,7 +231,8 @@ class Shelf:
         *args: Any,
         slow: bool = False,
         stopped: bool = False,
-    ) -> Job:
+        failed: Callable[[str], None] | None = None,
+    ) -> None:
         corpus = self.project.corpus
 
         def partial(result: object) -> None:
@@ -222,33 +240,36 @@ class Shelf:
                 entry.curve.append(result)
                 self._progressed(entry)
             elif isinstance(result, Model):
-                entry.model, entry.dev, entry.size, entry.stale, entry.stopped = (
-                    result,
-                    None,
-                    None,
-                    False,
-                    True,
-                )
+                entry.model, entry.stale, entry.stopped = result, False, True
+                entry.dev = entry.size = entry.members_before = None
+                self.project.revision += self.project.kept
                 self._changed()
 
         def done(result: work.Assessed) -> None:
             model = entry.model = result.model
             entry.name, entry.settings, entry.curve = model.name, model.settings, list(model.training.curve)
             entry.dev, entry.size, entry.stale, entry.stopped = result.dev, result.size, False, stopped
+            entry.members_before = None
             if corpus:
                 corpus.shared.update(result.shared)
-            end("")
+            if corpus is self.project.corpus:
+                end("")
+            else:
+                # A file that was being read when the corpus changed has been scored on the old dev text.
+                entry.dev = entry.size = None
+                self.assess(entry)
+                self._changed()
 
         def end(problem: str) -> None:
             entry.job, entry.problem = None, problem
+            self._revert(entry)
             # Work that finishes after a save is not in that file.
-            self.project.revision += self.project.path is not None
+            self.project.revision += self.project.kept
             self._start_waiting()
             self._changed()
 
         entry.problem = ""
-        job = entry.job = Job(
-            function, args, done, end, lambda _: self._progressed(entry), partial, slow=slow
+        entry.job = Job(
+            function, args, done, failed or end, lambda _: self._progressed(entry), partial, slow=slow
         )
-        self.pool.submit(job)
-        return job
+        self.pool.submit(entry.job)

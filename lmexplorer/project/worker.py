@@ -6,15 +6,17 @@ import sys
 import threading
 import time
 import traceback
+from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 from queue import SimpleQueue
 
 import psutil
 
+from lmexplorer.core import files
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.project import parcels
+from lmexplorer.project import parcels, scratch
 
 _REPORT_EVERY = 0.05
 
@@ -55,7 +57,9 @@ def _listen(pipe: Connection, orders: SimpleQueue[tuple[str, _Reporter]]) -> Non
 def _run(parcel: str, reporter: _Reporter) -> tuple[str, object]:
     try:
         function, args = parcels.unpack(parcel)
-        return "done", parcels.pack(function(*args, monitor=reporter), reporter.owner)
+        result = function(*args, monitor=reporter)
+        # Nothing needs no parcel, so a file that was saved is reported as saved even if scratch is full.
+        return "done", None if result is None else parcels.pack(result, reporter.owner)
     except Cancelled:
         return "failed", ("Cancelled.", "")
     except UserError as error:
@@ -68,7 +72,8 @@ def _run(parcel: str, reporter: _Reporter) -> tuple[str, object]:
         return "failed", (f"Unexpected {type(error).__name__}: {error}", traceback.format_exc())
 
 
-def serve(pipe: Connection) -> None:
+def serve(pipe: Connection, folder: Path) -> None:
+    files.draft_listeners.append(partial(scratch.note_draft, folder))
     # Ctrl+C in a terminal reaches every process; the window decides what happens.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     # The window comes first when cores are short.

@@ -159,6 +159,8 @@ class Reader:
         encoding = self.reading.encoding or unpack.find_encoding(data, name)
         string = unpack.decode(data, name, encoding)
         self.encodings[encoding] = None
+        if not (self.reading.encoding or encoding.lower().startswith(("utf", "ascii"))):
+            self.notice(f"Text that is not valid UTF-8 was read as {encoding}. Check its accents.")
         if suffix in tables.SUFFIXES or (self.reading.column and alone):
             return self._rows(tables.parse_table(string, name, self.reading.column), shown)
         if suffix in (".md", ".markdown"):

@@ -13,6 +13,8 @@ _GAP = re.compile(r"([^\s\x00-\x1f]+)[\s\x00-\x1f]+(?=([^\s\x00-\x1f]*))|[^\s\x0
 _NO_SPACE_BEFORE = frozenset(".,;:!?%)]}»।॥؟،۔-—/")
 _NO_SPACE_AFTER = frozenset("([{«¿¡$£€₹#@-—/")
 _PAIRED = ('"', "'", "_")
+# An apostrophe after an s is a possessive, as in "the boys' toys", unless the word is one of these.
+_BEFORE_QUOTATION = re.compile(r"(?i)\b(as|is|was|has|his|its|this|us|says|means|words|\w+'s)$")
 
 
 class Span(NamedTuple):
@@ -69,7 +71,8 @@ def space_between(before: str, token: str, reading: Reading) -> str:
         # A quotation may have opened in an earlier sentence, so a mark after a full stop closes one.
         marks = [mark.start() for mark in re.finditer(rf"(?<!\w){token}|{token}(?!\w)", line)]
         closes = last in ".!?।" or (bool(marks) and _opens(line, marks[-1]))
-        tight = closes or layout.unspaced(last)
+        possessive = token == "'" and last == "s" and not _BEFORE_QUOTATION.search(line)
+        tight = closes or possessive or layout.unspaced(last)
     else:
         tight = token[0] in _NO_SPACE_BEFORE or (
             layout.unspaced(token[0]) and (layout.unspaced(last) or last == '"')

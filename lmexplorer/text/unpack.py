@@ -24,6 +24,7 @@ _COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.(gz|bz2|xz))?)$", re.IGNORECASE)
 _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
 _PIECE = 1 << 23
+_FEW_LINES = 500
 
 
 @dataclass(frozen=True)
@@ -143,7 +144,9 @@ def _in_archive(path: Path, opened: ExitStack) -> Iterator[Member]:
 def find_encoding(data: bytes, name: str) -> str:
     import chardet
 
-    found = chardet.detect(data, max_bytes=len(data) + 1)["encoding"]
+    # A few lines fit many encodings equally well, so only those in common use are weighed.
+    era = chardet.EncodingEra.MODERN_WEB if len(data) < _FEW_LINES else chardet.EncodingEra.ALL
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
     if found is None:
         raise UserError(f"{name} is a binary file, not text.")
     return found

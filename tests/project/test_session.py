@@ -10,20 +10,9 @@ from lmexplorer.project.jobs import Pool
 from lmexplorer.project.project import Project
 from lmexplorer.project.session import Session
 from lmexplorer.text.loading import Source
-from tests.helpers import TOY, random_text, settle
+from tests.helpers import TOY, settle
 
 ENDLESS = model_type("lstm").settings_type(epochs=1000, size=256)
-
-
-@pytest.fixture
-def session(pool):
-    session = Session(pool)
-    session.problems = []
-    session.failed.connect(session.problems.append)
-    session.open_corpus(Source(pasted=random_text(0, sentences=1500)))
-    session.shelf.add("modified-kneser-ney")
-    settle(pool)
-    return session
 
 
 def statuses(session):

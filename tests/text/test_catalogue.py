@@ -126,7 +126,8 @@ def test_the_first_corpus():
     documents = load_documents(Source(key=catalogue.FIRST), Reading())
     assert len(documents) == 110
     assert (documents[0].name, documents[-1].label) == ("Washington 1790", "Republican")
-    assert not any("[" in document.text for document in documents)
+    for aside in ("[", "Audience member", "\nThe President. ", "\nRep. "):
+        assert not any(aside in document.text for document in documents)
     federalist = load_corpus(Source(key=catalogue.FIRST), Reading(categories=("federalist",)))
     assert federalist.text.names == [f"Adams {year}" for year in range(1797, 1801)]
 
