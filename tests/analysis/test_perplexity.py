@@ -148,6 +148,14 @@ def test_a_sweep_goes_on_past_a_value_that_cannot_be_trained():
     assert "20 folds need 20 sentences" in sweep.notices[-1]
 
 
+def test_typed_weights_give_way_to_em_when_the_order_is_swept():
+    typed = candidate("interpolation", weights="0.5 0.3 0.2")
+    points = swept(planning.order_sweep([typed])).points
+    expected = [trained(CORPUS, "interpolation", order=n).score(CORPUS.dev).perplexity for n in range(1, 6)]
+    assert [point.dev.perplexity for point in points] == pytest.approx(expected)
+    assert planning.distinct(SIZE, [typed]) == [typed]
+
+
 def test_a_mixture_is_swept_over_its_own_members():
     mixture = Candidate("mixture", candidate("mixture", cache="words").settings, 0, ("first",))
     sweep = swept(Sweep("cache_size", [5, 50], [mixture]), shelf={"first": trained(CORPUS, "witten-bell")})

@@ -107,7 +107,7 @@ class Chain:
 
     def between(self, states: Sequence[State]) -> dict[tuple[int, int], Step]:
         """Every arc there can be from one of these states to another, by their places in the list."""
-        arcs = {}
+        arcs: dict[tuple[int, int], Step] = {}
         for row, source in enumerate(states):
             words = {
                 (row, column): target[-1]

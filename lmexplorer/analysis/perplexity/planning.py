@@ -11,6 +11,7 @@ import numpy as np
 from lmexplorer.analysis.perplexity.sweep import SIZE, Candidate, Sweep
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Field, Settings, setting
+from lmexplorer.models.ngram.interpolation import InterpolationSettings
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.models.registry import MODELS, model_type
 from lmexplorer.text.corpus import Corpus
@@ -55,6 +56,9 @@ def distinct(variable: str, candidates: Iterable[Candidate]) -> list[Candidate]:
     """Those that have the variable, less any that differ from an earlier one in nothing else."""
     found: dict[object, Candidate] = {}
     for each in candidates:
+        if variable == "order" and isinstance(each.settings, InterpolationSettings):
+            # Typed weights fit one order only, so EM finds them all along the curve.
+            each = replace(each, settings=each.settings.replace(weights=None))
         if field_of(variable, each):
             rest = tuple(item for item in each.settings.values().items() if item[0] != variable)
             found.setdefault((each.name, rest, each.members), each)

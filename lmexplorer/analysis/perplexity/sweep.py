@@ -181,7 +181,7 @@ def run_sweep(corpus: Corpus, sweep: Sweep, shelf: Mapping[str, Model], monitor:
         members = [shelf[label] for label in candidate.members]
         try:
             model = registry.train(ground.corpus, candidate.name, settings, stage, members)
-        except UserError as error:  # such as a learning rate at which training diverges
+        except UserError as error:  # such as more folds than there are sentences
             problems.append(f"No point for {candidate.kind.title} at {value:g}: {error}")
             monitor.notice(problems[0])
         else:
