@@ -36,7 +36,7 @@ class Lstm(NeuralModel):
     title = "LSTM"
     summary = "A recurrent network that carries a memory from word to word, and across sentences."
     settings_type = NeuralSettings
-    presets: ClassVar = {"quick": Preset(128, 1.3), "standard": Preset(208, 3), "thorough": Preset(320, 8)}
+    presets: ClassVar = {"quick": Preset(128, 1.3), "standard": Preset(208, 3), "thorough": Preset(320, 8.5)}
 
     # What was lately read, so that a keystroke costs one step. Both are replaced, never changed.
     _runs: tuple[Run, ...] = ()

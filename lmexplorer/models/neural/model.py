@@ -60,7 +60,7 @@ class NeuralModel(Model):
 
     @classmethod
     def plan(cls, corpus: Corpus, settings: Any) -> Plan:
-        return Plan.of(settings, cls.presets[settings.preset], len(corpus.train))
+        return Plan.of(settings, cls.presets[settings.preset], corpus)
 
     @classmethod
     def flops(cls, corpus: Corpus, settings: Any) -> float:

@@ -6,11 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from lmexplorer.core.settings import Settings, setting
+from lmexplorer.text.corpus import Corpus
 
 UNROLLED = 20
 """Time steps in a batch, and so how far back a gradient flows."""
 _FEWEST_TOKENS = 12_000
 """Even three lines take this much reading to learn."""
+_LARGEST_ALPHABET = 500
 
 
 @dataclass(frozen=True)
@@ -67,19 +69,23 @@ class Plan:
     steps: int
 
     @classmethod
-    def of(cls, settings: NeuralSettings, preset: Preset, tokens: int) -> "Plan":
+    def of(cls, settings: NeuralSettings, preset: Preset, corpus: Corpus) -> "Plan":
         """The constants here were fitted on dev texts, from a short novel to a million words."""
+        tokens, vocabulary = len(corpus.train), corpus.vocabulary
         millions = tokens / 1e6
+        # Spelling takes longer to learn than words do, and an alphabet has no rare words to overfit.
+        letters = vocabulary.reading.tokens == "characters" and len(vocabulary) < _LARGEST_ALPHABET
+        patience, caution = (1.7, 0.15) if letters else (1, 1)
         size = settings.size or int(np.clip(16 * round(preset.size * millions**0.2 / 16), 16, preset.size))
         # A small text is read more often, and a very large one less than once.
-        epochs = settings.epochs or max(preset.epochs * millions**-0.4, _FEWEST_TOKENS / tokens)
+        epochs = settings.epochs or max(patience * preset.epochs * millions**-0.4, _FEWEST_TOKENS / tokens)
         streams = int(np.clip(8 * round(math.sqrt(epochs * tokens) / 300), 8, 64))
         steps = math.ceil(epochs * tokens / (streams * UNROLLED))
         # The more often a text is read, the more there is to fear from learning it by heart.
-        dropout = float(np.clip(0.14 * math.log(epochs / 1.5), 0, 0.3))
+        dropout = caution * float(np.clip(0.14 * math.log(epochs / 1.5), 0, 0.3))
         rate = min(0.015 * (128 / size) ** 0.35, 0.025)
         # Weight decay makes the weights forget in 1 / (rate × decay) steps, which is best at under an epoch.
-        decay = min(max(epochs, 1) / (0.7 * steps * rate), 0.25)
+        decay = caution * min(max(epochs, 1) / (0.7 * steps * rate), 0.25)
         return cls(
             size=size,
             layers=settings.layers or 1,

@@ -125,6 +125,14 @@ def test_presets_cost_more_in_turn_and_settings_overrule_them(corpus):
     assert (plan.size, plan.layers, plan.dropout, plan.rate, plan.epochs) == (10, 3, 0, 0.5, 2)
 
 
+def test_letters_are_read_more_often_and_dropped_less_than_words():
+    text, settings = " ".join("abcdefgh" * 500), NeuralSettings()
+    letters = Lstm.plan(corpus_of(text.replace(" ", ""), "characters"), settings)
+    words = Lstm.plan(corpus_of(text), settings)
+    assert letters.epochs > words.epochs
+    assert letters.dropout < words.dropout
+
+
 def test_a_long_dev_text_is_sampled_by_whole_sentences():
     dev = np.tile([5, 6, 7, END], 25_000)
     sample = dev_sample(dev)
