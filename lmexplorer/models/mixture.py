@@ -105,18 +105,19 @@ class Mixture(Model):
         if len(sources) + len(caches) < 2:
             raise UserError("A mixture needs two models, or one model and a cache.")
         _check_weights(settings.weights, len(sources) + len(caches))
-        if not len(corpus.dev):
-            monitor.notice(
-                "There is no dev text, so the mixture is tuned on text that its members have seen."
-            )
         dev = corpus.dev if len(corpus.dev) else corpus.train[:_TUNING_TOKENS]
-        caches = [
-            _tuned(c, sources, dev[:_TUNING_TOKENS], monitor.part(0, 0.3)) if isinstance(c, StateCache) else c
-            for c in caches
-        ]
+        # Tuning on text that the members have seen would only reward the one that knows it by heart.
+        if unseen := not np.may_share_memory(dev, corpus.train):
+            caches = [_tuned(cache, sources, dev[:_TUNING_TOKENS], monitor.part(0, 0.3)) for cache in caches]
         probs = _probs(sources, caches, dev, monitor.part(0.3, 0.95))
         probs = probs[:, corpus.vocabulary.scored(dev)].astype(np.float32)
-        weights = _scaled(settings.weights) if settings.weights else fit_weights(probs)
+        if settings.weights:
+            weights = _scaled(settings.weights)
+        elif unseen:
+            weights = fit_weights(probs)
+        else:
+            monitor.notice("There is no dev text to fit the mixture on, so its members get equal weights.")
+            weights = _scaled([1] * len(sources) + [len(sources) / 4] * len(caches))
         return cls(settings, sources, caches, weights, probs)
 
     @classmethod
@@ -231,8 +232,10 @@ def _probs(members: Sequence[Model], caches: Sequence[Cache], ids: Ints, monitor
     return np.array(rows)
 
 
-def _tuned(cache: StateCache, members: Sequence[Model], dev: Ints, monitor: Monitor) -> StateCache:
-    """The θ and α with which the cache adds most to the members."""
+def _tuned(cache: Cache, members: Sequence[Model], dev: Ints, monitor: Monitor) -> Cache:
+    """A hidden-state cache with the θ and α that add most to the members. A word cache stays as it is."""
+    if not isinstance(cache, StateCache):
+        return cache
     own, tallies = cache.tallies(members[cache.host], dev, _SHARPNESSES, monitor)
     rows = np.exp2([own if k == cache.host else model.log_probs(dev) for k, model in enumerate(members)])
     counted, trials = members[0].vocabulary.predicted[dev], {}

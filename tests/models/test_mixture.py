@@ -102,6 +102,7 @@ def test_a_cache_helps_on_text_that_repeats_itself():
     model = mix(corpus, [host], cache_size=100)
     assert model.score(corpus.train).perplexity < 0.5 * host.score(corpus.train).perplexity
     assert "no dev text" in model.training.notices[0]
+    assert model.weights == pytest.approx([0.8, 0.2])
 
 
 def test_a_mixture_of_mixtures_is_saved_whole(mixture, members, corpus, tmp_path):
@@ -119,6 +120,7 @@ def test_the_default_mixture_publishes_only_mixtures():
     monitor.publish = published.append
     model = registry.train(corpus_of(TOY), "mixture", monitor=monitor)
     assert model.labels == ["Modified Kneser-Ney", "LSTM", "Hidden-state cache"]
+    assert model.weights == pytest.approx([0.4, 0.4, 0.2])  # three lines cannot spare a dev text
     assert {type(partial) for partial in published if isinstance(partial, Model)} == {Mixture}
 
 
