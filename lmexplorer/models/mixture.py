@@ -109,6 +109,8 @@ class Mixture(Model):
         # Tuning on text that the members have seen would only reward the one that knows it by heart.
         if unseen := not np.may_share_memory(dev, corpus.train):
             caches = [_tuned(cache, sources, dev[:_TUNING_TOKENS], monitor.part(0, 0.3)) for cache in caches]
+        else:
+            monitor.notice("The mixture is not tuned: there is no dev text, only what its members have seen.")
         probs = _probs(sources, caches, dev, monitor.part(0.3, 0.95))
         probs = probs[:, corpus.vocabulary.scored(dev)].astype(np.float32)
         if settings.weights:
@@ -116,7 +118,6 @@ class Mixture(Model):
         elif unseen:
             weights = fit_weights(probs)
         else:
-            monitor.notice("There is no dev text to fit the mixture on, so its members get equal weights.")
             weights = _scaled([1] * len(sources) + [len(sources) / 4] * len(caches))
         return cls(settings, sources, caches, weights, probs)
 
