@@ -150,6 +150,8 @@ class Settings:
     @classmethod
     def parse(cls, values: Mapping[str, Any]) -> Self:
         """Settings from names and values, either of which may be as a user typed them."""
+        if not isinstance(values, Mapping):  # a saved file may hold anything
+            raise UserError("Settings must be names with values.")
         named = {name.replace("-", "_"): value for name, value in values.items()}
         # `lambda` is a keyword, so its field is `lambda_`.
         known = {name.rstrip("_"): name for name in cls.fields()}

@@ -37,7 +37,8 @@ def snapshot(project: Project) -> Project:
     def copy(entry: Entry) -> Entry:
         if entry not in copies:
             # The file holds the model from before an unfinished edit.
-            members = entry.members if entry.members_before is None or entry.stale else entry.members_before
+            members = entry.members_before if entry.subject else None
+            members = entry.members if members is None else members
             copies[entry] = replace(
                 entry, job=None, after=None, members=list(map(copy, members)), members_before=None
             )

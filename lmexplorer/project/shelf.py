@@ -112,7 +112,8 @@ class Shelf:
 
     def can_mix(self, member: Entry, mixture: Entry | None) -> bool:
         """Whether `member` may go into a mixture. One that holds the mixture itself would wait for ever."""
-        if member is mixture or not all(self.can_mix(each, mixture) for each in member.members):
+        held = [*member.members, *(member.members_before or ())]
+        if member is mixture or not all(self.can_mix(each, mixture) for each in held):
             return False
         if member.imported:
             corpus, model = self.project.corpus, member.model

@@ -91,13 +91,13 @@ class Vocabulary:
 
     @classmethod
     def restore(cls, state: Record) -> Self:
-        words = state["words"]
-        if tuple(words[: len(SYMBOLS)]) != SYMBOLS or len(words) != len(state["counts"]):
+        words, counts = state["words"], state["counts"]
+        if tuple(words[: len(SYMBOLS)]) != SYMBOLS or counts.shape != (len(words),) or "" in words:
             raise ValueError("the vocabulary is incomplete")
         if set(map(type, [*words, *state["rare"], *state["spellings"].values()])) != {str}:
             raise ValueError("the vocabulary holds something other than words")
         reading, conventions = Reading.parse(state["reading"]), Conventions.parse(state["conventions"])
-        return cls(words, state["counts"], reading, conventions, state["rare"], state["spellings"])
+        return cls(words, counts, reading, conventions, state["rare"], state["spellings"])
 
     @classmethod
     def build(cls, text: Text, training: Ints, min_count: int, conventions: Conventions) -> Self:

@@ -234,6 +234,15 @@ def test_a_mixture_does_not_wait_for_ever_on_one_that_cannot_be_trained(session)
     assert outer.status == "failed"
 
 
+def test_an_edit_that_may_yet_be_undone_cannot_close_a_ring_of_mixtures(session):
+    shelf, ngram = session.shelf, session.project.entries[0]
+    inner = shelf.add("mixture", members=[ngram])
+    outer = shelf.add("mixture", members=[inner])
+    settle(session.pool)
+    shelf.edit(outer, "mixture", outer.settings, [ngram])
+    assert not shelf.can_mix(outer, inner)
+
+
 def test_a_model_opened_as_the_corpus_changes_is_scored_on_the_new_one(session, tmp_path):
     session.project.entries[0].model.save(tmp_path / "a.lmx")
     session.open(tmp_path / "a.lmx")

@@ -228,6 +228,13 @@ def test_bad_files_get_one_clear_line(name, content, message, write):
     assert "\n" not in str(caught.value)
 
 
+@pytest.mark.parametrize("string", ["I don’t know.", "It’s a “good” day.", "Zoë runs", "Die Tür ist groß."])
+def test_a_few_words_from_windows_keep_their_accents(write, string):
+    old, new = (read_text(write("a.txt", string.encode(name)), Reading()) for name in ("cp1252", "utf-8"))
+    assert old.sentences() == new.sentences()
+    assert "1252" in old.notices[0] and not new.notices
+
+
 def test_missing_file_and_wrong_encoding(write, tmp_path):
     with pytest.raises(UserError, match=r"Cannot read .*gone"):
         read_text(tmp_path / "gone.txt", Reading())

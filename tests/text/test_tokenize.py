@@ -194,6 +194,7 @@ def test_a_context_is_an_open_sentence():
     [
         'She said, "it\'s a well-known (and old) trick", and paid $5.',
         "He said 'no' to the dog's owner.",
+        "The boys' toys were 'new' and the girls' bikes weren't; it was 'fine'.",
         'Fine." Then.',
         "我们喜欢猫。",
         "किताब पढ़ो।",
