@@ -40,8 +40,9 @@ def blend_of(
         assert isinstance(mixture, Mixture)
     fitted = mixture.reweighted(())
     alone = [part.dev_perplexity for part in _parts(mixture)]
-    held_out = not any("its members have seen" in notice for notice in mixture.training.notices)
-    return Blend(mixture, fitted, fitted.dev_perplexity, alone, held_out, *_forecast(mixture, context))
+    return Blend(
+        mixture, fitted, fitted.dev_perplexity, alone, mixture.held_out, *_forecast(mixture, context)
+    )
 
 
 def after(blend: Blend, context: str, monitor: Monitor = SILENT) -> Blend:

@@ -1,10 +1,9 @@
 """A weighted sum of models and caches: P(w | h) = Σ λₖ Pₖ(w | h)."""
 
-import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from lmexplorer.core.store import Record
 from lmexplorer.models import registry
 from lmexplorer.models.base import Estimate, Model
 from lmexplorer.models.cache import Cache, StateCache, WordCache
+from lmexplorer.models.mixture_fitting import fit_weights, mixed_bits, part_probs, scaled, tuned_cache
 from lmexplorer.models.neural.lstm import Lstm
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.models.terms import Quantity, apply
@@ -23,9 +23,8 @@ from lmexplorer.models.working import Share, Step, Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
-_SHARPNESSES = (4.0, 6.0, 9.0, 13.0, 20.0)
-_PRIORS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
 _TUNING_TOKENS = 30_000
+_NOT_TUNED = "The mixture is not tuned: there is no dev text, only what its members have seen."
 _CHECKPOINT_TOKENS, _CHECKPOINT_SECONDS = 4000, 10.0
 
 
@@ -108,17 +107,19 @@ class Mixture(Model):
         dev = corpus.dev if len(corpus.dev) else corpus.train[:_TUNING_TOKENS]
         # Tuning on text that the members have seen would only reward the one that knows it by heart.
         if unseen := not np.may_share_memory(dev, corpus.train):
-            caches = [_tuned(cache, sources, dev[:_TUNING_TOKENS], monitor.part(0, 0.3)) for cache in caches]
+            caches = [
+                tuned_cache(cache, sources, dev[:_TUNING_TOKENS], monitor.part(0, 0.3)) for cache in caches
+            ]
         else:
-            monitor.notice("The mixture is not tuned: there is no dev text, only what its members have seen.")
-        probs = _probs(sources, caches, dev, monitor.part(0.3, 0.95))
+            monitor.notice(_NOT_TUNED)
+        probs = part_probs(sources, caches, dev, monitor.part(0.3, 0.95))
         probs = probs[:, corpus.vocabulary.scored(dev)].astype(np.float32)
         if settings.weights:
-            weights = _scaled(settings.weights)
+            weights = scaled(settings.weights)
         elif unseen:
             weights = fit_weights(probs)
         else:
-            weights = _scaled([1] * len(sources) + [len(sources) / 4] * len(caches))
+            weights = scaled([1] * len(sources) + [len(sources) / 4] * len(caches))
         return cls(settings, sources, caches, weights, probs)
 
     @classmethod
@@ -142,14 +143,19 @@ class Mixture(Model):
         """The same members under other weights, at once. No weights means those that EM finds."""
         settings = self.settings.replace(weights=tuple(weights))
         _check_weights(settings.weights, len(self.weights))
-        scaled = _scaled(settings.weights) if settings.weights else fit_weights(self.dev_probs)
-        mixture = type(self)(settings, self.members, self.caches, scaled, self.dev_probs)
+        fitted = scaled(settings.weights) if settings.weights else fit_weights(self.dev_probs)
+        mixture = type(self)(settings, self.members, self.caches, fitted, self.dev_probs)
         mixture.training = self.training
         return mixture
 
     @property
+    def held_out(self) -> bool:
+        """False if training text had to stand in for the dev text."""
+        return _NOT_TUNED not in self.training.notices
+
+    @property
     def dev_perplexity(self) -> float:
-        return perplexity_of(_bits(self.weights, self.dev_probs))
+        return perplexity_of(mixed_bits(self.weights, self.dev_probs))
 
     @property
     def window(self) -> int | None:
@@ -165,7 +171,7 @@ class Mixture(Model):
 
     def log_probs(self, ids: Ints) -> Floats:
         with np.errstate(divide="ignore"):
-            return np.log2(self.weights @ _probs(self.members, self.caches, ids))
+            return np.log2(self.weights @ part_probs(self.members, self.caches, ids))
 
     def working(self, context: Ints, word: int) -> Working:
         spelt, steps = self.vocabulary.words[word], []
@@ -198,63 +204,6 @@ class Mixture(Model):
         members = [registry.restore(record, vocabulary) for record in state["members"]]
         caches = [(StateCache if "sharpness" in cache else WordCache)(**cache) for cache in state["caches"]]
         return cls(settings, members, caches, state["weights"], state["dev_probs"])
-
-
-def fit_weights(probs: Floats, rounds: int = 300) -> Floats:
-    """EM: each weight becomes its part's mean share of the tokens' probability, again and again."""
-    probs = probs[:, :: probs.shape[1] // 100_000 + 1].astype(np.float64)
-    probs, weights = probs[:, probs.any(axis=0)], np.full(len(probs), 1 / len(probs))
-    for _ in range(rounds if probs.size else 0):
-        before, weights = weights, _scaled(weights * (probs @ (1 / (weights @ probs))))
-        if np.abs(weights - before).max() < 1e-6:
-            break
-    return weights
-
-
-def _probs(members: Sequence[Model], caches: Sequence[Cache], ids: Ints, monitor: Monitor = SILENT) -> Floats:
-    """(member or cache, token)"""
-    known, tallies = {}, []
-    for cache in caches:
-        if isinstance(cache, StateCache):
-            known[cache.host], (tally,) = cache.tallies(
-                members[cache.host], ids, [cache.sharpness], monitor.part(0, 0.7)
-            )
-            tallies.append(tuple(tally))
-        elif isinstance(cache, WordCache):
-            tallies.append(cache.tally(members[cache.host], ids))
-    rows = []
-    for k, model in enumerate(members):
-        monitor.progress(0.7 + 0.3 * k / len(members), "Fitting the weights")
-        rows.append(np.exp2(known[k] if k in known else model.log_probs(ids), dtype=np.float64))
-    rows += [
-        cache.smooth(votes, total, rows[cache.host])
-        for cache, (votes, total) in zip(caches, tallies, strict=True)
-    ]
-    return np.array(rows)
-
-
-def _tuned(cache: Cache, members: Sequence[Model], dev: Ints, monitor: Monitor) -> Cache:
-    """A hidden-state cache with the θ and α that add most to the members. A word cache stays as it is."""
-    if not isinstance(cache, StateCache):
-        return cache
-    own, tallies = cache.tallies(members[cache.host], dev, _SHARPNESSES, monitor)
-    rows = np.exp2([own if k == cache.host else model.log_probs(dev) for k, model in enumerate(members)])
-    counted, trials = members[0].vocabulary.predicted[dev], {}
-    for sharpness, (votes, total) in zip(_SHARPNESSES, tallies, strict=True):
-        for prior in _PRIORS:
-            trial = replace(cache, sharpness=sharpness, prior=prior)
-            probs = np.vstack([rows, trial.smooth(votes, total, rows[cache.host])])[:, counted]
-            trials[trial] = _bits(fit_weights(probs, rounds=20), probs)
-    return min(trials, key=trials.__getitem__)
-
-
-def _bits(weights: Floats, probs: Floats) -> float:
-    with np.errstate(divide="ignore"):
-        return float(-np.log2(weights @ probs).mean()) if probs.size else math.nan
-
-
-def _scaled(weights: Any) -> Floats:
-    return np.divide(weights, np.sum(weights))
 
 
 def _caches(settings: MixtureSettings, lstm: int | None) -> list[Cache]:

@@ -7,7 +7,8 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
-from lmexplorer.models.mixture import Mixture, MixtureSettings, fit_weights
+from lmexplorer.models.mixture import Mixture, MixtureSettings
+from lmexplorer.models.mixture_fitting import fit_weights
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 
 

@@ -13,8 +13,7 @@ def explain(softmax: Softmax, weights: Weights, hidden: Floats, word: int) -> Wo
     name = softmax.vocabulary.words[word]
     given = f"{name} | h"
     if not softmax.vocabulary.predicted[word]:
-        never = Step(Quantity(0, "P", given), Quantity(0))
-        return Working((never,), notes=(f"{name} is never predicted under these conventions.",))
+        return Working.never(name)
     notes = (f"The network sums up the context as h, a vector of {len(hidden)} numbers.",)
     first = softmax.first_level(weights)
     if word < softmax.width:

@@ -1,0 +1,75 @@
+"""Fitting a mixture on dev text: its weights by EM, and its caches by search."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.models.base import Model
+from lmexplorer.models.cache import Cache, StateCache, WordCache
+
+_SHARPNESSES = (4.0, 6.0, 9.0, 13.0, 20.0)
+_PRIORS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
+
+
+def fit_weights(probs: Floats, rounds: int = 300) -> Floats:
+    """EM: each weight becomes its part's mean share of the tokens' probability, again and again."""
+    probs = probs[:, :: probs.shape[1] // 100_000 + 1].astype(np.float64)
+    probs, weights = probs[:, probs.any(axis=0)], np.full(len(probs), 1 / len(probs))
+    for _ in range(rounds if probs.size else 0):
+        before, weights = weights, scaled(weights * (probs @ (1 / (weights @ probs))))
+        if np.abs(weights - before).max() < 1e-6:
+            break
+    return weights
+
+
+def part_probs(
+    members: Sequence[Model], caches: Sequence[Cache], ids: Ints, monitor: Monitor = SILENT
+) -> Floats:
+    """(member or cache, token)"""
+    known, tallies = {}, []
+    for cache in caches:
+        if isinstance(cache, StateCache):
+            known[cache.host], (tally,) = cache.tallies(
+                members[cache.host], ids, [cache.sharpness], monitor.part(0, 0.7)
+            )
+            tallies.append(tuple(tally))
+        elif isinstance(cache, WordCache):
+            tallies.append(cache.tally(members[cache.host], ids))
+    rows = []
+    for k, model in enumerate(members):
+        monitor.progress(0.7 + 0.3 * k / len(members), "Fitting the weights")
+        rows.append(np.exp2(known[k] if k in known else model.log_probs(ids), dtype=np.float64))
+    rows += [
+        cache.smooth(votes, total, rows[cache.host])
+        for cache, (votes, total) in zip(caches, tallies, strict=True)
+    ]
+    return np.array(rows)
+
+
+def tuned_cache(cache: Cache, members: Sequence[Model], dev: Ints, monitor: Monitor) -> Cache:
+    """A hidden-state cache with the θ and α that add most to the members. A word cache stays as it is."""
+    if not isinstance(cache, StateCache):
+        return cache
+    own, tallies = cache.tallies(members[cache.host], dev, _SHARPNESSES, monitor)
+    rows = np.exp2([own if k == cache.host else model.log_probs(dev) for k, model in enumerate(members)])
+    counted, trials = members[0].vocabulary.predicted[dev], {}
+    for sharpness, (votes, total) in zip(_SHARPNESSES, tallies, strict=True):
+        for prior in _PRIORS:
+            trial = replace(cache, sharpness=sharpness, prior=prior)
+            probs = np.vstack([rows, trial.smooth(votes, total, rows[cache.host])])[:, counted]
+            trials[trial] = mixed_bits(fit_weights(probs, rounds=20), probs)
+    return min(trials, key=trials.__getitem__)
+
+
+def mixed_bits(weights: Floats, probs: Floats) -> float:
+    with np.errstate(divide="ignore"):
+        return float(-np.log2(weights @ probs).mean()) if probs.size else math.nan
+
+
+def scaled(weights: Any) -> Floats:
+    return np.divide(weights, np.sum(weights))
