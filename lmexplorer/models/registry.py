@@ -97,7 +97,8 @@ def restore(record: Record, vocabulary: Vocabulary) -> Model:
     curve = tuple(CurvePoint(**point) for point in past["curve"])
     model.training = Training(str(past["corpus"]), float(past["seconds"]), tuple(past["notices"]), curve)
     # Arrays that do not belong together fail here, while the file can still be blamed.
-    if model.distribution(np.zeros(1, np.int32)).shape != (len(vocabulary),):
+    p = model.distribution(np.zeros(1, np.int32))
+    if p.shape != (len(vocabulary),) or not np.isfinite(p).all():
         raise ValueError("the model does not fit its vocabulary")
     return model
 

@@ -193,8 +193,17 @@ class Smoother(NgramModel):
     @classmethod
     def restore(cls, vocabulary: Vocabulary, settings: Any, state: Record) -> Self:
         if "table" not in state:
-            return cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])
+            return cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])._tried()
         return cls._of_table(vocabulary, settings, BackoffTable.restore(state["table"]))
+
+    def _tried(self) -> Self:
+        """Each order has its own parameters, and only a history that was seen reaches them."""
+        for n, level in enumerate(self.trie.levels, 1):
+            last = np.arange(max(len(level) - 1, 0), len(level))
+            for *history, word in self.trie.ngrams(n, last).tolist():
+                if not np.isfinite(self.distribution(np.array(history, np.int32))[word]):
+                    raise ValueError("the parameters are not numbers")
+        return self
 
     @classmethod
     def _of_table(cls, vocabulary: Vocabulary, settings: Any, table: BackoffTable) -> Self:

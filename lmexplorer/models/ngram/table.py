@@ -70,7 +70,7 @@ class BackoffTable:
             )
             closes = np.flatnonzero(np.unpackbits(stored["closes"]).view(bool))
             levels.append(Level(offsets(np.diff(closes, prepend=-1) - 1), words))
-        return cls(Trie(tuple(levels)), probabilities, weights)
+        return cls(Trie(tuple(levels)).checked(), probabilities, weights)
 
 
 def _pack(values: Floats) -> Record | Floats:

@@ -182,4 +182,22 @@ class Trie:
 
     @classmethod
     def restore(cls, state: list[Record]) -> Self:
-        return cls(tuple(Level(**arrays) for arrays in state))
+        return cls(tuple(Level(**arrays) for arrays in state)).checked()
+
+    def checked(self) -> Self:
+        """This trie, if the arrays that came from a file fit together."""
+        size, histories = len(self[1]), 1
+        for level in self.levels:
+            starts, words = level.starts, level.words
+            columns = [each for each in (words, level.counts, level.continuations) if each is not None]
+            if not (
+                all(each.dtype.kind in "iu" and each.shape == (len(words),) for each in columns)
+                and (starts.dtype.kind, starts.shape) == ("i", (histories + 1,))
+                and (starts[0], starts[-1]) == (0, len(words))
+                and (starts[1:] >= starts[:-1]).all()
+                and all(each.min(initial=0) >= 0 for each in columns if each.dtype.kind == "i")
+                and words.max(initial=0) < size
+            ):
+                raise ValueError("the n-grams do not fit together")
+            histories = len(words)
+        return self
