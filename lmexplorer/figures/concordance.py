@@ -25,9 +25,10 @@ def concordance_table(
     times = {0: "never occurs", 1: "occurs once"}.get(
         found.total, f"occurs {formats.count(found.total)} times"
     )
+    where = "training" if part == "train" else part
     return Table(
         columns,
-        title=f"“{' '.join(corpus.vocabulary.decode(ngram))}” {times} in the {part} text",
+        title=f"“{' '.join(corpus.vocabulary.decode(ngram))}” {times} in the {where} text",
         subtitle=f"These are the first {_MOST_LINES}." if found.total > _MOST_LINES else "",
         caption=corpus.describe(),
     )

@@ -16,7 +16,7 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.concordance import concordance_table
 from lmexplorer.figures.palette import ACCENT, GREY
 from lmexplorer.figures.spec import Axis, Column, Line, Panels, Passage, Phrases, Plot, Points, Table
-from lmexplorer.figures.subject import Occurrences, Probability, Subject, default_label
+from lmexplorer.figures.subject import Occurrences, Probability, Subject, kind_label
 from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.text.corpus import PARTS, Corpus
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
@@ -138,7 +138,8 @@ def preview(corpus: Corpus, options: PreviewOptions, monitor: Monitor = SILENT) 
         styles=(GREY, ACCENT),
         keys=keys,
         tips=tips,
-        title=f"The {options.part} text as tokens, from sentence {first:,} of {len(starts) - 1:,}",
+        title=f"The {options.part.replace('train', 'training')} text as tokens, "
+        f"from sentence {first:,} of {len(starts) - 1:,}",
         subtitle=f"Read as {reading.tokens}, with case {'folded' if reading.folds else 'kept'}; "
         f"{corpus.text.layout}. Click a token to see its other lines.",
         caption=f"{corpus.describe()}.",
@@ -164,7 +165,7 @@ def ngrams(corpus: Corpus, options: NgramOptions, monitor: Monitor = SILENT) -> 
             counts / totals,
             "probability",
             help="The relative frequency, with no smoothing. Click one to see why.",
-            keys=NgramKeys(ids, Subject(default_label(type(raw), raw.settings), GREY, raw)),
+            keys=NgramKeys(ids, Subject(kind_label(type(raw), raw.settings), GREY, raw)),
         ),
     ]
     holding = f" with “{options.find.strip()}”" if options.find.strip() else ""

@@ -52,6 +52,7 @@ def keystrokes(
         savings = [result.savings for result in results]
         lines.append(Line(COUNTS, savings, label=subject.label, style=subject.style, tips=tips))
         ceilings.add(results[0].ceiling)
+    single = " Its words are single characters, so a suggestion saves nothing." * (max(ceilings) < 0.01)
     lowest = min(min(line.y) for line in lines)
     return Plot(
         lines,
@@ -63,7 +64,7 @@ def keystrokes(
             Rule("y", max(ceilings), f"Ceiling {formats.percent(max(ceilings))}: one key for each known word")
         ],
         title="Keystrokes saved by taking every right suggestion",
-        subtitle=f"{formats.count(len(text))} characters of the {part} text.{seen}",
+        subtitle=f"{formats.count(len(text))} characters of the {part} text.{seen}{single}",
         caption=f"{caption(subjects)} A letter, a space and a selection cost one key each; a selection adds "
         f"the space. Learning is {'on' if options.learn else 'off'}.",
     )

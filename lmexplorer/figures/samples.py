@@ -13,7 +13,7 @@ from lmexplorer.figures.palette import ACCENT
 from lmexplorer.figures.spec import Panels, Passage
 from lmexplorer.figures.subject import Probability, Subject, caption
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.text import END, SPACE
+from lmexplorer.text.text import END, SPACE, START
 
 _COPY_LENGTH = {"words": 5, "spaces": 5, "characters": 20}
 _MOST_COLUMNS = 3
@@ -29,7 +29,14 @@ def _passage(subject: Subject, corpus: Corpus, context: str, sampling: Sampling,
     tokens: list[str] = []
     values: list[float] = []
     keys: list[Probability | None] = []
+    given: list[int] = []
+    lead = vocabulary.decode(start[np.flatnonzero(np.r_[True, np.isin(start, (START, END))])[-1] :])
+    lead = ["…", *lead[-length:]] if len(lead) > length else lead
     for sentence, mark in zip(sentences, marks, strict=True):
+        given += range(len(tokens), len(tokens) + len(lead))
+        tokens += lead
+        values += [np.nan] * len(lead)
+        keys += [None] * len(lead)
         ids = np.r_[start, np.array(sentence, np.int32)]
         words = [i for i in range(len(sentence)) if sentence[i] != END]
         tokens += [*vocabulary.decode(sentence[i] for i in words), "\n"]
@@ -43,6 +50,7 @@ def _passage(subject: Subject, corpus: Corpus, context: str, sampling: Sampling,
         limits=(0, 2),
         styles=(ACCENT, subject.style),
         spaced=spaced,
+        given=given,
         keys=keys,
     )
 
@@ -58,6 +66,6 @@ def samples(
         ],
         columns=_MOST_COLUMNS,
         title=f"Ways to go on from {quoted(context)}",
-        subtitle="Shaded stretches occur word for word in the training text.",
+        subtitle="The context is grey. Shaded stretches occur word for word in the training text.",
         caption=f"{caption(subjects)} Sampled with {sampling.describe()}.",
     )

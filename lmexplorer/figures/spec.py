@@ -275,6 +275,8 @@ class Passage(Figure):
     """The colours of values below zero and above it."""
     spaced: bool = True
     """False for characters."""
+    given: Sequence[int] = ()
+    """The places of tokens that only lead in to the text. They are grey."""
     keys: Sequence[Any] = ()
     tips: Sequence[str] = ()
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
+from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import Model
 from lmexplorer.models.working import Working
 
@@ -45,11 +46,23 @@ class Occurrences:
     ngram: tuple[int, ...]
 
 
-def default_label(model_type: type[Model], settings: object) -> str:
+def kind_label(model_type: type[Model], settings: Settings) -> str:
     order = getattr(settings, "order", None)
     if order is None or model_type.name == "mixture":
         return model_type.title
     return f"{model_type.title} {({1: 'unigram', 2: 'bigram', 3: 'trigram'}).get(order, f'{order}-gram')}"
+
+
+def default_label(model_type: type[Model], settings: Settings) -> str:
+    """With the first two single values that are not the default: "Add-lambda bigram, lambda 0.1"."""
+    changed = [
+        f"{name.rstrip('_').replace('_', ' ')} {field.show(value)}"
+        for name, field in settings.fields().items()
+        if (value := getattr(settings, name)) != field.default
+        and name != "order"
+        and not isinstance(value, tuple)
+    ]
+    return ", ".join([kind_label(model_type, settings), *changed[:2]])
 
 
 def caption(subjects: Sequence[Subject]) -> str:

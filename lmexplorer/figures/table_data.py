@@ -43,6 +43,7 @@ def data_of(figure: Figure) -> Table:
             ]
         case Passage():
             kept = [index for index, token in enumerate(figure.tokens) if token != "\n"]
+            kept = sorted(set(kept) - set(figure.given))
             columns = [
                 Column("Token", [figure.tokens[index] for index in kept]),
                 Column(figure.label or "Value", [figure.values[index] for index in kept], figure.format),

@@ -16,7 +16,7 @@ _GREEK |= {"θ": "theta", "Σ": "Sigma", "•": "bullet", "·": "cdot", "|": "mi
 
 
 def _decimal(value: Number) -> str:
-    return f"{float(value):.6g}"
+    return f"{float(value):.6g}".replace("e-0", "e-")
 
 
 def _is_short(value: Fraction) -> bool:

@@ -12,7 +12,7 @@ class Bench(QObject):
     explain = Signal(object)
     """Open "Why?" on a `Probability`, or on anything else with a `subject` and a `working()`."""
     concordance = Signal(object)
-    """Show the training lines behind `Occurrences`."""
+    """Show the training lines behind `Occurrences`, or those of a word."""
     export = Signal(object)
     """Open the export dialog on a figure."""
     go = Signal(str)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from lmexplorer.figures.spec import Figure, Panels, Table
 from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.views.tabs import Tabs
+from lmexplorer.gui.widgets.parts import tip
 
 _LONGEST_NAME = 48
 
@@ -21,7 +22,7 @@ def _name(figure: Figure) -> str:
 class ExportButton(QPushButton):
     def __init__(self, bench: Bench, tabs: Tabs) -> None:
         super().__init__("Export")
-        self.setToolTip("Save what is on screen as a picture or as data (Ctrl+E).")
+        self.setToolTip(tip("Save what is on screen as a picture or as data (Ctrl+E)."))
         self.bench, self.tabs = bench, tabs
         self.choices = QMenu(self)
         self.choices.aboutToShow.connect(self._fill)

@@ -22,13 +22,16 @@ from lmexplorer.gui.sidebar.corpus import CorpusPanel
 from lmexplorer.gui.sidebar.shelf import ShelfPanel
 from lmexplorer.gui.views.tabs import Tabs
 from lmexplorer.gui.why import WhyPanel
-from lmexplorer.gui.widgets.parts import ask, column, label, row, tell, tip
+from lmexplorer.gui.widgets.focus import step_focus
+from lmexplorer.gui.widgets.parts import ask, column, label, named, row, tell
 from lmexplorer.project.lessons.course import Course
 from lmexplorer.project.session import Session
 from lmexplorer.text.loading import Source
 
 _SIZE = (1366, 740)
 _STATUS_MS = 12_000
+_THREE_COLUMNS = 150  # letters
+_ROOM_TO_TYPE = 34  # lines
 _Area = Qt.DockWidgetArea
 
 
@@ -46,13 +49,13 @@ class Window(QMainWindow):
         self.course = Course(session)
         self.lesson = LessonPanel(self.course)
         self._before_lesson: QByteArray | None = None
+        self._gave_way, self._large = False, theme.is_large()
         side = QWidget()
         side.setLayout(panels := column(self.lesson, self.corpus, self.shelf, margin=10, spacing=14))
         panels.setStretchFactor(self.shelf, 1)
         self.sidebar = self._dock("Corpus and models", _Area.LeftDockWidgetArea, side, titled=False)
         self.context = QLineEdit(placeholderText="The start of a sentence", clearButtonEnabled=True)
-        self.context.setAccessibleName("Context")
-        self.context.setToolTip(tip("The words so far, which every view shares (Ctrl+L)."))
+        named(self.context, "Context", "The words so far, which every view shares (Ctrl+L).")
         self.tabs = Tabs(bench)
         self.export = ExportButton(bench, self.tabs)
         self.setCentralWidget(centre := QWidget())
@@ -65,6 +68,7 @@ class Window(QMainWindow):
         self.concordance = ConcordanceWindow(self, bench)
         self.projects = Projects(self, session)
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
+        self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         add_menus(self)
         self.reset_layout()
         self._restore_layout()
@@ -75,6 +79,8 @@ class Window(QMainWindow):
         session.pool.crashed.connect(self._report_crash)
         theme.notifier().changed.connect(self._retype)
         self.course.moved.connect(self._make_room)
+        self.why_dock.visibilityChanged.connect(self._give_way)
+        session.corpus_changed.connect(self.why_dock.hide)
         bench.explain.connect(self._explain)
         bench.concordance.connect(self.concordance.look_up)
         bench.status.connect(lambda message: self.statusBar().showMessage(message, _STATUS_MS))
@@ -164,11 +170,32 @@ class Window(QMainWindow):
         self.why_dock.hide()
 
     def _retype(self) -> None:
-        if self.course.lesson:
-            self._fit_sidebar()
+        if self._large == theme.is_large():
+            return
+        self._large = theme.is_large()
+        self._give_way()
+        self._fit_sidebar()
+        if not self.course.lesson:
+            short = self._large and self.height() < _ROOM_TO_TYPE * self.fontMetrics().height()
+            self.typing_dock.setVisible(not short)
+            self.bench.status.emit("Ctrl+T brings back the typing pane." * short)
+
+    def _give_way(self) -> None:
+        """Where three columns would squeeze the page, "Why?" takes the sidebar's room until it is closed."""
+        narrow = self.width() < _THREE_COLUMNS * self.fontMetrics().averageCharWidth()
+        crowded = narrow and not (
+            self.why_dock.isHidden() or self.why_dock.isFloating() or self.course.lesson
+        )
+        if crowded and not self.sidebar.isHidden():
+            self._gave_way = True
+            self.sidebar.hide()
+            self.bench.status.emit("Close “Why?” (F10) to see the corpus and models again.")
+        elif self._gave_way and not crowded:
+            self._gave_way = False
+            self.sidebar.show()
 
     def _fit_sidebar(self) -> None:
-        letters = 36 if self.course.lesson and theme.is_large() else 42
+        letters = 34 if theme.is_large() else 42 if self.course.lesson else 38
         width = self.fontMetrics().averageCharWidth() * letters
         self.resizeDocks([self.sidebar], [width], Qt.Orientation.Horizontal)
 
@@ -178,6 +205,10 @@ class Window(QMainWindow):
             self.why_dock.show()
             self.resizeDocks([self.why_dock], [self.width() // 4], Qt.Orientation.Horizontal)
         self.why_dock.raise_()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        parts = [self.sidebar.widget(), self.centralWidget(), self.why, self.typing]
+        return step_focus(parts, forwards) or super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -194,6 +225,7 @@ class Window(QMainWindow):
         if not self.projects.may_close():
             event.ignore()
             return
+        self.why_dock.hide()
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("layout", self._before_lesson or self.saveState())
         self.concordance.close()

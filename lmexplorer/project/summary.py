@@ -23,6 +23,8 @@ def corpus_lines(corpus: Corpus) -> str:
     if len(corpus.dev):
         unknown = np.count_nonzero(corpus.dev == UNK) / vocabulary.scored(corpus.dev).sum()
         lines.append(f"{formats.percent(unknown)} of dev tokens are unknown")
+    if categories := corpus.text.reading.categories:
+        lines.insert(0, f"Only {', '.join(categories)}")
     if vocabulary.conventions != type(vocabulary.conventions)():
         lines.append(vocabulary.conventions.describe().capitalize())
     return "\n".join(lines)
@@ -46,7 +48,7 @@ def status_line(entry: Entry) -> str:
         return job_line(entry.job)
     if entry.status != "ready" or entry.model is None:
         return _STATUS[entry.status]
-    parts = [f"dev {formats.perplexity(entry.dev.perplexity)}"] if entry.dev else []
+    parts = [f"Dev perplexity {formats.perplexity(entry.dev.perplexity)}"] if entry.dev else []
     if not entry.model.normalised:
         parts.append("scores only")
     if entry.size:

@@ -49,7 +49,7 @@ def test_from_a_file_through_every_view_to_an_export(app, tmp_path):
         app.add_model(title)
     app.settle()
     assert [entry.status for entry in app.session.project.entries] == ["ready"] * 3
-    assert all("dev" in card.status.text() for card in app.window.shelf.cards.values())
+    assert all("Dev perplexity" in card.status.text() for card in app.window.shelf.cards.values())
 
     app.type(app.window.context, "w1")
     assert len(app.figure.series) == 3

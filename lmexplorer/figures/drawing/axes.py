@@ -122,9 +122,10 @@ def draw_axes(sheet: Sheet, rect: Rect, x: Axis, y: Axis, spans: tuple[Span, Spa
         corner = (inner.left, inner.top) if len(y.categories) else (inner.right, inner.bottom)
         sheet.add(Stroke([(inner.left, inner.bottom), corner], palette.faint, sheet.hair))
     middle, level = inner.centre
+    y_length = min(sheet.width(y.label) + 1, rect.height)
     for axis, spot, length, angle in (
         (x, (middle, rect.bottom - 0.7 * em), rect.width, 0),
-        (y, (rect.left + 0.6 * em, level), rect.height, 90),
+        (y, (rect.left + 0.6 * em, max(level, rect.top + y_length / 2)), y_length, 90),
     ):
         sheet.write(*spot, sheet.elide(axis.label, length), palette.muted, anchor=0.5, angle=angle)
     return frame

@@ -18,6 +18,7 @@ class Flow:
 
     def __init__(self, sheet: Sheet, passage: Passage, rect: Rect) -> None:
         self.passage, self.palette = passage, sheet.palette
+        self._given = set(passage.given)
         values = np.asarray(passage.values, float)
         low, high = value_range(values, passage.log, passage.limits)
         self.signed = low < 0
@@ -59,7 +60,8 @@ class Flow:
             if not math.isnan(share):
                 sheet.add(Box(rect, self._colour(share), radius=0.25 * sheet.em * self.passage.spaced))
             token = sheet.elide(self.passage.tokens[index], rect.width, _SIZE)
-            sheet.write(*rect.centre, token, size=_SIZE, anchor=0.5)
+            colour = self.palette.muted if index in self._given else self.palette.ink
+            sheet.write(*rect.centre, token, colour=colour, size=_SIZE, anchor=0.5)
         return int(last)
 
     def _colour(self, share: float) -> str:

@@ -12,6 +12,7 @@ from lmexplorer.figures.perplexity.curves import zero_note
 from lmexplorer.figures.spec import Column, Format, Table
 from lmexplorer.figures.subject import Subject, caption
 
+_UNKNOWN_GAP = 0.02
 APART = "Models with different vocabularies are not ranked against each other."
 
 
@@ -65,6 +66,9 @@ def _remarks(subjects: Sequence[Subject], results: Sequence[Results]) -> list[st
         f"{formats.count(r.seen)} of {formats.count(r.sentences)} in {r.label}" for r in results if r.seen
     ]
     remarks = [f"Sentences that also occur in training flatter the models: {'; '.join(seen)}."] * bool(seen)
+    unknown = [scored.score.oov_rate for each in results for scored in each.scored[:1] if scored]
+    if unknown and max(unknown) - min(unknown) > _UNKNOWN_GAP:
+        remarks.append("<unk> is easy to predict, so compare these texts by “Without unknown”.")
     zeros = [
         f"{subject.label}: {zero_note(scored.score)}."
         for each in results

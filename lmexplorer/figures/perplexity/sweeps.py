@@ -16,7 +16,7 @@ from lmexplorer.figures.perplexity.curves import (
     zero_note,
 )
 from lmexplorer.figures.spec import Axis, Column, Line, Mark, Plot, Table
-from lmexplorer.figures.subject import default_label
+from lmexplorer.figures.subject import kind_label
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def curve_label(candidate: Candidate, variable: str) -> str:
     ]
     if candidate.members:
         unusual.insert(0, " + ".join(candidate.members))
-    name = candidate.kind.title if variable == "order" else default_label(candidate.kind, settings)
+    name = candidate.kind.title if variable == "order" else kind_label(candidate.kind, settings)
     return f"{name} ({', '.join(unusual)})" if unusual else name
 
 

@@ -1,6 +1,5 @@
 """What every drawn figure shares: painting, tooltips, clicks and the keyboard."""
 
-import html
 from typing import Any
 
 import pyqtgraph as pg
@@ -14,6 +13,7 @@ from lmexplorer.figures.drawing.targets import Hit, hit_at, hit_towards
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.paint import new_sheet, paint, qt_rect
+from lmexplorer.gui.widgets.parts import tip
 
 _STEPS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -22,12 +22,6 @@ _STEPS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Down: (0, 1),
 }
 ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
-
-
-def tooltip(text: str) -> str:
-    """Qt would take <s> for markup."""
-    wrapping = "pre" if max(map(len, text.split("\n"))) < 70 else "pre-wrap"
-    return text and f"<p style='white-space:{wrapping}'>{html.escape(text)}</p>"
 
 
 class Canvas(pg.GraphicsView):
@@ -100,7 +94,7 @@ class Canvas(pg.GraphicsView):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             hit = self.hit(QPointF(event.pos()))
-            QToolTip.showText(event.globalPos(), tooltip(hit.tip if hit else ""), self)
+            QToolTip.showText(event.globalPos(), tip(hit.tip if hit else ""), self)
             return True
         if event.type() == QEvent.Type.Leave:
             self._hover(None)

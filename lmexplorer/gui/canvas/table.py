@@ -1,8 +1,10 @@
 """A sortable table. Only the cells in sight are ever formatted, so its length does not matter."""
 
+from collections.abc import Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -23,8 +25,9 @@ from lmexplorer.figures.spec import Table, at
 from lmexplorer.figures.table_order import sorted_rows
 from lmexplorer.figures.table_text import as_csv
 from lmexplorer.gui import theme
-from lmexplorer.gui.canvas.base import ENTER, tooltip
+from lmexplorer.gui.canvas.base import ENTER
 from lmexplorer.gui.canvas.paint import paint
+from lmexplorer.gui.widgets.parts import tip
 
 Index = QModelIndex | QPersistentModelIndex
 Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
@@ -32,6 +35,7 @@ _SIDES = {"left": Align.AlignLeft, "centre": Align.AlignHCenter, "right": Align.
 _ROOT = QModelIndex()
 ROW_HEIGHT = 1.6  # lines of type
 _SORTED_AT_ONCE = 20_000
+_CELLS_AT_ONCE = 3_000
 
 
 @cache
@@ -70,8 +74,8 @@ class TableModel(QAbstractTableModel):
         return self.table.columns[index.column()].text(self.table.rows[index.row()])
 
     def _tip(self, index: Index) -> str:
-        tip = at(self.table.columns[index.column()].tips, self.table.rows[index.row()])
-        return tooltip(tip or (text if len(text := self._text(index)) > 30 else ""))
+        given = at(self.table.columns[index.column()].tips, self.table.rows[index.row()])
+        return tip(given or (text if len(text := self._text(index)) > 30 else ""))
 
     def _side(self, index: Index) -> Qt.AlignmentFlag:
         return _SIDES[self.table.columns[index.column()].side] | Align.AlignVCenter
@@ -100,7 +104,7 @@ class TableModel(QAbstractTableModel):
         arrow = {(section, False): " ↑", (section, True): " ↓"}.get(self.sorted_by, "")
         answers: dict[int, Any] = {
             Role.DisplayRole: column.name + arrow,
-            Role.ToolTipRole: tooltip(column.help),
+            Role.ToolTipRole: tip(column.help),
             Role.TextAlignmentRole: _SIDES[column.side] | Align.AlignVCenter,
         }
         return answers.get(role)
@@ -159,7 +163,9 @@ class TableGrid(QTableView):
 
     def _share_width(self) -> None:
         """Columns of text give up what is lacking, and all share what is over."""
-        widths, room = np.array(self._widths, float), self.viewport().width()
+        # A scroll bar's room is always kept: columns that followed it could bring it and banish it for ever.
+        room = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
+        widths = np.array(self._widths, float)
         least = np.minimum(widths, 9 * self.fontMetrics().height())
         if widths.sum() <= room:
             widths *= room / max(widths.sum(), 1)
@@ -167,6 +173,9 @@ class TableGrid(QTableView):
             widths -= spare * min((widths.sum() - room) / spare.sum(), 1)
         for column, width in enumerate(widths.tolist()):
             self.setColumnWidth(column, int(width))
+        # Left to Qt, the two scroll bars of a very short table can call each other up without end.
+        bar, too_wide = Qt.ScrollBarPolicy, widths.astype(int).sum() > room
+        self.setHorizontalScrollBarPolicy(bar.ScrollBarAlwaysOn if too_wide else bar.ScrollBarAlwaysOff)
 
     def _sort(self) -> None:
         header, table = self.horizontalHeader(), self._given
@@ -194,6 +203,17 @@ class TableGrid(QTableView):
             self.unsetCursor()
             self.cells.set_table(replace(self._given, order=done.result()))
 
+    def _copy(self, lines: Iterator[str], done: list[str]) -> None:
+        """A few rows at each turn of the event loop, so that a huge selection never stalls the window."""
+        rows = _CELLS_AT_ONCE // max(self.cells.columnCount(), 1) + 1
+        done += (more := list(islice(lines, rows)))
+        if len(more) == rows:
+            self.setCursor(Qt.CursorShape.BusyCursor)
+            QTimer.singleShot(0, self, lambda: self._copy(lines, done))
+        else:
+            self.unsetCursor()
+            QApplication.clipboard().setText("".join(done))
+
     def _pick(self, index: QModelIndex) -> None:
         if index.isValid() and (key := self.cells.key(index)) is not None:
             self.picked.emit(key)
@@ -209,7 +229,6 @@ class TableGrid(QTableView):
             table, spans = self.cells.table, self.selectionModel().selection()
             chosen = [table.rows[span.top() : span.bottom() + 1] for span in spans]  # type: ignore[attr-defined]
             if chosen:
-                lines = as_csv(replace(table, order=np.concatenate(chosen)), delimiter="\t")
-                QApplication.clipboard().setText("".join(lines))
+                self._copy(iter(as_csv(replace(table, order=np.concatenate(chosen)), delimiter="\t")), [])
         else:
             super().keyPressEvent(event)

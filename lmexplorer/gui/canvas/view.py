@@ -19,11 +19,11 @@ from PySide6.QtWidgets import (
 
 from lmexplorer.figures.spec import Figure, Graph, HeatMap, Panels, Passage, Plot, Table
 from lmexplorer.gui import theme
-from lmexplorer.gui.canvas.base import tooltip
 from lmexplorer.gui.canvas.graph import GraphCanvas
 from lmexplorer.gui.canvas.passage import PassageCanvas
 from lmexplorer.gui.canvas.plot import PlotCanvas
 from lmexplorer.gui.canvas.table import ROW_HEIGHT, TableGrid
+from lmexplorer.gui.widgets.parts import tip
 
 
 class FigureView(QWidget):
@@ -142,7 +142,7 @@ class _Titled(QWidget):
     def entitle(self, figure: Figure) -> None:
         for label, text in ((self._title, figure.title), (self._subtitle, figure.subtitle)):
             label.setText(text)
-            label.setToolTip(tooltip(figure.caption))
+            label.setToolTip(tip(figure.caption))
             label.setVisible(bool(text))
 
 

@@ -9,6 +9,7 @@ from lmexplorer.figures.drawing.zoom import showing
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.base import Canvas
+from lmexplorer.gui.widgets.parts import tip
 
 _NOTCH = 1.2
 _ZOOM_KEYS = {"+": _NOTCH, "=": _NOTCH, "-": 1 / _NOTCH}
@@ -20,7 +21,7 @@ class Zoomable(Canvas):
         self.frame = Frame(Rect(0, 0, 1, 1), (0, 0, 1, 1))
         self._given = Figure()
         self._reset = QPushButton("Reset view", self)
-        self._reset.setToolTip("Undo zooming and dragging (0, or a double click)")
+        self._reset.setToolTip(tip("Undo zooming and dragging (0, or a double click)"))
         self._reset.setAutoDefault(False)
         self._reset.clicked.connect(self.reset)
         self._reset.hide()

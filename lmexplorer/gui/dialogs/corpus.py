@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from lmexplorer.core.errors import UserError
+from lmexplorer.gui import theme
 from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.source import PASTE, SourceChooser
 from lmexplorer.gui.widgets.form import SettingsForm
@@ -37,7 +38,7 @@ class CorpusDialog(QDialog):
         columns = row(spacing=16)
         columns.addLayout(column(self.chooser.origin, self.chooser), 2)
         columns.addWidget(scrolling(column(*parts, STRETCH, spacing=4)), 1)
-        self.setLayout(column(columns, buttons, margin=14))
+        self.setLayout(column(columns, buttons, margin=theme.MARGIN))
         self.resize(980, 600)
 
         self.chooser.source_changed.connect(self._source_changed)

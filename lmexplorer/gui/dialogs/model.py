@@ -1,7 +1,5 @@
 """The form that adds or edits a model. It is made from the model's declared settings."""
 
-from itertools import pairwise
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QDialog,
@@ -14,6 +12,8 @@ from PySide6.QtWidgets import (
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings
+from lmexplorer.gui import theme
+from lmexplorer.gui.widgets.focus import step_focus
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, named, row, scrolling
 from lmexplorer.models.registry import MODELS, model_type
@@ -59,7 +59,7 @@ class ModelDialog(QDialog):
             self.estimate,
             buttons,
         )
-        self.setLayout(row(self.kinds, right, margin=14, spacing=14))
+        self.setLayout(row(self.kinds, right, margin=theme.MARGIN, spacing=14))
         self.resize(720, 500)
         self.kinds.currentRowChanged.connect(self._show_kind)
         self.members.itemChanged.connect(self._check)
@@ -74,6 +74,9 @@ class ModelDialog(QDialog):
         ticked = [each for each, state in zip(self._candidates, states, strict=True) if state.value]
         return ticked if self.name == _MIXTURE else []
 
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        return step_focus([self], forwards) or super().focusNextPrevChild(forwards)
+
     def _show_kind(self) -> None:
         kind = model_type(self.name)
         self.summary.setText(kind.summary)
@@ -84,8 +87,6 @@ class ModelDialog(QDialog):
         self.form.changed.connect(self._check)
         self._settings.insertWidget(0, self.form)
         self.form.show()
-        for first, second in pairwise([self.members, *self.form.focusable(), self.train]):
-            self.setTabOrder(first, second)
         for widget in (self.members_heading, self.members):
             widget.setVisible(self.name == _MIXTURE and bool(self._candidates))
         self._check()

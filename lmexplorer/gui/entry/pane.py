@@ -18,8 +18,8 @@ from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.entry.editor import Editor
 from lmexplorer.gui.entry.menu import OWN_SCRIPT, OptionsMenu
 from lmexplorer.gui.entry.strip import Strip
-from lmexplorer.gui.views.picker import ModelPicker
 from lmexplorer.gui.widgets.parts import ElidedLabel, column, row, tip
+from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.models.working import Working
 
 _PAUSE_MS = 250

@@ -11,7 +11,7 @@ from lmexplorer.apps.entry.typist import Suggestion
 from lmexplorer.core import formats
 from lmexplorer.figures.subject import Subject
 from lmexplorer.gui import theme
-from lmexplorer.gui.widgets.parts import row, tip
+from lmexplorer.gui.widgets.parts import named, row
 
 _Align = Qt.AlignmentFlag
 
@@ -77,8 +77,7 @@ class Strip(QWidget):
                 keys = f", or press {'Tab or ' * (n == 0)}Alt+{chip.number}" * bool(chip.number)
                 about = f"{subject.label}: {chip.word}, {chip.probability}\n"
                 about += f"Click to take it{keys}.\nRight-click to see why."
-            chip.setAccessibleName(chip.word or "No suggestion")
-            chip.setToolTip(tip(about))
+            named(chip, chip.word or "No suggestion", about)
             chip.update()
 
     def take(self, n: int) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
@@ -16,7 +16,7 @@ from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.canvas.view import FigureView
 from lmexplorer.gui.widgets.form import SettingsBar
-from lmexplorer.gui.widgets.parts import STRETCH, column, row
+from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, column, row
 from lmexplorer.models.base import Model
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.jobs import Job
@@ -139,6 +139,12 @@ class Page(QWidget):
     def figures(self) -> list[Figure]:
         """What is offered for export, the main figure first."""
         return [figure for canvas in self._canvases if canvas.isVisible() and (figure := canvas.figure())]
+
+    def hint(self, text: str) -> None:
+        """Say what to click, at the right of the controls."""
+        hint = ElidedLabel(text, quiet=True)
+        hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self.controls.addWidget(hint, 1)
 
     def new_canvas(self) -> FigureView:
         canvas = FigureView()

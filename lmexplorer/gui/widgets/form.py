@@ -36,15 +36,6 @@ class _Editors(QWidget):
             editor.set_value(getattr(settings, name))
         self.blockSignals(False)
 
-    def focusable(self) -> list[QWidget]:
-        """The controls in reading order, for a dialog that sets the order of the Tab key."""
-        tabbed = Qt.FocusPolicy.TabFocus.value
-        return [
-            each
-            for each in self.findChildren(QWidget)
-            if each.focusPolicy().value & tabbed and not each.focusProxy()
-        ]
-
     def _caption(self, editor: Editor) -> QWidget:
         caption = label("" if isinstance(editor, Tick) else editor.field.label)
         caption.setToolTip(editor.toolTip())

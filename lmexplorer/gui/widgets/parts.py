@@ -22,11 +22,13 @@ from PySide6.QtWidgets import (
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
 Item = QWidget | QLayout | None
+_TIP_LETTERS = 70
 
 
 def tip(text: str) -> str:
-    """A tooltip that wraps, and shows `<s>` as typed."""
-    return f"<p>{html.escape(text).replace(chr(10), '<br>')}</p>" if text else ""
+    """A tooltip that wraps if it is long, and shows `<s>` as typed."""
+    wrapping = "pre" if max(map(len, text.split("\n"))) < _TIP_LETTERS else "pre-wrap"
+    return text and f"<p style='white-space:{wrapping}'>{html.escape(text)}</p>"
 
 
 def named(widget: W, name: str, tooltip: str = "") -> W:

@@ -7,8 +7,8 @@ from lmexplorer.figures.inside.prediction import Chosen
 from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.canvas.view import FigureView
 from lmexplorer.gui.views.page import Page
-from lmexplorer.gui.views.picker import ModelPicker
 from lmexplorer.gui.widgets.parts import row
+from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.models.base import Model
 
 

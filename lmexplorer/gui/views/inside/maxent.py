@@ -6,7 +6,7 @@ from lmexplorer.figures.inside.prediction import PredictionOptions, firing_featu
 from lmexplorer.figures.inside.weights import WeightOptions, templates, weight_figures
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
-from lmexplorer.gui.widgets.parts import ElidedLabel, tip
+from lmexplorer.gui.widgets.parts import named
 from lmexplorer.models.maxent.model import Maxent
 
 
@@ -19,7 +19,7 @@ class FeaturesPage(InsideMaxent):
 
     def build(self) -> None:
         super().build()
-        self.controls.addWidget(ElidedLabel("Click a word to choose it, or a bar to see why.", quiet=True))
+        self.hint("Click a word to choose it, or a bar to see why.")
 
     def refresh(self) -> None:
         self.canvas.show_figure(firing_features(self.subject(), self.context, self.options))
@@ -34,8 +34,7 @@ class WeightsPage(InsideMaxent):
     def build(self) -> None:
         super().build()
         self.template = QComboBox()
-        self.template.setAccessibleName("Template")
-        self.template.setToolTip(tip("List one kind of feature only."))
+        named(self.template, "Template", "List one kind of feature only.")
         self.template.setSizeAdjustPolicy(self.picker.sizeAdjustPolicy())
         self.template.setMinimumContentsLength(10)
         self.template.setMinimumWidth(90)

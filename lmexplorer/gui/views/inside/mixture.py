@@ -11,7 +11,7 @@ from lmexplorer.figures.inside.mixture import Look, looks, mixture_figure
 from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import NothingToShow
-from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, row, tip
+from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, named, row, tip
 from lmexplorer.models.mixture import Mixture
 from lmexplorer.project.project import Entry
 
@@ -33,6 +33,7 @@ class MixturePage(InsidePage):
         self.controls.insertWidget(1, fit)
         self.controls.insertWidget(2, self.keep)
         self.panel = QScrollArea(widgetResizable=True)
+        self.panel.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.panel.setFrameShape(QFrame.Shape.NoFrame)
         self.body.insertWidget(1, self.panel)
         self.aside += [fit, self.keep, self.panel]
@@ -89,8 +90,7 @@ class MixturePage(InsidePage):
         for part, (name, _) in enumerate(parts):
             slider = QSlider(Qt.Orientation.Horizontal)
             slider.setMaximum(_STEPS)
-            slider.setAccessibleName(f"Weight of {name}")
-            slider.setToolTip(tip(f"The weight of {name}. The others make up the rest."))
+            named(slider, f"Weight of {name}", f"The weight of {name}. The others make up the rest.")
             slider.valueChanged.connect(partial(self._slid, part))
             caption, readout = ElidedLabel(name), label("0.000")
             caption.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 28)

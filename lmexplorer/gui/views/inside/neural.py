@@ -5,7 +5,6 @@ from lmexplorer.figures.inside.embeddings import MapOptions, map_figures
 from lmexplorer.figures.inside.prediction import PredictionOptions, context_influence
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
-from lmexplorer.gui.widgets.parts import ElidedLabel
 from lmexplorer.models.neural.model import NeuralModel
 
 
@@ -42,7 +41,7 @@ class InfluencePage(InsideNeural):
 
     def build(self) -> None:
         super().build()
-        self.controls.addWidget(ElidedLabel("Click a next word to choose it.", quiet=True))
+        self.hint("Click a next word to choose it.")
 
     def refresh(self) -> None:
         self.work(context_influence, self.subject(), self.context, self.options, then=self.canvas.show_figure)

@@ -11,8 +11,8 @@ from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.views.labs.application import ApplicationPage
 from lmexplorer.gui.views.page import NothingToShow
-from lmexplorer.gui.views.picker import ModelPicker
 from lmexplorer.gui.widgets.parts import label, row
+from lmexplorer.gui.widgets.pickers import ModelPicker
 
 _EXAMPLE = "Sound-alikes (model-written)"
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 from lmexplorer.analysis.maxent_bench import Solved, solved
 from lmexplorer.figures.maxent_bench import EXAMPLES, Example, bench_figures
 from lmexplorer.gui.views.page import Page
-from lmexplorer.gui.widgets.parts import button, column, label, row, tip
+from lmexplorer.gui.widgets.parts import button, column, label, named, row
 
 _HELP = {
     "outcomes": "One on each line. A constraint can call them a, b, c and so on.",
@@ -25,8 +25,7 @@ class MaxentPage(Page):
         self._solved: tuple[tuple[str, str], Solved] | None = None
         self.outcomes, self.constraints = self._box("outcomes"), self._box("constraints")
         self.weights = QLineEdit(placeholderText="such as 4 2", clearButtonEnabled=True)
-        self.weights.setAccessibleName("Weights")
-        self.weights.setToolTip(tip("Try weights of your own: one for each constraint, then the filler's."))
+        named(self.weights, "Weights", "Try weights of your own: one for each constraint, then the filler's.")
         self.weights.textEdited.connect(lambda text: self._change(weights=text))
         self.story = label(quiet=True, wrap=True)
         self.steps = [
@@ -82,8 +81,7 @@ class MaxentPage(Page):
 
     def _box(self, name: str) -> QPlainTextEdit:
         box = QPlainTextEdit(tabChangesFocus=True, placeholderText=_HELP[name])
-        box.setAccessibleName(name.capitalize())
-        box.setToolTip(tip(_HELP[name]))
+        named(box, name.capitalize(), _HELP[name])
         box.setMinimumHeight(2 * self.fontMetrics().height())
         box.textChanged.connect(lambda: self._edit(**{name: box.toPlainText()}))
         return box

@@ -12,8 +12,8 @@ from lmexplorer.figures.spec import Graph
 from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.dialogs.files import choose_target
 from lmexplorer.gui.views.page import Page
-from lmexplorer.gui.views.picker import ModelPicker
-from lmexplorer.gui.widgets.parts import tell
+from lmexplorer.gui.widgets.parts import tell, tip
+from lmexplorer.gui.widgets.pickers import ModelPicker
 
 
 class GraphPage(Page):
@@ -23,7 +23,7 @@ class GraphPage(Page):
         self.menu, opener = QMenu(self), QPushButton("Graph")
         self.menu.addAction("Save as GraphML…", self._choose_file)
         opener.setMenu(self.menu)
-        opener.setToolTip("Further things to do with this graph.")
+        opener.setToolTip(tip("Further things to do with this graph."))
         self.controls.addWidget(opener)
 
     def _choose_file(self) -> None:

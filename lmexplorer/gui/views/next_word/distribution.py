@@ -1,9 +1,8 @@
 """The next-word distribution of every ticked model."""
 
-
 from lmexplorer.figures.next_word import NextWordOptions, next_word
+from lmexplorer.gui import theme
 from lmexplorer.gui.views.page import Page
-from lmexplorer.gui.widgets.parts import ElidedLabel
 
 _MOST_ROWS = 4
 
@@ -12,10 +11,11 @@ class DistributionPage(Page):
     options_type = NextWordOptions
 
     def build(self) -> None:
-        self.controls.addWidget(ElidedLabel("Click a bar to see why, or a word to go on.", quiet=True))
+        self.hint("Click a bar to see why, or a word to go on.")
         self.summary = self.new_canvas()
         self.aside.append(self.summary)
         self.body.addWidget(self.summary)
+        theme.notifier().changed.connect(self.invalidate)
 
     def refresh(self) -> None:
         subjects = self.subjects()

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from lmexplorer.analysis.perplexity.texts import read_texts
 from lmexplorer.core.errors import UserError
+from lmexplorer.gui import theme
 from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.source import FILES, SourceChooser
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, row, tip
@@ -42,7 +43,7 @@ class AddTextDialog(QDialog):
         columns = row(spacing=16)
         columns.addLayout(column(self.chooser.origin, self.chooser), 2)
         columns.addLayout(column(label("Reading", bold=True), self.chooser.reading_panel, STRETCH), 1)
-        self.setLayout(column(columns, self.remark, buttons, margin=14))
+        self.setLayout(column(columns, self.remark, buttons, margin=theme.MARGIN))
         self.resize(940, 560)
 
         self.chooser.source_changed.connect(self._source_changed)

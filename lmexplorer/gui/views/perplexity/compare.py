@@ -13,9 +13,9 @@ from lmexplorer.figures.perplexity.bars import comparison_plot
 from lmexplorer.figures.perplexity.comparison import Results, Row, comparison_tables
 from lmexplorer.figures.spec import Figure
 from lmexplorer.figures.subject import Subject
-from lmexplorer.gui.views.perplexity.pickers import narrow_picker
 from lmexplorer.gui.views.perplexity.scored import ScoredPage
 from lmexplorer.gui.widgets.parts import named
+from lmexplorer.gui.widgets.pickers import Picker
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class ComparePage(ScoredPage):
 
     def build(self) -> None:
         super().build()
-        self.reference = narrow_picker("Test against", "The model that the paired test measures against.")
+        self.reference = Picker("Test against", "The model that the paired test measures against.")
         self.reference.activated.connect(lambda: self.share(reference=self.reference.currentData()))
         self.remove, self.removable = (
             named(QPushButton("Remove"), "Remove", "Remove a text that you added."),

@@ -19,6 +19,7 @@ from lmexplorer.analysis.perplexity.sweep import Candidate, Sweep
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.figures.perplexity.sweeps import curve_label
+from lmexplorer.gui import theme
 from lmexplorer.gui.widgets.parts import column, label, named
 from lmexplorer.text.corpus import Corpus
 
@@ -53,7 +54,7 @@ class SweepDialog(QDialog):
         rows = {"Against": self.variable, "": self.about, "Values": self.values, "Models": self.models}
         for name, widget in rows.items():
             form.addRow(name, widget)
-        self.setLayout(column(form, self.estimate, buttons, margin=14))
+        self.setLayout(column(form, self.estimate, buttons, margin=theme.MARGIN))
         self.resize(600, 520)
 
         self.variable.currentIndexChanged.connect(self._offer)

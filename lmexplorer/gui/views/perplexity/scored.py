@@ -13,9 +13,8 @@ from lmexplorer.figures.perplexity.text import Reader
 from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.views.page import Page
 from lmexplorer.gui.views.perplexity.add_text import AddTextDialog
-from lmexplorer.gui.views.perplexity.pickers import NARROW, narrow_picker
-from lmexplorer.gui.views.picker import ModelPicker
 from lmexplorer.gui.widgets.parts import button
+from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
 from lmexplorer.text.text import Text
 
 _MEMO = Memo()
@@ -104,7 +103,7 @@ class ReadingPage(ScoredPage):
 
     def build(self) -> None:
         super().build()
-        self.text_picker = narrow_picker("Text", "The text to score.")
+        self.text_picker = Picker("Text", "The text to score.")
         self.text_picker.textActivated.connect(lambda label: self.share(text=label, sentence=0))
         self.model_picker = self.new_picker("model", "The model that reads the text.")
         self.controls.insertWidget(0, self.text_picker, 2)

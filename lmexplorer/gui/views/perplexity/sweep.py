@@ -20,9 +20,9 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.tasks import Lane
 from lmexplorer.gui.views.page import Page
 from lmexplorer.gui.views.perplexity.new_sweep import SweepDialog
-from lmexplorer.gui.views.perplexity.pickers import narrow_picker
 from lmexplorer.gui.views.perplexity.training import levels
 from lmexplorer.gui.widgets.parts import button, named
+from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.registry import model_type
 from lmexplorer.text.corpus import Corpus
 
@@ -41,7 +41,7 @@ class SweepPage(Page):
         self._running: Record | None = None
         self._automatic: Record = {}
         self._marked: tuple[Corpus | None, str] = (None, "")
-        self.picker = narrow_picker("Sweep", "The sweeps kept in this project.")
+        self.picker = Picker("Sweep", "The sweeps kept in this project.")
         self.picker.activated.connect(lambda row: self._show(row - 1))
         self.new = button("New sweep…", self._ask, "Vary the order, the training size or any other setting.")
         self.keep = button("Keep the best", self._keep_best, "Make the best dev point a model on the shelf.")

@@ -19,7 +19,6 @@ from lmexplorer.figures.subject import Occurrences, Probability
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.perplexity.scored import ReadingPage
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
-from lmexplorer.text.text import UNK
 
 
 class TokensPage(ReadingPage):
@@ -91,7 +90,6 @@ class TokensPage(ReadingPage):
         text, (subject, scored) = self._shown
         self._position, word = position, int(scored.ids[position])
         self.bench.explain.emit(Probability(subject, scored.ids[:position], word))
-        self.lines.setEnabled(self._in_corpus() != UNK)
         self.detail.show()
         self._rivals_lane.run(
             rivals_plot,
@@ -103,16 +101,13 @@ class TokensPage(ReadingPage):
             failed=self.rivals.show_message,
         )
 
-    def _in_corpus(self) -> int:
-        """The chosen token's id in the corpus, which an imported model does not share."""
+    def _concordance(self) -> None:
         assert self._shown
         text, reader = self._shown
-        return int(
-            self.corpus.vocabulary.ids(spelt(text, reader.scored, self._position, self._position + 1))[0]
-        )
-
-    def _concordance(self) -> None:
-        self.bench.concordance.emit(Occurrences((self._in_corpus(),)))
+        # By its spelling: an imported model does not share the corpus's ids.
+        [word] = spelt(text, reader.scored, self._position, self._position + 1)
+        known = self.corpus.vocabulary.index.get(word)
+        self.bench.concordance.emit(word if known is None else Occurrences((known,)))
 
     def _distribution(self) -> None:
         assert self._shown

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QPushButton
 
 from lmexplorer.analysis.smoothing.methods import smoothers
 from lmexplorer.gui.views.page import Page
-from lmexplorer.gui.widgets.parts import tip
+from lmexplorer.gui.widgets.parts import named, tip
 from lmexplorer.project.project import Project
 
 
@@ -45,8 +45,7 @@ class MethodPicker(QComboBox):
 
     def __init__(self, page: Page, names: Iterable[str], usual: str) -> None:
         super().__init__()
-        self.setAccessibleName("Method")
-        self.setToolTip(tip("The smoothing method."))
+        named(self, "Method", "The smoothing method.")
         self._page, self._usual, kinds = page, usual, smoothers()
         for name in names:
             self.addItem(kinds[name].title, name)

@@ -9,7 +9,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import setting
 from lmexplorer.core.store import Record
 from lmexplorer.figures.smoothing.shrinking import size_figures
-from lmexplorer.figures.subject import default_label
+from lmexplorer.figures.subject import kind_label
 from lmexplorer.gui.views.page import NothingToShow, Page
 from lmexplorer.gui.views.smoothing.choosers import MethodPicker
 from lmexplorer.gui.widgets.parts import ask, button
@@ -70,7 +70,7 @@ class SizePage(Page):
             self.say(*reason.args)
             return
         points: list[Record] = []
-        label = default_label(model_type(name), options)
+        label = kind_label(model_type(name), options)
         measured = {"name": name, "label": label, "corpus": corpus.describe(), "points": points}
 
         def reached(point: Record) -> None:
