@@ -58,9 +58,10 @@ class Window(QMainWindow):
         named(self.context, "Context", "The words so far, which every view shares (Ctrl+L).")
         self.tabs = Tabs(bench)
         self.export = ExportButton(bench, self.tabs)
-        self.setCentralWidget(centre := QWidget())
+        self.centre = QWidget()
+        self.setCentralWidget(self.centre)
         top = row(label("Context"), self.context, self.export)
-        centre.setLayout(column(top, self.tabs, margin=8, spacing=4))
+        self.centre.setLayout(column(top, self.tabs, margin=8, spacing=4))
         self.why = WhyPanel(bench)
         self.why_dock = self._dock("Why?", _Area.RightDockWidgetArea, self.why)
         self.typing = TypingPane(bench)
@@ -207,7 +208,7 @@ class Window(QMainWindow):
         self.why_dock.raise_()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        parts = [self.sidebar.widget(), self.centralWidget(), self.why, self.typing]
+        parts = [self.lesson, self.corpus, self.shelf, self.centre, self.why, self.typing]
         return step_focus(parts, forwards) or super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -200,7 +200,8 @@ from lmexplorer.gui.window import Window
 def watch(window, show=Window.show):
     def look():
         if figure := window.tabs.page.canvas.figure():
-            print(figure.title, figure.y.categories[0], [entry.status for entry in window.session.project.entries])
+            statuses = [entry.status for entry in window.session.project.entries]
+            print(figure.title, figure.y.categories[0], statuses)
             window.close()
         else:
             QTimer.singleShot(1, look)

@@ -9,6 +9,7 @@ from lmexplorer.figures.drawing.sheet import SMALL, Frame, Rect, Sheet, Stroke
 from lmexplorer.figures.spec import Axis, at
 
 Span = tuple[float, float]
+_ROW, _SMALLEST_NAME = 1.05, 0.65  # of the type's size
 _SLANT = 40  # degrees, for names that do not fit upright
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -81,9 +82,13 @@ def draw_axes(sheet: Sheet, rect: Rect, x: Axis, y: Axis, spans: tuple[Span, Spa
     left_label, foot_label = (1.7 * em if axis.label else 0 for axis in (y, x))
 
     def rows(height: float) -> list[Tick]:
-        return ticks(y, spans[1], height / em / (1.05 if len(y.categories) else 3.2))
+        return ticks(y, spans[1], height / em / (_ROW * size if len(y.categories) else 3.2))
 
-    size = 1 if len(y.categories) else SMALL
+    size = SMALL
+    if len(y.categories):
+        # Names shrink a little before any is left out.
+        fitting = (rect.height - foot_label - 2.4 * em) / (_ROW * em * max(abs(high - low), 1))
+        size = min(fitting, 1) if fitting >= _SMALLEST_NAME else 1
     names = min(sheet.widest((tick.text for tick in rows(rect.height)), size), 0.35 * rect.width)
     inner = rect.inset(left_label + names + 0.6 * em, 0.5 * em, 1.2 * em, foot_label + 1.7 * em)
     columns, slant = _columns(sheet, x, spans[0], inner.width, 0.25 * rect.height)

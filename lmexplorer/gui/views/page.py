@@ -140,7 +140,7 @@ class Page(QWidget):
         """What is offered for export, the main figure first."""
         return [figure for canvas in self._canvases if canvas.isVisible() and (figure := canvas.figure())]
 
-    def hint(self, text: str) -> None:
+    def add_hint(self, text: str) -> None:
         """Say what to click, at the right of the controls."""
         hint = ElidedLabel(text, quiet=True)
         hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)

@@ -19,7 +19,7 @@ class FeaturesPage(InsideMaxent):
 
     def build(self) -> None:
         super().build()
-        self.hint("Click a word to choose it, or a bar to see why.")
+        self.add_hint("Click a word to choose it, or a bar to see why.")
 
     def refresh(self) -> None:
         self.canvas.show_figure(firing_features(self.subject(), self.context, self.options))

@@ -41,7 +41,7 @@ class InfluencePage(InsideNeural):
 
     def build(self) -> None:
         super().build()
-        self.hint("Click a next word to choose it.")
+        self.add_hint("Click a next word to choose it.")
 
     def refresh(self) -> None:
         self.work(context_influence, self.subject(), self.context, self.options, then=self.canvas.show_figure)

@@ -11,7 +11,7 @@ class DistributionPage(Page):
     options_type = NextWordOptions
 
     def build(self) -> None:
-        self.hint("Click a bar to see why, or a word to go on.")
+        self.add_hint("Click a bar to see why, or a word to go on.")
         self.summary = self.new_canvas()
         self.aside.append(self.summary)
         self.body.addWidget(self.summary)
