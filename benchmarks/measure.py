@@ -1,6 +1,5 @@
 """Timing things side by side, and the lines that report it."""
 
-import os
 import shutil
 import statistics
 import subprocess
@@ -12,6 +11,13 @@ from importlib.util import find_spec
 from pathlib import Path
 
 LMEXPLORER = (sys.executable, "-m", "lmexplorer")
+# A child's peak starts at its parent's size, so a small process stands between.
+_WATCHER = """
+import os, sys
+_, status, usage = os.wait4(os.posix_spawnp(sys.argv[1], sys.argv[1:], os.environ), 0)
+print("", usage.ru_maxrss, file=sys.stderr)
+sys.exit(bool(status))
+"""
 
 
 class Skipped(Exception):
@@ -31,17 +37,15 @@ def need_program(name):
 def run(*command, stdin: Path | None = None, stdout: Path | None = None) -> float:
     """Run a whole process, and return its peak memory in bytes."""
     with ExitStack() as files:
-        process = subprocess.Popen(
-            [str(part) for part in command],
+        done = subprocess.run(
+            [sys.executable, "-S", "-c", _WATCHER, *map(str, command)],
             stdin=files.enter_context(stdin.open("rb")) if stdin else subprocess.DEVNULL,
             stdout=files.enter_context(stdout.open("wb")) if stdout else subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
+            stderr=subprocess.PIPE,
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode:
-        raise subprocess.CalledProcessError(process.returncode, command)
-    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    if done.returncode:
+        raise RuntimeError(f"{command} failed: {done.stderr.decode(errors='replace')[-500:]}")
+    return int(done.stderr.split()[-1]) * (1 if sys.platform == "darwin" else 1024)
 
 
 def timed(work: Callable, *args) -> tuple:

@@ -1,4 +1,4 @@
-"""Explore n-gram, maximum-entropy and neural language models. See docs/api.md."""
+"""Explore n-gram, maximum-entropy and neural language models. See docs/commands.md."""
 
 from typing import TYPE_CHECKING, Any
 

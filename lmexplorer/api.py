@@ -1,5 +1,6 @@
 """The Python API."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from lmexplorer.core.errors import UserError
@@ -33,6 +34,12 @@ def load_corpus(
     return loading.load_corpus(loading.Source.of(path, dev=dev_file, test=test_file), *chosen)
 
 
-def train(corpus: Corpus, model: str, monitor: Monitor = SILENT, **settings: Any) -> Model:
-    """Train a model of the named kind. Any notices are kept in its `training.notices`."""
-    return registry.train(corpus, model, registry.model_type(model).settings_type.parse(settings), monitor)
+def train(
+    corpus: Corpus, model: str, *, sources: Sequence[Model] = (), monitor: Monitor = SILENT, **settings: Any
+) -> Model:
+    """Train a model of the named kind. Any notices are kept in its `training.notices`.
+
+    `sources` are the members of a mixture, or a neural model to go on training.
+    """
+    chosen = registry.model_type(model).settings_type.parse(settings)
+    return registry.train(corpus, model, chosen, monitor, sources)

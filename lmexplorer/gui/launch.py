@@ -5,9 +5,14 @@ import os
 import signal
 import sys
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.project.jobs import Pool
+
+if TYPE_CHECKING:
+    from lmexplorer.gui.window import Window
+    from lmexplorer.project.session import Session
 
 _INSTALL = (
     "On Debian or Ubuntu: sudo apt install libglib2.0-0 libgl1 libegl1 libfontconfig1 libxkbcommon0 "
@@ -53,15 +58,20 @@ def _show(pool: Pool, path: str | None) -> int:
     application = QApplication(["lmexplorer"])
     qInstallMessageHandler(None)
     pool.poll()
+    window = open_window(session)
+    for message in early_failures:
+        window.complain(message)
+    return application.exec()
+
+
+def open_window(session: "Session") -> "Window":
     from lmexplorer.gui.window import Window
 
     window = Window(session)
     sys.excepthook = window.report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
-    for message in early_failures:
-        window.complain(message)
-    return application.exec()
+    return window
 
 
 def launch(path: str | None) -> int:

@@ -47,13 +47,7 @@ class Projects(QObject):
 
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         project = self.session.own_project
-        name = (
-            project.path.stem
-            if project.path
-            else Path(project.corpus.name).stem
-            if project.corpus
-            else "project"
-        )
+        name = Path(project.path or (project.corpus.name if project.corpus else "project")).stem
         choose_target(
             self.window,
             "Save the project",
@@ -65,7 +59,7 @@ class Projects(QObject):
 
     def may_close(self) -> bool:
         """If not yet, the window is closed again once the user has answered or the save has ended."""
-        if self.session.saving:
+        if self.session.writing:
             self._close_when_saved = True
             return False
         if self._closing or not self.session.own_project.unsaved:
@@ -78,7 +72,7 @@ class Projects(QObject):
             path = abandoned[0]
             answers = {
                 "Recover": lambda: self.session.open_project(path, recovered=True),
-                "Discard": path.unlink,
+                "Discard": lambda: path.unlink(missing_ok=True),
                 "Ask next time": None,
             }
             ask(
@@ -101,8 +95,8 @@ class Projects(QObject):
     def _activity_changed(self) -> None:
         project = self.session.own_project
         name = project.path.name if project.path else "Untitled"
-        self.window.setWindowTitle(f"{name}[*]{' (saving…)' * bool(self.session.saving)} – lmexplorer")
+        self.window.setWindowTitle(f"{name}[*]{' (saving…)' * self.session.writing} – lmexplorer")
         self.window.setWindowModified(project.unsaved)
-        if self._close_when_saved and not self.session.saving:
+        if self._close_when_saved and not self.session.writing:
             self._close_when_saved = False
             QTimer.singleShot(0, self, self.window.close)

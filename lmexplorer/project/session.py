@@ -39,6 +39,7 @@ class Session:
 
         self.loading: Job | None = None
         self.saving: Job | None = None
+        self._writes = 0
         self.shelf = self._shelf_for(Project())
         self._set_aside: Shelf | None = None
 
@@ -58,6 +59,11 @@ class Session:
     @property
     def visiting(self) -> bool:
         return self._set_aside is not None
+
+    @property
+    def writing(self) -> bool:
+        """Whether quitting now would cut short a file that the user has asked for."""
+        return bool(self.saving or self._writes)
 
     def view_state(self, name: str) -> Record:
         """The record that a part of the window keeps in the project. Call `touch` if losing it would hurt."""
@@ -169,6 +175,18 @@ class Session:
         project.kept = True
         job = self.saving = Job(saving.save, (snapshot, path), done=end, failed=end)
         self.pool.submit(job)
+        self.activity_changed.emit()
+
+    def write(self, function: Callable[..., None], *args: Any, then: Callable[[], object]) -> None:
+        """Run a job that writes a file, such as one model's."""
+
+        def end(problem: str | None) -> None:
+            self._writes -= 1
+            self.activity_changed.emit()
+            self.failed.emit(problem) if problem else then()
+
+        self._writes += 1
+        self.pool.submit(Job(function, args, done=end, failed=end))
         self.activity_changed.emit()
 
     def visit(self, project: Project) -> None:

@@ -5,7 +5,7 @@ import time
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMenu
 
 from lmexplorer.gui.views.tabs import TABS, listings
 from lmexplorer.gui.window import Window
@@ -83,7 +83,7 @@ class Driver:
         """Pick the item that starts with `text` from a menu, or from the menu of that name in the bar."""
         if isinstance(menu, str):
             menu = next(
-                a.menu() for a in self.window.menuBar().actions() if a.text().replace("&", "") == menu
+                m for m in self.window.menuBar().findChildren(QMenu) if m.title().replace("&", "") == menu
             )
         menu.popup(self.window.mapToGlobal(self.window.rect().center()))
         action = next(a for a in menu.actions() if a.text().replace("&", "").startswith(text))

@@ -47,8 +47,10 @@ def _model_settings(args: argparse.Namespace) -> Settings:
         name, equals, values[name] = assignment.partition("=")
         if not equals:
             raise UserError(f"--set takes KEY=VALUE, not {assignment!r}.")
-    if args.order is not None:
+    if args.order is not None and "order" in kind.fields():
         values["order"] = args.order
+    elif args.order is not None:
+        Terminal().notice(f"--order is ignored: {args.model} is not a model of n-grams.")
     if args.seed is not None and "seed" in kind.fields():
         values["seed"] = args.seed
     return kind.parse(values)

@@ -14,7 +14,6 @@ from lmexplorer.gui.sidebar.card import Card
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row, scrolling
 from lmexplorer.models.base import Model
 from lmexplorer.project import work
-from lmexplorer.project.jobs import Job
 from lmexplorer.project.project import Entry
 
 
@@ -108,7 +107,6 @@ class ShelfPanel(QWidget):
         def start(path: Path) -> None:
             status = self.bench.status
             status.emit(f"Writing {path.name}…")
-            job = Job(write, (model, path), lambda _: status.emit(f"Saved {path}"), self.session.failed.emit)
-            self.session.pool.submit(job)
+            self.session.write(write, model, path, then=lambda: status.emit(f"Saved {path}"))
 
         choose_target(self, f"Save {entry.label}", entry.label, kind, suffix, start)

@@ -1,6 +1,5 @@
 """The pages that look at the corpus's counts, with no model from the shelf."""
 
-
 from lmexplorer.figures.smoothing.continuation import ContinuationOptions, continuation
 from lmexplorer.figures.smoothing.counts import CountOptions, HeldOutOptions, good_turing, held_out_counts
 from lmexplorer.figures.smoothing.sparse import SparseOptions, sparse_data
