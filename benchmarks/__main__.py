@@ -24,6 +24,7 @@ def main() -> None:
     print("| Work | lmexplorer | Peer | Ratio |\n|:--|:--|:--|:--|")
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["LMEXPLORER_HOME"] = scratch
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every start would be a first start
         os.environ.setdefault("QT_QPA_PLATFORM", "xcb" if os.environ.get("DISPLAY") else "offscreen")
         data = Data(args.data, Path(scratch), args.repeats)
         for group in GROUPS:

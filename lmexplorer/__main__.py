@@ -1,5 +1,6 @@
 """The `lmexplorer` program: a command, or else the window."""
 
+import gc
 import sys
 
 
@@ -12,7 +13,10 @@ def main() -> int:
 
         return launch(path)
 
-    return run(sys.argv[1:], window)
+    gc.set_threshold(50_000)  # our data is in arrays, so there is little to collect
+    status = run(sys.argv[1:], window)
+    gc.freeze()  # or leaving would take a last look at every object
+    return status
 
 
 if __name__ == "__main__":

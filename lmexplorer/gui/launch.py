@@ -1,6 +1,7 @@
 """Starting the window. The first worker is set going before Qt is imported, so the two overlap."""
 
 import ctypes
+import gc
 import os
 import signal
 import sys
@@ -57,7 +58,6 @@ def _show(pool: Pool, path: str | None) -> int:
     qInstallMessageHandler(starting)
     application = QApplication(["lmexplorer"])
     qInstallMessageHandler(None)
-    pool.poll()
     window = open_window(session)
     for message in early_failures:
         window.complain(message)
@@ -67,10 +67,12 @@ def _show(pool: Pool, path: str | None) -> int:
 def open_window(session: "Session") -> "Window":
     from lmexplorer.gui.window import Window
 
+    session.pool.poll()  # the corpus is read by now, so the first model can train while the window is built
     window = Window(session)
     sys.excepthook = window.report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
+    gc.freeze()  # what the imports made is never garbage, and would lengthen every collection
     return window
 
 

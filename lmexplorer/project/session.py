@@ -80,14 +80,13 @@ class Session:
 
     def start(self, path: Path | None = None) -> None:
         """Open what was named on the command line, or else the first corpus, with models to look at."""
-        self.shelf.add("modified-kneser-ney")
-        self.shelf.add("maxent", after=self.project.entries[0])
-        self.shelf.add("lstm", train=False)
-        self.project.saved_revision = self.project.revision
         if path:
             self.open(path)
         if not self.loading:
             self.open_corpus(Source(key=catalogue.FIRST))
+        self.shelf.add("maxent", after=self.shelf.add("modified-kneser-ney"))
+        self.shelf.add("lstm", train=False)
+        self.project.saved_revision = self.project.revision
 
     def open(self, *paths: Path) -> None:
         """Open whatever these are: a project, a model, or the files of a corpus."""

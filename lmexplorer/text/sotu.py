@@ -17,6 +17,7 @@ _SPEAKER = re.compile(
     r"|^(Rep\.|Representative( [A-Z][a-z]*\.?){1,3}) [A-Z]\w+\. .{0,55}$",
     re.MULTILINE,
 )
+_SIGNS_OF_A_SPEAKER = ("The President. ", "Audience member", "\nRep")
 
 
 def addresses() -> Iterator[Document]:
@@ -29,5 +30,8 @@ def addresses() -> Iterator[Document]:
     for row in csv.DictReader((data / "metadata.csv").read_text("utf-8").splitlines()):
         if row["sotu_type"] == "spoken":
             speech = (data / "speeches" / f"{row['fileid']}.txt").read_text("utf-8")
-            spoken = _SPEAKER.sub("", _NOTE.sub("", speech))
+            spoken = _NOTE.sub("", speech)
+            # The pattern is slow, and the window is waiting.
+            if any(sign in spoken for sign in _SIGNS_OF_A_SPEAKER):
+                spoken = _SPEAKER.sub("", spoken)
             yield Document(f"{row['president']} {row['year']}", spoken, row["party"])
