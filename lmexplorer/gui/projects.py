@@ -95,8 +95,11 @@ class Projects(QObject):
     def _activity_changed(self) -> None:
         project = self.session.own_project
         name = project.path.name if project.path else "Untitled"
-        self.window.setWindowTitle(f"{name}[*]{' (saving…)' * self.session.writing} – lmexplorer")
-        self.window.setWindowModified(project.unsaved)
+        title = f"{name}[*]{' (saving…)' * self.session.writing} – lmexplorer"
+        # This runs at every keystroke, and telling the window system takes a millisecond.
+        if (title, project.unsaved) != (self.window.windowTitle(), self.window.isWindowModified()):
+            self.window.setWindowTitle(title)
+            self.window.setWindowModified(project.unsaved)
         if self._close_when_saved and not self.session.writing:
             self._close_when_saved = False
             QTimer.singleShot(0, self, self.window.close)

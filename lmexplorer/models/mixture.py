@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -153,7 +154,7 @@ class Mixture(Model):
         """False if training text had to stand in for the dev text."""
         return _NOT_TUNED not in self.training.notices
 
-    @property
+    @cached_property
     def dev_perplexity(self) -> float:
         return perplexity_of(mixed_bits(self.weights, self.dev_probs))
 

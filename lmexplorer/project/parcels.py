@@ -10,6 +10,7 @@ import io
 import mmap
 import pickle
 import sys
+import threading
 import uuid
 from collections import deque
 from contextlib import suppress
@@ -25,6 +26,7 @@ from lmexplorer.text.vocabulary import Vocabulary
 _LARGE = 1 << 16
 _ALIGNMENT = 64
 _OPEN_FILES = 10_240
+_SLOW_TO_DELETE = 20_000_000
 
 
 class _Mapped(mmap.mmap):
@@ -107,11 +109,18 @@ def unpack(path: str) -> Any:
 def discard(path: str) -> bool:
     """Delete a parcel unless this process still needs it, and say whether it is gone."""
     if path not in _maps and path not in _word_lists:
-        # Windows refuses while a worker still has it mapped; the next round gets it.
         with suppress(OSError):
-            Path(path).unlink(missing_ok=True)
-            return True
-    return False
+            if Path(path).stat().st_size > _SLOW_TO_DELETE:
+                threading.Thread(target=_delete, args=(path,)).start()
+            else:
+                _delete(path)
+    return not Path(path).exists()
+
+
+def _delete(path: str) -> None:
+    # Windows refuses while a worker still has it mapped; the next round gets it.
+    with suppress(OSError):
+        Path(path).unlink()
 
 
 def discard_unused(folder: Path, owners: set[str]) -> None:

@@ -6,6 +6,7 @@ import sys
 import threading
 import time
 import traceback
+from contextlib import suppress
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -19,6 +20,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.project import parcels, scratch
 
 _REPORT_EVERY = 0.05
+_NICE = 10
 
 
 class _Reporter(Monitor):
@@ -72,15 +74,26 @@ def _run(parcel: str, reporter: _Reporter) -> tuple[str, object]:
         return "failed", (f"Unexpected {type(error).__name__}: {error}", traceback.format_exc())
 
 
+def _give_way() -> None:
+    """The window comes first when cores are short."""
+    with suppress(OSError, psutil.Error):
+        if sys.platform == "win32":
+            psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
+        elif sys.platform == "linux":
+            # Priority goes by thread here, and BLAS has started its own. A batch thread that wakes
+            # does not take the core from a keystroke.
+            for thread in psutil.Process().threads():
+                os.sched_setscheduler(thread.id, os.SCHED_BATCH, os.sched_param(0))
+                os.setpriority(os.PRIO_PROCESS, thread.id, _NICE)
+        else:
+            os.nice(_NICE)
+
+
 def serve(pipe: Connection, folder: Path) -> None:
     files.draft_listeners.append(partial(scratch.note_draft, folder))
     # Ctrl+C in a terminal reaches every process; the window decides what happens.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # The window comes first when cores are short.
-    if sys.platform == "win32":
-        psutil.Process().nice(psutil.BELOW_NORMAL_PRIORITY_CLASS)
-    else:
-        os.nice(5)
+    _give_way()
     orders: SimpleQueue[tuple[str, _Reporter]] = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, orders), daemon=True).start()
     while True:

@@ -11,6 +11,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.limits import require_memory
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import likeliest
 from lmexplorer.models.ngram.model import NgramModel
@@ -20,6 +21,7 @@ from lmexplorer.text.text import END, START
 MOST_SHOWN = 40
 _TOLERANCE = 1e-11
 _BASIS_NUMBERS = 30_000_000  # what the solver may keep in memory
+_BYTES_AN_NGRAM = 160
 
 
 @dataclass(frozen=True)
@@ -135,6 +137,7 @@ def _stationary(chain: _Transitions, monitor: Monitor) -> Floats:
 def long_run(model: NgramModel, monitor: Monitor = SILENT) -> LongRun:
     if not model.normalised:
         raise UserError(f"{model.title} gives scores, not probabilities, so it has no entropy rate.")
+    require_memory(_BYTES_AN_NGRAM * sum(map(len, model.trie.levels)), "Solving this chain")
     vocabulary, table = model.vocabulary, model.backoff_form(monitor.part(0, 0.15))
     chain, trie = _Transitions(table, vocabulary.conventions.start), table.trie
     mass = _stationary(chain, monitor.part(0.15, 1))

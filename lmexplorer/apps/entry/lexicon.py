@@ -33,6 +33,7 @@ class Lexicon:
         self._starts: Ints = np.zeros(0, np.intp)
         self._offered: Ints = np.zeros(0, np.intp)
         """The words proper: not punctuation, <unk> or </s>."""
+        self._initials: Ints = np.zeros(0, np.uint32)
         self._append([*vocabulary.words, *vocabulary.rare])
 
     def __len__(self) -> int:
@@ -47,7 +48,9 @@ class Lexicon:
         return np.array([index[word] for word in words], np.intp)
 
     def starting(self, prefix: str) -> Ints:
-        return self._matching(self._offered, caseless(prefix), 0)
+        if not (typed := caseless(prefix)):
+            return self._offered
+        return self._matching(self._offered[self._initials == ord(typed[0])], typed[1:], 1)
 
     def nearly_starting(self, prefix: str) -> Ints:
         """The words that start so but for one letter that is wrong, extra, missing or swapped."""
@@ -77,4 +80,5 @@ class Lexicon:
         self._offered = np.r_[self._offered, len(self) + proper]
         self._starts = np.r_[self._starts, len(self._letters) + starts]
         self._letters = np.r_[self._letters, letters]
+        self._initials = np.r_[self._initials, letters[starts[proper]]]
         self.words += words
