@@ -167,9 +167,10 @@ class Settings:
         return {name: getattr(self, name) for name in self.fields()}
 
     def describe(self) -> str:
-        """For captions: the common settings, and any others that differ from their defaults."""
+        """For captions: the common settings, less unticked ones, and any that differ from their defaults."""
         return ", ".join(
             f"{name.rstrip('_').replace('_', ' ')} {field.show(value)}"
             for name, field in self.fields().items()
-            if (value := getattr(self, name)) != field.default or not (field.more or value in ((), ""))
+            if (value := getattr(self, name)) != field.default
+            or not (field.more or value is False or value in ((), ""))
         )

@@ -10,6 +10,7 @@ from lmexplorer.models.terms import Number, Operation, Quantity, Term
 from lmexplorer.models.working import Step, Working
 
 _LONGEST_FRACTION = 10**9
+_UNBROKEN = 24
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "λ": "lambda", "μ": "mu", "σ": "sigma"}
 _GREEK |= {"θ": "theta", "Σ": "Sigma", "•": "bullet", "·": "cdot", "|": "mid"}
@@ -152,7 +153,9 @@ class Html(Notation):
 
     def name(self, quantity: Quantity) -> str:
         subscript = f"<sub>{self.words(quantity.subscript)}</sub>" if quantity.subscript else ""
-        argument = f"({self.words(quantity.argument)})" if quantity.argument else ""
+        # A line may break between quantities, but not inside a short one.
+        gap = "&nbsp;" if len(quantity.argument) < _UNBROKEN else " "
+        argument = f"\u2060({self.words(quantity.argument).replace(' ', gap)})" if quantity.argument else ""
         return f"<i>{self.words(quantity.symbol)}</i>{subscript}{argument}"
 
     def amount(self, quantity: Quantity, written: str) -> str:

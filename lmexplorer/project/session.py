@@ -121,7 +121,12 @@ class Session:
         self._load(opening.open_corpus, (source, self.project.context, *options), opened)
 
     def open_project(self, path: Path, recovered: bool = False) -> None:
+        revision = self.own_project.revision
+
         def opened(project: Project) -> None:
+            if self.own_project.unsaved and self.own_project.revision != revision:
+                self.failed.emit(f"Your work changed while {path.name} was being read, so it stays open.")
+                return
             project.path, project.revision = (None, 1) if recovered else (path, 0)
             project.kept = True
             if recovered:

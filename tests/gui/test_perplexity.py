@@ -1,6 +1,7 @@
 import math
 
 import pytest
+from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -77,6 +78,11 @@ def test_sweep_lambda_compare_the_best_and_score_the_test_text(app, tmp_path):
     assert cells(app.figure)["Paired test"][1] == "reference"
     app.select(app.page.bar.editors["show"].control, "bars")
     assert app.figure.series[1].values == table["Perplexity"][1::2]
+    app.export(tmp_path / "bars.pdf", size="One column")
+    (sheet,) = PdfReader(tmp_path / "bars.pdf").pages
+    assert (
+        sheet.mediabox.width == pytest.approx(8 / 2.54 * 72, abs=0.1) and "Test text" in sheet.extract_text()
+    )
 
     app.session.save(tmp_path / "work.lmxp")
     app.settle()
@@ -111,6 +117,7 @@ def test_from_another_text_to_a_word_and_its_lines(app, tmp_path):
     click_row(app, 0)
     assert cells(app.figure)["Sentence"] == ["sleeps hen blue", "red fox runs"]
     assert not started  # the table's scores serve here too
+    assert b"| sleeps hen blue |" in app.export(tmp_path / "sentences.md")
     click_row(app, 0)
     page = app.page
     assert isinstance(app.figure, Passage) and app.figure.tokens[0] == "sleeps"
