@@ -28,6 +28,7 @@ class Projects(QObject):
         session.activity_changed.connect(self._activity_changed)
         session.shelf_changed.connect(self._activity_changed)
         session.opened.connect(remember_file)
+        session.once_safe = self._once_safe
         self._activity_changed()
 
     def open(self, *paths: Path) -> None:

@@ -36,6 +36,8 @@ class Session:
         """Emits the path of a file that has been opened or saved."""
         self.failed = Event()
         """Emits a message for the user. What was open is still open."""
+        self.once_safe: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
+        """Is given a step that drops unsaved work. The window asks the user first."""
 
         self.loading: Job | None = None
         self.saving: Job | None = None
@@ -124,9 +126,11 @@ class Session:
         revision = self.own_project.revision
 
         def opened(project: Project) -> None:
-            if self.own_project.unsaved and self.own_project.revision != revision:
-                self.failed.emit(f"Your work changed while {path.name} was being read, so it stays open.")
-                return
+            # Reading takes a while, and whoever agreed to drop the work had not seen these changes.
+            changed = self.own_project.revision != revision
+            self.once_safe(lambda: show(project)) if changed else show(project)
+
+        def show(project: Project) -> None:
             project.path, project.revision = (None, 1) if recovered else (path, 0)
             project.kept = True
             if recovered:

@@ -115,10 +115,15 @@ def test_a_project_reopens_with_the_same_numbers(session, tmp_path):
 def test_work_done_while_another_project_is_read_is_not_dropped(session, tmp_path):
     session.save(tmp_path / "work.lmxp")
     settle(session.pool)
+    questions = []
+    session.once_safe = questions.append
     session.open(tmp_path / "work.lmxp")
     entry = session.shelf.add("katz")
     settle(session.pool)
-    assert entry in session.project.entries and "stays open" in session.problems[0]
+    assert entry in session.project.entries
+    (go_on,) = questions
+    go_on()
+    assert entry not in session.project.entries and not session.project.unsaved
 
 
 def test_a_failed_save_is_reported_and_the_work_is_still_unsaved(session, tmp_path):
