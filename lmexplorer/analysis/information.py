@@ -12,6 +12,7 @@ from typing import Self
 
 import numpy as np
 
+from lmexplorer.analysis.shares import moved
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 
@@ -53,10 +54,10 @@ def dragged(p: Floats, outcome: int, height: float) -> str:
     """The distribution, as it would be typed, with one bar set and the others keeping their proportions."""
     if len(p) == 1:
         return "1"
-    mine, others = 5 * round(200 * min(max(height, 0), 1)), np.delete(p, outcome)  # in thousandths
-    others = np.cumsum(others if others.any() else np.ones(len(others)))
-    shares = np.diff(np.round(others / others[-1] * (1000 - mine)), prepend=0)
-    return " ".join(f"{share / 1000:g}" for share in np.insert(shares, outcome, mine))
+    shares = moved(p, outcome, round(200 * min(max(height, 0), 1)) / 200)
+    # Rounding the running total keeps the sum at 1.
+    thousandths = np.diff(np.round(1000 * shares.cumsum() + 1e-6), prepend=0)
+    return " ".join(f"{share / 1000:g}" for share in thousandths)
 
 
 def _numbers(name: str, typed: str) -> list[Fraction]:

@@ -50,13 +50,6 @@ def after(blend: Blend, context: str, monitor: Monitor = SILENT) -> Blend:
     return replace(blend, context=ids, distributions=distributions)
 
 
-def moved(weights: Floats, part: int, weight: float) -> Floats:
-    """One weight set, and the others scaled to make up 1. If they were all zero, they share alike."""
-    others = np.arange(len(weights)) != part
-    rest = weights * others if weights[others].any() else 1.0 * others
-    return np.where(others, rest / rest.sum() * (1 - weight), weight)
-
-
 def _parts(mixture: Mixture) -> list[Mixture]:
     return [mixture.reweighted(only) for only in np.eye(len(mixture.weights)).tolist()]
 

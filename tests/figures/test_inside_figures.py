@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lmexplorer.analysis.mixing import moved
+from lmexplorer.analysis.shares import moved
 from lmexplorer.core.errors import UserError
 from lmexplorer.figures.inside.prediction import PredictionOptions, firing_features
 from lmexplorer.figures.subject import Subject

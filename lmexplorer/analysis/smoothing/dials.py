@@ -5,6 +5,8 @@ from typing import Any
 
 import numpy as np
 
+from lmexplorer.analysis.shares import moved
+from lmexplorer.core.arrays import Floats
 from lmexplorer.core.settings import Field
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.absolute import AbsoluteDiscounting
@@ -48,15 +50,14 @@ def _in_effect(model: Smoother, field: Field) -> Any:
     """A setting's value or, if it is on auto, what that came to at the top order."""
     value = getattr(model.settings, field.name)
     if isinstance(model, Interpolation) and field.name == "weights":
-        return _shares(np.array(model.parameters[::-1]), 1)
+        return _rounded(np.array(model.parameters[::-1]) / sum(model.parameters))
     if value is None and isinstance(model, AbsoluteDiscounting):
         return model.parameters[-1] if field.many else model.parameters[-1][0]
     return model.parameters if value is None and isinstance(model, AddLambda) else value
 
 
-def _shares(weights: np.ndarray, total: float) -> list[float]:
-    weights = weights if weights.any() else np.ones(len(weights))
-    return [float(f"{share:.3g}") for share in weights / weights.sum() * total]
+def _rounded(shares: Floats) -> list[float]:
+    return [float(f"{share:.3g}") for share in shares]
 
 
 def turned(model: Model, dial: Dial, value: float) -> dict[str, Any]:
@@ -64,7 +65,9 @@ def turned(model: Model, dial: Dial, value: float) -> dict[str, Any]:
     name = dial.field.name
     if dial.index is None:
         return {name: value}
-    others = [each.value for each in dials(model) if each.field.name == name and each.index != dial.index]
-    rest = np.array(others, float)
-    values = _shares(rest, 1 - value) if isinstance(model, Interpolation) else rest.round(3).tolist()
-    return {name: [*values[: dial.index], value, *values[dial.index :]]}
+    now = np.array([each.value for each in dials(model) if each.field.name == name], float)
+    values = (
+        _rounded(moved(now, dial.index, value)) if isinstance(model, Interpolation) else now.round(3).tolist()
+    )
+    values[dial.index] = value
+    return {name: values}

@@ -6,7 +6,8 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSlider, QWidget
 
-from lmexplorer.analysis.mixing import Blend, after, blend_of, moved
+from lmexplorer.analysis.mixing import Blend, after, blend_of
+from lmexplorer.analysis.shares import moved
 from lmexplorer.figures.inside.mixture import Look, looks, mixture_figure
 from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.views.inside.base import InsidePage
