@@ -1,6 +1,7 @@
 """The working of a probability, written as text, LaTeX or HTML."""
 
 import html
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -11,6 +12,7 @@ from lmexplorer.models.working import Step, Working
 
 _LONGEST_FRACTION = 10**9
 _UNBROKEN = 24
+_CELL = '<td valign="middle">'
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
 _GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "λ": "lambda", "μ": "mu", "σ": "sigma"}
 _GREEK |= {"θ": "theta", "Σ": "Sigma", "•": "bullet", "·": "cdot", "|": "mid"}
@@ -143,7 +145,12 @@ class Latex(Notation):
 
 
 class Html(Notation):
-    """Each count may be a link, whose target is the ids of its n-gram."""
+    """Each count may be a link, whose target is the ids of its n-gram.
+
+    Qt's rich text has no inline blocks, so a formula is a row of table cells, and a fraction is one of them.
+    """
+
+    stacks_fractions = True
 
     def __init__(self, linked: bool) -> None:
         self.linked = linked
@@ -162,6 +169,22 @@ class Html(Notation):
         if not (quantity.ngram and self.linked):
             return written
         return f'<a href="ngram:{",".join(map(str, quantity.ngram))}">{written}</a>'
+
+    def row(self, formula: str, attributes: str = 'align="center"') -> str:
+        return f'<table {attributes} cellspacing="0"><tr>{_CELL}{formula}</td></tr></table>'
+
+    def fraction(self, top: str, bottom: str) -> str:
+        top, bottom = (self.row(part) if _CELL in part else part for part in (top, bottom))
+        rows = f'<tr><td align="center" class="over">{top}</td></tr><tr><td align="center">{bottom}</td></tr>'
+        return f'</td>{_CELL}<table class="fraction" cellspacing="0">{rows}</table></td>{_CELL}'
+
+    def side(self, side: str) -> str:
+        """One right-hand side. What is added to a fraction goes under it, since cells wrap badly."""
+        side = re.sub(" ([+−×]) ", r" \1&nbsp;", side)
+        if _CELL not in side:
+            return f'<p class="side">{side}</p>'
+        first, *added = side.split(f"</td>{_CELL} +") if side.count("<table") == 1 else [side]
+        return self.row(first, 'class="side"') + "".join(f'<p class="added">+{rest}</p>' for rest in added)
 
     def ratio(self, value: Fraction) -> str:
         # A word joiner keeps the fraction on one line.
@@ -204,7 +227,7 @@ class Written:
         blocks = [f'<p class="note">{notation.words(note)}</p>' for note in self.working.notes]
         for step in reversed(self.working.steps):
             blocks.append(f'<p class="name">{notation.name(step.name)}</p>')
-            blocks += [f'<p class="side">{side}</p>' for side in notation.sides(step)]
+            blocks += map(notation.side, notation.sides(step))
             if step.remark:
                 blocks.append(f'<p class="remark">{notation.words(step.remark)}</p>')
         return "".join(blocks)

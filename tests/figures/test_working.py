@@ -1,9 +1,10 @@
 from fractions import Fraction
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
 
-from lmexplorer.figures.working import Latex, Notation, Written
+from lmexplorer.figures.working import Html, Latex, Notation, Written
 from lmexplorer.models.terms import Quantity
 from tests.helpers import SAM, corpus_of, trained
 
@@ -41,3 +42,18 @@ def test_corpus_words_stay_text():
     written = Written(model.working(model.vocabulary.context("<b> 5%"), model.vocabulary.index["a_b"]))
     assert "<b>" not in written.html() and "&lt;b&gt;" in written.html()
     assert r"\text{5\%}" in written.latex() and "a_b" not in written.latex()
+
+
+@pytest.mark.parametrize(
+    ("term", "above", "lines"),
+    [(A / B + B * B, ["6"], ["=63", "+3×3"]), ((A / B + B) / A, ["63+3", "6"], ["=63+36"])],
+)
+def test_fractions_are_stacked_on_screen(term, above, lines):
+    notation = Html(linked=False)
+    side = notation.side(f"= {notation.term(term, True)}").replace("&nbsp;", "").replace("> ", ">")
+    page = ElementTree.fromstring(f"<div>{side}</div>")
+
+    def texts(elements):
+        return ["".join(each.itertext()).replace(" ", "") for each in elements]
+
+    assert (texts(page.iterfind(".//td[@class='over']")), texts(page)) == (above, lines)
