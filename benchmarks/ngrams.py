@@ -80,7 +80,8 @@ def queries(data):
     contexts = [" ".join(line.split()[:6]) for line in held_out.splitlines()[:50]]
 
     def our_distributions():
-        return [ours.distribution(ours.vocabulary.context(context)) for context in contexts]
+        for context in contexts:
+            ours.distribution(ours.vocabulary.context(context))
 
     def their_distributions():
         for context in contexts:

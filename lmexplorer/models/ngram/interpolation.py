@@ -85,14 +85,12 @@ class Interpolation(Smoother):
 
     def _frequencies(self, lookup: Lookup) -> tuple[Floats, Floats]:
         """For each order from 0 and each token: its relative frequency, and 1 if its history was seen."""
-        tokens = np.flatnonzero(self.vocabulary.predicted[lookup.ids])
-        estimates, usable = np.zeros((2, self.order + 1, len(tokens)))
-        unigrams = np.asarray(self.counts(1), float)
-        estimates[0], estimates[1] = 1 / self.vocabulary.size, unigrams[lookup.ids[tokens]] / unigrams.sum()
-        usable[:2] = 1
-        for n in range(2, self.order + 1):
-            at, pair = lookup.evidence(n, self.counts(n)), lookup.longest[n][tokens] - lookup.bounds[n - 1]
-            reached = pair >= 0
-            usable[n, reached] = at.total[pair[reached]] > 0
-            estimates[n, reached] = (at.count / np.maximum(at.total, 1))[pair[reached]]
-        return estimates, usable
+        ids, unigrams = lookup.ids, np.asarray(self.counts(1), float)
+        estimates, usable = np.zeros((2, self.order + 1, len(ids)))
+        estimates[0], estimates[1], usable[:2] = 1 / self.vocabulary.size, unigrams[ids] / unigrams.sum(), 1
+        for piece in lookup.pieces:
+            at = piece.evidence(self.counts(piece.n))
+            usable[piece.n, piece.tokens] = at.total[piece.pair] > 0
+            estimates[piece.n, piece.tokens] = (at.count / np.maximum(at.total, 1))[piece.pair]
+        predicted = self.vocabulary.predicted[ids]
+        return estimates[:, predicted], usable[:, predicted]

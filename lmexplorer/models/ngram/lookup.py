@@ -1,4 +1,7 @@
-"""A text looked up in a trie, once, for any number of formulas."""
+"""A text looked up in a trie: piece by piece, or once for any number of formulas."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,56 +13,55 @@ from lmexplorer.text.text import END, START
 from lmexplorer.text.vocabulary import Vocabulary
 
 
-class Lookup:
-    """The distinct (history, word) pairs of a text whose history is in the trie, order by order.
+@dataclass(frozen=True, eq=False)
+class Piece:
+    """Some tokens whose history of order n is in the trie, and their distinct (history, word) pairs."""
 
-    Pairs are numbered through all orders: the words of the vocabulary, then the bigram pairs, and so on.
-    A lookup serves every model over the same counts, up to the trie's order: see `NgramModel.score_of`.
-    """
+    n: int
+    match: Match
+    tokens: Ints
+    """Places in the text."""
+    pair: Ints
+    """For each of those, its index into the match."""
+    examples: Ints
+    """For each pair, one of its places."""
+    _evidence: dict[int, Evidence] = field(default_factory=dict)
+
+    def evidence(self, counts: Ints | None) -> Evidence:
+        """Kept, with the sums it has worked out, so that a slider only applies its formula again."""
+        if id(counts) not in self._evidence:
+            self._evidence[id(counts)] = Evidence(self.n, counts, self.match)
+        return self._evidence[id(counts)]
+
+
+def pieces(trie: Trie, vocabulary: Vocabulary, ids: Ints) -> Iterator[Piece]:
+    """From bigrams up. Each is small enough to be worked through in the processor's cache."""
+    history = np.concatenate([[END], ids], dtype=np.int32)[:-1]
+    at = np.arange(len(ids)) if vocabulary.conventions.start else np.flatnonzero(history != END)
+    history[history == END] = START
+    words, ends = narrow(ids), np.flatnonzero(ids == END)
+    for n in range(2, trie.order + 1):
+        # The n-gram that ends at one token is the next token's history, one order up.
+        rows = np.full(len(ids) + 1, -1, np.int32)
+        for match, tokens, pair, first in trie.matches(n, history.take(at), words.take(at), at):
+            yield Piece(n, match, tokens, pair, tokens.take(first))
+            if n < trie.order:
+                rows[1:][tokens] = match.found().take(pair)
+        rows[1:][ends] = -1
+        history = rows[:-1]
+        at = np.flatnonzero(history >= 0)
+
+
+def history_lengths(vocabulary: Vocabulary, ids: Ints) -> Ints:
+    """How many tokens of its own sentence, with any <s>, come before each token."""
+    places = np.arange(len(ids))
+    beginnings = np.maximum.accumulate(np.where(np.roll(ids, 1) == END, places, 0))
+    lengths: Ints = places - beginnings + vocabulary.conventions.start
+    return lengths
+
+
+class Lookup:
+    """It serves every model over the same counts, up to the trie's order: see `NgramModel.score_of`."""
 
     def __init__(self, trie: Trie, vocabulary: Vocabulary, ids: Ints) -> None:
-        self.trie, self.ids, self.start = trie, ids, vocabulary.conventions.start
-        self.bounds = [0, len(vocabulary)]
-        """The pairs of order n are numbered from `bounds[n - 1]` to `bounds[n]`."""
-        self.longest: dict[int, Ints] = {1: ids}
-        """By order, each token's longest pair up to that order."""
-        self.lower: dict[int, Ints] = {}
-        """By order, the pair that each pair backs off to."""
-        self._matches: dict[int, Match] = {}
-        self._evidence: dict[tuple[int, int], Evidence] = {}
-        self._unseen: dict[int, Ints] = {}
-
-        history = np.concatenate([[END], ids], dtype=np.int32)[:-1]
-        at = np.arange(len(ids)) if self.start else np.flatnonzero(history != END)
-        history = np.where(history == END, START, history).take(at)
-        goes_on, words = np.append(ids[:-1] != END, False), narrow(ids)
-        for n in range(2, trie.order + 1):
-            match, order, pair = trie.match(n, history, words.take(at))
-            at = at.take(order)
-            self._matches[n] = match
-            longest = self.longest[n] = self.longest[n - 1].astype(np.int32)
-            self.lower[n] = np.empty(len(match.rows), np.int32)
-            self.lower[n][pair] = longest.take(at)
-            longest[at] = np.add(pair, self.bounds[-1], dtype=np.int32)
-            self.bounds.append(self.bounds[-1] + len(match.rows))
-            if n < trie.order:
-                found = np.flatnonzero(match.seen.take(pair) & goes_on.take(at))
-                at, history = at.take(found) + 1, match.rows.take(pair.take(found))
-
-    def evidence(self, n: int, counts: Ints | None) -> Evidence:
-        """Kept, with the sums it has worked out, so that a slider only applies its formula again."""
-        if (key := (n, id(counts))) not in self._evidence:
-            self._evidence[key] = Evidence(n, counts, self._matches[n])
-        return self._evidence[key]
-
-    def unseen_histories(self, order: int) -> Ints:
-        """For each token, how many of its histories up to an order are not in the trie."""
-        if order not in self._unseen:
-            self._unseen[order] = np.zeros(len(self.ids), np.int8)
-            # Whether the sentence so far is long enough for a history of order n.
-            goes_on = np.concatenate([[False], self.ids != END])[:-1]
-            possible = goes_on | self.start
-            for n in range(2, order + 1):
-                self._unseen[order] += possible & (self.longest[n] < self.bounds[n - 1])
-                possible = np.roll(possible, 1) & goes_on
-        return self._unseen[order]
+        self.trie, self.ids, self.pieces = trie, ids, list(pieces(trie, vocabulary, ids))

@@ -1,6 +1,6 @@
 """What all n-gram models share: applying one formula at each order in turn, from unigrams up."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
 from lmexplorer.models.ngram.explanation import Explanation, NamedEvidence
-from lmexplorer.models.ngram.lookup import Lookup
+from lmexplorer.models.ngram.lookup import Lookup, Piece, history_lengths, pieces
 from lmexplorer.models.ngram.sorting import in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.ngram.trie import Trie
@@ -19,7 +19,7 @@ from lmexplorer.models.score import Score
 from lmexplorer.models.working import Working
 from lmexplorer.text.text import END, START
 
-_BLOCK = 1 << 19  # tokens scored at a time
+_BLOCK = 1 << 20  # tokens scored at a time
 _COMMON = 32  # followers
 _NO_WORDS = np.zeros(0, np.intp)
 
@@ -107,10 +107,14 @@ class NgramModel(Model):
 
     def log_probs(self, ids: Ints) -> Floats:
         blocks = [ids]
-        if len(ids) > _BLOCK // 4:
-            ends, pieces = np.flatnonzero(ids == END) + 1, 2 * -(-len(ids) // (2 * _BLOCK))
-            blocks = np.split(ids, ends[np.arange(1, pieces) * len(ends) // pieces] if len(ends) else [])
-        return np.concatenate(list(in_parallel(lambda block: self.log_probs_of(self.look_up(block)), blocks)))
+        if len(ids) > _BLOCK // 8:
+            ends, parts = np.flatnonzero(ids == END) + 1, 2 * -(-len(ids) // (2 * _BLOCK))
+            blocks = np.split(ids, ends[np.arange(1, parts) * len(ends) // parts] if len(ends) else [])
+
+        def score(block: Ints) -> Floats:
+            return self._log_probs(block, pieces(self.trie, self.vocabulary, block))
+
+        return np.concatenate(list(in_parallel(score, blocks)))
 
     def look_up(self, ids: Ints) -> Lookup:
         return Lookup(self.trie, self.vocabulary, ids)
@@ -120,23 +124,30 @@ class NgramModel(Model):
         shared = zip(lookup.trie.levels, self.trie.levels, strict=False)
         if lookup.trie.order < self.order or any(theirs is not ours for theirs, ours in shared):
             return self.log_probs(lookup.ids)
-        bounds, uniform = lookup.bounds, 1 / self.vocabulary.size
-        direct, skip = self._direct, self.unseen_history_weight
-        p = np.empty(bounds[self.order])
-        p[: bounds[1]] = self._unigrams
+        return self._log_probs(lookup.ids, (piece for piece in lookup.pieces if piece.n <= self.order))
+
+    def _log_probs(self, ids: Ints, looked_up: Iterable[Piece]) -> Floats:
+        uniform, direct, skip = 1 / self.vocabulary.size, self._direct, self.unseen_history_weight
+        p = self._unigrams.take(ids)
+        # How many of each token's histories are not in the trie, if that matters.
+        skipped = (
+            np.minimum(history_lengths(self.vocabulary, ids), self.window) if direct or skip != 1 else None
+        )
         with np.errstate(divide="ignore", invalid="ignore"):
-            for n in range(2, self.order + 1):
-                at, lower = lookup.evidence(n, self.counts(n)), uniform if direct else p.take(lookup.lower[n])
-                p[bounds[n - 1] : bounds[n]] = self.probability(at, lower)
+            for piece in looked_up:
+                at = piece.evidence(self.counts(piece.n))
+                lower = uniform if direct else p.take(piece.examples)
+                values = self.probability(at, lower)
                 if self.table is None:
                     # A word, or the last words of a sentence, may be in the trie with nothing after them.
-                    np.copyto(p[bounds[n - 1] : bounds[n]], skip * lower, where=at.total == 0)
-            longest = lookup.longest[self.order]
-            logs: Floats = np.log2(p, out=p).take(longest)
-        if direct or skip != 1:
-            skipped = lookup.unseen_histories(self.order)
+                    np.copyto(values, skip * lower, where=at.total == 0)
+                p[piece.tokens] = values.take(piece.pair)
+                if skipped is not None:
+                    skipped[piece.tokens] -= 1
+            logs: Floats = np.log2(p, out=p)
+        if skipped is not None:
             logs = np.where(skipped, np.log2(uniform), logs) if direct else logs + skipped * np.log2(skip)
-            logs[~self.vocabulary.predicted[lookup.ids]] = -np.inf
+            logs[~self.vocabulary.predicted[ids]] = -np.inf
         return logs
 
     def score_of(self, lookup: Lookup) -> Score:

@@ -21,14 +21,15 @@ def pair_keys(major: Ints, minor: Ints, minor_bits: int) -> Ints:
     return keys
 
 
-def sort_with_order(keys: Ints) -> tuple[Ints, Ints]:
-    """The keys in order, and where each came from."""
-    bits = len(keys).bit_length()
+def sort_with_order(keys: Ints, places: Ints | None = None) -> tuple[Ints, Ints]:
+    """The keys in order, and where each came from: its index, or else its entry in the ascending `places`."""
+    places = np.arange(len(keys)) if places is None else places
+    bits = int(places[-1:].sum()).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         order = np.argsort(keys, kind="stable")
-        return keys[order], order
+        return keys[order], places[order]
     # Carrying the position in the spare bits is several times faster than argsort.
-    packed = pair_keys(keys, np.arange(len(keys)), bits)
+    packed = pair_keys(keys, places, bits)
     packed.sort()
     order = packed & ((1 << bits) - 1)
     packed >>= bits

@@ -1,7 +1,7 @@
 """N-grams as a flat trie: for each order, a few arrays sorted by history and then by last word."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -13,6 +13,7 @@ from lmexplorer.models.ngram.sorting import in_parallel, narrow, offsets, pair_k
 from lmexplorer.text.text import START
 
 _BLOCK = 1 << 18
+_STRETCH = 1 << 15
 
 
 @dataclass(eq=False)
@@ -56,6 +57,10 @@ class Match:
     rows: Ints
     """For each pair, its row; meaningless unless `seen`."""
     seen: Bools
+
+    def found(self) -> Ints:
+        """For each pair, its row or −1."""
+        return np.where(self.seen, self.rows, -1).astype(np.int32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -132,18 +137,28 @@ class Trie:
 
         def search(start: int) -> None:
             at = start + np.flatnonzero(histories[start : start + _BLOCK] >= 0)
-            match, order, pair = self.match(n, histories[at], words[at])
-            rows[at[order]] = np.where(match.seen, match.rows, -1)[pair]
+            for match, places, pair, _ in self.matches(n, histories[at], words[at], at):
+                rows[places] = match.found().take(pair)
 
         list(in_parallel(search, range(0, len(words), _BLOCK)))
         return rows
 
-    def match(self, n: int, histories: Ints, words: Ints) -> tuple[Match, Ints, Ints]:
-        """Look up pairs; also give their sorted order and, in that order, each one's index in the match."""
-        level, bits = self[n], len(self[1]).bit_length()
-        keys, order = sort_with_order(pair_keys(histories, words, bits))
-        first, pair = runs(keys)
-        keys = keys.take(first)
+    def matches(
+        self, n: int, histories: Ints, words: Ints, places: Ints
+    ) -> Iterator[tuple[Match, Ints, Ints, Ints]]:
+        """Look up the pairs at some places, a stretch at a time in sorted order.
+
+        With each match come its places, each one's index into it, and where among them each pair first is.
+        """
+        bits = len(self[1]).bit_length()
+        keys, places = sort_with_order(pair_keys(histories, words, bits), places)
+        for start in range(0, len(keys), _STRETCH):
+            stretch = slice(start, start + _STRETCH)
+            first, pair = runs(keys[stretch])
+            yield self._match(self[n], keys[stretch].take(first), bits), places[stretch], pair, first
+
+    @staticmethod
+    def _match(level: Level, keys: Ints, bits: int) -> Match:
         of_pair = keys >> bits
         first, history = runs(of_pair)
         distinct = of_pair.take(first)
@@ -153,14 +168,14 @@ class Trie:
         followers = np.arange(len(owner))
         followers += (low - bounds[:-1]).take(owner)
         if not len(followers):
-            return Match(distinct, followers, owner, history, keys * 0, keys < 0), order, pair
+            return Match(distinct, followers, owner, history, keys * 0, keys < 0)
         known = pair_keys(distinct.take(owner), level.words.take(followers), bits)
         # Most long histories have one follower, so only the pairs that come after the first are searched for.
         place = np.minimum(bounds.take(history), len(known) - 1, dtype=np.intp)
         later = np.flatnonzero(known.take(place) < keys)
         place[later] = np.searchsorted(known[:-1], keys.take(later))
         rows, seen = followers.take(place), known.take(place) == keys
-        return Match(distinct, followers, owner, history, rows, seen), order, pair
+        return Match(distinct, followers, owner, history, rows, seen)
 
     def match_all(self, n: int, low: int, high: int) -> Match:
         """Every n-gram after a range of histories, and then an unseen word for each history that has any."""

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lmexplorer.models.ngram import model as engine
-from lmexplorer.models.ngram import smoother
+from lmexplorer.models.ngram import smoother, trie
 from lmexplorer.models.ngram.imported import ImportedModel
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 from tests.models.ngram.plain import NAMES, NORMALISED, Plain, method
@@ -77,7 +77,8 @@ def test_what_a_model_remembers_changes_neither_its_answers_nor_its_pickle(monke
 def test_a_long_text_is_scored_in_blocks(monkeypatch):
     model, ids, _, _ = prepared("kneser-ney", "five")
     whole = model.log_probs(ids)
-    monkeypatch.setattr(engine, "_BLOCK", 4)
+    monkeypatch.setattr(engine, "_BLOCK", 8)
+    monkeypatch.setattr(trie, "_STRETCH", 3)
     assert model.log_probs(ids).tolist() == whole.tolist()
     assert model.log_probs(ids[:-2]).tolist() == whole[:-2].tolist()
     assert model.log_probs(ids[:0]).tolist() == []
