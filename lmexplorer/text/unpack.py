@@ -162,7 +162,7 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     except UnicodeError as error:
         line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
         raise UserError(
-            f"{name} is not in the encoding {encoding} (line {line:,}). Choose another."
+            f"{name} is not text in the encoding {encoding} (line {line:,}). Choose another."
         ) from None
     # Arrays of small numbers are valid UTF-16, but no text is full of NULs.
     if "\0" in string and string.rstrip("\0").count("\0") > len(string) / 200:
