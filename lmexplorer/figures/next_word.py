@@ -13,11 +13,18 @@ from lmexplorer.figures.subject import NextToken, Probability, Subject, caption
 from lmexplorer.text.tokenize import split_tokens
 
 _LONGEST_TITLE = 60
+_ROOM_FOR_BARS = 30
 
 
 @dataclass(frozen=True)
 class NextWordOptions(Settings):
-    top: int = setting(10, "How many of the likeliest words to show.", label="Words", low=1, high=50)
+    top: int | None = setting(
+        None,
+        "How many of the likeliest words to show. Auto shows up to ten, and fewer for many models.",
+        label="Words",
+        low=1,
+        high=50,
+    )
     find: str = setting("", "Show these words too, however unlikely they are.")
     log: bool = setting(False, "A logarithmic axis shows small probabilities.", label="Log scale")
 
@@ -44,7 +51,8 @@ def _bars(subject: Subject, words: list[str], forecast: Forecast) -> Bars:
 def next_word(subjects: Sequence[Subject], context: str, options: NextWordOptions) -> tuple[Plot, Table]:
     """The bars, and a table of what they leave out."""
     sought = [t for s in subjects for t in split_tokens(options.find.strip(), s.model.vocabulary.reading)]
-    words, results = forecasts([subject.model for subject in subjects], context, options.top, sought[:50])
+    top = options.top or min(max(_ROOM_FOR_BARS // len(subjects), 4), 10)
+    words, results = forecasts([subject.model for subject in subjects], context, top, sought[:50])
     vocabulary = subjects[0].model.vocabulary
     unknown = [token for token in split_tokens(context, vocabulary.reading) if token not in vocabulary.index]
     unit = "character" if vocabulary.reading.tokens == "characters" else "word"

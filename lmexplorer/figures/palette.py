@@ -6,7 +6,7 @@ GREY, FAINT, INK, ACCENT, HIGHLIGHT = -1, -2, -3, -4, -5
 """The styles that belong to no model."""
 
 _DASHES = ((), (5, 2), (1.2, 1.8), (6, 2, 1.2, 2), (9, 3))  # in line widths
-_MARKERS = ("circle", "square", "triangle", "diamond", "down", "plus", "cross")
+_MARKERS = ("circle", "square", "triangle", "diamond", "down", "plus", "cross", "star")
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,7 @@ def _name(figure: Figure) -> str:
 class ExportButton(QPushButton):
     def __init__(self, bench: Bench, tabs: Tabs) -> None:
         super().__init__("Export")
-        self.setToolTip(tip("Save what is on screen as a picture or as data (Ctrl+E)."))
+        self.setToolTip(tip("Save what is on screen as a picture or as data (Ctrl+Shift+E)."))
         self.bench, self.tabs = bench, tabs
         self.choices = QMenu(self)
         self.choices.aboutToShow.connect(self._fill)

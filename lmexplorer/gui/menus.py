@@ -75,7 +75,8 @@ def _file(menu: QMenu, window: Window) -> None:
     _add(menu, "&Save the project", projects.save, _Key.Save)
     _add(menu, "Save the project &as…", projects.save_as, "Ctrl+Shift+S")
     menu.addSeparator()
-    _add(menu, "&Export the figure…", window.export.export_main, "Ctrl+E")
+    # On Linux a text box keeps Ctrl+E for itself.
+    _add(menu, "&Export the figure…", window.export.export_main, "Ctrl+Shift+E")
     _add(menu, "A&dd the figure to the report", window.export.collect_main, "Ctrl+R")
     _add(menu, "&Report…", window.export.show_report, "Ctrl+Shift+R")
     menu.addSeparator()

@@ -76,6 +76,7 @@ class Window(QMainWindow):
 
         self.context.textChanged.connect(session.set_context)
         session.context_changed.connect(self._show_context)
+        self.tabs.turned.connect(self._fade_context)
         session.failed.connect(self.complain)
         session.pool.crashed.connect(self._report_crash)
         theme.notifier().changed.connect(self._retype)
@@ -87,6 +88,7 @@ class Window(QMainWindow):
         bench.status.connect(lambda message: self.statusBar().showMessage(message, _STATUS_MS))
         self.statusBar().setSizeGripEnabled(False)
         self._show_context()
+        self._fade_context()
         self.context.setFocus()
         QTimer.singleShot(0, self, self.projects.offer_recovery)
 
@@ -151,6 +153,11 @@ class Window(QMainWindow):
     def _show_context(self) -> None:
         if self.context.text() != self.session.project.context:
             self.context.setText(self.session.project.context)
+
+    def _fade_context(self) -> None:
+        self.context.setProperty("role", "" if self.tabs.page.uses_context else "idle")
+        self.context.style().polish(self.context)
+        self.context.update()
 
     def _make_room(self) -> None:
         """A lesson takes the room of the corpus summary and the typing pane, and then gives it back."""

@@ -66,6 +66,7 @@ def test_stacked_gains_pile_up_and_losses_down():
 def test_ticks_say_what_they_stand_at():
     assert [tick.text for tick in ticks(Axis(), (0, 0.31), 4)] == ["0", "0.1", "0.2", "0.3"]
     assert [tick.text for tick in ticks(Axis(integer=True), (0.9, 3.1), 20)] == ["1", "2", "3"]
+    assert [tick.text for tick in ticks(Axis(), (0, 4.6), 2)] == ["0", "2", "4"]
     assert ticks(Axis(log=True), (-6.2, 0), 3)[0] == (-6, "10⁻⁶")
 
 

@@ -84,6 +84,7 @@ def test_from_a_file_through_every_view_to_an_export(app, tmp_path):
 def test_a_textbook_exercise_copied_as_latex(app, tmp_path):
     app.choose("File", "Paste a text")
     dialog = app.dialog()
+    assert dialog.focusWidget() is dialog.chooser.pasted
     app.type(dialog.chooser.pasted, SAM)
     app.select(dialog.conventions.editors["conventions"].control, "textbook")
     app.press("Open")

@@ -63,10 +63,14 @@ def ticks(axis: Axis, span: Span, most: float) -> list[Tick]:
 
 
 def _round_values(low: float, high: float, most: float, integer: bool) -> list[float]:
-    least = max((high - low) / most, 1 if integer else 1e-300)
+    smallest = 1 if integer else 1e-300
+    least = max((high - low) / most, smallest)
     unit = 10.0 ** math.floor(math.log10(least))
     step = next(unit * digit for digit in (1, 2, 5, 10) if unit * digit >= least * 0.999)
-    return [n * step for n in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+    steps = range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)
+    if len(steps) < 2 and least > smallest and most < 10:
+        return _round_values(low, high, 1.5 * most, integer)  # one tick gives no scale
+    return [n * step for n in steps]
 
 
 def _written(value: float, axis: Axis) -> str:

@@ -19,6 +19,7 @@ OUTLINES = {
     "down": _outline([0.68], 3, 180),
     "plus": _outline([0.62, 0.62, 0.24], 4, -15),
     "cross": _outline([0.62, 0.62, 0.24], 4, 30),
+    "star": _outline([0.75, 0.33], 5),
 }
 """Markers of size 1 that look equally heavy, with y downwards."""
 

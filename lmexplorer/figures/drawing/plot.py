@@ -43,10 +43,13 @@ def draw_plot(sheet: Sheet, plot: Plot, rect: Rect) -> Frame:
     bars.annotate(sheet, room)
     for trace in traces:
         _annotate(sheet, plot, frame, room, trace)
+    # Lines go first, so that no label is struck through; then the marks have first choice of what is left.
+    ruled = [(rule, _draw_rule(sheet, plot, frame, room, rule)) for rule in plot.rules]
     for mark in plot.marks:
         _draw_mark(sheet, plot, frame, room, mark)
-    for rule in plot.rules:
-        _draw_rule(sheet, plot, frame, room, rule)
+    for rule, spots in ruled:
+        colour = sheet.palette.colour(rule.style)
+        any(_label(sheet, room, x, y, rule.label, colour, 0.4 * sheet.em) for x, y in spots)
     _label_points(sheet, frame, room, traces)
     return frame
 
@@ -183,15 +186,16 @@ def _draw_mark(sheet: Sheet, plot: Plot, frame: Frame, room: Room, mark: Mark) -
             sheet.target([ring], lambda _: mark.key, lambda _: mark.label)
 
 
-def _draw_rule(sheet: Sheet, plot: Plot, frame: Frame, room: Room, rule: Rule) -> None:
+def _draw_rule(sheet: Sheet, plot: Plot, frame: Frame, room: Room, rule: Rule) -> np.ndarray:
+    """Returns the places along it where its label may go."""
     rect, colour = frame.rect, sheet.palette.colour(rule.style)
     x, y = map(float, frame.place(scaled(rule.value, plot.x.log), scaled(rule.value, plot.y.log)))
     ends = [(x, rect.top), (x, rect.bottom)] if rule.axis == "x" else [(rect.right, y), (rect.left, y)]
-    if rect.grown(0.01).holds(*ends[0]):
-        sheet.add(Stroke(ends, colour, 1.2 * sheet.hair, dash(1)))
-        room.take(Rect(*np.min(ends, 0), *np.max(ends, 0)))
-        spots = np.linspace(ends[0], ends[1], 24)[1:].tolist()
-        any(_label(sheet, room, x, y, rule.label, colour, 0.4 * sheet.em) for x, y in spots)
+    if not rect.grown(0.01).holds(*ends[0]):
+        return np.zeros((0, 2))
+    sheet.add(Stroke(ends, colour, 1.2 * sheet.hair, dash(1)))
+    room.take(Rect(*np.min(ends, 0), *np.max(ends, 0)))
+    return np.linspace(ends[0], ends[1], 24)[1:]
 
 
 def _label_points(sheet: Sheet, frame: Frame, room: Room, traces: list[Trace]) -> None:

@@ -77,8 +77,8 @@ def _where(sweep: Sweep, point: Point) -> str:
     return f"{_name(_field(sweep))} {_field(sweep).show(point.value)}"
 
 
-def _caption(sweep: Sweep, known: bool) -> str:
-    sampled = any(point.tokens > TRAINING_TOKENS for point in sweep.points)
+def _caption(sweep: Sweep, known: bool, train: bool = True) -> str:
+    sampled = train and any(point.tokens > TRAINING_TOKENS for point in sweep.points)
     fixed = (curve_label(each, sweep.variable) for each in sweep.candidates)
     sample = f"Training perplexity on a seeded sample of about {formats.count(TRAINING_TOKENS)} tokens."
     parts = [f"{sweep.corpus}.", f"{'; '.join(fixed)}; other settings at their defaults.", *sweep.notices]
@@ -124,7 +124,7 @@ def sweep_plot(sweep: Sweep, levels: Sequence[Level], options: SweepOptions, cur
     if best := sweep.best(known):
         lowest = perplexity(best.dev, known)
         text = f"Best: {formats.perplexity(lowest)}, at {_where(sweep, best)}"
-        marks.append(Mark(x(best), lowest, text, key=key(best)))
+        marks.append(Mark(x(best), lowest, text, style=sweep.candidates[best.curve].style, key=key(best)))
     if sweep.points:
         remarks.append(f"{formats.percent(sweep.points[0].dev.oov_rate)} of the dev tokens are unknown.")
     if zero := next((point for point in sweep.points if point.dev.zero), None):
@@ -144,7 +144,8 @@ def sweep_plot(sweep: Sweep, levels: Sequence[Level], options: SweepOptions, cur
         title=f"Perplexity against {_name(field)}",
         subtitle=" ".join([*sweep.notices, *remarks]),
         # A narrow export has no room for the level's own label.
-        caption=_caption(sweep, known) + "".join(f" The level line is {rule.label}." for rule in rules),
+        caption=_caption(sweep, known, options.train)
+        + "".join(f" The level line is {rule.label}." for rule in rules),
         marks=marks,
         rules=rules,
     )

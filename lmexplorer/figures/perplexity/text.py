@@ -22,6 +22,7 @@ from lmexplorer.models.score import perplexity_of
 from lmexplorer.text.text import END, UNK
 from lmexplorer.text.typed import join
 
+_WHOLE_SENTENCE = 6  # tokens
 _LISTED = 100
 _LONGEST_SENTENCE = 400  # tokens written in the list
 _PAGE, _LONGEST_PAGE = 300, 3000  # tokens
@@ -34,9 +35,10 @@ class SentenceOptions(Settings):
     show: str = setting(
         "worst", "The most surprising sentences, or the least, by bits per token.", choices=("worst", "best")
     )
-    shortest: int = setting(
-        1,
-        "Leave out sentences of fewer tokens, </s> included.",
+    shortest: int | None = setting(
+        None,
+        "Leave out sentences of fewer tokens, </s> included. Auto leaves out fragments, such as headings, if "
+        "there are enough sentences without them.",
         label="Fewest tokens",
         low=1,
         high=200,
@@ -89,9 +91,11 @@ def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) ->
     """A row's key is its hardest token."""
     subject, scored = reader
     worst = options.show == "worst"
-    chosen = scored.ranked(worst, options.shortest, _LISTED)
+    enough = np.count_nonzero(scored.sentence_tokens >= _WHOLE_SENTENCE) >= _LISTED
+    shortest = options.shortest or (_WHOLE_SENTENCE if enough else 1)
+    chosen = scored.ranked(worst, shortest, _LISTED)
     if not len(chosen):
-        raise UserError(f"No sentence has {options.shortest} tokens or more.")
+        raise UserError(f"No sentence has {shortest} tokens or more.")
     spans = list(zip(scored.starts[chosen].tolist(), scored.starts[chosen + 1].tolist(), strict=True))
     bits = scored.sentence_bits[chosen] / scored.sentence_tokens[chosen]
     hardest = [start + int(np.nanargmax(scored.surprisals[start:stop])) for start, stop in spans]
@@ -114,7 +118,8 @@ def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) ->
             ),
         ],
         title=f"{text.label}: the {'most' if worst else 'least'} surprising sentences for {subject.label}",
-        subtitle=f"The whole text has perplexity {with_and_without(scored.score)}.",
+        subtitle=f"The whole text has perplexity {with_and_without(scored.score)}."
+        + f" Sentences under {shortest} tokens are left out." * (shortest > 1),
         caption=caption([subject]),
         keys=[*map(Token, chosen.tolist(), hardest)],
     )

@@ -84,6 +84,8 @@ class SourceChooser(QWidget):
         self.test.setText(source.test or "")
         self.pasted.setPlainText(source.pasted or "")
         self.origin.setCurrentIndex(CATALOGUE if source.key else FILES if source.paths else PASTE)
+        if source.pasted is not None:
+            self.pasted.setFocus()
         if reading:
             self.form.set_settings(reading)
             self._offer((reading.column,) if reading.column else (), reading.column, reading.categories)

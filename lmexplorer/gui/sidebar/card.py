@@ -65,6 +65,8 @@ class Card(QFrame):
         self.title.setText(entry.label)
         self.status.setText(summary.status_line(entry))
         self.action.setText(_ACTIONS.get(entry.status, "Go on" if summary.can_resume(entry) else ""))
+        if self.action.hasFocus() and not self.action.text():
+            self.more.setFocus()  # or the keys would go on to the context, and overwrite it
         self.action.setVisible(bool(self.action.text()))
         self.progress.setVisible(entry.job is not None)
         self.progress.setValue(round(entry.job.fraction * _STEPS) if entry.job else 0)

@@ -5,6 +5,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from lmexplorer.core.files import bundled
@@ -43,6 +44,8 @@ def listings(tab: str) -> list[Listing]:
 
 
 class Tabs(QWidget):
+    turned = Signal()
+
     def __init__(self, bench: Bench) -> None:
         super().__init__()
         self.bench = bench
@@ -82,6 +85,7 @@ class Tabs(QWidget):
             self.stack.addWidget(self._pages[name])
         self.stack.setCurrentWidget(self._pages[name])
         self.bench.session.view_state("window")["page"] = name
+        self.turned.emit()
 
     def turn(self, step: int) -> None:
         """Go to the next or the previous page of this tab."""
