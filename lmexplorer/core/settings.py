@@ -167,10 +167,11 @@ class Settings:
         return {name: getattr(self, name) for name in self.fields()}
 
     def describe(self) -> str:
-        """For captions: the common settings, less unticked ones, and any that differ from their defaults."""
+        """For captions: the seed, the common settings less unticked ones, and any that were changed."""
         return ", ".join(
             f"{name.rstrip('_').replace('_', ' ')} {field.show(value)}"
             for name, field in self.fields().items()
             if (value := getattr(self, name)) != field.default
+            or name == "seed"
             or not (field.more or value is False or value in ((), ""))
         )

@@ -68,6 +68,6 @@ def default_label(model_type: type[Model], settings: Settings) -> str:
 def caption(subjects: Sequence[Subject]) -> str:
     """Names the corpus, split, vocabulary, conventions, and each model's settings and seed."""
     corpora = dict.fromkeys(subject.model.training.corpus.rstrip(".") for subject in subjects)
-    models = (f"{subject.label} ({subject.model.settings.describe()})" for subject in subjects)
+    models = (f"{subject.label} ({subject.model.describe()})" for subject in subjects)
     parts = [*filter(None, corpora), "; ".join(model.removesuffix(" ()") for model in models)]
     return " ".join(f"{part}." for part in parts)

@@ -117,6 +117,10 @@ class Model(ABC):
         """How many tokens of the current sentence the model looks back; None if it has no such limit."""
         return None
 
+    def describe(self) -> str:
+        """For captions: what it would take to make this model again."""
+        return str(self.settings.describe())
+
     def score(self, ids: Ints) -> Score:
         if not self.normalised:
             raise UserError(f"{self.title} gives scores, not probabilities, so it has no perplexity.")

@@ -140,6 +140,11 @@ class Mixture(Model):
             for model in self.members
         ] + [cache.label for cache in self.caches]
 
+    def describe(self) -> str:
+        parts = [f"{model.title} [{model.describe()}]" for model in self.members]
+        parts += [f"{cache.label} [size {self.settings.cache_size}]" for cache in self.caches]
+        return " + ".join(f"{weight:.3f} × {part}" for weight, part in zip(self.weights, parts, strict=True))
+
     def reweighted(self, weights: Sequence[float]) -> Self:
         """The same members under other weights, at once. No weights means those that EM finds."""
         settings = self.settings.replace(weights=tuple(weights))

@@ -71,7 +71,11 @@ def remark(entry: Entry, corpus: Corpus | None) -> str:
 
 
 def details(entry: Entry) -> str:
-    lines = [entry.label, entry.settings.describe(), entry.job.message if entry.job else ""]
+    lines = [
+        entry.label,
+        (entry.model if entry.status == "ready" and entry.model else entry.settings).describe(),
+        entry.job.message if entry.job else "",
+    ]
     if dev := entry.dev:
         lines.append(
             f"Dev perplexity {formats.perplexity(dev.perplexity)}, or "

@@ -167,3 +167,10 @@ def test_a_curve_grows_while_its_model_trains(app):
     dev, train = app.figure.series
     assert list(zip(dev.x, train.y, dev.y, strict=True)) == [(p.step, p.train, p.dev) for p in entry.curve]
     assert app.figure.rules[0].value == app.session.project.entries[0].dev.perplexity
+
+
+def test_test_figures_asked_of_another_corpus_stay_hidden(app):
+    asked = {"options": {"test": True}, "corpus": corpus_of(TOY).describe()}
+    app.session.view_state("perplexity/compare").update(asked)
+    app.use(corpus_of(random_text(2), dev=0.1, test=0.1), "witten-bell")
+    assert not app.go("perplexity/compare").options.test

@@ -87,6 +87,13 @@ def test_the_working_shows_each_share(mixture, members, corpus):
     assert working.probability == pytest.approx(mixture.distribution(context)[word])
 
 
+def test_a_caption_names_the_members_and_their_weights(mixture):
+    assert mixture.describe().startswith(
+        "0.400 × Modified Kneser-Ney [order 3, discounts auto] + 0.300 × LSTM ["
+    )
+    assert "seed 0" in mixture.describe() and "thorough" not in mixture.describe()
+
+
 def test_reweighting_gives_the_dev_perplexity_at_once(mixture, members, corpus):
     for weights in [(1, 0, 0, 0), (1, 2, 3, 4), ()]:
         other = mixture.reweighted(weights)

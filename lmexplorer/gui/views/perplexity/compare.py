@@ -48,9 +48,10 @@ class ComparePage(ScoredPage):
         self.controls.addWidget(self.remove)
         self._whole: list[Figure] = []
 
-    def corpus_replaced(self) -> None:
-        super().corpus_replaced()
-        self.set_options(test=False)
+    def restore(self) -> None:
+        super().restore()
+        if self.outlived(self.state):
+            self.set_options(test=False)
 
     def figures(self) -> list[Figure]:
         shown = super().figures()

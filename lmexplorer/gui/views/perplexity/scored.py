@@ -26,17 +26,19 @@ class ScoredPage(Page):
     def build(self) -> None:
         self.controls.setSpacing(8)
         self._left: Record = {}
-        self._opened = self.session.project, self.session.corpus
-        self.session.corpus_changed.connect(self._corpus_changed)
+        self.session.corpus_changed.connect(self.restore)
 
-    def _corpus_changed(self) -> None:
-        (project, corpus), self._opened = self._opened, (self.session.project, self.session.corpus)
-        if project is self.session.project and corpus not in (None, self.session.corpus):
-            self.corpus_replaced()
+    def restore(self) -> None:
+        if self.outlived(self.shared):
+            self.share(text="", sentence=0)
 
-    def corpus_replaced(self) -> None:
-        """Having asked for one corpus's test figures is not asking for the next one's."""
-        self.share(text="", sentence=0)
+    def outlived(self, choices: Record) -> bool:
+        """True once for each new corpus, whose test figures nobody has yet asked for."""
+        if not self.session.corpus:
+            return False
+        now = self.session.corpus.describe()
+        before, choices["corpus"] = choices.get("corpus", now), now
+        return bool(before != now)
 
     def offer_adding(self) -> None:
         about = "Score other files, pasted text, or a corpus of the catalogue."
