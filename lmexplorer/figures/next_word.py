@@ -71,7 +71,7 @@ def next_word(subjects: Sequence[Subject], context: str, options: NextWordOption
         Column("Entropy (bits)", entropies, "bits", help="How uncertain the model is after this context."),
         Column("Effective choices", 2**entropies, "perplexity", help="2 to the power of the entropy."),
         Column(
-            "Mass in the tail",
+            "Tail mass",
             [result.tail for result in results],
             "percent",
             help=f"The probability of all the {unit}s that are not drawn.",

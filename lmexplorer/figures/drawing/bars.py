@@ -68,20 +68,18 @@ class BarChart:
                 rect, endless = Rect(*rects[index].tolist()), np.isinf(values[index])
                 if text := shown(values[index]) if endless else at(series.texts, index):
                     fill = sheet.palette.colour(at(series.styles, index, series.style))
-                    inside = (
-                        (sheet.palette.ink if series.hollow else ink_on(fill))
-                        if self.stacked or endless
-                        else ""
-                    )
-                    self._write(sheet, room, rect, text, inside, values[index] < 0)
+                    negative, ink = values[index] < 0, sheet.palette.ink if series.hollow else ink_on(fill)
+                    if self.stacked or endless or not self._write(sheet, room, rect, text, "", negative):
+                        self._write(sheet, room, rect, text, ink, negative)
             self._offer(sheet, series, rects)
 
-    def _write(self, sheet: Sheet, room: Room, bar: Rect, text: str, inside: str, negative: bool) -> None:
+    def _write(self, sheet: Sheet, room: Room, bar: Rect, text: str, inside: str, negative: bool) -> bool:
+        """Beside the bar, or `inside` it in that colour, if there is room."""
         size = min(TEXT_SIZE, bar.height / sheet.em * 1.15) if self.flat else TEXT_SIZE
         width, height, gap = sheet.width(text, size), size * sheet.em, 0.3 * sheet.em
         x, y = bar.centre
         if inside:
-            fits = width + gap < bar.width and height <= bar.height
+            fits = width + gap < bar.width and height <= 1.16 * bar.height and size > 0.68
         elif self.flat:
             x = bar.left - gap - width / 2 if negative else bar.right + gap + width / 2
             fits = size > 0.68
@@ -89,9 +87,11 @@ class BarChart:
             y = bar.bottom + gap + height / 2 if negative else bar.top - gap - height / 2
             fits = width < bar.width * (1.2 if len(self.series) == 1 else 1.05)
         spot = Rect.around(x, y, width, height)
-        if fits and room.rect.grown(gap).holds(np.array(spot[::2]), np.array(spot[1::2])).all():
-            room.take(spot)
-            sheet.write(x, y, text, inside or sheet.palette.muted, size=size, anchor=0.5)
+        if not (fits and room.rect.grown(gap).holds(np.array(spot[::2]), np.array(spot[1::2])).all()):
+            return False
+        room.take(spot)
+        sheet.write(x, y, text, inside or sheet.palette.muted, size=size, anchor=0.5)
+        return True
 
     def _offer(self, sheet: Sheet, series: Bars, rects: np.ndarray) -> None:
         rects = rects.copy()
