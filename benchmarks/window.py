@@ -1,5 +1,6 @@
 """How quickly the window answers. Set DISPLAY to time a real window; otherwise it is drawn off screen."""
 
+import gc
 import os
 import shutil
 import subprocess
@@ -74,6 +75,9 @@ class Heartbeat:
 def window():
     application, pool = QApplication.instance() or QApplication([]), Pool()
     app = Driver(pool)
+    # As the program itself does when it starts.
+    gc.set_threshold(50_000)
+    gc.freeze()
     try:
         application.processEvents()
         yield app
@@ -194,12 +198,14 @@ def typing(data):
             shelf.add(name, model_type(name).settings_type(epochs=1))
         shelf.add("mixture", members=[entries[0], entries[-1]])
         app.wait(lambda: not any(entry.job or entry.waiting for entry in entries), seconds=900)
-        for subject in app.session.project.subjects():
-            app.window.typing.choose(model=subject.label)
-            yield (
-                f"Key to painted suggestions after 10,000 words, 99th percentile: {subject.model.title}",
-                typing_times(app),
-            )
+        subjects = app.session.project.subjects()
+        for when in ("after 10,000 words", "while an LSTM trains"):
+            if "LSTM" in when:
+                shelf.add("lstm", model_type("lstm").settings_type(preset="thorough"))
+            for subject in subjects:
+                app.window.typing.choose(model=subject.label)
+                work = f"Key to painted suggestions {when}, 99th percentile: {subject.model.title}"
+                yield work, typing_times(app)
 
 
 def monkey(data):

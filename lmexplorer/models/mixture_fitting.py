@@ -68,7 +68,8 @@ def tuned_cache(cache: Cache, members: Sequence[Model], dev: Ints, monitor: Moni
 
 def mixed_bits(weights: Floats, probs: Floats) -> float:
     with np.errstate(divide="ignore"):
-        return float(-np.log2(weights @ probs).mean()) if probs.size else math.nan
+        mixed = weights.astype(probs.dtype) @ probs
+        return float(-np.log2(mixed).mean(dtype=np.float64)) if probs.size else math.nan
 
 
 def scaled(weights: Any) -> Floats:

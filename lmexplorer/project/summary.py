@@ -14,14 +14,14 @@ _STATUS = {"untrained": "Not trained yet", "waiting": "Waiting…", "stale": "Ou
 def corpus_lines(corpus: Corpus) -> str:
     vocabulary = corpus.vocabulary
     sizes = [len(part) for part in (corpus.train, corpus.dev, corpus.test)]
-    tokens = sum(int(vocabulary.scored(part).sum()) for part in (corpus.train, corpus.dev, corpus.test))
+    tokens = sum(vocabulary.tokens_in(part) for part in (corpus.train, corpus.dev, corpus.test))
     lines = [f"{formats.count(tokens)} tokens · vocabulary {formats.count(vocabulary.size)}"]
     if sizes[0] == sum(sizes):
         lines.append("All of it is training text")
     else:
         lines.append("Train {:.0%} · dev {:.0%} · test {:.0%}".format(*(size / sum(sizes) for size in sizes)))
     if len(corpus.dev):
-        unknown = np.count_nonzero(corpus.dev == UNK) / vocabulary.scored(corpus.dev).sum()
+        unknown = np.count_nonzero(corpus.dev == UNK) / vocabulary.tokens_in(corpus.dev)
         lines.append(f"{formats.percent(unknown)} of dev tokens are unknown")
     if categories := corpus.text.reading.categories:
         lines.insert(0, f"Only {', '.join(categories)}")

@@ -132,7 +132,7 @@ class Corpus:
         reading, conventions = self.text.reading, self.vocabulary.conventions
         chosen = f" ({', '.join(reading.categories)})" if reading.categories else ""
         sizes = ", ".join(
-            f"{formats.count(self.vocabulary.scored(self.ids(part)).sum())} {part}"
+            f"{formats.count(self.vocabulary.tokens_in(self.ids(part)))} {part}"
             for part in PARTS
             if len(self.ids(part))
         )

@@ -58,6 +58,10 @@ class Vocabulary:
         """Which positions of a text are counted and scored: all, unless the end symbol is off."""
         return np.ones(len(ids), bool) if self.conventions.end else ids != END
 
+    def tokens_in(self, ids: Ints) -> int:
+        """How many positions are `scored`."""
+        return len(ids) if self.conventions.end else int(np.count_nonzero(ids != END))
+
     def ids(self, words: Iterable[str]) -> Ints:
         return np.fromiter(map(self.index.get, words, repeat(UNK)), np.int32)
 

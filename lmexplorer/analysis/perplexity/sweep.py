@@ -145,7 +145,7 @@ class _Ground:
     def __init__(self, whole: Corpus, share: float, order: int, monitor: Monitor) -> None:
         self.share, self.corpus = share, whole.fraction(share)
         self.texts = whole.fraction(min(share, TRAINING_TOKENS / len(whole.train))).train, whole.dev
-        self.tokens = int(whole.vocabulary.scored(self.corpus.train).sum())
+        self.tokens = whole.vocabulary.tokens_in(self.corpus.train)
         self.lookups = []
         if order:
             trie = counts_of(self.corpus, order, monitor)

@@ -100,6 +100,6 @@ def sparseness(corpus: Corpus, order: int, merged: bool = False, monitor: Monito
         for level, (_, counts) in zip(held.levels, _in_training(train, held), strict=True):
             tokens = np.asarray(level.counts, float)
             shares.append([each[counts == 0].sum() / (each.sum() or np.nan) for each in (tokens, tokens > 0)])
-        found[int(corpus.vocabulary.scored(less.train).sum())] = shares
+        found[corpus.vocabulary.tokens_in(less.train)] = shares
     unseen = np.array(list(found.values()))
     return Sparseness(part, np.array(list(found)), unseen[..., 0], unseen[..., 1])

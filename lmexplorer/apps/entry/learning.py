@@ -85,7 +85,9 @@ class Habits:
         counts, beta = self._counts[0], _BOOST * self._novelty**_BOOST_GROWTH
         boosts, used = np.ones(len(p)), np.flatnonzero(counts > 0)
         boosts[used] = (1 + counts[used] / (_BOOST_PRIOR * self._shares[used])) ** beta
-        return boosts * (p.sum() / (boosts @ p)) if p.any() else boosts
+        # Not `@`: BLAS would wait for its second thread, whose core may be busy training a model.
+        boosted = (boosts * p).sum()
+        return boosts * (p.sum() / boosted) if boosted else boosts
 
 
 def _smooth(count: Any, total: Any, lower: Any, prior: Any) -> Any:
