@@ -21,7 +21,7 @@ _STRETCH = 4096
 
 @dataclass(frozen=True)
 class FeedForwardSettings(NeuralSettings):
-    window: int = setting(5, "How many earlier tokens of the sentence the network sees.", low=1, high=30)
+    window: int = setting(8, "How many earlier tokens of the sentence the network sees.", low=1, high=30)
 
 
 class FeedForward(NeuralModel):
