@@ -68,9 +68,13 @@ def queries(data):
     theirs = kenlm.Model(str(data.scratch / "kenlm.binary"))
     ours = lmexplorer.train(spaced(training), "modified-kneser-ney", order=5)
     held_out = "".join(data.treebank(part, for_kenlm=True).read_text("utf-8") for part in ("valid", "test"))
-    for name, string in (("held-out text", held_out * 7), ("training text", training.read_text("utf-8"))):
+    for name, string in (
+        ("a million tokens of held-out text", held_out * 7),
+        ("a million tokens of training text", training.read_text("utf-8")),
+        ("the 82,430 tokens of the test text", data.treebank("test", for_kenlm=True).read_text("utf-8")),
+    ):
         yield race(
-            f"Scoring a million tokens of {name} from a string",
+            f"Scoring {name} from a string",
             "kenlm",
             lambda text=string: ours.score(ours.vocabulary.encode(tokenize(text, ours.vocabulary.reading))),
             lambda text=string: sum(map(theirs.score, text.splitlines())),
