@@ -141,7 +141,7 @@ def preview(corpus: Corpus, options: PreviewOptions, monitor: Monitor = SILENT) 
         title=f"The {options.part.replace('train', 'training')} text as tokens, "
         f"from sentence {first:,} of {len(starts) - 1:,}",
         subtitle=f"Read as {reading.tokens}, with case {'folded' if reading.folds else 'kept'}; "
-        f"{corpus.text.layout}. Click a token to see its other lines.",
+        f"{corpus.text.layout}.",
         caption=f"{corpus.describe()}.",
     )
 
@@ -173,8 +173,7 @@ def ngrams(corpus: Corpus, options: NgramOptions, monitor: Monitor = SILENT) -> 
         columns,
         keys=NgramKeys(ids),
         title=f"{len(rows):,} {name}{'s' * (len(rows) != 1)}{holding} in the training text",
-        subtitle=f"Tokens: {counts.sum():,}. Seen only once: {np.count_nonzero(counts == 1):,}. "
-        "Click a row to see its lines, or a heading to sort.",
+        subtitle=f"Tokens: {counts.sum():,}. Seen only once: {np.count_nonzero(counts == 1):,}.",
         caption=f"{corpus.describe()}.",
     )
     return table, corpus.shared

@@ -70,9 +70,7 @@ def map_figures(
         Axis("t-SNE 2"),
         marks=[Mark(x[place[word]], y[place[word]], vocabulary.words[word]) for word in ringed],
         title=f"The embeddings of the {len(layout.ids):,} commonest tokens",
-        subtitle=f"Not in the vocabulary: {missing}"
-        if missing
-        else "Near means alike. Zoom in for more labels.",
+        subtitle=f"Not in the vocabulary: {missing}" if missing else "Near means alike.",
         caption=about,
     )
     columns = [

@@ -43,12 +43,18 @@ class OverviewPage(CorpusPage):
 class TokensPage(CorpusPage):
     options_type = figures.PreviewOptions
 
+    def build(self) -> None:
+        self.add_hint("Click a token to see its other lines.")
+
     def refresh(self) -> None:
         self.compute(figures.preview, self.corpus, self.options)
 
 
 class NgramsPage(CorpusPage):
     options_type = figures.NgramOptions
+
+    def build(self) -> None:
+        self.add_hint("Click a row for its lines, or a heading to sort.")
 
     def refresh(self) -> None:
         self.compute(figures.ngrams, self.corpus, self.options, then=self._show)

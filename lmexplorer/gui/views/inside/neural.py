@@ -19,6 +19,7 @@ class EmbeddingsPage(InsideNeural):
 
     def build(self) -> None:
         super().build()
+        self.add_hint("Zoom in for more labels.")
         self.near = self.beside(5, 2)
         self._layout: EmbeddingMap | None = None
         self._laid_out: tuple[object, ...] = ()
