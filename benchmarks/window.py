@@ -199,13 +199,16 @@ def typing(data):
         shelf.add("mixture", members=[entries[0], entries[-1]])
         app.wait(lambda: not any(entry.job or entry.waiting for entry in entries), seconds=900)
         subjects = app.session.project.subjects()
-        for when in ("after 10,000 words", "while an LSTM trains"):
-            if "LSTM" in when:
-                shelf.add("lstm", model_type("lstm").settings_type(preset="thorough"))
+
+        def each_model(when):
             for subject in subjects:
                 app.window.typing.choose(model=subject.label)
                 work = f"Key to painted suggestions {when}, 99th percentile: {subject.model.title}"
                 yield work, typing_times(app)
+
+        yield from each_model("after 10,000 words")
+        shelf.add("lstm", model_type("lstm").settings_type(preset="thorough"))
+        yield from each_model("while an LSTM trains")
 
 
 def monkey(data):

@@ -54,7 +54,7 @@ def sizes(corpus: Corpus) -> list[PartSize]:
         PartSize(
             part,
             len(corpus.parts[part]),
-            int(np.count_nonzero(corpus.vocabulary.scored(ids))),
+            corpus.vocabulary.tokens_in(ids),
             int(np.count_nonzero(_word_counts(corpus.parts[part]))),
             int(np.count_nonzero(ids == UNK)),
         )

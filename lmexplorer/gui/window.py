@@ -23,7 +23,7 @@ from lmexplorer.gui.sidebar.shelf import ShelfPanel
 from lmexplorer.gui.views.tabs import Tabs
 from lmexplorer.gui.why import WhyPanel
 from lmexplorer.gui.widgets.focus import step_focus
-from lmexplorer.gui.widgets.parts import ask, column, label, named, row, tell
+from lmexplorer.gui.widgets.parts import ask, column, label, named, row, set_role, tell
 from lmexplorer.project.lessons.course import Course
 from lmexplorer.project.session import Session
 from lmexplorer.text.loading import Source
@@ -155,9 +155,7 @@ class Window(QMainWindow):
             self.context.setText(self.session.project.context)
 
     def _fade_context(self) -> None:
-        self.context.setProperty("role", "" if self.tabs.page.uses_context else "idle")
-        self.context.style().polish(self.context)
-        self.context.update()
+        set_role(self.context, "" if self.tabs.page.uses_context else "idle")
 
     def _make_room(self) -> None:
         """A lesson takes the room of the corpus summary and the typing pane, and then gives it back."""

@@ -47,6 +47,13 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
+def set_role(widget: QWidget, role: str) -> None:
+    """Change which of the theme's looks a widget has, once it may be on screen."""
+    widget.setProperty("role", role)
+    widget.style().polish(widget)
+    widget.update()
+
+
 def _styled(widget: QLabel, bold: bool, quiet: bool) -> None:
     widget.setTextFormat(Qt.TextFormat.PlainText)
     # The theme's style sheet gives each role its look.

@@ -1,7 +1,8 @@
 """A text looked up in a trie: piece by piece, or once for any number of formulas."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 
@@ -34,10 +35,10 @@ class Piece:
         return self._evidence[id(counts)]
 
 
-def pieces(trie: Trie, vocabulary: Vocabulary, ids: Ints) -> Iterator[Piece]:
+def _pieces(trie: Trie, start: bool, ids: Ints) -> Iterator[Piece]:
     """From bigrams up. Each is small enough to be worked through in the processor's cache."""
     history = np.concatenate([[END], ids], dtype=np.int32)[:-1]
-    at = np.arange(len(ids)) if vocabulary.conventions.start else np.flatnonzero(history != END)
+    at = np.arange(len(ids)) if start else np.flatnonzero(history != END)
     history[history == END] = START
     words, ends = narrow(ids), np.flatnonzero(ids == END)
     for n in range(2, trie.order + 1):
@@ -52,16 +53,18 @@ def pieces(trie: Trie, vocabulary: Vocabulary, ids: Ints) -> Iterator[Piece]:
         at = np.flatnonzero(history >= 0)
 
 
-def history_lengths(vocabulary: Vocabulary, ids: Ints) -> Ints:
-    """How many tokens of its own sentence, with any <s>, come before each token."""
-    places = np.arange(len(ids))
-    beginnings = np.maximum.accumulate(np.where(np.roll(ids, 1) == END, places, 0))
-    lengths: Ints = places - beginnings + vocabulary.conventions.start
-    return lengths
-
-
 class Lookup:
     """It serves every model over the same counts, up to the trie's order: see `NgramModel.score_of`."""
 
-    def __init__(self, trie: Trie, vocabulary: Vocabulary, ids: Ints) -> None:
-        self.trie, self.ids, self.pieces = trie, ids, list(pieces(trie, vocabulary, ids))
+    def __init__(self, trie: Trie, vocabulary: Vocabulary, ids: Ints, keep: bool = True) -> None:
+        """Without `keep` it serves only once, and never holds more than one piece."""
+        self.trie, self.ids, self.start = trie, ids, vocabulary.conventions.start
+        pieces = _pieces(trie, self.start, ids)
+        self.pieces: Iterable[Piece] = list(pieces) if keep else pieces
+
+    @cached_property
+    def history_lengths(self) -> Ints:
+        """How many tokens of its own sentence, with any <s>, come before each token, up to the order."""
+        places = np.arange(len(self.ids))
+        beginnings = np.maximum.accumulate(np.where(np.roll(self.ids, 1) == END, places, 0))
+        return narrow(np.minimum(places - beginnings + self.start, self.trie.order))

@@ -1,6 +1,6 @@
 """What all n-gram models share: applying one formula at each order in turn, from unigrams up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -11,7 +11,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
 from lmexplorer.models.ngram.explanation import Explanation, NamedEvidence
-from lmexplorer.models.ngram.lookup import Lookup, Piece, history_lengths, pieces
+from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.sorting import in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.ngram.trie import Trie
@@ -112,7 +112,7 @@ class NgramModel(Model):
             blocks = np.split(ids, ends[np.arange(1, parts) * len(ends) // parts] if len(ends) else [])
 
         def score(block: Ints) -> Floats:
-            return self._log_probs(block, pieces(self.trie, self.vocabulary, block))
+            return self.log_probs_of(Lookup(self.trie, self.vocabulary, block, keep=False))
 
         return np.concatenate(list(in_parallel(score, blocks)))
 
@@ -124,17 +124,12 @@ class NgramModel(Model):
         shared = zip(lookup.trie.levels, self.trie.levels, strict=False)
         if lookup.trie.order < self.order or any(theirs is not ours for theirs, ours in shared):
             return self.log_probs(lookup.ids)
-        return self._log_probs(lookup.ids, (piece for piece in lookup.pieces if piece.n <= self.order))
-
-    def _log_probs(self, ids: Ints, looked_up: Iterable[Piece]) -> Floats:
         uniform, direct, skip = 1 / self.vocabulary.size, self._direct, self.unseen_history_weight
-        p = self._unigrams.take(ids)
+        p = self._unigrams.take(lookup.ids)
         # How many of each token's histories are not in the trie, if that matters.
-        skipped = (
-            np.minimum(history_lengths(self.vocabulary, ids), self.window) if direct or skip != 1 else None
-        )
+        skipped = np.minimum(lookup.history_lengths, self.window) if direct or skip != 1 else None
         with np.errstate(divide="ignore", invalid="ignore"):
-            for piece in looked_up:
+            for piece in (each for each in lookup.pieces if each.n <= self.order):
                 at = piece.evidence(self.counts(piece.n))
                 lower = uniform if direct else p.take(piece.examples)
                 values = self.probability(at, lower)
@@ -147,7 +142,7 @@ class NgramModel(Model):
             logs: Floats = np.log2(p, out=p)
         if skipped is not None:
             logs = np.where(skipped, np.log2(uniform), logs) if direct else logs + skipped * np.log2(skip)
-            logs[~self.vocabulary.predicted[ids]] = -np.inf
+            logs[~self.vocabulary.predicted[lookup.ids]] = -np.inf
         return logs
 
     def score_of(self, lookup: Lookup) -> Score:

@@ -17,7 +17,7 @@ from lmexplorer.figures.labs.held_out import scores
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.views.page import NothingToShow, Page
-from lmexplorer.gui.widgets.parts import button, column, label, named, row, tip
+from lmexplorer.gui.widgets.parts import button, column, label, named, row, set_role, tip
 from lmexplorer.project.jobs import Job
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
@@ -80,8 +80,7 @@ class ApplicationPage(Page):
     def remark(self, text: str, problem: bool = False) -> None:
         self.note.setText(text if len(text) < _LONGEST_NOTE else f"{text[:_LONGEST_NOTE]}…")
         self.note.setToolTip(tip(text))
-        self.note.setProperty("role", "error" if problem else "muted")
-        self.note.style().polish(self.note)
+        set_role(self.note, "error" if problem else "muted")
         self.note.setVisible(bool(text))
 
 
