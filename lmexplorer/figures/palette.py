@@ -60,7 +60,8 @@ def dash(style: int) -> tuple[float, ...]:
 
 
 def marker(style: int) -> str:
-    return _MARKERS[max(style, 0) % len(_MARKERS)]
+    # When the colours come round again, the markers have moved on by one.
+    return _MARKERS[sum(divmod(max(style, 0), len(_MARKERS))) % len(_MARKERS)]
 
 
 # The hues are Okabe and Ito's, for colour-blind readers, with wine and indigo in place of yellow and black.

@@ -10,7 +10,7 @@ from lmexplorer.figures.drawing.axes import ticks
 from lmexplorer.figures.drawing.figure import draw_figure
 from lmexplorer.figures.drawing.graph import draw_graph
 from lmexplorer.figures.drawing.sheet import Data, Polygon, Rect, Sheet, Text
-from lmexplorer.figures.palette import LIGHT
+from lmexplorer.figures.palette import LIGHT, marker
 from lmexplorer.figures.spec import Axis, Bars, Column, Passage, Phrases, Plot, Table
 from lmexplorer.figures.table_order import sorted_rows
 from tests.figures import gallery
@@ -61,6 +61,10 @@ def test_stacked_gains_pile_up_and_losses_down():
     plot = Plot([Bars([value], style=n) for n, value in enumerate([2, -1, 3, -4])], stacked=True)
     (data,) = (shape for shape in drawn(plot) if isinstance(shape, Data))
     assert [layer.corners[0, 1::2].tolist() for layer in data.layers] == [[0, 2], [0, -1], [2, 5], [-1, -5]]
+
+
+def test_no_two_models_share_both_colour_and_marker():
+    assert len({(LIGHT.colour(style), marker(style)) for style in range(64)}) == 64
 
 
 def test_ticks_say_what_they_stand_at():

@@ -99,7 +99,7 @@ def summary(plot: Plot, subjects: Sequence[Subject], scores: Sequence[Score | No
     """The numbers that go with a `comparison`."""
     columns = [
         Column("Model", [subject.label for subject in subjects]),
-        Column("Settings", [subject.model.settings.describe() for subject in subjects]),
+        Column("Settings", [subject.model.describe() for subject in subjects]),
         Column("Mass on unseen words", unseen_masses(plot), "percent"),
         Column("Dev perplexity", [score and score.perplexity for score in scores], "perplexity"),
     ]
