@@ -199,6 +199,7 @@ class Window(QMainWindow):
         elif self._gave_way and not crowded:
             self._gave_way = False
             self.sidebar.show()
+            self.statusBar().clearMessage()
 
     def _fit_sidebar(self) -> None:
         letters = 34 if theme.is_large() else 42 if self.course.lesson else 38

@@ -4,7 +4,7 @@ from lmexplorer.figures.next_word import NextWordOptions, next_word
 from lmexplorer.gui import theme
 from lmexplorer.gui.views.page import Page
 
-_MOST_ROWS = 4
+_MOST_ROWS, _MOST_LARGE_ROWS = 4, 2
 
 
 class DistributionPage(Page):
@@ -22,5 +22,5 @@ class DistributionPage(Page):
         plot, table = next_word(subjects, self.context, self.options)
         self.canvas.show_figure(plot)
         self.summary.show_figure(table)
-        self.summary.fit_rows(min(len(subjects), _MOST_ROWS))
+        self.summary.fit_rows(min(len(subjects), _MOST_LARGE_ROWS if theme.is_large() else _MOST_ROWS))
         self.summary.show()
