@@ -6,15 +6,15 @@ from ctypes.util import find_library
 import lmexplorer
 from benchmarks.measure import Skipped, brief, need_module, need_program, timed
 from benchmarks.presage import presage_savings
-from lmexplorer.apps.classifying import lab as classifying
-from lmexplorer.apps.entry.simulator import Trial, simulate
-from lmexplorer.apps.tagging import lab as tagging
-from lmexplorer.apps.tagging.reading import read_tagged
-from lmexplorer.apps.tagging.training import fit
-from lmexplorer.apps.transliteration.lab import errors
-from lmexplorer.apps.transliteration.model import Transliterator
-from lmexplorer.apps.transliteration.pairs import read_pairs
 from lmexplorer.text.loading import Source
+from lmexplorer.topics.keyboard.simulator import Trial, simulate
+from lmexplorer.topics.labs.classifying import lab as classifying
+from lmexplorer.topics.labs.tagging import lab as tagging
+from lmexplorer.topics.labs.tagging.reading import read_tagged
+from lmexplorer.topics.labs.tagging.training import fit
+from lmexplorer.topics.labs.transliteration.lab import errors
+from lmexplorer.topics.labs.transliteration.model import Transliterator
+from lmexplorer.topics.labs.transliteration.pairs import read_pairs
 
 _SUGGESTIONS = 5
 

@@ -15,9 +15,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
 
 from benchmarks.measure import brief, race, seconds
-from lmexplorer.apps.entry.simulator import written
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.jobs import Pool
+from lmexplorer.topics.keyboard.simulator import written
 from tests.gui.driver import LEFT, Driver
 from tests.gui.monkey import Monkey
 from tests.helpers import no_downloads
@@ -198,12 +198,12 @@ def typing(data):
             shelf.add(name, model_type(name).settings_type(epochs=1))
         shelf.add("mixture", members=[entries[0], entries[-1]])
         app.wait(lambda: not any(entry.job or entry.waiting for entry in entries), seconds=900)
-        subjects = app.session.project.subjects()
+        named_models = app.session.project.named_models()
 
         def each_model(when):
-            for subject in subjects:
-                app.window.typing.choose(model=subject.label)
-                work = f"Key to painted suggestions {when}, 99th percentile: {subject.model.title}"
+            for named_model in named_models:
+                app.window.typing.choose(model=named_model.label)
+                work = f"Key to painted suggestions {when}, 99th percentile: {named_model.model.title}"
                 yield work, typing_times(app)
 
         yield from each_model("after 10,000 words")

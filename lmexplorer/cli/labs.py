@@ -3,13 +3,13 @@
 import argparse
 from collections.abc import Callable, Mapping
 
-from lmexplorer.apps.held_out import HeldOut
 from lmexplorer.cli.options import add_json, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal, print_json
 from lmexplorer.core.store import Record
-from lmexplorer.figures.labs.held_out import scores
 from lmexplorer.figures.spec import Table
 from lmexplorer.text.loading import Source
+from lmexplorer.topics.labs.held_out import HeldOut
+from lmexplorer.topics.labs.held_out_figure import scores
 
 
 def declare_training(parser: argparse.ArgumentParser, kind: type[HeldOut], data: str, tried: str) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from lmexplorer.figures.spec import Figure, Panels, Table
-from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.tabs import Tabs
 from lmexplorer.gui.widgets.parts import tip
 
@@ -20,27 +20,27 @@ def _name(figure: Figure) -> str:
 
 
 class ExportButton(QPushButton):
-    def __init__(self, bench: Bench, tabs: Tabs) -> None:
+    def __init__(self, services: Services, tabs: Tabs) -> None:
         super().__init__("Export")
         self.setToolTip(tip("Save what is on screen as a picture or as data (Ctrl+Shift+E)."))
-        self.bench, self.tabs = bench, tabs
+        self.services, self.tabs = services, tabs
         self.choices = QMenu(self)
         self.choices.aboutToShow.connect(self._fill)
         self.setMenu(self.choices)
-        bench.export.connect(self.export)
+        services.export.connect(self.export)
 
     def export(self, figure: Figure | None) -> None:
         from lmexplorer.gui.export.dialog import ExportDialog
 
         if figure:
-            ExportDialog(figure, self.bench.tasks, self).open()
+            ExportDialog(figure, self.services.jobs, self).open()
 
     def collect(self, figure: Figure | None) -> None:
         if figure:
-            report = self.bench.session.own_project.report
+            report = self.services.session.own_project.report
             report.append(figure)
-            self.bench.session.touch(self.bench.session.own_project)
-            self.bench.status.emit(
+            self.services.session.touch(self.services.session.own_project)
+            self.services.status.emit(
                 f"Added to the report, which now holds {len(report)}. Export ▸ Report… saves it."
             )
 
@@ -53,14 +53,14 @@ class ExportButton(QPushButton):
     def show_report(self) -> None:
         from lmexplorer.gui.export.report import ReportDialog
 
-        project = self.bench.session.own_project
-        dialog = ReportDialog(project.report, self.bench.tasks, self)
-        dialog.changed.connect(lambda: self.bench.session.touch(project))
+        project = self.services.session.own_project
+        dialog = ReportDialog(project.report, self.services.jobs, self)
+        dialog.changed.connect(lambda: self.services.session.touch(project))
         dialog.open()
 
     def _main(self) -> Figure | None:
         if not (figures := self.tabs.page.figures()):
-            self.bench.status.emit("There is no figure on this page yet.")
+            self.services.status.emit("There is no figure on this page yet.")
         return figures[0] if figures else None
 
     def _fill(self) -> None:
@@ -72,4 +72,4 @@ class ExportButton(QPushButton):
         for figure in figures:
             menu.addAction(f"Add to the report: {_name(figure)}", partial(self.collect, figure))
         menu.addSeparator()
-        menu.addAction(f"Report ({len(self.bench.session.own_project.report)})…", self.show_report)
+        menu.addAction(f"Report ({len(self.services.session.own_project.report)})…", self.show_report)

@@ -4,20 +4,20 @@ from PySide6.QtCore import QUrl
 from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
 
 from lmexplorer.core import formats
-from lmexplorer.figures.subject import Occurrences, Probability
-from lmexplorer.figures.working import Written
 from lmexplorer.gui import theme
-from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row
 from lmexplorer.gui.widgets.shares import ShareBar
+from lmexplorer.topics.named_model import Occurrences, Probability
+from lmexplorer.topics.why.notation import Written
 
 _INVITATION = "Click any probability to see how it comes about."
 
 
 class WhyPanel(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self.bench = bench
+        self.services = services
         self.written: Written | None = None
         self._style, self._linked = 0, False
         self.model = ElidedLabel(quiet=True)
@@ -31,17 +31,17 @@ class WhyPanel(QWidget):
         )
         buttons = row(self.copy_text, self.copy_latex, STRETCH)
         self.setLayout(column(self.model, self.answer, self.shares, self.steps, buttons, margin=8, spacing=6))
-        bench.session.corpus_changed.connect(self._clear)
+        services.session.corpus_changed.connect(self._clear)
         theme.notifier().changed.connect(self._draw)
         self._clear()
 
     def explain(self, key: Probability) -> None:
-        subject, corpus = key.subject, self.bench.session.corpus
-        self.written, self._style = Written(key.working()), subject.style
+        named_model, corpus = key.named_model, self.services.session.corpus
+        self.written, self._style = Written(key.working()), named_model.style
         # The counts of a model from elsewhere have no lines in this corpus.
-        self._linked = corpus is not None and subject.model.training.corpus in ("", corpus.describe())
-        self._linked &= corpus is not None and subject.model.vocabulary.comparable(corpus.vocabulary)
-        self.model.setText(subject.label)
+        self._linked = corpus is not None and named_model.model.training.corpus in ("", corpus.describe())
+        self._linked &= corpus is not None and named_model.model.vocabulary.comparable(corpus.vocabulary)
+        self.model.setText(named_model.label)
         self.answer.setText(
             f"{self.written.name()} = {formats.probability(self.written.working.probability)}"
         )
@@ -71,9 +71,9 @@ class WhyPanel(QWidget):
             widget.setEnabled(self.written is not None)
 
     def _open_count(self, link: QUrl) -> None:
-        self.bench.concordance.emit(Occurrences(tuple(map(int, link.path().split(",")))))
+        self.services.concordance.emit(Occurrences(tuple(map(int, link.path().split(",")))))
 
     def _copy(self, latex: bool) -> None:
         if self.written:
             QApplication.clipboard().setText(self.written.latex() if latex else self.written.text())
-            self.bench.status.emit(f"Copied the working as {'LaTeX' if latex else 'text'}.")
+            self.services.status.emit(f"Copied the working as {'LaTeX' if latex else 'text'}.")

@@ -8,18 +8,17 @@ from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QDockWidget, QLineEdit, QMainWindow, QMessageBox, QWidget
 
-from lmexplorer.figures.subject import Probability
 from lmexplorer.gui import theme
-from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.concordance import ConcordanceWindow
-from lmexplorer.gui.entry.pane import TypingPane
 from lmexplorer.gui.exports import ExportButton
 from lmexplorer.gui.lessons import LessonPanel
 from lmexplorer.gui.menus import add_menus
 from lmexplorer.gui.preferences import preferences
 from lmexplorer.gui.projects import Projects
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.sidebar.corpus import CorpusPanel
 from lmexplorer.gui.sidebar.shelf import ShelfPanel
+from lmexplorer.gui.views.keyboard.pane import TypingPane
 from lmexplorer.gui.views.tabs import Tabs
 from lmexplorer.gui.why import WhyPanel
 from lmexplorer.gui.widgets.focus import step_focus
@@ -27,6 +26,7 @@ from lmexplorer.gui.widgets.parts import ask, column, label, named, row, set_rol
 from lmexplorer.project.lessons.course import Course
 from lmexplorer.project.session import Session
 from lmexplorer.text.loading import Source
+from lmexplorer.topics.named_model import Probability
 
 _SIZE = (1366, 740)
 _STATUS_MS = 12_000
@@ -42,10 +42,10 @@ class Window(QMainWindow):
         self.setWindowIcon(theme.icon())
         self.setAcceptDrops(True)
         self.apply_theme()
-        self.bench = bench = Bench(session, self)
+        self.services = services = Services(session, self)
         self._crash: QMessageBox | None = None
 
-        self.corpus, self.shelf = CorpusPanel(bench), ShelfPanel(bench)
+        self.corpus, self.shelf = CorpusPanel(services), ShelfPanel(services)
         self.course = Course(session)
         self.lesson = LessonPanel(self.course)
         self._before_lesson: QByteArray | None = None
@@ -56,17 +56,17 @@ class Window(QMainWindow):
         self.sidebar = self._dock("Corpus and models", _Area.LeftDockWidgetArea, side, titled=False)
         self.context = QLineEdit(placeholderText="The start of a sentence", clearButtonEnabled=True)
         named(self.context, "Context", "The words so far, which every view shares (Ctrl+L).")
-        self.tabs = Tabs(bench)
-        self.export = ExportButton(bench, self.tabs)
+        self.tabs = Tabs(services)
+        self.export = ExportButton(services, self.tabs)
         self.centre = QWidget()
         self.setCentralWidget(self.centre)
         top = row(label("Context"), self.context, self.export)
         self.centre.setLayout(column(top, self.tabs, margin=8, spacing=4))
-        self.why = WhyPanel(bench)
+        self.why = WhyPanel(services)
         self.why_dock = self._dock("Why?", _Area.RightDockWidgetArea, self.why)
-        self.typing = TypingPane(bench)
+        self.typing = TypingPane(services)
         self.typing_dock = self._dock("Typing pane", _Area.BottomDockWidgetArea, self.typing, titled=False)
-        self.concordance = ConcordanceWindow(self, bench)
+        self.concordance = ConcordanceWindow(self, services)
         self.projects = Projects(self, session)
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
@@ -83,9 +83,9 @@ class Window(QMainWindow):
         self.course.moved.connect(self._make_room)
         self.why_dock.visibilityChanged.connect(self._give_way)
         session.corpus_changed.connect(self.why_dock.hide)
-        bench.explain.connect(self._explain)
-        bench.concordance.connect(self.concordance.look_up)
-        bench.status.connect(lambda message: self.statusBar().showMessage(message, _STATUS_MS))
+        services.explain.connect(self._explain)
+        services.concordance.connect(self.concordance.look_up)
+        services.status.connect(lambda message: self.statusBar().showMessage(message, _STATUS_MS))
         self.statusBar().setSizeGripEnabled(False)
         self._show_context()
         self._fade_context()
@@ -184,7 +184,7 @@ class Window(QMainWindow):
         if not self.course.lesson:
             short = self._large and self.height() < _ROOM_TO_TYPE * self.fontMetrics().height()
             self.typing_dock.setVisible(not short)
-            self.bench.status.emit("Ctrl+T brings back the typing pane." * short)
+            self.services.status.emit("Ctrl+T brings back the typing pane." * short)
 
     def _give_way(self) -> None:
         """Where three columns would squeeze the page, "Why?" takes the sidebar's room until it is closed."""
@@ -195,7 +195,7 @@ class Window(QMainWindow):
         if crowded and not self.sidebar.isHidden():
             self._gave_way = True
             self.sidebar.hide()
-            self.bench.status.emit("Close “Why?” (F10) to see the corpus and models again.")
+            self.services.status.emit("Close “Why?” (F10) to see the corpus and models again.")
         elif self._gave_way and not crowded:
             self._gave_way = False
             self.sidebar.show()

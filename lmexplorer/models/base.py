@@ -128,7 +128,7 @@ class Model(ABC):
 
     def evaluate(self, path: PathLike, monitor: Monitor = SILENT) -> Score:
         """Score a file, read the way the training text was."""
-        from lmexplorer.text.sources import read_text
+        from lmexplorer.text.readers.sources import read_text
 
         text = read_text(path, self.vocabulary.reading.for_other_files(), monitor)
         return self.score(self.vocabulary.encode(text))

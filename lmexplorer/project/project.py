@@ -8,18 +8,18 @@ from typing import Literal
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Figure
-from lmexplorer.figures.subject import Subject
 from lmexplorer.models.base import CurvePoint, Model
 from lmexplorer.models.score import Score
 from lmexplorer.project.jobs import Job
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
+from lmexplorer.topics.named_model import NamedModel
 
 Status = Literal["untrained", "waiting", "training", "ready", "stale", "failed"]
 
 
 @dataclass(eq=False)
-class Entry:
+class ShelfEntry:
     """A place on the shelf: what was asked for, and the model that came of it, if any has yet."""
 
     label: str
@@ -30,9 +30,9 @@ class Entry:
     ticked: bool = True
     imported: bool = False
     """Opened from a file, so it has its own vocabulary and cannot be trained again."""
-    members: list["Entry"] = field(default_factory=list)
+    members: list["ShelfEntry"] = field(default_factory=list)
     """The entries that a mixture mixes."""
-    members_before: list["Entry"] | None = None
+    members_before: list["ShelfEntry"] | None = None
     """Those behind `model`, while an edit has yet to give a new one."""
 
     model: Model | None = None
@@ -48,7 +48,7 @@ class Entry:
 
     waiting: bool = False
     """To be trained once the corpus, its members and `after` are ready."""
-    after: "Entry | None" = None
+    after: "ShelfEntry | None" = None
     job: Job | None = None
 
     @property
@@ -60,15 +60,15 @@ class Entry:
         return "stale" if self.stale else "ready" if self.model else "untrained"
 
     @property
-    def subject(self) -> Subject | None:
+    def named_model(self) -> NamedModel | None:
         """What the views may show of it."""
-        return Subject(self.label, self.style, self.model) if self.model and not self.stale else None
+        return NamedModel(self.label, self.style, self.model) if self.model and not self.stale else None
 
 
 @dataclass(eq=False)
 class Project:
     corpus: Corpus | None = None
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ShelfEntry] = field(default_factory=list)
     context: str = ""
     views: dict[str, Record] = field(default_factory=dict)
     """Whatever each part of the window wants kept: options, sweeps, typed text."""
@@ -82,25 +82,25 @@ class Project:
     saved_revision: int = 0
     kept: bool = False
     """It has a file, or one is being written. Until then the first models count as no change."""
-    removed: list[tuple[int, Entry]] = field(default_factory=list)
+    removed: list[tuple[int, ShelfEntry]] = field(default_factory=list)
     """With their places, for undoing."""
 
     @property
     def unsaved(self) -> bool:
         return self.revision != self.saved_revision
 
-    def with_removed(self) -> list[Entry]:
+    def with_removed(self) -> list[ShelfEntry]:
         return [*self.entries, *(entry for _, entry in self.removed)]
 
-    def subjects(self, ticked_only: bool = True) -> list[Subject]:
+    def named_models(self, ticked_only: bool = True) -> list[NamedModel]:
         entries = (entry for entry in self.entries if entry.ticked or not ticked_only)
-        return [subject for entry in entries if (subject := entry.subject)]
+        return [named_model for entry in entries if (named_model := entry.named_model)]
 
     def free_style(self) -> int:
         taken = {entry.style for entry in self.entries}
         return next(style for style in itertools.count() if style not in taken)
 
-    def free_label(self, label: str, but: Entry | None = None) -> str:
+    def free_label(self, label: str, but: ShelfEntry | None = None) -> str:
         taken = {entry.label for entry in self.entries if entry is not but}
         labels = itertools.chain([label], (f"{label} ({n})" for n in itertools.count(2)))
         return next(each for each in labels if each not in taken)

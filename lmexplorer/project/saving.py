@@ -13,7 +13,7 @@ from lmexplorer.core.store import Record
 from lmexplorer.figures.records import figure_from_record, figure_record
 from lmexplorer.models import registry
 from lmexplorer.models.score import Score
-from lmexplorer.project.project import Entry, Project
+from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
@@ -32,12 +32,12 @@ def snapshot(project: Project) -> Project:
 
     Of the removed entries it keeps those that a mixture needs in order to be trained again.
     """
-    copies: dict[Entry, Entry] = {}
+    copies: dict[ShelfEntry, ShelfEntry] = {}
 
-    def copy(entry: Entry) -> Entry:
+    def copy(entry: ShelfEntry) -> ShelfEntry:
         if entry not in copies:
             # The file holds the model from before an unfinished edit.
-            members = entry.members_before if entry.subject else None
+            members = entry.members_before if entry.named_model else None
             members = entry.members if members is None else members
             copies[entry] = replace(
                 entry, job=None, after=None, members=list(map(copy, members)), members_before=None
@@ -54,7 +54,7 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
     vocabularies = dict.fromkeys(entry.model.vocabulary for entry in entries if entry.model)
     others = [each for each in vocabularies if not corpus or each is not corpus.vocabulary]
 
-    def entry_record(entry: Entry) -> Record:
+    def entry_record(entry: ShelfEntry) -> Record:
         model = entry.model
         return {name: getattr(entry, name) for name in _PLAIN} | {
             "name": entry.name,
@@ -95,9 +95,9 @@ def load(path: PathLike, monitor: Monitor) -> Project:
         return Project(corpus, shelved, str(record["context"]), views, report, removed=removed)
 
 
-def _entry(record: Record, vocabularies: dict[int | None, Vocabulary]) -> Entry:
+def _entry(record: Record, vocabularies: dict[int | None, Vocabulary]) -> ShelfEntry:
     settings = registry.model_type(record["name"]).settings_type.parse(record["settings"])
-    entry = Entry(
+    entry = ShelfEntry(
         name=record["name"], settings=settings, **{n: kind(record[n]) for n, kind in _PLAIN.items()}
     )
     if record["model"]:

@@ -12,7 +12,7 @@ from lmexplorer.core.store import Record
 from lmexplorer.project import opening, saving
 from lmexplorer.project.events import Event
 from lmexplorer.project.jobs import Job, Pool
-from lmexplorer.project.project import Entry, Project
+from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.project.shelf import Shelf
 from lmexplorer.text import catalogue
 from lmexplorer.text.corpus import Corpus
@@ -223,7 +223,7 @@ class Session:
             if project is self.project:
                 self.shelf_changed.emit()
 
-        def progressed(entry: Entry) -> None:
+        def progressed(entry: ShelfEntry) -> None:
             if project is self.project:
                 self.entry_progressed.emit(entry)
 

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from lmexplorer.core.settings import Settings
-from lmexplorer.figures.subject import default_label
 from lmexplorer.models.base import CurvePoint, Model
 from lmexplorer.models.registry import model_type
 from lmexplorer.project import work
 from lmexplorer.project.jobs import Job, Pool
-from lmexplorer.project.project import Entry, Project
+from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.named_model import default_label
 
 _SLOW_SECONDS = 3
 
@@ -22,7 +22,11 @@ class Shelf:
     """`changed` is called when the views have something new to show; `progressed` when only one entry has."""
 
     def __init__(
-        self, project: Project, pool: Pool, changed: Callable[[], None], progressed: Callable[[Entry], None]
+        self,
+        project: Project,
+        pool: Pool,
+        changed: Callable[[], None],
+        progressed: Callable[[ShelfEntry], None],
     ) -> None:
         self.project, self.pool, self._changed, self._progressed = project, pool, changed, progressed
 
@@ -31,14 +35,14 @@ class Shelf:
         name: str,
         settings: Settings | None = None,
         label: str = "",
-        members: Sequence[Entry] = (),
+        members: Sequence[ShelfEntry] = (),
         train: bool = True,
-        after: Entry | None = None,
-    ) -> Entry:
+        after: ShelfEntry | None = None,
+    ) -> ShelfEntry:
         """`after` holds training back until that entry is done, so as not to slow it down."""
         kind = model_type(name)
         settings = settings or kind.settings_type()
-        entry = Entry(
+        entry = ShelfEntry(
             label or default_label(kind, settings), name, settings, 0, members=list(members), after=after
         )
         self._place(entry)
@@ -46,7 +50,7 @@ class Shelf:
             self.train(entry)
         return entry
 
-    def put(self, model: Model, members: Sequence[Entry] = (), imported: bool = False) -> Entry:
+    def put(self, model: Model, members: Sequence[ShelfEntry] = (), imported: bool = False) -> ShelfEntry:
         """Shelve a model that needs no training."""
         entry = self.add(model.name, model.settings, members=members, train=False)
         entry.model, entry.imported = model, imported
@@ -54,19 +58,19 @@ class Shelf:
         self._changed()
         return entry
 
-    def assess(self, entry: Entry) -> None:
+    def assess(self, entry: ShelfEntry) -> None:
         """Work out the dev perplexity and size of a model that has none yet."""
         if entry.model and entry.size is None and not entry.stale:
             self._run(entry, work.assess, entry.model, self.project.corpus, stopped=entry.stopped)
 
-    def settle(self, entry: Entry) -> None:
+    def settle(self, entry: ShelfEntry) -> None:
         """Go on with the model that an entry has, when training will bring no other."""
         self._revert(entry)
         self.assess(entry)
 
     def import_model(self, path: Path, failed: Callable[[str], None]) -> None:
         """Put a saved model or an ARPA file on the shelf. If it cannot be read, the shelf stays as it was."""
-        entry = Entry(path.name, "", Settings(), 0, imported=True)
+        entry = ShelfEntry(path.name, "", Settings(), 0, imported=True)
         self._place(entry)
 
         def refuse(message: str) -> None:
@@ -76,7 +80,9 @@ class Shelf:
 
         self._run(entry, work.import_model, path, self.project.corpus, failed=refuse)
 
-    def edit(self, entry: Entry, name: str, settings: Settings, members: Sequence[Entry] = ()) -> None:
+    def edit(
+        self, entry: ShelfEntry, name: str, settings: Settings, members: Sequence[ShelfEntry] = ()
+    ) -> None:
         """Train with other settings. The old model stays until there is a new one."""
         self._redefine(entry, name, settings)
         if entry.members_before is None:
@@ -84,12 +90,12 @@ class Shelf:
         entry.members = list(members)
         self.train(entry)
 
-    def rename(self, entry: Entry, label: str) -> None:
+    def rename(self, entry: ShelfEntry, label: str) -> None:
         if label.strip():
             entry.label = self.project.free_label(label.strip(), entry)
             self._edited()
 
-    def duplicate(self, entry: Entry) -> Entry:
+    def duplicate(self, entry: ShelfEntry) -> ShelfEntry:
         copy = replace(entry, curve=list(entry.curve), job=None, waiting=False)
         self._place(copy)
         if entry.job and entry.job.function is work.assess:
@@ -98,7 +104,7 @@ class Shelf:
             self.train(copy)
         return copy
 
-    def remove(self, entry: Entry) -> None:
+    def remove(self, entry: ShelfEntry) -> None:
         if entry.name:  # a file that is still being read leaves nothing to bring back
             self.project.removed.append((self.project.entries.index(entry), entry))
         self.project.entries.remove(entry)
@@ -110,7 +116,7 @@ class Shelf:
             place, entry = self.project.removed.pop()
             self._place(entry, place)
 
-    def can_mix(self, member: Entry, mixture: Entry | None) -> bool:
+    def can_mix(self, member: ShelfEntry, mixture: ShelfEntry | None) -> bool:
         """Whether `member` may go into a mixture. One that holds the mixture itself would wait for ever."""
         held = [*member.members, *(member.members_before or ())]
         if member is mixture or not all(self.can_mix(each, mixture) for each in held):
@@ -120,11 +126,11 @@ class Shelf:
             return bool(corpus and model and model.vocabulary.comparable(corpus.vocabulary))
         return model_type(member.name).normalised
 
-    def tick(self, entry: Entry, ticked: bool) -> None:
+    def tick(self, entry: ShelfEntry, ticked: bool) -> None:
         entry.ticked = ticked
         self._changed()
 
-    def train(self, entry: Entry) -> None:
+    def train(self, entry: ShelfEntry) -> None:
         self._halt(entry)
         entry.waiting, entry.problem = True, ""
         for member in entry.members:
@@ -133,7 +139,7 @@ class Shelf:
         self._start_waiting()
         self._edited()
 
-    def resume(self, entry: Entry) -> None:
+    def resume(self, entry: ShelfEntry) -> None:
         """Go on training from the entry's checkpoint."""
         self._halt(entry)
         self._run(
@@ -141,7 +147,7 @@ class Shelf:
         )
         self._edited()
 
-    def stop(self, entry: Entry) -> None:
+    def stop(self, entry: ShelfEntry) -> None:
         """Cancel training, and keep the best checkpoint if there is one."""
         self._halt(entry)
         self.settle(entry)
@@ -174,7 +180,7 @@ class Shelf:
         for entry in self.project.with_removed():
             self._halt(entry)
 
-    def _redefine(self, entry: Entry, name: str, settings: Settings) -> None:
+    def _redefine(self, entry: ShelfEntry, name: str, settings: Settings) -> None:
         """A label that the user has not changed follows the settings."""
         old, new = (
             default_label(model_type(entry.name), entry.settings),
@@ -184,14 +190,14 @@ class Shelf:
             entry.label = self.project.free_label(new, entry)
         entry.name, entry.settings = name, settings
 
-    def _revert(self, entry: Entry) -> None:
+    def _revert(self, entry: ShelfEntry) -> None:
         """Undo an edit that gave no model, so that the old one is not shown under the new name."""
         if entry.model and not entry.stale:
             self._redefine(entry, entry.model.name, entry.model.settings)
             if entry.members_before is not None:
                 entry.members, entry.members_before = entry.members_before, None
 
-    def _place(self, entry: Entry, place: int | None = None) -> None:
+    def _place(self, entry: ShelfEntry, place: int | None = None) -> None:
         entries = self.project.entries
         if place is None or any(other.style == entry.style for other in entries):
             entry.style = self.project.free_style()
@@ -203,7 +209,7 @@ class Shelf:
         self.project.revision += 1
         self._changed()
 
-    def _halt(self, entry: Entry) -> None:
+    def _halt(self, entry: ShelfEntry) -> None:
         if entry.job:
             entry.job.cancel()
         entry.job, entry.waiting = None, False
@@ -215,7 +221,7 @@ class Shelf:
             if corpus is None or not entry.waiting or any(each.job or each.waiting for each in awaited):
                 continue
             entry.waiting, entry.after = False, None
-            if missing := [member.label for member in entry.members if not member.subject]:
+            if missing := [member.label for member in entry.members if not member.named_model]:
                 entry.problem = f"“{missing[0]}” has to be trained before it can be mixed."
                 self._revert(entry)
                 self._start_waiting()  # another may have been waiting for this one
@@ -227,7 +233,7 @@ class Shelf:
 
     def _run(
         self,
-        entry: Entry,
+        entry: ShelfEntry,
         function: Callable[..., Any],
         *args: Any,
         slow: bool = False,

@@ -4,7 +4,7 @@ import numpy as np
 
 from lmexplorer.core import formats
 from lmexplorer.project.jobs import Job
-from lmexplorer.project.project import Entry
+from lmexplorer.project.project import ShelfEntry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import UNK
 
@@ -39,11 +39,11 @@ def job_line(job: Job) -> str:
     return f"{job.fraction:.0%} · {formats.duration(max(left, 1)).replace('.0', '')} left"
 
 
-def can_resume(entry: Entry) -> bool:
+def can_resume(entry: ShelfEntry) -> bool:
     return entry.stopped and entry.status == "ready" and entry.model is not None and entry.model.resumable
 
 
-def status_line(entry: Entry) -> str:
+def status_line(entry: ShelfEntry) -> str:
     if entry.job:
         return job_line(entry.job)
     if entry.status != "ready" or entry.model is None:
@@ -58,7 +58,7 @@ def status_line(entry: Entry) -> str:
     return " · ".join(parts)
 
 
-def remark(entry: Entry, corpus: Corpus | None) -> str:
+def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
     """What the user must not miss."""
     if entry.problem or entry.status != "ready" or entry.model is None:
         return entry.problem
@@ -70,7 +70,7 @@ def remark(entry: Entry, corpus: Corpus | None) -> str:
     return notices[0] + " …" * (len(notices) > 1) if notices else ""
 
 
-def details(entry: Entry) -> str:
+def details(entry: ShelfEntry) -> str:
     lines = [
         entry.label,
         (entry.model if entry.status == "ready" and entry.model else entry.settings).describe(),

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lmexplorer.analysis.parts import ids_for
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings
@@ -12,6 +11,7 @@ from lmexplorer.models import registry
 from lmexplorer.models.base import Model
 from lmexplorer.models.score import Score
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.corpus_parts import ids_for
 
 
 @dataclass(frozen=True)

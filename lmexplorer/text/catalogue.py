@@ -16,7 +16,7 @@ _TIMEOUT_SECONDS = 20
 
 
 @dataclass(frozen=True)
-class Entry:
+class CatalogueEntry:
     key: str
     title: str
     description: str
@@ -48,17 +48,17 @@ class Entry:
 
 
 @cache
-def entries() -> tuple[Entry, ...]:
+def entries() -> tuple[CatalogueEntry, ...]:
     import tomllib
 
     listed = tomllib.loads((bundled("corpora") / "catalogue.toml").read_text("utf-8"))
     for values in listed.values():
         values["reading"] = Reading.parse(values.get("reading", {}))
         values["split"] = Split.parse(values.get("split", {}))
-    return tuple(Entry(key, **values) for key, values in listed.items())
+    return tuple(CatalogueEntry(key, **values) for key, values in listed.items())
 
 
-def entry(key: str) -> Entry:
+def entry(key: str) -> CatalogueEntry:
     by_key = {entry.key: entry for entry in entries()}
     if key not in by_key:
         raise UserError(f"There is no corpus {key!r} in the catalogue. It has: {', '.join(by_key)}.")
@@ -71,7 +71,7 @@ def cache_folder() -> Path:
     return own_folder("cache") / "corpora"
 
 
-def fetch(entry: Entry, monitor: Monitor = SILENT) -> dict[str, Path]:
+def fetch(entry: CatalogueEntry, monitor: Monitor = SILENT) -> dict[str, Path]:
     """The entry's files by part ("train", "dev", "test"), downloaded first if need be."""
     parts = {part: name for part in ("train", "dev", "test") if (name := getattr(entry, part))}
     if not entry.remote:
@@ -84,7 +84,7 @@ def fetch(entry: Entry, monitor: Monitor = SILENT) -> dict[str, Path]:
 class _Progress:
     """Stands in for the progress bar that pooch expects."""
 
-    entry: Entry
+    entry: CatalogueEntry
     monitor: Monitor
     done: int = 0
     current: int = 0
@@ -102,7 +102,7 @@ class _Progress:
         self.done, self.current = self.done + self.current, 0
 
 
-def _download(entry: Entry, name: str, progress: _Progress) -> Path:
+def _download(entry: CatalogueEntry, name: str, progress: _Progress) -> Path:
     import pooch
     import requests
 

@@ -10,7 +10,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.text import catalogue, sotu
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
-from lmexplorer.text.sources import Reader, read_text, typeable
+from lmexplorer.text.readers.sources import Reader, read_text, typeable
 from lmexplorer.text.text import Document
 
 _PREVIEW_CHARACTERS = 200_000

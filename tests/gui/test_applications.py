@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from lmexplorer.apps.transliteration.model import Transliterator
+from lmexplorer.topics.labs.transliteration.model import Transliterator
 from tests.gui.driver import colours_in
 from tests.helpers import corpus_of
 

@@ -5,21 +5,21 @@ from PySide6.QtWidgets import QApplication
 
 from lmexplorer.gui.export.dialog import ExportDialog
 from lmexplorer.gui.export.report import ReportDialog
-from lmexplorer.gui.tasks import Tasks
+from lmexplorer.gui.jobs import Jobs
 from tests.figures import gallery
 
 LEFT, PATIENCE = Qt.MouseButton.LeftButton, 60_000
 
 
 @pytest.fixture
-def tasks(qtbot, pool):
-    tasks = Tasks(pool)
-    yield tasks
-    tasks.deleteLater()
+def jobs(qtbot, pool):
+    jobs = Jobs(pool)
+    yield jobs
+    jobs.deleteLater()
 
 
-def test_preview_copy_and_save(qtbot, tasks, tmp_path):
-    dialog = ExportDialog(gallery.log_bars(), tasks)
+def test_preview_copy_and_save(qtbot, jobs, tmp_path):
+    dialog = ExportDialog(gallery.log_bars(), jobs)
     dialog.show()
     qtbot.keyClick(dialog.preset, Qt.Key.Key_Up)
     picture = dialog.preview.picture
@@ -42,15 +42,15 @@ def test_preview_copy_and_save(qtbot, tasks, tmp_path):
         dialog.save_to(tmp_path / "plot.png")
     assert QImage(str(tmp_path / "plot.png")).width() == pytest.approx(945, abs=1)
 
-    again = ExportDialog(gallery.table(), tasks)
+    again = ExportDialog(gallery.table(), jobs)
     assert again.form.settings().preset == "one column"
     qtbot.waitUntil(lambda: again.preview.text.toPlainText().startswith("Word & co,"), timeout=PATIENCE)
     again.close()
 
 
-def test_reorder_remove_and_save_a_report(qtbot, tasks, tmp_path):
+def test_reorder_remove_and_save_a_report(qtbot, jobs, tmp_path):
     report = [gallery.table(), gallery.lines(), gallery.log_bars()]
-    dialog = ReportDialog(report, tasks)
+    dialog = ReportDialog(report, jobs)
     dialog.show()
     with qtbot.waitSignal(dialog.changed):
         qtbot.mouseClick(dialog.down, LEFT)

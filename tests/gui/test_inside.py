@@ -3,9 +3,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from lmexplorer.figures.inside.prediction import Chosen
-from lmexplorer.figures.subject import Probability
 from lmexplorer.models.neural.lstm import Lstm
+from lmexplorer.topics.inside.prediction_figure import Chosen
+from lmexplorer.topics.named_model import Probability
 from tests.helpers import SAM, corpus_of, random_text
 
 
@@ -32,7 +32,7 @@ def test_features_and_weights(app):
     assert sum(weights[:-1]) == pytest.approx(weights[-1])
     assert np.exp(weights[-1]) / sum(masses) == pytest.approx(dict(model.predict("I", 0))["do"], rel=1e-5)
     asked = []
-    app.window.bench.explain.connect(asked.append)
+    app.window.services.explain.connect(asked.append)
     app.click_key(lambda key: isinstance(key, Probability), page.canvas.canvas().views[0])
     assert asked[0].word == model.vocabulary.index["do"]
     app.type(page.bar.editors["word"].control, "owl")

@@ -9,10 +9,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
 from lmexplorer.figures.spec import Column, Table
-from lmexplorer.figures.subject import Occurrences, Probability
 from lmexplorer.gui import theme
 from lmexplorer.gui.views.tabs import TABS, listings
 from lmexplorer.text.text import UNK
+from lmexplorer.topics.named_model import Occurrences, Probability
 from tests.helpers import corpus_of, random_text
 
 SCREEN = 1366, 740  # less a title bar
@@ -136,6 +136,6 @@ def test_labels_samples_and_the_lines_of_a_rare_word(app):
     assert [passage.tokens[i] for i in passage.given] == ["a", "b"] * passage.tokens.count("\n")
 
     for key, before in (("rare", ["a b"]), ("absent", []), (Occurrences((UNK,)), ["a b", "b"])):
-        app.window.bench.concordance.emit(key)
+        app.window.services.concordance.emit(key)
         app.settle()
         assert app.window.concordance.canvas.figure().columns[0].values == before

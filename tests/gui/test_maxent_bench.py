@@ -1,6 +1,6 @@
 import pytest
 
-from lmexplorer.figures.maxent_bench import EXAMPLES
+from lmexplorer.topics.labs.maxent.figures import EXAMPLES
 
 
 def shown(app):

@@ -5,10 +5,10 @@ from pypdf import PdfReader
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from lmexplorer.figures.perplexity.text import Token
 from lmexplorer.figures.spec import Passage
 from lmexplorer.gui.dialogs.source import PASTE
 from lmexplorer.models.registry import model_type
+from lmexplorer.topics.perplexity.text_figure import Token
 from tests.gui.driver import LEFT, colours_in
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 

@@ -3,8 +3,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from lmexplorer.core import formats
-from lmexplorer.figures.subject import Probability
 from lmexplorer.gui.views.tabs import listings
+from lmexplorer.topics.named_model import Probability
 from tests.gui.driver import LEFT, colours_in
 from tests.helpers import TOY, corpus_of, random_text, trained
 
@@ -51,7 +51,7 @@ def test_sliders_move_the_picture_and_their_result_goes_on_the_shelf(app, corpus
     assert "gets no probability" in card.readout.toolTip()
     app.press("Reset", card)
     app.wait(lambda: [slider.value() for slider in card.sliders] == start)
-    app.click_key(lambda key: isinstance(key, Probability) and key.subject.label == "Witten-Bell")
+    app.click_key(lambda key: isinstance(key, Probability) and key.named_model.label == "Witten-Bell")
     assert app.window.why_dock.isVisible()
 
     page = drawn(app, "smoothing/size")

@@ -12,9 +12,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from lmexplorer.figures.spec import Graph, Plot, Table
-from lmexplorer.figures.subject import NextToken, Probability
 from lmexplorer.gui.dialogs.source import FILES
 from lmexplorer.gui.views.tabs import TABS, listings
+from lmexplorer.topics.named_model import NextToken, Probability
 from tests.gui.driver import LEFT, Driver, colours_in
 from tests.helpers import SAM, TOY, corpus_of, random_text
 
@@ -179,7 +179,7 @@ def test_the_shelf_and_bad_input(app, tmp_path):
     app.settle()
     drop(app, tmp_path / "mine.arpa")
     assert app.figure.series[2].values == pytest.approx(app.figure.series[1].values, rel=1e-5)
-    app.click_key(lambda key: isinstance(key, Probability) and key.subject.label == "mine.arpa")
+    app.click_key(lambda key: isinstance(key, Probability) and key.named_model.label == "mine.arpa")
     assert app.window.why.answer.text().startswith("P(")
 
     (tmp_path / "empty.txt").touch()

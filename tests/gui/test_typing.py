@@ -4,9 +4,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from lmexplorer import load_corpus
-from lmexplorer.apps.transliteration.model import Transliterator
-from lmexplorer.apps.transliteration.pairs import Pair
 from lmexplorer.core.files import bundled
+from lmexplorer.topics.labs.transliteration.model import Transliterator
+from lmexplorer.topics.labs.transliteration.pairs import Pair
 from tests.gui.driver import LEFT, colours_in
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier

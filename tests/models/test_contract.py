@@ -8,9 +8,9 @@ import pytest
 
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.figures.working import Written
 from lmexplorer.models import registry
 from lmexplorer.text.text import END, UNK
+from lmexplorer.topics.why.notation import Written
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 
 CORPORA = {

@@ -13,7 +13,7 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.registry import MODELS, load_model
 from lmexplorer.project import saving
-from lmexplorer.project.project import Entry, Project
+from lmexplorer.project.project import Project, ShelfEntry
 from tests.helpers import corpus_of, ids_of, random_text, trained
 
 VERSION_1 = Path(__file__).parent / "version-1"
@@ -41,7 +41,7 @@ def test_round_trips(tmp_path_factory, seed, name, order, conventions, start, te
     model = trained(corpus, name, order=order)
     model.save(path)
     alone = load_model(path)
-    entry = Entry(text, name, model.settings, seed, model=model)
+    entry = ShelfEntry(text, name, model.settings, seed, model=model)
     saving.save(Project(corpus, [entry], text, {"view": {"state": state}}), path, SILENT)
     project = saving.load(path, SILENT)
 

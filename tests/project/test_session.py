@@ -26,11 +26,11 @@ def test_changing_the_corpus_makes_models_stale_even_in_mid_training(session):
     session.open_corpus(Source(pasted=TOY))
     settle(session.pool)
     assert statuses(session) == ["stale", "stale", "untrained"]
-    assert session.project.subjects() == []
+    assert session.project.named_models() == []
     session.shelf.remove(training)
     session.shelf.retrain_stale()
     settle(session.pool)
-    assert session.project.subjects()[0].model.predict("red", 2)[0][0] in ("fox", "hen")
+    assert session.project.named_models()[0].model.predict("red", 2)[0][0] in ("fox", "hen")
 
 
 def test_a_killed_worker_marks_only_its_own_model(session):

@@ -13,11 +13,11 @@ import zipfile
 import pytest
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.text import sources, unpack
 from lmexplorer.text.loading import Source, load_corpus, preview
 from lmexplorer.text.options import Reading, Split
-from lmexplorer.text.sources import read_documents, read_text
-from lmexplorer.text.tables import parse_table
+from lmexplorer.text.readers import sources, unpack
+from lmexplorer.text.readers.sources import read_documents, read_text
+from lmexplorer.text.readers.tables import parse_table
 from lmexplorer.text.tokenize import tokenize
 from tests.text.samples import PARAGRAPH_LIST, PROSE, SENTENCES
 

@@ -2,11 +2,11 @@
 
 import argparse
 
-from lmexplorer.apps.classifying.classifiers import Classifiers
-from lmexplorer.apps.classifying.lab import Classifying, train
-from lmexplorer.apps.held_out import example
 from lmexplorer.cli.labs import declare_training, print_result, trained
 from lmexplorer.figures.spec import Column, Table
+from lmexplorer.topics.labs.classifying.classifiers import Classifiers
+from lmexplorer.topics.labs.classifying.lab import Classifying, train
+from lmexplorer.topics.labs.held_out import example
 
 _WORDS = 10
 

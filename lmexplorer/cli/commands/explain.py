@@ -5,9 +5,9 @@ import argparse
 from lmexplorer.cli.options import add_model
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.core.errors import UserError
-from lmexplorer.figures.working import Written
 from lmexplorer.models.registry import load_model
 from lmexplorer.text.tokenize import split_tokens
+from lmexplorer.topics.why.notation import Written
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

@@ -2,11 +2,11 @@
 
 import argparse
 
-from lmexplorer.analysis.sampling import Sampling, sample
 from lmexplorer.cli.options import add_model, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.models.registry import load_model
 from lmexplorer.text.typed import join, spans
+from lmexplorer.topics.next_word.sampling import Sampling, sample
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

@@ -3,12 +3,12 @@
 import argparse
 from dataclasses import asdict
 
-from lmexplorer.apps.entry.simulator import Trial, simulate, written
 from lmexplorer.cli.options import add_json, add_model, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
 from lmexplorer.models.registry import load_model
-from lmexplorer.text.sources import read_text
+from lmexplorer.text.readers.sources import read_text
+from lmexplorer.topics.keyboard.simulator import Trial, simulate, written
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

@@ -8,14 +8,14 @@ from lmexplorer.cli.terminal import Terminal
 from lmexplorer.core.files import check_target
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.figures.export import export, kind_of
-from lmexplorer.figures.markov import GraphOptions, markov
-from lmexplorer.figures.next_word import NextWordOptions, next_word
 from lmexplorer.figures.page import Page
-from lmexplorer.figures.perplexity.saved import perplexity_figure
-from lmexplorer.figures.smoothing.compare import SmoothingOptions, smoothing
 from lmexplorer.figures.spec import Figure
-from lmexplorer.figures.subject import Subject, default_label
 from lmexplorer.models.registry import load_model
+from lmexplorer.topics.markov.graph_figure import GraphOptions, markov
+from lmexplorer.topics.named_model import NamedModel, default_label
+from lmexplorer.topics.next_word.distribution_figure import NextWordOptions, next_word
+from lmexplorer.topics.perplexity.saved_models_figure import perplexity_figure
+from lmexplorer.topics.smoothing.compare_figure import SmoothingOptions, smoothing
 
 _KINDS = ("next-word", "markov", "smoothing", "perplexity")
 
@@ -31,24 +31,24 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add_settings(parser, Page)
 
 
-def _subjects(paths: list[str], monitor: Monitor) -> list[Subject]:
+def _subjects(paths: list[str], monitor: Monitor) -> list[NamedModel]:
     models = [load_model(path, monitor) for path in paths]
     labels = [default_label(type(model), model.settings) for model in models]
     return [
-        Subject(label if labels.count(label) == 1 else f"{label} ({Path(path).name})", style, model)
+        NamedModel(label if labels.count(label) == 1 else f"{label} ({Path(path).name})", style, model)
         for style, (label, path, model) in enumerate(zip(labels, paths, models, strict=True))
     ]
 
 
-def _figure(args: argparse.Namespace, subjects: list[Subject], monitor: Monitor) -> Figure:
+def _figure(args: argparse.Namespace, named_models: list[NamedModel], monitor: Monitor) -> Figure:
     match args.kind:
         case "next-word":
-            return next_word(subjects, args.context, settings_from(args, NextWordOptions))[0]
+            return next_word(named_models, args.context, settings_from(args, NextWordOptions))[0]
         case "markov":
-            return markov(subjects, args.context, settings_from(args, GraphOptions))
+            return markov(named_models, args.context, settings_from(args, GraphOptions))
         case "smoothing":
-            return smoothing(subjects, args.context, settings_from(args, SmoothingOptions))
-    return perplexity_figure(subjects, args.text, monitor)
+            return smoothing(named_models, args.context, settings_from(args, SmoothingOptions))
+    return perplexity_figure(named_models, args.text, monitor)
 
 
 def run(args: argparse.Namespace) -> None:

@@ -4,14 +4,14 @@ import argparse
 import math
 import os
 
-from lmexplorer.apps import rescoring
 from lmexplorer.cli.labs import print_table, records
 from lmexplorer.cli.options import add_json, add_model, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal, print_json
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
-from lmexplorer.figures.labs.hypotheses import ranking
 from lmexplorer.models.registry import load_model
+from lmexplorer.topics.labs.hypotheses import rescoring
+from lmexplorer.topics.labs.hypotheses.figures import ranking
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

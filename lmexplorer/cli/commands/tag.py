@@ -2,11 +2,11 @@
 
 import argparse
 
-from lmexplorer.apps.held_out import example
-from lmexplorer.apps.tagging.lab import Tagging, train, typed_sentences
-from lmexplorer.apps.tagging.taggers import Taggers
 from lmexplorer.cli.labs import declare_training, print_result, trained
-from lmexplorer.figures.labs.tagging import side_by_side
+from lmexplorer.topics.labs.held_out import example
+from lmexplorer.topics.labs.tagging.figures import side_by_side
+from lmexplorer.topics.labs.tagging.lab import Tagging, train, typed_sentences
+from lmexplorer.topics.labs.tagging.taggers import Taggers
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from lmexplorer.cli.options import add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.text.options import Reading
-from lmexplorer.text.sources import read_text
+from lmexplorer.text.readers.sources import read_text
 from lmexplorer.text.text import END
 
 _BLOCK = 1 << 18

@@ -2,12 +2,12 @@
 
 import argparse
 
-from lmexplorer.apps.held_out import example
-from lmexplorer.apps.transliteration.lab import Transliterating, train
-from lmexplorer.apps.transliteration.model import SCRIPTS
 from lmexplorer.cli.labs import declare_training, print_result, trained
 from lmexplorer.cli.options import add_settings, settings_from
-from lmexplorer.figures.labs.transliteration import TransliterationView, figure
+from lmexplorer.topics.labs.held_out import example
+from lmexplorer.topics.labs.transliteration.figures import TransliterationView, figure
+from lmexplorer.topics.labs.transliteration.lab import Transliterating, train
+from lmexplorer.topics.labs.transliteration.model import SCRIPTS
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

@@ -4,34 +4,34 @@ from functools import partial
 
 from PySide6.QtWidgets import QDialog, QWidget
 
-from lmexplorer.figures.concordance import concordance_table
-from lmexplorer.figures.subject import Occurrences
 from lmexplorer.gui import theme
-from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.canvas.view import FigureView
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
+from lmexplorer.topics.corpus.concordance_figure import concordance_table
+from lmexplorer.topics.named_model import Occurrences
 
 
 class ConcordanceWindow(QDialog):
-    def __init__(self, parent: QWidget, bench: Bench) -> None:
+    def __init__(self, parent: QWidget, services: Services) -> None:
         super().__init__(parent)
         self.setWindowTitle("Concordance")
-        self.bench, self.lane = bench, bench.tasks.lane(self)
+        self.services, self.job_runner = services, services.jobs.runner(self)
         self.canvas = FigureView()
-        export = button("Export…", lambda: bench.export.emit(self.canvas.figure()))
+        export = button("Export…", lambda: services.export.emit(self.canvas.figure()))
         self.setLayout(
             column(self.canvas, row(STRETCH, export, button("Close", self.close)), margin=theme.MARGIN)
         )
         self.resize(1000, 480)
-        bench.session.corpus_changed.connect(self.close)
+        services.session.corpus_changed.connect(self.close)
 
     def look_up(self, key: Occurrences | str) -> None:
         """A word is looked up by its spelling, so it need not be in the vocabulary."""
-        from lmexplorer.figures.corpus import Search, lines
+        from lmexplorer.topics.corpus.figures import Search, lines
 
-        if corpus := self.bench.session.corpus:
+        if corpus := self.services.session.corpus:
             self.canvas.show_progress("Searching…")
-            run = partial(self.lane.run, done=self.canvas.show_figure, failed=self.canvas.show_message)
+            run = partial(self.job_runner.run, done=self.canvas.show_figure, failed=self.canvas.show_message)
             if isinstance(key, str):
                 run(lines, corpus, Search(key), "")
             else:

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.gui import theme
-from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.source import PASTE, SourceChooser
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, row, scrolling, tell
 from lmexplorer.project.opening import FEWEST_TO_SPLIT, usual_split
@@ -17,13 +17,13 @@ _AS_IT_IS = PASTE + 1
 
 
 class CorpusDialog(QDialog):
-    def __init__(self, parent: QWidget, bench: Bench, source: Source | None = None) -> None:
+    def __init__(self, parent: QWidget, services: Services, source: Source | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Open a corpus")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.session = bench.session
+        self.session = services.session
         corpus, current = self.session.corpus, self.session.project.source
-        self.chooser = SourceChooser(bench)
+        self.chooser = SourceChooser(services)
         self.split = SettingsForm(Split())
         self.conventions = SettingsForm(corpus.vocabulary.conventions if corpus else Conventions())
         self._split_is_ours = True

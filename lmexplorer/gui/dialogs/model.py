@@ -17,14 +17,14 @@ from lmexplorer.gui.widgets.focus import step_focus
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, named, row, scrolling
 from lmexplorer.models.registry import MODELS, model_type
-from lmexplorer.project.project import Entry
+from lmexplorer.project.project import ShelfEntry
 from lmexplorer.project.session import Session
 
 _MIXTURE = "mixture"
 
 
 class ModelDialog(QDialog):
-    def __init__(self, parent: QWidget, session: Session, name: str, entry: Entry | None = None) -> None:
+    def __init__(self, parent: QWidget, session: Session, name: str, entry: ShelfEntry | None = None) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setWindowTitle(f"Edit {entry.label}" if entry else "Add a model")
@@ -69,7 +69,7 @@ class ModelDialog(QDialog):
     def name(self) -> str:
         return list(MODELS)[self.kinds.currentRow()]
 
-    def _chosen_members(self) -> list[Entry]:
+    def _chosen_members(self) -> list[ShelfEntry]:
         states = (self.members.item(i).checkState() for i in range(self.members.count()))
         ticked = [each for each, state in zip(self._candidates, states, strict=True) if state.value]
         return ticked if self.name == _MIXTURE else []

@@ -17,8 +17,8 @@ from PySide6.QtWidgets import (
 )
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.files import choose_files
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, named, row
 from lmexplorer.project.opening import FEWEST_TO_SPLIT
@@ -37,9 +37,9 @@ class SourceChooser(QWidget):
     source_changed = Signal()
     previewed = Signal(object)
 
-    def __init__(self, bench: Bench, separate_parts: bool = True) -> None:
+    def __init__(self, services: Services, separate_parts: bool = True) -> None:
         super().__init__()
-        self._lane = bench.tasks.lane(self)
+        self._runner = services.jobs.runner(self)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._pause.timeout.connect(self._look)
 
@@ -92,7 +92,7 @@ class SourceChooser(QWidget):
             for item in self._category_items():
                 item.setCheckState(Qt.CheckState.Checked)
 
-    def entry(self) -> catalogue.Entry | None:
+    def entry(self) -> catalogue.CatalogueEntry | None:
         return (
             catalogue.entries()[self.listed.currentRow()] if self.origin.currentIndex() == CATALOGUE else None
         )
@@ -182,11 +182,11 @@ class SourceChooser(QWidget):
         try:
             arguments = self.source(), self.reading(), FEWEST_TO_SPLIT
         except UserError as error:
-            self._lane.cancel()
+            self._runner.cancel()
             self._refuse(str(error))
             return
         self.found.setText("Reading…")
-        self._lane.run(preview, *arguments, done=self._show, failed=self._refuse)
+        self._runner.run(preview, *arguments, done=self._show, failed=self._refuse)
 
     def _refuse(self, message: str) -> None:
         self.sentences.clear()

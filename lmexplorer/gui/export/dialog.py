@@ -17,8 +17,8 @@ from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.files import choose_target
 from lmexplorer.gui.export.preview import Preview
+from lmexplorer.gui.jobs import Jobs
 from lmexplorer.gui.preferences import preferences
-from lmexplorer.gui.tasks import Tasks
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row
 
@@ -40,12 +40,12 @@ def _last_page() -> Page:
 
 
 class ExportDialog(QDialog):
-    def __init__(self, figure: Figure, tasks: Tasks, parent: QWidget | None = None) -> None:
+    def __init__(self, figure: Figure, jobs: Jobs, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._figure, self._page = figure, _last_page()
-        self._drawing, self._writing, self._outdated = tasks.lane(self), tasks.lane(self), False
+        self._drawing, self._writing, self._outdated = jobs.runner(self), jobs.runner(self), False
         self._memory = "export/table" if isinstance(figure, Table) else "export/figure"
 
         self.format, self.preset = QComboBox(), QComboBox(placeholderText="Custom")

@@ -10,7 +10,7 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.view import FigureView
 from lmexplorer.gui.dialogs.files import choose_target
-from lmexplorer.gui.tasks import Tasks
+from lmexplorer.gui.jobs import Jobs
 from lmexplorer.gui.widgets.parts import button, column, label, row
 
 _FORMS = {".pdf": "One PDF", ".md": "Markdown page with figures", ".tex": "LaTeX page with figures"}
@@ -20,11 +20,11 @@ class ReportDialog(QDialog):
     changed = Signal()
     """The list that was given has been changed in place."""
 
-    def __init__(self, report: list[Figure], tasks: Tasks, parent: QWidget | None = None) -> None:
+    def __init__(self, report: list[Figure], jobs: Jobs, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._report, self._lane = report, tasks.lane(self)
+        self._report, self._runner = report, jobs.runner(self)
         self.contents, self.view = QListWidget(), FigureView()
         self.contents.setAccessibleName("Contents")
         self.contents.setWordWrap(True)
@@ -52,7 +52,7 @@ class ReportDialog(QDialog):
 
     def save_to(self, path: Path) -> None:
         self.status.setText("Saving…")
-        self._lane.run(
+        self._runner.run(
             save_report, self._report, path, done=lambda _: self.accept(), failed=self.status.setText
         )
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar, QToolButton
 from lmexplorer.gui import theme
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, named, row, tip
 from lmexplorer.project import summary
-from lmexplorer.project.project import Entry
+from lmexplorer.project.project import ShelfEntry
 from lmexplorer.project.session import Session
 
 _ACTIONS = {
@@ -24,7 +24,7 @@ class Card(QFrame):
     menu_wanted = Signal(object, QPoint)
     edit_wanted = Signal(object)
 
-    def __init__(self, session: Session, entry: Entry) -> None:
+    def __init__(self, session: Session, entry: ShelfEntry) -> None:
         super().__init__()
         self.setObjectName("card")
         self.session, self.entry = session, entry

@@ -2,7 +2,7 @@
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from lmexplorer.gui.bench import Bench
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, row, tip
 from lmexplorer.project import summary
 from lmexplorer.text.loading import Source
@@ -11,9 +11,9 @@ _STEPS = 1000
 
 
 class CorpusPanel(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self.bench, self.session = bench, bench.session
+        self.services, self.session = services, services.session
         self.change = button("Change…", self.choose, "Open another corpus, or divide this one anew (Ctrl+O).")
         self.title = ElidedLabel(bold=True)
         self.facts = label(quiet=True, wrap=True)
@@ -33,7 +33,7 @@ class CorpusPanel(QWidget):
     def choose(self, source: Source | None = None) -> None:
         from lmexplorer.gui.dialogs.corpus import CorpusDialog
 
-        CorpusDialog(self, self.bench, source).open()
+        CorpusDialog(self, self.services, source).open()
 
     def _show_corpus(self) -> None:
         corpus = self.session.corpus
@@ -41,7 +41,7 @@ class CorpusPanel(QWidget):
         self.facts.setText(summary.corpus_lines(corpus) if corpus else "")
         self.setToolTip(tip("\n".join([corpus.describe(), *corpus.text.notices]) if corpus else ""))
         if corpus and corpus.text.notices:
-            self.bench.status.emit(" ".join(corpus.text.notices))
+            self.services.status.emit(" ".join(corpus.text.notices))
 
     def _show_activity(self) -> None:
         job = self.session.loading

@@ -7,21 +7,21 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
 
 from lmexplorer.gui import theme
-from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.files import choose_files, choose_target
 from lmexplorer.gui.dialogs.model import ModelDialog
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.sidebar.card import Card
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row, scrolling
 from lmexplorer.models.base import Model
 from lmexplorer.project import work
-from lmexplorer.project.project import Entry
+from lmexplorer.project.project import ShelfEntry
 
 
 class ShelfPanel(QWidget):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self.bench, self.session = bench, bench.session
-        self.cards: dict[Entry, Card] = {}
+        self.services, self.session = services, services.session
+        self.cards: dict[ShelfEntry, Card] = {}
         self.add = button("+ Add", self.add_model, "Choose and train another model (Ctrl+M).")
         self.undo = button("Undo remove", lambda: self.session.shelf.undo_remove())
         self.retrain = button("Retrain on the new corpus", lambda: self.session.shelf.retrain_stale())
@@ -31,7 +31,7 @@ class ShelfPanel(QWidget):
         heading = row(label("MODELS", bold=True, quiet=True), STRETCH, self.add)
         self.setLayout(column(heading, self.retrain, self.scroller, self.undo))
 
-        bench.add_model.connect(self.add_model)
+        services.add_model.connect(self.add_model)
         theme.notifier().changed.connect(self._restyle)
         self.session.shelf_changed.connect(self._refresh)
         self.session.entry_progressed.connect(
@@ -49,7 +49,7 @@ class ShelfPanel(QWidget):
             self, "Import a model", lambda paths: self.session.shelf.import_model(paths[0], failed), patterns
         )
 
-    def _edit(self, entry: Entry) -> None:
+    def _edit(self, entry: ShelfEntry) -> None:
         if not entry.imported:
             ModelDialog(self, self.session, entry.name, entry).open()
 
@@ -74,7 +74,7 @@ class ShelfPanel(QWidget):
         self.retrain.setVisible(any(entry.status == "stale" for entry in project.entries))
         self.undo.setVisible(bool(project.removed))
 
-    def _show_menu(self, entry: Entry, place: QPoint) -> None:
+    def _show_menu(self, entry: ShelfEntry, place: QPoint) -> None:
         shelf, model, menu = self.session.shelf, entry.model, QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         menu.addAction("&Edit…", lambda: self._edit(entry)).setEnabled(not entry.imported)
@@ -94,7 +94,7 @@ class ShelfPanel(QWidget):
         menu.addAction("Re&move", lambda: shelf.remove(entry))
         menu.popup(place)
 
-    def _rename(self, entry: Entry) -> None:
+    def _rename(self, entry: ShelfEntry) -> None:
         dialog = QInputDialog(self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Rename the model")
@@ -103,9 +103,11 @@ class ShelfPanel(QWidget):
         dialog.textValueSelected.connect(lambda name: self.session.shelf.rename(entry, name))
         dialog.open()
 
-    def _write(self, entry: Entry, model: Model, write: Callable[..., None], kind: str, suffix: str) -> None:
+    def _write(
+        self, entry: ShelfEntry, model: Model, write: Callable[..., None], kind: str, suffix: str
+    ) -> None:
         def start(path: Path) -> None:
-            status = self.bench.status
+            status = self.services.status
             status.emit(f"Writing {path.name}…")
             self.session.write(write, model, path, then=lambda: status.emit(f"Saved {path}"))
 

@@ -12,15 +12,15 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Figure
-from lmexplorer.figures.subject import Subject
-from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.canvas.view import FigureView
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsBar
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, column, row
 from lmexplorer.models.base import Model
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.jobs import Job
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.named_model import NamedModel
 
 _PATIENCE_MS = 90
 
@@ -32,7 +32,7 @@ class NothingToShow(Exception):
         super().__init__(sentence, button, action)
 
 
-class Page(QWidget):
+class BasePage(QWidget):
     """A subclass declares `options_type`, may add widgets in `build`, and draws in `refresh`."""
 
     options_type: ClassVar[type[Settings]] = Settings
@@ -40,10 +40,10 @@ class Page(QWidget):
     uses_context: ClassVar[bool] = True
     uses_models: ClassVar[bool] = True
 
-    def __init__(self, bench: Bench, name: str) -> None:
+    def __init__(self, services: Services, name: str) -> None:
         super().__init__()
-        self.bench, self.session, self.name = bench, bench.session, name
-        self.lane = bench.tasks.lane(self)
+        self.services, self.session, self.name = services, services.session, name
+        self.job_runner = services.jobs.runner(self)
         self._canvases: list[FigureView] = []
         self.canvas = self.new_canvas()
         self.aside: list[QWidget] = []
@@ -60,7 +60,7 @@ class Page(QWidget):
         self._timer.timeout.connect(self._refresh)
         # A quick answer replaces the old figure directly, with no flash of a progress bar between.
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(lambda: self.canvas.show_progress() if self.lane.busy else None)
+        self._patience.timeout.connect(lambda: self.canvas.show_progress() if self.job_runner.busy else None)
         self.build()
         self._restore()
         self.bar.changed.connect(self._options_changed)
@@ -84,7 +84,7 @@ class Page(QWidget):
         raise NotImplementedError
 
     def clicked(self, key: Any) -> None:
-        self.bench.follow(key)
+        self.services.follow(key)
 
     @property
     def state(self) -> Record:
@@ -110,15 +110,15 @@ class Page(QWidget):
             raise NothingToShow("Reading the corpus…" if loading else "Open a corpus from the File menu.")
         return self.session.corpus
 
-    def subjects(
+    def ticked_models(
         self,
         accept: Callable[[Model], bool] = lambda _: True,
         kind: str = "modified-kneser-ney",
         need: str = "",
-    ) -> list[Subject]:
+    ) -> list[NamedModel]:
         """The ticked models that suit this page. With none, it says `need` and offers to add a `kind`."""
         project, shelf = self.session.project, self.session.shelf
-        if found := [subject for subject in project.subjects() if accept(subject.model)]:
+        if found := [named_model for named_model in project.named_models() if accept(named_model.model)]:
             return found
         self.corpus  # noqa: B018 - without a corpus, that is the thing to say
         likely = [e for e in project.entries if e.name == kind or not need or (e.model and accept(e.model))]
@@ -130,11 +130,13 @@ class Page(QWidget):
             if entry.status == "untrained":
                 sentence = need or "No model has been trained yet."
                 raise NothingToShow(sentence, f"Train {entry.label}", lambda e=entry: shelf.train(e))  # type: ignore[misc]
-            if entry.subject and not entry.ticked:
+            if entry.named_model and not entry.ticked:
                 sentence = need or "No model is ticked."
                 raise NothingToShow(sentence, f"Tick {entry.label}", lambda e=entry: shelf.tick(e, True))  # type: ignore[misc]
         offer = f"Add {model_type(kind).title}…" if need else "Add a model…"
-        raise NothingToShow(need or "There is no model yet.", offer, lambda: self.bench.add_model.emit(kind))
+        raise NothingToShow(
+            need or "There is no model yet.", offer, lambda: self.services.add_model.emit(kind)
+        )
 
     def figures(self) -> list[Figure]:
         """What is offered for export, the main figure first."""
@@ -170,7 +172,7 @@ class Page(QWidget):
         else:
             self.canvas.show_progress()
         job.setdefault("progress", progress)
-        self.lane.run(function, *args, done=then or self.canvas.show_figure, failed=self.say, **job)
+        self.job_runner.run(function, *args, done=then or self.canvas.show_figure, failed=self.say, **job)
 
     def say(
         self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
@@ -183,7 +185,7 @@ class Page(QWidget):
     def invalidate(self) -> None:
         """Ask for a `refresh`: now if the page is in sight, and otherwise when it next is."""
         self._outdated = True
-        self.lane.cancel()
+        self.job_runner.cancel()
         self._patience.stop()
         if self.isVisible():
             self._timer.start()
@@ -193,7 +195,7 @@ class Page(QWidget):
             self._timer.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.lane.busy and not event.spontaneous():
+        if self.job_runner.busy and not event.spontaneous():
             self.invalidate()
 
     def _current_inputs(self) -> object:

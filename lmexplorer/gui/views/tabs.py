@@ -9,8 +9,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from lmexplorer.core.files import bundled
-from lmexplorer.gui.bench import Bench
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.services import Services
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import STRETCH, column, named, row, tip
 from lmexplorer.gui.widgets.segments import Segments
 
@@ -46,10 +46,10 @@ def listings(tab: str) -> list[Listing]:
 class Tabs(QWidget):
     turned = Signal()
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self.bench = bench
-        self._pages: dict[str, Page] = {}
+        self.services = services
+        self._pages: dict[str, BasePage] = {}
         self._last: dict[str, str] = {}
         self.bar = named(QTabBar(expanding=False, documentMode=True), "Views")
         for title in TABS.values():
@@ -59,14 +59,14 @@ class Tabs(QWidget):
         self.setLayout(column(self.bar, row(self.segments, STRETCH), self.stack, spacing=6))
         self.bar.currentChanged.connect(lambda index: self.go(list(TABS)[index]))
         self.segments.chosen.connect(lambda index: self.go(listings(self._tab)[index].name))
-        bench.go.connect(self.go)
-        bench.session.project_changed.connect(self._restore)
+        services.go.connect(self.go)
+        services.session.project_changed.connect(self._restore)
         self._restore()
 
     @property
-    def page(self) -> Page:
+    def page(self) -> BasePage:
         page = self.stack.currentWidget()
-        assert isinstance(page, Page)
+        assert isinstance(page, BasePage)
         return page
 
     def go(self, name: str) -> None:
@@ -81,10 +81,10 @@ class Tabs(QWidget):
         self.segments.offer([(each.title, tip(each.help)) for each in listings(tab)], names.index(name))
         if name not in self._pages:
             page_type = pkgutil.resolve_name(f"{__package__}.{listings(tab)[names.index(name)].page}")
-            self._pages[name] = page_type(self.bench, name)
+            self._pages[name] = page_type(self.services, name)
             self.stack.addWidget(self._pages[name])
         self.stack.setCurrentWidget(self._pages[name])
-        self.bench.session.view_state("window")["page"] = name
+        self.services.session.view_state("window")["page"] = name
         self.turned.emit()
 
     def turn(self, step: int) -> None:
@@ -92,4 +92,4 @@ class Tabs(QWidget):
         self.segments.setCurrentIndex((self.segments.currentIndex() + step) % self.segments.count())
 
     def _restore(self) -> None:
-        self.go(str(self.bench.session.view_state("window").get("page", "")))
+        self.go(str(self.services.session.view_state("window").get("page", "")))

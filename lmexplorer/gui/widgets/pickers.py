@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QStylePainter
 
-from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.widgets.parts import named
+from lmexplorer.topics.named_model import NamedModel
 
 NARROW = 3
 """Characters, at the least."""
@@ -47,14 +47,14 @@ class ModelPicker(Picker):
         """The label that the user last chose. It is picked again whenever it is on offer."""
         self.textActivated.connect(self._activated)
 
-    def pick(self, subjects: Sequence[Subject]) -> Subject:
+    def pick(self, named_models: Sequence[NamedModel]) -> NamedModel:
         """Offer these, and return the chosen one."""
-        labels = [subject.label for subject in subjects]
+        labels = [named_model.label for named_model in named_models]
         if labels != [self.itemText(i) for i in range(self.count())]:
             self.clear()
             self.addItems(labels)
         self.setCurrentIndex(labels.index(self.wanted) if self.wanted in labels else 0)
-        return subjects[self.currentIndex()]
+        return named_models[self.currentIndex()]
 
     def _activated(self, label: str) -> None:
         self.wanted = label

@@ -18,8 +18,8 @@ from lmexplorer.models.ngram.imported import ImportedModel
 from lmexplorer.models.ngram.listing import Listing, table_of
 from lmexplorer.text.layout import plain_line_ends
 from lmexplorer.text.options import Conventions, Reading
+from lmexplorer.text.readers.unpack import read_string
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
-from lmexplorer.text.unpack import read_string
 from lmexplorer.text.vocabulary import Vocabulary
 
 _BLOCK = 1 << 18  # characters

@@ -9,7 +9,7 @@ from lmexplorer.models.registry import model_type
 from lmexplorer.project.events import Event
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.lessons.script import Lesson, Step
-from lmexplorer.project.project import Entry, Project
+from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.project.session import Session
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Split
@@ -37,7 +37,7 @@ class Course:
         self.values: dict[str, float] = {}
         self._written: dict[str, str] = {}
         self._project: Project | None = None
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, ShelfEntry] = {}
         self._inputs: object = None
         self._job: Job | None = None
         session.project_changed.connect(self._project_changed)
@@ -74,7 +74,9 @@ class Course:
         project = self.session.project
         if not self.lesson or project is not self._project or project.corpus is None:
             return
-        ready = {k: e for k, e in self._entries.items() if e in project.entries and e.subject and not e.job}
+        ready = {
+            k: e for k, e in self._entries.items() if e in project.entries and e.named_model and not e.job
+        }
         models = {key: entry.model for key, entry in ready.items()}
         state = self.session.view_state(self.step.page)
         typed = deepcopy({key: state[key] for key in _TYPED if key in state})

@@ -8,17 +8,11 @@ from typing import Any
 
 import numpy as np
 
-from lmexplorer.analysis.information import Costs, Pair
-from lmexplorer.analysis.markov.stationary import long_run
-from lmexplorer.analysis.maxent_bench import State, solved
-from lmexplorer.analysis.neural_inside import neighbours
-from lmexplorer.analysis.smoothing.held_out import HeldOut, held_out, sparseness
 from lmexplorer.core import formats
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
-from lmexplorer.figures.entropy import EntropyOptions
 from lmexplorer.models.base import Model
 from lmexplorer.models.neural.model import NeuralModel
 from lmexplorer.models.ngram.counts import counts_of
@@ -27,6 +21,12 @@ from lmexplorer.models.ngram.statistics import counts_after
 from lmexplorer.models.score import Score
 from lmexplorer.text.concordance import occurrences
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.inside.neural import neighbours
+from lmexplorer.topics.labs.entropy.figures import EntropyOptions
+from lmexplorer.topics.labs.entropy.information import Costs, Pair
+from lmexplorer.topics.labs.maxent.constraints import State, solved
+from lmexplorer.topics.markov.stationary import long_run
+from lmexplorer.topics.smoothing.held_out import HeldOut, held_out, sparseness
 
 
 @dataclass

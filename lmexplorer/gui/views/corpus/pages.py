@@ -4,20 +4,20 @@ from typing import Any
 
 from PySide6.QtGui import QShowEvent
 
-from lmexplorer.figures import corpus as figures
 from lmexplorer.figures.spec import Panels, Table
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
+from lmexplorer.topics.corpus import figures
 
 _CONCORDANCE = "corpus/concordance"
 
 
-class CorpusPage(Page):
+class CorpusPage(BasePage):
     uses_context = uses_models = False
 
     def clicked(self, key: Any) -> None:
         if isinstance(key, figures.Search):
             self.session.view_state(_CONCORDANCE)["asked"] = key.values()
-            self.bench.go.emit(_CONCORDANCE)
+            self.services.go.emit(_CONCORDANCE)
         else:
             super().clicked(key)
 

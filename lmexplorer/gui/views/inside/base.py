@@ -3,16 +3,16 @@
 from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
-from lmexplorer.figures.inside.prediction import Chosen
-from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.canvas.view import FigureView
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import row
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.models.base import Model
+from lmexplorer.topics.inside.prediction_figure import Chosen
+from lmexplorer.topics.named_model import NamedModel
 
 
-class InsidePage(Page):
+class InsidePage(BasePage):
     """The state's "model" is the label of the model on show.
 
     Checkpoints can come faster than a figure is made, so they never cancel the work under way: when that
@@ -49,22 +49,22 @@ class InsidePage(Page):
         self.aside.append(canvas)
         return canvas
 
-    def subject(self) -> Subject:
+    def named_model(self) -> NamedModel:
         """The picked model. The members of a mixture are on offer too."""
 
         def within(model: Model) -> list[Any]:
             return [m for m in (model, *getattr(model, "members", ())) if isinstance(m, self.family)]
 
         self.watch(())
-        holders = self.subjects(lambda model: bool(within(model)), self.kind, self.need)
+        holders = self.ticked_models(lambda model: bool(within(model)), self.kind, self.need)
         offered = {
-            Subject(s.label + f": {model.title}" * (model is not s.model), s.style, model): s.model
+            NamedModel(s.label + f": {model.title}" * (model is not s.model), s.style, model): s.model
             for s in holders
             for model in within(s.model)
         }
-        subject = self.picker.pick(list(offered))
-        self.watch([offered[subject]])
-        return subject
+        named_model = self.picker.pick(list(offered))
+        self.watch([offered[named_model]])
+        return named_model
 
     def watch(self, models: Sequence[Model]) -> None:
         """Draw again when one of these has been replaced on the shelf."""
@@ -80,7 +80,7 @@ class InsidePage(Page):
             self._catch_up()
 
         if self._quietly:
-            self.lane.run(function, *args, done=done, failed=self.say)
+            self.job_runner.run(function, *args, done=done, failed=self.say)
         else:
             self.compute(function, *args, then=done)
         self._quietly = False
@@ -112,6 +112,6 @@ class InsidePage(Page):
 
     def _catch_up(self) -> None:
         shelved = [entry.model for entry in self.session.project.entries]
-        if not self.lane.busy and any(model not in shelved for model in self._sources):
+        if not self.job_runner.busy and any(model not in shelved for model in self._sources):
             self._quietly = True
             self.invalidate()

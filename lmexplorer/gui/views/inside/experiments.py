@@ -6,15 +6,15 @@ from typing import Any, ClassVar, cast
 
 from PySide6.QtWidgets import QProgressBar
 
-from lmexplorer.analysis.maxent_inside import STRENGTHS, against_l2, convergence
 from lmexplorer.core.store import Record
-from lmexplorer.figures.inside.experiments import TrainerOptions, prior_figure, trainer_figure
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.inside.maxent import InsideMaxent
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import ask, button
 from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.models.maxent.settings import MaxentSettings
+from lmexplorer.topics.inside.experiments_figure import TrainerOptions, prior_figure, trainer_figure
+from lmexplorer.topics.inside.maxent import STRENGTHS, against_l2, convergence
 
 _UNASKED_SECONDS = 0.1  # a model that trains faster than this is tried without waiting for the button
 
@@ -27,7 +27,7 @@ class ExperimentPage(InsideMaxent):
 
     def build(self) -> None:
         super().build()
-        self.runner = self.bench.tasks.lane(self)
+        self.runner = self.services.jobs.runner(self)
         self.start = button("Run again", self._run, "Train afresh, with the picked model's features.")
         self.stop = button("Stop", self._halt, "Keep the points that there are so far.")
         self.progress = QProgressBar(maximum=100, textVisible=False)
@@ -56,8 +56,8 @@ class ExperimentPage(InsideMaxent):
         raise NotImplementedError
 
     def refresh(self) -> None:
-        subject, corpus = self.subject(), self.corpus
-        self.model, self.colour = cast(Maxent, subject.model), subject.style
+        named_model, corpus = self.named_model(), self.corpus
+        self.model, self.colour = cast(Maxent, named_model.model), named_model.style
         self.settings = self.settings_for(self.model)
         self.caption = f"{corpus.describe().rstrip('.')}. {Maxent.title} ({self.settings.describe()})."
         if points := self.state.get("runs", {}).get(self.caption):
@@ -85,7 +85,7 @@ class ExperimentPage(InsideMaxent):
 
         def failed(message: str) -> None:
             self._tried[caption] = message
-            self.bench.status.emit(message)
+            self.services.status.emit(message)
             self._halt()
 
         function, argument = self.job()
@@ -97,7 +97,7 @@ class ExperimentPage(InsideMaxent):
             done=lambda _: self._halt(),
             failed=failed,
             partial=reached,
-            notice=self.bench.status.emit,
+            notice=self.services.status.emit,
             progress=lambda job: self.progress.setValue(round(100 * job.fraction)),
             slow=True,
         )

@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QComboBox
 
-from lmexplorer.figures.inside.prediction import PredictionOptions, firing_features
-from lmexplorer.figures.inside.weights import WeightOptions, templates, weight_figures
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.widgets.parts import named
 from lmexplorer.models.maxent.model import Maxent
+from lmexplorer.topics.inside.prediction_figure import PredictionOptions, firing_features
+from lmexplorer.topics.inside.weights_figure import WeightOptions, templates, weight_figures
 
 
 class InsideMaxent(InsidePage):
@@ -22,7 +22,7 @@ class FeaturesPage(InsideMaxent):
         self.add_hint("Click a word to choose it, or a bar to see why.")
 
     def refresh(self) -> None:
-        self.canvas.show_figure(firing_features(self.subject(), self.context, self.options))
+        self.canvas.show_figure(firing_features(self.named_model(), self.context, self.options))
 
 
 class WeightsPage(InsideMaxent):
@@ -44,16 +44,18 @@ class WeightsPage(InsideMaxent):
         self.counts = self.beside(11, 9)
 
     def refresh(self) -> None:
-        subject, corpus = self.subject(), self.session.corpus
-        offered = templates(subject)
+        named_model, corpus = self.named_model(), self.session.corpus
+        offered = templates(named_model)
         if offered != [self.template.itemData(i) for i in range(1, self.template.count())]:
             while self.template.count() > 1:
                 self.template.removeItem(1)
             for title in offered:
                 self.template.addItem(title, title)
         self.template.setCurrentIndex(max(self.template.findData(self.state.get("template", "")), 0))
-        linked = corpus is not None and subject.model.training.corpus == corpus.describe()
-        self.work(weight_figures, subject, self.options, self.template.currentData(), linked, then=self._show)
+        linked = corpus is not None and named_model.model.training.corpus == corpus.describe()
+        self.work(
+            weight_figures, named_model, self.options, self.template.currentData(), linked, then=self._show
+        )
 
     def _show(self, figures: tuple[Table, Plot]) -> None:
         self.canvas.show_figure(figures[0])

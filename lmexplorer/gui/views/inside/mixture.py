@@ -6,15 +6,15 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSlider, QWidget
 
-from lmexplorer.analysis.mixing import Blend, after, blend_of
-from lmexplorer.analysis.shares import moved
-from lmexplorer.figures.inside.mixture import Look, looks, mixture_figure
-from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, named, row, tip
 from lmexplorer.models.mixture import Mixture
-from lmexplorer.project.project import Entry
+from lmexplorer.project.project import ShelfEntry
+from lmexplorer.topics.inside.mixing import Blend, after, blend_of
+from lmexplorer.topics.inside.mixture_figure import Look, looks, mixture_figure
+from lmexplorer.topics.named_model import NamedModel
+from lmexplorer.topics.shares import moved
 
 _TICKED = "The ticked models"
 _STEPS = 100
@@ -55,7 +55,7 @@ class MixturePage(InsidePage):
 
         def show(blend: Blend) -> None:
             self._blend, self._blended, self._from = blend, models, entries
-            parts = looks(blend.mixture, self.session.project.subjects(ticked_only=False))
+            parts = looks(blend.mixture, self.session.project.named_models(ticked_only=False))
             if parts != self._parts:
                 self._lay_out(parts)
             self._name = f"{self.picker.currentText()}: {' + '.join(name for name, _ in parts)}"
@@ -68,18 +68,18 @@ class MixturePage(InsidePage):
         else:
             self.work(blend_of, models, self.session.corpus, self.context, then=show)
 
-    def _entries(self) -> list[Entry]:
+    def _entries(self) -> list[ShelfEntry]:
         """The picked mixture, or else the ticked models that can be mixed."""
-        ticked = [entry for entry in self.session.project.entries if entry.ticked and entry.subject]
+        ticked = [entry for entry in self.session.project.entries if entry.ticked and entry.named_model]
         offers = {entry.label: [entry] for entry in ticked if isinstance(entry.model, Mixture)}
         if plain := [e for e in ticked if e.label not in offers and self.session.shelf.can_mix(e, None)]:
             offers[_TICKED] = plain
         if not offers:
-            self.subjects(
+            self.ticked_models(
                 lambda model: model.normalised, need="Mixing needs a model that gives probabilities."
             )
             raise NothingToShow("The ticked models were not trained on this corpus, so they cannot be mixed.")
-        named = [Subject(name, 0, model) for name, own in offers.items() if (model := own[0].model)]
+        named = [NamedModel(name, 0, model) for name, own in offers.items() if (model := own[0].model)]
         return offers[self.picker.pick(named).label]
 
     def _lay_out(self, parts: list[Look]) -> None:
@@ -127,4 +127,4 @@ class MixturePage(InsidePage):
         # The mixture is ready, and training it again could mean training its LSTM again.
         entry = shelf.put(self.mixture, members, imported=reweighted and first.imported)
         self.picker.wanted = self.state["model"] = entry.label
-        self.bench.status.emit(f"“{entry.label}” is on the shelf.")
+        self.services.status.emit(f"“{entry.label}” is on the shelf.")

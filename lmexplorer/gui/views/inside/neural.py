@@ -1,11 +1,11 @@
 """A neural model's embeddings, and the context that a prediction rests on."""
 
-from lmexplorer.analysis.neural_inside import EmbeddingMap
-from lmexplorer.figures.inside.embeddings import MapOptions, map_figures
-from lmexplorer.figures.inside.prediction import PredictionOptions, context_influence
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.models.neural.model import NeuralModel
+from lmexplorer.topics.inside.embeddings_figure import MapOptions, map_figures
+from lmexplorer.topics.inside.neural import EmbeddingMap
+from lmexplorer.topics.inside.prediction_figure import PredictionOptions, context_influence
 
 
 class InsideNeural(InsidePage):
@@ -25,8 +25,8 @@ class EmbeddingsPage(InsideNeural):
         self._laid_out: tuple[object, ...] = ()
 
     def refresh(self) -> None:
-        subject, options = self.subject(), self.options
-        wanted = subject.label, options.words, subject.model
+        named_model, options = self.named_model(), self.options
+        wanted = named_model.label, options.words, named_model.model
         last = self._layout if wanted[:2] == self._laid_out[:2] else None
 
         def show(result: tuple[EmbeddingMap, Plot, Table]) -> None:
@@ -34,7 +34,7 @@ class EmbeddingsPage(InsideNeural):
             self.canvas.show_figure(result[1])
             self.near.show_figure(result[2])
 
-        self.work(map_figures, subject, options, last, wanted == self._laid_out, then=show)
+        self.work(map_figures, named_model, options, last, wanted == self._laid_out, then=show)
 
 
 class InfluencePage(InsideNeural):
@@ -45,4 +45,6 @@ class InfluencePage(InsideNeural):
         self.add_hint("Click a next word to choose it.")
 
     def refresh(self) -> None:
-        self.work(context_influence, self.subject(), self.context, self.options, then=self.canvas.show_figure)
+        self.work(
+            context_influence, self.named_model(), self.context, self.options, then=self.canvas.show_figure
+        )

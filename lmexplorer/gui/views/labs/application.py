@@ -10,24 +10,24 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QWidget
 
-from lmexplorer.apps.held_out import HeldOut
 from lmexplorer.core import formats
 from lmexplorer.core.store import Record
-from lmexplorer.figures.labs.held_out import scores
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.dialogs.files import choose_files
-from lmexplorer.gui.views.page import NothingToShow, Page
+from lmexplorer.gui.views.page import BasePage, NothingToShow
 from lmexplorer.gui.widgets.parts import button, column, label, named, row, set_role, tip
 from lmexplorer.project.jobs import Job
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
+from lmexplorer.topics.labs.held_out import HeldOut
+from lmexplorer.topics.labs.held_out_figure import scores
 
 _LONGEST_NOTE = 300
 _BOTH_HALVES = 46
 """The width that they need, in lines of type."""
 
 
-class ApplicationPage(Page):
+class ApplicationPage(BasePage):
     uses_context = False
 
     def build(self) -> None:
@@ -103,7 +103,7 @@ class TrainingPage(ApplicationPage):
 
     def build(self) -> None:
         super().build()
-        self.training = self.bench.tasks.lane(self)
+        self.training = self.services.jobs.runner(self)
         self.stop = button("Stop", self._stop, "Stop training, and keep what there was before.")
         self.data_row.addWidget(self.stop)
 

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lmexplorer.apps.classifying.lab import Classifying, train
-from lmexplorer.apps.held_out import example
-from lmexplorer.figures.labs.classifying import ClassifyingView, figure
 from lmexplorer.gui.views.labs.application import TrainingPage
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
+from lmexplorer.topics.labs.classifying.figures import ClassifyingView, figure
+from lmexplorer.topics.labs.classifying.lab import Classifying, train
+from lmexplorer.topics.labs.held_out import example
 
 
 @dataclass(frozen=True)

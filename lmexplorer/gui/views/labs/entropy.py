@@ -6,17 +6,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from lmexplorer.analysis.information import dragged
-from lmexplorer.figures.entropy import EXAMPLES, Bar, EntropyOptions, entropy_figures
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import column, named, row, scrolling
+from lmexplorer.topics.labs.entropy.figures import EXAMPLES, Bar, EntropyOptions, entropy_figures
+from lmexplorer.topics.labs.entropy.information import dragged
 
 _HINT = "Drag a bar up or down, or type the numbers."
 
 
-class EntropyPage(Page):
+class EntropyPage(BasePage):
     options_type = EntropyOptions
     uses_context = uses_models = False
 
@@ -57,7 +57,7 @@ class EntropyPage(Page):
         self.costs.show_message(sentence)
 
     def clicked(self, key: Bar) -> None:
-        self.bench.status.emit(_HINT)
+        self.services.status.emit(_HINT)
 
     def _drag(self, bar: Bar, height: float) -> None:
         self.set_options(**{bar.distribution: dragged(bar.before, bar.outcome, height)})

@@ -3,16 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from lmexplorer.apps import rescoring
-from lmexplorer.apps.held_out import example, title_of
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.figures.labs.hypotheses import accuracies, figure
-from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.views.labs.application import ApplicationPage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import label, row
 from lmexplorer.gui.widgets.pickers import ModelPicker
+from lmexplorer.topics.labs.held_out import example, title_of
+from lmexplorer.topics.labs.hypotheses import rescoring
+from lmexplorer.topics.labs.hypotheses.figures import accuracies, figure
+from lmexplorer.topics.named_model import NamedModel
 
 _EXAMPLE = "Sound-alikes (model-written)"
 
@@ -38,7 +38,7 @@ class HypothesesPage(ApplicationPage):
 
     def build(self) -> None:
         super().build()
-        self.scoring, self.reading = self.bench.tasks.lane(self), self.bench.tasks.lane(self)
+        self.scoring, self.reading = self.services.jobs.runner(self), self.services.jobs.runner(self)
         self.picker = ModelPicker("Which of the ticked models ranks the hypotheses.")
         self.picker.setMinimumContentsLength(8)
         self.picker.picked.connect(self.invalidate)
@@ -54,7 +54,7 @@ class HypothesesPage(ApplicationPage):
 
     def refresh(self) -> None:
         try:
-            subjects = self.subjects(
+            named_models = self.ticked_models(
                 lambda model: model.normalised, need="This needs a model that gives probabilities."
             )
         except NothingToShow:
@@ -62,27 +62,31 @@ class HypothesesPage(ApplicationPage):
             self.scores.show_message("No score yet.")
             self._scored = None
             raise
-        subject, weight = self.picker.pick(subjects), self.options.weight
+        named_model, weight = self.picker.pick(named_models), self.options.weight
         name, lines = (self.state.get("name", ""), self.state["lines"]) if self._own else self._example
-        if (inputs := ([(each.label, each.model) for each in subjects], lines, weight)) != self._scored:
+        if (inputs := ([(each.label, each.model) for each in named_models], lines, weight)) != self._scored:
             self._scored = inputs
             self.scoring.run(
                 accuracies,
-                *(subjects, name, lines, weight),
+                *(named_models, name, lines, weight),
                 done=self.scores.show_figure,
                 failed=self.scores.show_message,
                 progress=lambda job: self.scores.show_progress("Scoring the lines…", job.fraction),
             )
         lattice = rescoring.parse(self.options.text)
         self.compute(
-            rescoring.rank, subject.model, lattice, weight, then=lambda found: self._draw(subject, found)
+            rescoring.rank,
+            named_model.model,
+            lattice,
+            weight,
+            then=lambda found: self._draw(named_model, found),
         )
 
-    def _draw(self, subject: Subject, found: list[rescoring.Hypothesis]) -> None:
+    def _draw(self, named_model: NamedModel, found: list[rescoring.Hypothesis]) -> None:
         if found:
-            self.canvas.show_figure(figure(subject, found, self.options.weight))
+            self.canvas.show_figure(figure(named_model, found, self.options.weight))
         else:
-            self.say(f"{subject.label} gives every hypothesis a probability of zero.")
+            self.say(f"{named_model.label} gives every hypothesis a probability of zero.")
 
     def _use(self, own: bool) -> None:
         self._own, name = own, f"Yours: {self.state.get('name', '')}"

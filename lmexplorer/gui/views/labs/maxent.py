@@ -5,10 +5,10 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
-from lmexplorer.analysis.maxent_bench import Solved, solved
-from lmexplorer.figures.maxent_bench import EXAMPLES, Example, bench_figures
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import button, column, label, named, row
+from lmexplorer.topics.labs.maxent.constraints import Solved, solved
+from lmexplorer.topics.labs.maxent.figures import EXAMPLES, Example, bench_figures
 
 _HELP = {
     "outcomes": "One on each line. A constraint can call them a, b, c and so on.",
@@ -16,7 +16,7 @@ _HELP = {
 }
 
 
-class MaxentPage(Page):
+class MaxentPage(BasePage):
     """The state has "outcomes", "constraints" and "weights" as typed, and "step" (None: the solution)."""
 
     uses_context = uses_models = False

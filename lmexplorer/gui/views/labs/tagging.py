@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lmexplorer.apps.held_out import example
-from lmexplorer.apps.tagging.lab import Tagging, train
-from lmexplorer.figures.labs.tagging import TaggingView, figure
 from lmexplorer.gui.views.labs.application import TrainingPage
+from lmexplorer.topics.labs.held_out import example
+from lmexplorer.topics.labs.tagging.figures import TaggingView, figure
+from lmexplorer.topics.labs.tagging.lab import Tagging, train
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lmexplorer.apps.held_out import example
-from lmexplorer.apps.transliteration.lab import Transliterating, train
-from lmexplorer.apps.transliteration.model import SCRIPTS
-from lmexplorer.figures.labs.transliteration import TransliterationView, figure
 from lmexplorer.gui.views.labs.application import TrainingPage
+from lmexplorer.topics.labs.held_out import example
+from lmexplorer.topics.labs.transliteration.figures import TransliterationView, figure
+from lmexplorer.topics.labs.transliteration.lab import Transliterating, train
+from lmexplorer.topics.labs.transliteration.model import SCRIPTS
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,19 @@ from typing import Any
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from lmexplorer.analysis.markov.chain import Chain
-from lmexplorer.figures.markov_graphml import write_graphml
 from lmexplorer.figures.spec import Graph
-from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.dialogs.files import choose_target
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import tell, tip
 from lmexplorer.gui.widgets.pickers import ModelPicker
+from lmexplorer.topics.markov.chain import Chain
+from lmexplorer.topics.markov.graphml import write_graphml
+from lmexplorer.topics.named_model import NamedModel
 
 
-class GraphPage(Page):
+class GraphPage(BasePage):
     def build(self) -> None:
-        self._saving = self.bench.tasks.lane(self)
+        self._saving = self.services.jobs.runner(self)
         self.controls.setSpacing(8)
         self.menu, opener = QMenu(self), QPushButton("Graph")
         self.menu.addAction("Save as GraphML…", self._choose_file)
@@ -28,7 +28,7 @@ class GraphPage(Page):
 
     def _choose_file(self) -> None:
         if not isinstance(graph := self.canvas.figure(), Graph):
-            self.bench.status.emit("There is no graph to save yet.")
+            self.services.status.emit("There is no graph to save yet.")
             return
 
         def save(path: Path) -> None:
@@ -36,7 +36,7 @@ class GraphPage(Page):
                 write_graphml,
                 graph,
                 path,
-                done=lambda _: self.bench.status.emit(f"Saved {path.name}."),
+                done=lambda _: self.services.status.emit(f"Saved {path.name}."),
                 failed=lambda reason: tell(self, reason),
             )
 
@@ -46,17 +46,17 @@ class GraphPage(Page):
 class ModelChoice:
     """The one model that a page shows, kept under "model" in its state."""
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: BasePage) -> None:
         self.page, self.picker = page, ModelPicker()
         self.picker.setMinimumWidth(70)  # it gives way when the page is narrow
         self.picker.picked.connect(self._picked)
         page.controls.insertWidget(0, self.picker)
         self.picker.hide()
 
-    def pick(self, subjects: list[Subject]) -> Subject:
+    def pick(self, named_models: list[NamedModel]) -> NamedModel:
         self.picker.wanted = str(self.page.state.get("model", ""))
-        self.picker.setVisible(len(subjects) > 1)
-        return self.picker.pick(subjects)
+        self.picker.setVisible(len(named_models) > 1)
+        return self.picker.pick(named_models)
 
     def _picked(self) -> None:
         self.page.state["model"] = self.picker.wanted
@@ -71,22 +71,22 @@ class ChainPage(GraphPage):
         self.choice = ModelChoice(self)
         self._chain: tuple[object, Chain] | None = None
 
-    def chain(self) -> tuple[Subject, Chain]:
-        subject, memory = self.choice.pick(self.subjects()), self.options.memory
-        if self._chain is None or self._chain[0] != (subject.model, memory):
-            self._chain = (subject.model, memory), Chain(subject.model, memory)
-        return subject, self._chain[1]
+    def chain(self) -> tuple[NamedModel, Chain]:
+        named_model, memory = self.choice.pick(self.ticked_models()), self.options.memory
+        if self._chain is None or self._chain[0] != (named_model.model, memory):
+            self._chain = (named_model.model, memory), Chain(named_model.model, memory)
+        return named_model, self._chain[1]
 
     def work(
         self,
         function: Callable[..., Any],
-        subject: Subject,
+        named_model: NamedModel,
         chain: Chain,
         *args: Any,
         then: Callable[[Any], object],
     ) -> None:
         """An n-gram model answers at once; any other is asked in a worker."""
         if chain.ngram:
-            then(function(subject, chain, *args))
+            then(function(named_model, chain, *args))
         else:
-            self.compute(function, subject, chain, *args, then=then)
+            self.compute(function, named_model, chain, *args, then=then)

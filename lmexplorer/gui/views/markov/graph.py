@@ -5,11 +5,11 @@ from typing import Any
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
-from lmexplorer.analysis.markov.chain import State, Step, is_end
-from lmexplorer.analysis.markov.layout import Places
-from lmexplorer.figures.markov import GraphOptions, StateKey, Transition, explore, linked
 from lmexplorer.figures.spec import Graph, HeatMap
 from lmexplorer.gui.views.markov.base import ChainPage
+from lmexplorer.topics.markov.chain import State, Step, is_end
+from lmexplorer.topics.markov.graph_figure import GraphOptions, StateKey, Transition, explore, linked
+from lmexplorer.topics.markov.layout import Places
 
 _ROOM_FOR_BOTH = 46  # lines of text across
 
@@ -40,7 +40,7 @@ class ExplorePage(ChainPage):
         self._tidying = True
 
     def refresh(self) -> None:
-        subject, chain = self.chain()
+        named_model, chain = self.chain()
         options, vocabulary = self.options, chain.vocabulary
         self._words = vocabulary.words
         if self.state.setdefault("context", self.context) != self.context:
@@ -48,7 +48,9 @@ class ExplorePage(ChainPage):
         if (about := (chain, self.context, options.replace(find=""))) != self._subject:
             self._subject, self._chosen, self._tidying = about, None, True
         toggled = [tuple(vocabulary.ids(words).tolist()) for words in self.state.get("toggled", [])]
-        self.work(explore, subject, chain, self.context, options, toggled, self._places(), then=self._show)
+        self.work(
+            explore, named_model, chain, self.context, options, toggled, self._places(), then=self._show
+        )
 
     def clicked(self, key: Any) -> None:
         if isinstance(key, StateKey) and not is_end(key.state):

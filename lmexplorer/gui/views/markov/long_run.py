@@ -2,15 +2,15 @@
 
 from weakref import WeakKeyDictionary
 
-from lmexplorer.analysis.markov.stationary import LongRun, long_run
-from lmexplorer.figures.markov_long_run import LongRunOptions, stationary
 from lmexplorer.gui.views.markov.base import ModelChoice
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.topics.markov.long_run_figure import LongRunOptions, stationary
+from lmexplorer.topics.markov.stationary import LongRun, long_run
 
 
-class LongRunPage(Page):
+class LongRunPage(BasePage):
     options_type = LongRunOptions
     uses_context = False
 
@@ -20,14 +20,16 @@ class LongRunPage(Page):
 
     def refresh(self) -> None:
         need = "This needs an n-gram model that gives probabilities."
-        subjects = self.subjects(lambda model: isinstance(model, NgramModel) and model.normalised, need=need)
-        subject, options = self.choice.pick(subjects), self.options
+        named_models = self.ticked_models(
+            lambda model: isinstance(model, NgramModel) and model.normalised, need=need
+        )
+        named_model, options = self.choice.pick(named_models), self.options
 
         def show(run: LongRun) -> None:
-            self._solved[subject.model] = run
-            self.canvas.show_figure(stationary(subject, run, options))
+            self._solved[named_model.model] = run
+            self.canvas.show_figure(stationary(named_model, run, options))
 
-        if subject.model in self._solved:
-            show(self._solved[subject.model])
+        if named_model.model in self._solved:
+            show(self._solved[named_model.model])
         else:
-            self.compute(long_run, subject.model, then=show)
+            self.compute(long_run, named_model.model, then=show)

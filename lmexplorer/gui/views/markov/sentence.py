@@ -1,7 +1,7 @@
 """A sentence's path through the chain."""
 
-from lmexplorer.figures.markov_paths import SentenceOptions, sentence_path
 from lmexplorer.gui.views.markov.base import ChainPage
+from lmexplorer.topics.markov.path_figures import SentenceOptions, sentence_path
 
 
 class SentencePage(ChainPage):

@@ -6,13 +6,13 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
-from lmexplorer.analysis.markov.sketch import Sketch
 from lmexplorer.core.errors import UserError
-from lmexplorer.figures.markov_sketch import Selection, sketched
 from lmexplorer.figures.spec import Graph
 from lmexplorer.gui.views.markov.base import GraphPage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, row, tip
+from lmexplorer.topics.markov.sketch import Sketch
+from lmexplorer.topics.markov.sketch_figure import Selection, sketched
 
 _COLUMNS = ("From", "To", "True p", "Model m")
 
@@ -97,7 +97,7 @@ class SketchPage(GraphPage):
         except UserError as error:
             self._select(None)
             self._problem = str(error)
-            self.bench.status.emit(self._problem)
+            self.services.status.emit(self._problem)
             return
         self._keep()
         self._select(None)

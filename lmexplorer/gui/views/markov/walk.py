@@ -5,11 +5,11 @@ from collections.abc import Callable
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
 
-from lmexplorer.analysis.markov.chain import Step
-from lmexplorer.figures.markov_paths import WalkOptions, random_walk
 from lmexplorer.figures.spec import Graph, Passage
 from lmexplorer.gui.views.markov.base import ChainPage
 from lmexplorer.gui.widgets.parts import button
+from lmexplorer.topics.markov.chain import Step
+from lmexplorer.topics.markov.path_figures import WalkOptions, random_walk
 
 
 class WalkPage(ChainPage):
@@ -18,7 +18,7 @@ class WalkPage(ChainPage):
     def build(self) -> None:
         super().build()
         self._clock = QTimer(self)
-        self._clock.timeout.connect(lambda: None if self.lane.busy else self._step())
+        self._clock.timeout.connect(lambda: None if self.job_runner.busy else self._step())
         self.play = button("Play", lambda: self._play(not self._clock.isActive()), "Keep walking, or pause.")
         step = button("Step", self._step, "Take one arc, chosen by its probability.")
         self.menu.addAction("Start another walk", self._again)
@@ -33,13 +33,13 @@ class WalkPage(ChainPage):
         self._length = 0
 
     def refresh(self) -> None:
-        (subject, chain), options = self.chain(), self.options
+        (named_model, chain), options = self.chain(), self.options
         if (interval := round(1000 / options.speed)) != self._clock.interval():
             self._clock.setInterval(interval)
         if (about := (chain, self.context, options.seed)) != self._subject:
             self._subject, self._walk, self._length = about, [], 0
         self.work(
-            random_walk, subject, chain, self.context, options, self._walk, self._length, then=self._show
+            random_walk, named_model, chain, self.context, options, self._walk, self._length, then=self._show
         )
 
     def say(

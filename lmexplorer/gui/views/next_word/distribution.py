@@ -1,13 +1,13 @@
 """The next-word distribution of every ticked model."""
 
-from lmexplorer.figures.next_word import NextWordOptions, next_word
 from lmexplorer.gui import theme
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
+from lmexplorer.topics.next_word.distribution_figure import NextWordOptions, next_word
 
 _MOST_ROWS, _MOST_LARGE_ROWS = 4, 2
 
 
-class DistributionPage(Page):
+class DistributionPage(BasePage):
     options_type = NextWordOptions
 
     def build(self) -> None:
@@ -18,9 +18,9 @@ class DistributionPage(Page):
         theme.notifier().changed.connect(self.invalidate)
 
     def refresh(self) -> None:
-        subjects = self.subjects()
-        plot, table = next_word(subjects, self.context, self.options)
+        named_models = self.ticked_models()
+        plot, table = next_word(named_models, self.context, self.options)
         self.canvas.show_figure(plot)
         self.summary.show_figure(table)
-        self.summary.fit_rows(min(len(subjects), _MOST_LARGE_ROWS if theme.is_large() else _MOST_ROWS))
+        self.summary.fit_rows(min(len(named_models), _MOST_LARGE_ROWS if theme.is_large() else _MOST_ROWS))
         self.summary.show()

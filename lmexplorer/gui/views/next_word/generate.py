@@ -1,12 +1,12 @@
 """Samples from every ticked model."""
 
-from lmexplorer.analysis.sampling import Sampling
-from lmexplorer.figures.samples import samples
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import button
+from lmexplorer.topics.next_word.samples_figure import samples
+from lmexplorer.topics.next_word.sampling import Sampling
 
 
-class GeneratePage(Page):
+class GeneratePage(BasePage):
     options_type = Sampling
 
     def build(self) -> None:
@@ -14,7 +14,7 @@ class GeneratePage(Page):
         self.controls.insertWidget(0, self.again)
 
     def refresh(self) -> None:
-        self.compute(samples, self.subjects(), self.corpus, self.context, self.options)
+        self.compute(samples, self.ticked_models(), self.corpus, self.context, self.options)
 
     def _next_seed(self) -> None:
         self.set_options(seed=(self.options.seed + 1) % 2**31)

@@ -5,15 +5,15 @@ from collections.abc import Callable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
-from lmexplorer.analysis.perplexity.texts import read_texts
 from lmexplorer.core.errors import UserError
 from lmexplorer.gui import theme
-from lmexplorer.gui.bench import Bench
 from lmexplorer.gui.dialogs.source import FILES, SourceChooser
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, row, tip
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Reading
 from lmexplorer.text.text import Text
+from lmexplorer.topics.perplexity.texts import read_texts
 
 _AS_THE_CORPUS = ("tokens", "case")
 
@@ -22,15 +22,15 @@ class AddTextDialog(QDialog):
     def __init__(
         self,
         parent: QWidget,
-        bench: Bench,
+        services: Services,
         reading: Reading,
         keep: Callable[[list[tuple[str, Text]]], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Add a text to score")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._lane, self._reading, self._keep = bench.tasks.lane(self), reading, keep
-        self.chooser = SourceChooser(bench, separate_parts=False)
+        self._runner, self._reading, self._keep = services.jobs.runner(self), reading, keep
+        self.chooser = SourceChooser(services, separate_parts=False)
         self.remark = label(
             "Each file, folder or ticked category is scored by itself.", quiet=True, wrap=True
         )
@@ -39,7 +39,7 @@ class AddTextDialog(QDialog):
         self.ok.setDefault(True)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
-        self.rejected.connect(self._lane.cancel)
+        self.rejected.connect(self._runner.cancel)
         columns = row(spacing=16)
         columns.addLayout(column(self.chooser.origin, self.chooser), 2)
         columns.addLayout(column(label("Reading", bold=True), self.chooser.reading_panel, STRETCH), 1)
@@ -48,7 +48,7 @@ class AddTextDialog(QDialog):
 
         self.chooser.source_changed.connect(self._source_changed)
         # Another category of the corpus itself is the likeliest thing to be wanted.
-        source = bench.session.project.source
+        source = services.session.project.source
         if source and reading.categories:
             self.chooser.set_source(Source(source.paths, key=source.key), reading.replace(categories=()))
         else:
@@ -71,7 +71,7 @@ class AddTextDialog(QDialog):
             self.remark.setText(str(error))
             return
         self.remark.setText("Reading…")
-        self._lane.run(
+        self._runner.run(
             read_texts,
             *arguments,
             done=self._read,

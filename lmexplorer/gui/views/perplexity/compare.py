@@ -5,17 +5,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
-from lmexplorer.analysis.perplexity.memo import Request
-from lmexplorer.analysis.perplexity.scoring import accuracy, can_read, score_text
-from lmexplorer.analysis.perplexity.texts import NamedText, seen_sentences
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.figures.perplexity.bars import comparison_plot
-from lmexplorer.figures.perplexity.comparison import Results, Row, comparison_tables
 from lmexplorer.figures.spec import Figure
-from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.views.perplexity.scored import ScoredPage
 from lmexplorer.gui.widgets.parts import named
 from lmexplorer.gui.widgets.pickers import Picker
+from lmexplorer.topics.named_model import NamedModel
+from lmexplorer.topics.perplexity.bars_figure import comparison_plot
+from lmexplorer.topics.perplexity.comparison_figure import Results, Row, comparison_tables
+from lmexplorer.topics.perplexity.score_cache import Request
+from lmexplorer.topics.perplexity.scoring import accuracy, can_read, score_text
+from lmexplorer.topics.perplexity.texts import NamedText, seen_sentences
 
 
 @dataclass(frozen=True)
@@ -60,16 +60,16 @@ class ComparePage(ScoredPage):
     def refresh(self) -> None:
         self._offer_removal()
         self.bar.editors["test"].setEnabled(len(self.corpus.test) > 0)
-        subjects, texts = self.subjects(), self.texts.compared(self.options.test)
+        named_models, texts = self.ticked_models(), self.texts.compared(self.options.test)
         self.reference.clear()
-        for name in ("", *(each.label for each in subjects if each.model.normalised)):
+        for name in ("", *(each.label for each in named_models if each.model.normalised)):
             self.reference.addItem(f"Against {name or 'the best'}", name)
         self.reference.setCurrentIndex(max(self.reference.findData(self.shared.get("reference")), 0))
-        pairs = [(s.model, text.part) for text in texts for s in subjects if can_read(s.model, text.part)]
+        pairs = [(s.model, text.part) for text in texts for s in named_models if can_read(s.model, text.part)]
         scores = [Request(score_text, *pair) for pair in pairs if pair[0].normalised]
         if self.fetch([*map(self._overlap, texts), *scores], self.invalidate):
             return
-        draw = partial(self._draw, subjects, texts)
+        draw = partial(self._draw, named_models, texts)
         draw()
         # Accuracy takes longest, so it fills in afterwards.
         self.fetch([Request(accuracy, *pair) for pair in pairs], draw, quietly=True)
@@ -77,26 +77,26 @@ class ComparePage(ScoredPage):
     def _overlap(self, text: NamedText) -> Request:
         return Request(seen_sentences, self.corpus.parts["train"], text.part)
 
-    def _draw(self, subjects: list[Subject], texts: list[NamedText]) -> None:
+    def _draw(self, named_models: list[NamedModel], texts: list[NamedText]) -> None:
         results = [
             Results(
                 text.label,
-                [self.known(Request(score_text, each.model, text.part)) for each in subjects],
-                [self.known(Request(accuracy, each.model, text.part)) for each in subjects],
+                [self.known(Request(score_text, each.model, text.part)) for each in named_models],
+                [self.known(Request(accuracy, each.model, text.part)) for each in named_models],
                 len(text.part),
                 self.known(self._overlap(text)),
             )
             for text in texts
         ]
-        labels = [subject.label for subject in subjects]
+        labels = [named_model.label for named_model in named_models]
         sizes = {entry.label: entry.size for entry in self.session.project.entries}
         chosen = self.shared.get("reference")
         reference = labels.index(chosen) if chosen in labels else None
-        tables = comparison_tables(subjects, [*map(sizes.get, labels)], results, reference)
+        tables = comparison_tables(named_models, [*map(sizes.get, labels)], results, reference)
         self._whole, show = [tables.whole], self.options.show
-        if show == "bars" and any(subject.model.normalised for subject in subjects):
+        if show == "bars" and any(named_model.model.normalised for named_model in named_models):
             scores = [[s and s.score for s in row] for row in zip(*(r.scored for r in results), strict=True)]
-            self.canvas.show_figure(comparison_plot(subjects, [text.label for text in texts], scores))
+            self.canvas.show_figure(comparison_plot(named_models, [text.label for text in texts], scores))
         else:
             self.canvas.show_figure(tables.perplexity if show == "perplexity" else tables.accuracy)
 
@@ -113,4 +113,4 @@ class ComparePage(ScoredPage):
 
     def clicked(self, key: Row) -> None:
         self.shared.update(model=key.model, text=key.text, sentence=0)
-        self.bench.go.emit("perplexity/sentences")
+        self.services.go.emit("perplexity/sentences")

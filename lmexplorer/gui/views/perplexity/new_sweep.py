@@ -14,14 +14,14 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lmexplorer.analysis.perplexity import planning
-from lmexplorer.analysis.perplexity.sweep import Candidate, Sweep
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
-from lmexplorer.figures.perplexity.sweeps import curve_label
 from lmexplorer.gui import theme
 from lmexplorer.gui.widgets.parts import column, label, named
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.perplexity import sweep_planning as planning
+from lmexplorer.topics.perplexity.sweep import Candidate, Sweep
+from lmexplorer.topics.perplexity.sweep_figure import curve_label
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

@@ -5,22 +5,22 @@ from typing import Any
 
 from PySide6.QtGui import QHideEvent, QShowEvent
 
-from lmexplorer.analysis.perplexity.memo import Memo, Request, work_out
-from lmexplorer.analysis.perplexity.scoring import can_read, score_text
-from lmexplorer.analysis.perplexity.texts import NamedText, TextShelf
 from lmexplorer.core.store import Record
-from lmexplorer.figures.perplexity.text import Reader
-from lmexplorer.figures.subject import Subject
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.views.perplexity.add_text import AddTextDialog
 from lmexplorer.gui.widgets.parts import button
 from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
 from lmexplorer.text.text import Text
+from lmexplorer.topics.named_model import NamedModel
+from lmexplorer.topics.perplexity.score_cache import Memo, Request, work_out
+from lmexplorer.topics.perplexity.scoring import can_read, score_text
+from lmexplorer.topics.perplexity.text_figure import Reader
+from lmexplorer.topics.perplexity.texts import NamedText, TextShelf
 
 _MEMO = Memo()
 
 
-class ScoredPage(Page):
+class ScoredPage(BasePage):
     uses_context = False
 
     def build(self) -> None:
@@ -64,7 +64,7 @@ class ScoredPage(Page):
             self.share(text=labels[0], sentence=0)
 
         if corpus := self.session.corpus:
-            AddTextDialog(self, self.bench, corpus.text.reading, keep).open()
+            AddTextDialog(self, self.services, corpus.text.reading, keep).open()
 
     def known(self, request: Request) -> Any:
         return _MEMO.get(request)
@@ -82,7 +82,7 @@ class ScoredPage(Page):
                 then()
 
         if missing and quietly:
-            self.lane.run(work_out, missing, done=lambda _: then(), failed=self.say, partial=arrived)
+            self.job_runner.run(work_out, missing, done=lambda _: then(), failed=self.say, partial=arrived)
         elif missing:
             self.compute(work_out, missing, then=lambda _: then(), partial=arrived)
         return bool(missing)
@@ -125,16 +125,20 @@ class ReadingPage(ScoredPage):
         self.text_picker.setCurrentText(chosen.label)
         return chosen
 
-    def pick_model(self, text: NamedText) -> tuple[Subject, list[Subject]]:
+    def pick_model(self, text: NamedText) -> tuple[NamedModel, list[NamedModel]]:
         """The chosen model, and all that could have been chosen."""
-        need = "No ticked model gives probabilities for this text." * bool(self.session.project.subjects())
-        subjects = self.subjects(lambda model: model.normalised and can_read(model, text.part), need=need)
+        need = "No ticked model gives probabilities for this text." * bool(
+            self.session.project.named_models()
+        )
+        named_models = self.ticked_models(
+            lambda model: model.normalised and can_read(model, text.part), need=need
+        )
         self.model_picker.wanted = self.shared.get("model", "")
-        return self.model_picker.pick(subjects), subjects
+        return self.model_picker.pick(named_models), named_models
 
-    def readers(self, text: NamedText, subjects: Sequence[Subject]) -> list[Reader]:
+    def readers(self, text: NamedText, named_models: Sequence[NamedModel]) -> list[Reader]:
         """These models with their scores; or nothing, and then the page is refreshed when they are there."""
-        requests = [Request(score_text, subject.model, text.part) for subject in subjects]
+        requests = [Request(score_text, named_model.model, text.part) for named_model in named_models]
         if self.fetch(requests, self.invalidate):
             return []
-        return [*map(Reader, subjects, map(self.known, requests))]
+        return [*map(Reader, named_models, map(self.known, requests))]

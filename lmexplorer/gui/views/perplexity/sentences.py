@@ -1,7 +1,7 @@
 """The best and the worst sentences of a text."""
 
-from lmexplorer.figures.perplexity.text import SentenceOptions, Token, sentence_table
 from lmexplorer.gui.views.perplexity.scored import ReadingPage
+from lmexplorer.topics.perplexity.text_figure import SentenceOptions, Token, sentence_table
 
 
 class SentencesPage(ReadingPage):
@@ -19,4 +19,4 @@ class SentencesPage(ReadingPage):
 
     def clicked(self, key: Token) -> None:
         self.shared.update(text=self.text_picker.currentText(), sentence=key.sentence, token=key.position)
-        self.bench.go.emit("perplexity/tokens")
+        self.services.go.emit("perplexity/tokens")

@@ -5,10 +5,18 @@ from typing import Any
 
 from PySide6.QtWidgets import QProgressBar
 
-from lmexplorer.analysis.perplexity.planning import order_sweep
-from lmexplorer.analysis.perplexity.sweep import Candidate, Point, Sweep, fingerprint, run_sweep
 from lmexplorer.core.store import Record
-from lmexplorer.figures.perplexity.sweeps import (
+from lmexplorer.figures.spec import Figure
+from lmexplorer.gui.jobs import JobRunner
+from lmexplorer.gui.views.page import BasePage
+from lmexplorer.gui.views.perplexity.new_sweep import SweepDialog
+from lmexplorer.gui.views.perplexity.training import levels
+from lmexplorer.gui.widgets.parts import button, named
+from lmexplorer.gui.widgets.pickers import Picker
+from lmexplorer.models.registry import model_type
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.perplexity.sweep import Candidate, Point, Sweep, fingerprint, run_sweep
+from lmexplorer.topics.perplexity.sweep_figure import (
     SweepOptions,
     can_become_model,
     chosen_label,
@@ -16,28 +24,20 @@ from lmexplorer.figures.perplexity.sweeps import (
     sweep_plot,
     sweep_table,
 )
-from lmexplorer.figures.spec import Figure
-from lmexplorer.gui.tasks import Lane
-from lmexplorer.gui.views.page import Page
-from lmexplorer.gui.views.perplexity.new_sweep import SweepDialog
-from lmexplorer.gui.views.perplexity.training import levels
-from lmexplorer.gui.widgets.parts import button, named
-from lmexplorer.gui.widgets.pickers import Picker
-from lmexplorer.models.registry import model_type
-from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.perplexity.sweep_planning import order_sweep
 
 _AUTOMATIC = -1
 _MOST_PAIRS = 2
 
 
-class SweepPage(Page):
+class SweepPage(BasePage):
     """`state` holds "sweeps", a record for each, and "shown": its number, or -1 for the automatic one."""
 
     options_type = SweepOptions
     uses_context = False
 
     def build(self) -> None:
-        self.runner = self.bench.tasks.lane(self)
+        self.runner = self.services.jobs.runner(self)
         self._running: Record | None = None
         self._automatic: Record = {}
         self._marked: tuple[Corpus | None, str] = (None, "")
@@ -100,7 +100,7 @@ class SweepPage(Page):
             record.update(self._stamped(Sweep.restore(record)))
             self._run(record)
         elif record is self._automatic and Sweep.restore(record).missing:
-            self._submit(self.lane, record, done=lambda _: self._draw(), failed=self.say)
+            self._submit(self.job_runner, record, done=lambda _: self._draw(), failed=self.say)
         self._draw()
 
     def _draw(self) -> None:
@@ -120,7 +120,7 @@ class SweepPage(Page):
             (self.keep, current and best is not None and can_become_model(sweep, best)),
         ):
             widget.setVisible(wanted)
-        if not (sweep.points or (busy and record is self._running if own else self.lane.busy)):
+        if not (sweep.points or (busy and record is self._running if own else self.job_runner.busy)):
             self.say(sweep.notices[-1] if sweep.notices else "This sweep was stopped before its first point.")
         elif not sweep.points:
             self.canvas.show_progress("Working out the first point…")
@@ -139,7 +139,7 @@ class SweepPage(Page):
             shown.append(sweep_table(Sweep.restore(self._record()), self.options.known))
         return shown
 
-    def _submit(self, lane: Lane, record: Record, **job: Any) -> None:
+    def _submit(self, job_runner: JobRunner, record: Record, **job: Any) -> None:
         project = self.session.project
 
         def arrived(result: Point | str) -> None:
@@ -155,8 +155,12 @@ class SweepPage(Page):
         def noticed(notice: str) -> None:
             record["notices"] = list(dict.fromkeys([*record["notices"], notice]))
 
-        shelf = {subject.label: subject.model for subject in project.subjects(ticked_only=False)}
-        lane.run(run_sweep, self.corpus, Sweep.restore(record), shelf, partial=arrived, notice=noticed, **job)
+        shelf = {
+            named_model.label: named_model.model for named_model in project.named_models(ticked_only=False)
+        }
+        job_runner.run(
+            run_sweep, self.corpus, Sweep.restore(record), shelf, partial=arrived, notice=noticed, **job
+        )
 
     def _run(self, record: Record) -> None:
         def failed(message: str) -> None:
@@ -222,4 +226,4 @@ class SweepPage(Page):
                 shelf.train(entry)
         else:
             entry = shelf.add(candidate.name, settings, chosen_label(sweep, key), members)
-        self.bench.status.emit(f"{entry.label} is on the shelf.")
+        self.services.status.emit(f"{entry.label} is on the shelf.")

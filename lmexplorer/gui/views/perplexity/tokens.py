@@ -4,8 +4,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from lmexplorer.analysis.perplexity.texts import NamedText
-from lmexplorer.figures.perplexity.text import (
+from lmexplorer.gui.views.page import NothingToShow
+from lmexplorer.gui.views.perplexity.scored import ReadingPage
+from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
+from lmexplorer.topics.named_model import Occurrences, Probability
+from lmexplorer.topics.perplexity.text_figure import (
     Reader,
     Token,
     TokenOptions,
@@ -15,10 +18,7 @@ from lmexplorer.figures.perplexity.text import (
     rivals_plot,
     spelt,
 )
-from lmexplorer.figures.subject import Occurrences, Probability
-from lmexplorer.gui.views.page import NothingToShow
-from lmexplorer.gui.views.perplexity.scored import ReadingPage
-from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
+from lmexplorer.topics.perplexity.texts import NamedText
 
 
 class TokensPage(ReadingPage):
@@ -36,7 +36,7 @@ class TokensPage(ReadingPage):
             turner.setAccessibleName(name)
             self.controls.addWidget(turner)
 
-        self.rivals, self._rivals_lane = self.new_canvas(), self.bench.tasks.lane(self)
+        self.rivals, self._rivals_runner = self.new_canvas(), self.services.jobs.runner(self)
         self.lines = button("Concordance", self._concordance, "This token's lines in the training text.")
         whole = button("Distribution", self._distribution, "Open its context under Next word.")
         self.detail = QWidget()
@@ -54,14 +54,16 @@ class TokensPage(ReadingPage):
         self.detail.hide()
         self.rival_picker.setVisible(colour == "difference")
         text = self.pick_text()
-        subject, subjects = self.pick_model(text)
-        chosen = [subject]
+        named_model, named_models = self.pick_model(text)
+        chosen = [named_model]
         if colour == "difference":
-            vocabulary = subject.model.vocabulary
-            others = [s for s in subjects if s is not subject and s.model.vocabulary.comparable(vocabulary)]
+            vocabulary = named_model.model.vocabulary
+            others = [
+                s for s in named_models if s is not named_model and s.model.vocabulary.comparable(vocabulary)
+            ]
             if not others:
                 need = "A difference needs two ticked models of the same vocabulary."
-                raise NothingToShow(need, "Add a model…", lambda: self.bench.add_model.emit("witten-bell"))
+                raise NothingToShow(need, "Add a model…", lambda: self.services.add_model.emit("witten-bell"))
             self.rival_picker.wanted = self.shared.get("rival", "")
             chosen.append(self.rival_picker.pick(others))
         if not (readers := self.readers(text, chosen)):
@@ -87,13 +89,13 @@ class TokensPage(ReadingPage):
     def _choose(self, position: int) -> None:
         if not self._shown:
             return
-        text, (subject, scored) = self._shown
+        text, (named_model, scored) = self._shown
         self._position, word = position, int(scored.ids[position])
-        self.bench.explain.emit(Probability(subject, scored.ids[:position], word))
+        self.services.explain.emit(Probability(named_model, scored.ids[:position], word))
         self.detail.show()
-        self._rivals_lane.run(
+        self._rivals_runner.run(
             rivals_plot,
-            subject,
+            named_model,
             scored.ids,
             position,
             spelt(text, scored, position, position + 1)[0],
@@ -107,9 +109,9 @@ class TokensPage(ReadingPage):
         # By its spelling: an imported model does not share the corpus's ids.
         [word] = spelt(text, reader.scored, self._position, self._position + 1)
         known = self.corpus.vocabulary.index.get(word)
-        self.bench.concordance.emit(word if known is None else Occurrences((known,)))
+        self.services.concordance.emit(word if known is None else Occurrences((known,)))
 
     def _distribution(self) -> None:
         assert self._shown
         self.session.set_context(context_of(self._shown[0], self._shown[1].scored, self._position))
-        self.bench.go.emit("next-word/distribution")
+        self.services.go.emit("next-word/distribution")

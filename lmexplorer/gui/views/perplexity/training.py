@@ -4,33 +4,33 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QTimer
 
-from lmexplorer.figures.perplexity.curves import History, Level, TrainingOptions, training_plot
-from lmexplorer.figures.subject import caption
-from lmexplorer.gui.views.page import NothingToShow, Page
+from lmexplorer.gui.views.page import BasePage, NothingToShow
 from lmexplorer.models.base import CurvePoint
-from lmexplorer.project.project import Entry, Project
+from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.topics.named_model import caption
+from lmexplorer.topics.perplexity.curves_figure import History, Level, TrainingOptions, training_plot
 
 _REDRAW_MS = 150
 _NEED = "N-gram models are counted in one go. Maxent and neural models learn step by step, and have curves."
 
 
-def levels(project: Project) -> dict[Entry, Level]:
+def levels(project: Project) -> dict[ShelfEntry, Level]:
     """The ticked models whose dev perplexity can be set beside that of a model of this corpus."""
     vocabulary = project.corpus and project.corpus.vocabulary
     return {
         entry: Level(entry.label, entry.style, entry.dev)
         for entry in project.entries
-        if entry.ticked and entry.dev and entry.subject and vocabulary
-        if entry.subject.model.vocabulary.comparable(vocabulary)
+        if entry.ticked and entry.dev and entry.named_model and vocabulary
+        if entry.named_model.model.vocabulary.comparable(vocabulary)
     }
 
 
-def _curve(entry: Entry) -> Sequence[CurvePoint]:
+def _curve(entry: ShelfEntry) -> Sequence[CurvePoint]:
     """A retraining that was stopped at once leaves the old model, and so its curve."""
     return entry.curve or (entry.model.training.curve if entry.model and not entry.job else ())
 
 
-class TrainingPage(Page):
+class TrainingPage(BasePage):
     options_type = TrainingOptions
     uses_context = False
 
@@ -43,7 +43,7 @@ class TrainingPage(Page):
     def _lengths(self) -> list[int]:
         return [len(entry.curve) for entry in self.session.project.entries]
 
-    def _progressed(self, entry: Entry) -> None:
+    def _progressed(self, entry: ShelfEntry) -> None:
         if self._lengths() != self._drawn and not self._pause.isActive():
             self._pause.start()
 
@@ -53,13 +53,13 @@ class TrainingPage(Page):
         if not (drawn := [entry for entry in ticked if _curve(entry)]):
             if training := next((entry for entry in ticked if entry.job), None):
                 raise NothingToShow(f"Training {training.label}…")
-            self.subjects(lambda model: bool(model.training.curve), "lstm", _NEED)
-        subjects = [entry.subject for entry in drawn if entry.subject]
+            self.ticked_models(lambda model: bool(model.training.curve), "lstm", _NEED)
+        named_models = [entry.named_model for entry in drawn if entry.named_model]
         self.canvas.show_figure(
             training_plot(
                 [History(entry.label, entry.style, _curve(entry)) for entry in drawn],
                 [level for entry, level in levels(project).items() if entry not in drawn],
                 self.options,
-                caption(subjects) if subjects else self.corpus.describe(),
+                caption(named_models) if named_models else self.corpus.describe(),
             )
         )

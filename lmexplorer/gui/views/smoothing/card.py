@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QGridLayout
 
-from lmexplorer.analysis.smoothing.dials import Dial
 from lmexplorer.gui import theme
 from lmexplorer.gui.widgets.editors import Slider
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, row, tip
+from lmexplorer.topics.smoothing.sliders import Dial
 
 
 class Card(QFrame):

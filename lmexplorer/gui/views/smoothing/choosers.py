@@ -5,16 +5,16 @@ from itertools import count
 
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton
 
-from lmexplorer.analysis.smoothing.methods import smoothers
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import named, tip
 from lmexplorer.project.project import Project
+from lmexplorer.topics.smoothing.methods import smoothers
 
 
 class MethodsButton(QPushButton):
     """Ticks several methods, and keeps their names in the page's state under "methods"."""
 
-    def __init__(self, page: Page, usual: Sequence[str], scores: bool = True) -> None:
+    def __init__(self, page: BasePage, usual: Sequence[str], scores: bool = True) -> None:
         super().__init__("Methods")
         self.setToolTip(tip("Which methods to compare. They need not be on the shelf."))
         self._page, self._usual = page, usual
@@ -43,7 +43,7 @@ class MethodsButton(QPushButton):
 class MethodPicker(QComboBox):
     """Picks one method, and keeps its name in the page's state under "method"."""
 
-    def __init__(self, page: Page, names: Iterable[str], usual: str) -> None:
+    def __init__(self, page: BasePage, names: Iterable[str], usual: str) -> None:
         super().__init__()
         named(self, "Method", "The smoothing method.")
         self._page, self._usual, kinds = page, usual, smoothers()

@@ -3,25 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lmexplorer.analysis.smoothing.methods import Trial, smoothers
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import setting
-from lmexplorer.figures.smoothing.compare import SmoothingOptions, comparison, summary, unseen_masses
-from lmexplorer.figures.smoothing.tables import TableOptions, pair_tables
 from lmexplorer.figures.spec import Figure
-from lmexplorer.figures.subject import Subject
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.smoothing.choosers import MethodPicker, MethodsButton
 from lmexplorer.gui.views.smoothing.live import LivePage
 from lmexplorer.models.ngram.model import NgramModel
 from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.topics.named_model import NamedModel
+from lmexplorer.topics.smoothing.compare_figure import SmoothingOptions, comparison, summary, unseen_masses
+from lmexplorer.topics.smoothing.methods import Trial, smoothers
+from lmexplorer.topics.smoothing.tables_figure import TableOptions, pair_tables
 
 
 class BarsPage(LivePage):
-    def draw(self, raw: Smoother, subjects: list[Subject]) -> Sequence[float | None]:
-        plot = comparison(raw, subjects, self.context, self.options)
+    def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
+        plot = comparison(raw, named_models, self.context, self.options)
         self.canvas.show_figure(plot)
-        self._summary = summary(plot, subjects, [trial.dev for trial in self.trials.values()])
+        self._summary = summary(plot, named_models, [trial.dev for trial in self.trials.values()])
         return unseen_masses(plot)
 
     def figures(self) -> list[Figure]:
@@ -36,19 +36,19 @@ class ShelfPage(BarsPage):
         self._known: dict[str, Trial] = {}
 
     def refresh(self) -> None:
-        subjects, vocabulary = self.subjects(), self.corpus.vocabulary
-        own = [s.model for s in subjects if s.model.vocabulary.comparable(vocabulary)]
+        named_models, vocabulary = self.ticked_models(), self.corpus.vocabulary
+        own = [s.model for s in named_models if s.model.vocabulary.comparable(vocabulary)]
         order = max((model.order for model in own if isinstance(model, NgramModel)), default=3)
         if self.prepare(order) is None:
             return
         scores, known = {entry.label: entry.dev for entry in self.session.project.entries}, self._known
         self._known = {}
-        for subject in subjects:
-            label, model = subject.label, subject.model
+        for named_model in named_models:
+            label, model = named_model.label, named_model.model
             dev = scores[label] if model in own else None
             same = label in known and known[label].model is model and known[label].dev is dev
             self._known[label] = known[label] if same else Trial(model, dev)
-        self.present(self._known, {s.label: (s.label, s.style) for s in subjects})
+        self.present(self._known, {s.label: (s.label, s.style) for s in named_models})
 
     def keep(self, key: str) -> None:
         """The adjusted model now has a card of its own, so the one it came from goes back."""
@@ -91,9 +91,9 @@ class TablesPage(LivePage):
     def refresh(self) -> None:
         self.try_methods(2, [self.method.currentData()])
 
-    def draw(self, raw: Smoother, subjects: list[Subject]) -> Sequence[float | None]:
+    def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
         try:
-            self.canvas.show_figure(pair_tables(raw, subjects[0], self.context, self.options))
+            self.canvas.show_figure(pair_tables(raw, named_models[0], self.context, self.options))
         except UserError as problem:
             self.say(str(problem))
         return [None]

@@ -1,15 +1,20 @@
 """The pages that look at the corpus's counts, with no model from the shelf."""
 
-from lmexplorer.figures.smoothing.continuation import ContinuationOptions, continuation
-from lmexplorer.figures.smoothing.counts import CountOptions, HeldOutOptions, good_turing, held_out_counts
-from lmexplorer.figures.smoothing.sparse import SparseOptions, sparse_data
 from lmexplorer.figures.spec import Plot, Table
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.views.smoothing.choosers import MethodsButton, styles_for
 from lmexplorer.gui.widgets.parts import row
+from lmexplorer.topics.smoothing.continuation_figure import ContinuationOptions, continuation
+from lmexplorer.topics.smoothing.counts_figure import (
+    CountOptions,
+    HeldOutOptions,
+    good_turing,
+    held_out_counts,
+)
+from lmexplorer.topics.smoothing.sparse_figure import SparseOptions, sparse_data
 
 
-class CountsPage(Page):
+class CountsPage(BasePage):
     options_type = CountOptions
     uses_context = uses_models = False
 
@@ -17,7 +22,7 @@ class CountsPage(Page):
         self.compute(good_turing, self.corpus, self.options)
 
 
-class HeldOutPage(Page):
+class HeldOutPage(BasePage):
     options_type = HeldOutOptions
     uses_context = uses_models = False
 
@@ -31,7 +36,7 @@ class HeldOutPage(Page):
         self.compute(held_out_counts, self.corpus, styles, self.options)
 
 
-class ContinuationPage(Page):
+class ContinuationPage(BasePage):
     options_type = ContinuationOptions
     uses_context = uses_models = False
 
@@ -54,7 +59,7 @@ class ContinuationPage(Page):
         self.outliers.show()
 
 
-class SparsePage(Page):
+class SparsePage(BasePage):
     options_type = SparseOptions
     uses_context = uses_models = False
 

@@ -8,15 +8,15 @@ from typing import ClassVar
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from lmexplorer.analysis.smoothing.dials import Dial, dials, turned
-from lmexplorer.analysis.smoothing.methods import Trial, adjust_all, try_out
-from lmexplorer.figures.smoothing.compare import readout
-from lmexplorer.figures.subject import Subject
-from lmexplorer.gui.views.page import Page
+from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.views.smoothing.card import Card
 from lmexplorer.gui.views.smoothing.choosers import styles_for
 from lmexplorer.gui.widgets.parts import STRETCH, column, row, tip
 from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.topics.named_model import NamedModel
+from lmexplorer.topics.smoothing.compare_figure import readout
+from lmexplorer.topics.smoothing.methods import Trial, adjust_all, try_out
+from lmexplorer.topics.smoothing.sliders import Dial, dials, turned
 
 _WAIT_SECONDS = 0.025
 # A worker would look the dev text up anew at every step. A thread keeps the lookup, and NumPy lets go of
@@ -24,7 +24,7 @@ _WAIT_SECONDS = 0.025
 _THREAD = ThreadPoolExecutor(1)
 
 
-class LivePage(Page):
+class LivePage(BasePage):
     """The state's "turned" holds what the sliders have changed, by shelf label or as in "katz 3"."""
 
     wide: ClassVar[bool] = False
@@ -56,7 +56,7 @@ class LivePage(Page):
         self.body.removeWidget(self.canvas)
         self.body.addLayout(row(self.canvas, area, spacing=6), 1)
 
-    def draw(self, raw: Smoother, subjects: list[Subject]) -> Sequence[float | None]:
+    def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
         """Show the figure, and return each model's mass on unseen words, if the figure has that."""
         raise NotImplementedError
 
@@ -111,7 +111,7 @@ class LivePage(Page):
     def keep(self, key: str) -> None:
         model = self.trials[key].model
         entry = self.session.shelf.add(model.name, model.settings)
-        self.bench.status.emit(f"“{entry.label}” is on the shelf.")
+        self.services.status.emit(f"“{entry.label}” is on the shelf.")
 
     def invalidate(self) -> None:
         self._step, self._starts = None, {}
@@ -140,15 +140,15 @@ class LivePage(Page):
             return
         step, self._step = self._step, None
         self.trials = step.result()
-        subjects = [
-            Subject(
+        named_models = [
+            NamedModel(
                 label + ", adjusted" * (self.trials[key] is not self._starts[key]),
                 style,
                 self.trials[key].model,
             )
             for key, (label, style) in self._looks.items()
         ]
-        for key, unseen in zip(self._looks, self.draw(self._prepared[1], subjects), strict=True):
+        for key, unseen in zip(self._looks, self.draw(self._prepared[1], named_models), strict=True):
             self._update(key, unseen)
         if self._behind:
             self._advance()

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QProgressBar
 
-from lmexplorer.analysis.smoothing.shrinking import Shrinking, shrink, shrinkable
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import setting
 from lmexplorer.core.store import Record
-from lmexplorer.figures.smoothing.shrinking import size_figures
-from lmexplorer.figures.subject import kind_label
-from lmexplorer.gui.views.page import NothingToShow, Page
+from lmexplorer.gui.views.page import BasePage, NothingToShow
 from lmexplorer.gui.views.smoothing.choosers import MethodPicker
 from lmexplorer.gui.widgets.parts import ask, button
 from lmexplorer.models.registry import model_type
+from lmexplorer.topics.named_model import kind_label
+from lmexplorer.topics.smoothing.shrinking import Shrinking, shrink, shrinkable
+from lmexplorer.topics.smoothing.shrinking_figure import size_figures
 
 
 @dataclass(frozen=True)
@@ -21,14 +21,14 @@ class SizeOptions(Shrinking):
     table: bool = setting(False, "List every model's numbers.", label="As a table")
 
 
-class SizePage(Page):
+class SizePage(BasePage):
     """The state's "measured" has the method's `name`, a `label`, the `corpus` in words, and the `points`."""
 
     options_type = SizeOptions
     uses_context = uses_models = False
 
     def build(self) -> None:
-        self.work = self.bench.tasks.lane(self)
+        self.work = self.services.jobs.runner(self)
         self.method = MethodPicker(self, shrinkable(), "modified-kneser-ney")
         self.start = button("Measure", self._measure, "Prune and round the model in several ways.")
         self.stop = button("Stop", self._halt, "Keep what has been measured so far.")

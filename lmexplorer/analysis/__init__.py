@@ -1,1 +1,0 @@
-"""Measurements of models and corpora, as plain data."""

@@ -1,1 +1,0 @@
-"""Language models as Markov chains."""

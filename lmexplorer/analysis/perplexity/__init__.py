@@ -1,1 +1,0 @@
-"""How well models predict a text: scores, their uncertainty, and sweeps."""

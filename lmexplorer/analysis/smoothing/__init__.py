@@ -1,1 +1,0 @@
-"""What smoothing does to counts, and why it is needed."""

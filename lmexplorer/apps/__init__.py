@@ -1,1 +1,0 @@
-"""Language models put to work: typing, rescoring, transliteration, tagging, classification."""

@@ -1,1 +1,0 @@
-"""Predictive text entry: what the typing pane and the keystroke simulator both run."""

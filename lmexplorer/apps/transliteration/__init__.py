@@ -1,1 +1,0 @@
-"""From Latin letters to any script, learned from pairs of words."""

@@ -1,1 +1,0 @@
-"""Figures of what maximum-entropy models, neural models and mixtures hold."""

@@ -1,1 +1,0 @@
-"""Perplexity as curves, tables and coloured text."""

@@ -1,0 +1,40 @@
+"""What every part of the window is given: the session, workers, and ways to reach the other parts."""
+
+from PySide6.QtCore import QObject, Signal
+
+from lmexplorer.gui.jobs import Jobs
+from lmexplorer.project.session import Session
+from lmexplorer.text.typed import join, space_between
+from lmexplorer.topics.named_model import NextToken, Occurrences, Probability
+
+
+class Services(QObject):
+    explain = Signal(object)
+    """Open "Why?" on a `Probability`, or on anything else with a `named_model` and a `working()`."""
+    concordance = Signal(object)
+    """Show the training lines behind `Occurrences`, or those of a word."""
+    export = Signal(object)
+    """Open the export dialog on a figure."""
+    go = Signal(str)
+    """Bring the page of this name to the front."""
+    add_model = Signal(str)
+    """Open the add-model form on this kind of model."""
+    status = Signal(str)
+    """Show a passing remark at the foot of the window."""
+
+    def __init__(self, session: Session, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.session = session
+        self.jobs = Jobs(session.pool, self)
+
+    def follow(self, key: object) -> None:
+        """Do what a click on a figure's key means everywhere."""
+        session = self.session
+        if isinstance(key, Probability):
+            self.explain.emit(key)
+        elif isinstance(key, Occurrences):
+            self.concordance.emit(key)
+        elif isinstance(key, NextToken) and (named_models := session.project.named_models()):
+            context, reading = session.project.context, named_models[0].model.vocabulary.reading
+            token = join([key.token], reading) or key.token
+            session.set_context(context + space_between(context, token, reading) + token)

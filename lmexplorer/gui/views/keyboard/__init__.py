@@ -1,0 +1,1 @@
+"""The typing pane, and the Keystrokes page."""

@@ -1,0 +1,12 @@
+"""What the typing pane's suggestions would save on held-out text."""
+
+from lmexplorer.gui.views.page import BasePage
+from lmexplorer.topics.keyboard.keystrokes_figure import KeystrokesOptions, keystrokes
+
+
+class KeystrokesPage(BasePage):
+    options_type = KeystrokesOptions
+    uses_context = False
+
+    def refresh(self) -> None:
+        self.compute(keystrokes, self.ticked_models(), self.corpus, self.options)

@@ -1,0 +1,1 @@
+"""A corpus before any model: its sizes, n-grams and lines."""

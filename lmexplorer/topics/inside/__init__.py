@@ -1,0 +1,1 @@
+"""The weights, embeddings and members inside a model."""

@@ -1,0 +1,1 @@
+"""Predictive typing, and the keystrokes that it saves."""

@@ -1,0 +1,117 @@
+"""The probability of every word at the cursor: the model's, the rare words', and the typist's own."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.models.base import Model
+from lmexplorer.models.terms import Quantity
+from lmexplorer.models.working import Step, Working
+from lmexplorer.text import rules
+from lmexplorer.text.text import SYMBOLS, UNK
+from lmexplorer.text.vocabulary import Vocabulary
+from lmexplorer.topics.keyboard.characters import Speller
+from lmexplorer.topics.keyboard.context import Context, lead_in
+from lmexplorer.topics.keyboard.learning import Habits
+from lmexplorer.topics.keyboard.lexicon import Lexicon
+
+_RARE_SHARE = 0.4
+"""How much of P(<unk>) goes to the corpus's rare words. The rest is for words that it never had."""
+_SPELT = 10  # words found by each beam search
+_STRIDE = 200  # characters
+_UNSETTLED = 64  # typed tokens that may have been taken back
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """The next word after one context. Its arrays are indexed by the lexicon's ids."""
+
+    model: Model
+    words: list[str]
+    context: Ints | None
+    """None for a model of characters."""
+    own: Floats
+    """Before learning."""
+    habits: Habits
+
+    @cached_property
+    def p(self) -> Floats:
+        return self.habits.adapt(self.own)
+
+    def working(self, word: int) -> Working:
+        vocabulary, context = self.model.vocabulary, self.context
+        name = Quantity(self.own[word], "P", self.words[word])
+        if context is None:
+            remark = "The product over the letters still to type and the word's end, found by beam search."
+            own = Working((Step(name, Quantity(name.value), remark),))
+        elif word < len(vocabulary):
+            own = self.model.working(context, word)
+        elif word < len(vocabulary) + len(vocabulary.rare):
+            steps = self.model.working(context, UNK).steps
+            share = Quantity(_RARE_SHARE) * steps[-1].name / Quantity(len(vocabulary.rare), "rare")
+            remark = "The corpus's rare words share a part of the probability of <unk>."
+            own = Working((*steps, Step(name, share, remark)))
+        else:
+            own = Working((Step(name, Quantity(0), "The corpus does not have this word."),))
+        learned = tuple(self.habits.steps(self.own, word, self.words, own.steps[-1].name))
+        return Working(own.steps + learned) if learned else own
+
+
+class Predictor:
+    def __init__(self, model: Model) -> None:
+        self.model, self.context = model, Context(model.vocabulary)
+        self.speller = Speller(model) if model.vocabulary.reading.tokens == "characters" else None
+        words = (
+            Vocabulary(list(SYMBOLS), np.zeros(3), self.context.reading) if self.speller else model.vocabulary
+        )
+        self.lexicon = Lexicon(words)
+        self.spellings = dict(words.spellings)
+        self.known = len(self.lexicon)
+        """The ids below this are the corpus's."""
+        # Where the counts are not known, the model's first guess stands in for them.
+        counts = (
+            words.counts if words.counts.any() or self.speller else 1e6 * model.distribution(words.ids([]))
+        )
+        self._shares = np.maximum(counts, 1) / max(counts.sum(), 1e3)
+        self._learned: list[str] = []
+        self._typed: Ints = np.zeros(0, np.intp)
+
+    def know(self, learned: list[str]) -> bool:
+        """Catch up with the tokens that have been typed. Returns whether anything is new."""
+        if learned == self._learned:
+            return False
+        same = max(min(len(learned), len(self._learned)) - _UNSETTLED, 0)
+        same *= learned[:same] == self._learned[:same]
+        tokens = list(map(self.token, learned[same:]))
+        ids = self.lexicon.ids(tokens)
+        self._typed, self._learned = np.r_[self._typed[:same], ids], list(learned)
+        for place in np.flatnonzero(ids >= self.known).tolist():
+            self.spellings[tokens[place]] = learned[same + place]
+        return True
+
+    def token(self, word: str) -> str:
+        return rules.fold(word) if self.context.reading.folds else word
+
+    def forecast(self, *further: str) -> Forecast:
+        """After the context's finished tokens, and then these."""
+        context, vocabulary = self.context, self.model.vocabulary
+        history = self.lexicon.ids([*context.last(2), *further]).tolist()
+        if self.speller:
+            # The start moves on in strides, so a recurrent model seldom has to begin again.
+            before = context.text[lead_in(context.text, context.start // _STRIDE * _STRIDE) : context.start]
+            spelt = self.speller.completions(before, context.prefix, _SPELT)
+            ids, found = None, self.lexicon.ids(spelt)
+            own = np.zeros(len(self.lexicon))
+            own[found] = list(spelt.values())
+        else:
+            ids = np.concatenate([context.ids, vocabulary.ids(further)])
+            own = np.zeros(len(self.lexicon))
+            own[: len(vocabulary)] = self.model.distribution(ids)
+            if vocabulary.rare:
+                own[len(vocabulary) : self.known] = _RARE_SHARE * own[UNK] / len(vocabulary.rare)
+                own[UNK] *= 1 - _RARE_SHARE
+        shares = np.concatenate([self._shares, np.full(len(own) - len(self._shares), self._shares.min())])
+        habits = Habits(self._typed, history, shares, len(self._shares))
+        return Forecast(self.model, self.lexicon.words, ids, own, habits)

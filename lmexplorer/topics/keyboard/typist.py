@@ -1,0 +1,185 @@
+"""What to offer at the cursor, and what taking an offer does to the text."""
+
+from collections.abc import Callable, Collection
+from functools import partial
+from itertools import islice, takewhile
+from typing import NamedTuple
+
+import numpy as np
+
+from lmexplorer.core.arrays import Ints
+from lmexplorer.models.base import Model, likeliest
+from lmexplorer.models.working import Working
+from lmexplorer.text import layout
+from lmexplorer.text.typed import space_between
+from lmexplorer.topics.keyboard.context import Change
+from lmexplorer.topics.keyboard.predictor import Forecast, Predictor
+from lmexplorer.topics.keyboard.scripts import rerank
+from lmexplorer.topics.labs.transliteration.model import Transliterator
+
+_SHORTEST_TYPO = 3  # letters
+_TYPO_ODDS = 0.003
+_SPELLINGS = 10
+_SURE, _LONGEST_PHRASE = 0.5, 3
+
+
+class Suggestion(NamedTuple):
+    text: str
+    """With its capitals."""
+    token: str
+    word: int
+    """Its id in the lexicon."""
+    probability: float
+    working: Callable[[], Working]
+
+
+class Edit(NamedTuple):
+    """Replace `back` characters before the cursor, and `forward` after it."""
+
+    back: int
+    text: str
+    forward: int = 0
+
+    def applied(self, before: str) -> str:
+        return before[: len(before) - self.back] + self.text
+
+
+class Typist:
+    """Call `move` after every change of the text or the cursor, and then `suggestions`."""
+
+    def __init__(self, model: Model, learned: list[str] | None = None) -> None:
+        self.predictor = Predictor(model)
+        self.context = self.predictor.context
+        self.learned = [] if learned is None else learned
+        """The tokens typed so far. `learn` changes this list in place, and typists may share it."""
+        self.script: Transliterator | None = None
+        """If there is one, Latin letters are read as the sounds of a word in its script."""
+        self._forecast: Forecast | None = None
+        self._offered: dict[str, list[int]] = {}
+        """For each prefix of the present word."""
+        self._phrases: dict[int, str] = {}
+        self._spaced: str | None = None
+        """The text up to the space that the last selection added."""
+
+    def move(self, before: str) -> Change:
+        """`before` is the text before the cursor."""
+        start, anchor = self.context.start, self.context.anchor
+        change = self.context.move(before)
+        if any(change) or (start, anchor) != (self.context.start, self.context.anchor):
+            self._forecast, self._offered = None, {}
+        if before != self._spaced:
+            self._spaced = None
+        return change
+
+    def forecast(self) -> Forecast:
+        predictor, last = self.predictor, self._forecast
+        if (
+            predictor.know(self.learned)
+            or not last
+            or len(last.own) < len(predictor.lexicon)
+            or predictor.speller
+        ):
+            last = self._forecast = predictor.forecast()
+            self._phrases = {}
+        return last
+
+    def suggestions(self, count: int = 5) -> list[Suggestion]:
+        """The best first. A word that was passed over at an earlier letter returns only to mend a typo."""
+        prefix, lexicon = self.context.prefix, self.predictor.lexicon
+        if self.script and self._is_latin(prefix):
+            return self._transliterations(self.script)[:count]
+        forecast, typed = self.forecast(), self.context.text[self.context.start :]
+        self._offered = {start: ids for start, ids in self._offered.items() if prefix[:-1].startswith(start)}
+        passed = {word for start, ids in self._offered.items() if start != prefix for word in ids}
+
+        def best(among: Ints, room: int, but: Collection[int] = ()) -> list[Suggestion]:
+            words = (
+                word for word in likeliest(forecast.p, room + len(but) + 1, among).tolist() if word not in but
+            )
+            offers = (self._offer(word, forecast) for word in words)
+            return list(islice((offer for offer in offers if offer.text != typed), room))
+
+        exact = lexicon.starting(prefix)
+        # A corpus word is worth completing even where an unsmoothed model gives it nothing.
+        exact = exact[(forecast.p[exact] > 0) | (exact < (self.predictor.known if prefix else 0))]
+        found = best(exact, count, passed)
+        self._offered[prefix] = [offer.word for offer in found]
+        if len(found) < count and len(prefix) >= _SHORTEST_TYPO:
+            # Spare places go to words that are likelier, typo and all, than every word that starts as typed.
+            near = lexicon.nearly_starting(prefix)
+            near = near[_TYPO_ODDS * forecast.p[near] > forecast.p[exact].sum()]
+            return best(near, count - len(found)) + found
+        return found
+
+    def _offer(self, word: int, forecast: Forecast) -> Suggestion:
+        text = self.spell(forecast.words[word])
+        return Suggestion(text, forecast.words[word], word, forecast.p[word], partial(forecast.working, word))
+
+    def _transliterations(self, script: Transliterator) -> list[Suggestion]:
+        spelt = dict(script.candidates(self.context.prefix, _SPELLINGS))
+        ids = self.predictor.lexicon.ids(spelt).tolist()
+        ranked = rerank(self.context.prefix, dict(zip(ids, spelt.values(), strict=True)), self.forecast())
+        words = self.predictor.lexicon.words
+        return [Suggestion(words[i], words[i], i, p, working) for i, p, working in ranked]
+
+    @staticmethod
+    def _is_latin(prefix: str) -> bool:
+        return prefix.isascii() and prefix.isalpha()
+
+    def spell(self, token: str) -> str:
+        """A word with the capitals that it usually has, that its place asks for, or that were typed."""
+        context = self.context
+        if not context.reading.folds:
+            return token
+        typed, word = context.text[context.start :], self.predictor.spellings.get(token, token)
+        if len(typed) > 1 and typed.isupper():
+            return word.upper()
+        return (
+            word[0].upper() + word[1:] if typed[:1].isupper() or context.opens(len(context.spans)) else word
+        )
+
+    def phrase(self, first: Suggestion) -> str:
+        """The suggestion, and any words after it that are each likelier than all the others together."""
+        if self.predictor.speller or not self.predictor.model.normalised:
+            return first.text
+        if first.word not in self._phrases:
+            tokens, more = [first.token], ""
+            while len(tokens) <= _LONGEST_PHRASE:
+                forecast = self.predictor.forecast(*tokens)
+                token = forecast.words[word := int(np.argmax(forecast.p))]
+                if forecast.p[word] <= _SURE or not token[0].isalnum():
+                    break
+                more += space_between(tokens[-1], token, self.context.reading)
+                more += self.predictor.spellings.get(token, token)
+                tokens.append(token)
+            self._phrases[first.word] = more
+        return first.text + self._phrases[first.word]
+
+    def take(self, words: str, after: str = "") -> Edit:
+        """Put a suggestion and a space in place of the unfinished word. `after` follows the cursor."""
+        before, reading = self.context.text, self.context.reading
+        head, typed = before[: self.context.start], before[self.context.start :]
+        rest = "".join(takewhile(lambda letter: not letter.isspace() and letter not in '.,;:!?")', after))
+        forward = len(rest) if typed and words.lower() == (typed + rest).lower() else 0
+        following = after[forward : forward + 1]
+        space = "" if layout.unspaced(words[-1]) and reading.tokens != "spaces" else " "
+        if following.strip():
+            space = space_between(words, following, reading)
+        gap = "" if typed else space_between(head[-200:], words, reading)
+        edit = Edit(len(typed), gap + words + space, forward + (following == space == " "))
+        self._spaced = edit.applied(before) if space and not after[forward:].partition("\n")[0] else None
+        return edit
+
+    def press(self, key: str) -> Edit | None:
+        """What a key does, if that is more than usual.
+
+        Closing punctuation or white space replaces a selection's space, and ends a word in another script.
+        """
+        before, key = self.context.text, key.replace("\r", "\n")
+        if not key or not (key.isprintable() or key == "\n") or key.isalnum():
+            return None
+        if self.script and self._is_latin(self.context.prefix) and (found := self.suggestions(1)):
+            return Edit(len(before) - self.context.start, found[0].text + key)
+        tight = key.isspace() or not space_between(before[-200:-1], key, self.context.reading)
+        spaced, self._spaced = before == self._spaced, None
+        return Edit(1, key) if spaced and tight else None

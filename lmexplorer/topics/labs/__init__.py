@@ -1,0 +1,1 @@
+"""Small exercises and applications, each with data of its own."""

@@ -1,0 +1,84 @@
+"""The words that weigh most, and what the classifiers make of a typed text."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lmexplorer.core import formats
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.settings import Settings, setting
+from lmexplorer.core.store import Record
+from lmexplorer.figures.spec import Axis, Bars, Column, Figure, Panels, Plot, Table
+from lmexplorer.models.base import likeliest
+from lmexplorer.topics.labs.classifying.classifiers import METHODS, Classifiers
+from lmexplorer.topics.labs.held_out_figure import confusions
+
+_WORDS = 10
+_MOST_CLASSES = 3
+_MOST_BARS = 8
+_LISTED = 50
+_WEIGHT = "Maxent's weight for the class, less its mean weight for the others."
+
+
+@dataclass(frozen=True)
+class ClassifyingView(Settings):
+    text: str = setting(
+        "", "Type a text to see its class. Clear it to see the words again.", label="Try a text"
+    )
+    show: str = setting(
+        "words",
+        "The words that weigh most, a longer list for every class, or each method's held-out mistakes.",
+        choices=("words", "weights", "confusions"),
+    )
+
+
+def figure(trained: Record, view: ClassifyingView, monitor: Monitor = SILENT) -> Figure:
+    report = trained["report"]
+    if view.show == "confusions":
+        maps = [replace(confusions(report, method), title=method) for method in METHODS]
+        return Panels(maps, title="Confusions on the held-out texts", caption=report["caption"])
+    classifiers = Classifiers.restore(trained["model"])
+    if view.show == "weights":
+        found = listed(classifiers)
+    else:
+        found = verdict(classifiers, view.text) if view.text.strip() else heaviest(classifiers)
+    return replace(found, caption=report["caption"])
+
+
+def heaviest(classifiers: Classifiers) -> Figure:
+    plots = []
+    for label in np.sort(likeliest(classifiers.priors, _MOST_CLASSES)).tolist():
+        words, weights = zip(*classifiers.heaviest(label, _WORDS), strict=True)
+        bars = Bars(weights, style=label)
+        plots.append(Plot([bars], Axis("Weight"), Axis(categories=words), title=classifiers.labels[label]))
+    some = f", for the {len(plots)} largest classes" if len(plots) < len(classifiers.labels) else ""
+    return Panels(
+        plots,
+        title=f"The words that weigh most{some}",
+        subtitle=_WEIGHT,
+    )
+
+
+def listed(classifiers: Classifiers) -> Figure:
+    rows = [
+        (name, *each)
+        for i, name in enumerate(classifiers.labels)
+        for each in classifiers.heaviest(i, _LISTED)
+    ]
+    names, words, weights = zip(*rows, strict=True)
+    columns = [Column("Class", names), Column("Word", words), Column("Weight", weights, "number")]
+    return Table(columns, title="The words that weigh most in each class", subtitle=_WEIGHT)
+
+
+def verdict(classifiers: Classifiers, text: str) -> Figure:
+    found = classifiers.classify(text)
+    kept = likeliest(sum(found.values(), np.zeros(1)), _MOST_BARS)
+    return Plot(
+        [
+            Bars(p[kept], label=method, style=i, texts=[formats.probability(value) for value in p[kept]])
+            for i, (method, p) in enumerate(found.items())
+        ],
+        Axis("P(class | text)"),
+        Axis(categories=[classifiers.labels[i] for i in kept]),
+        title="The class of your text",
+    )

@@ -1,0 +1,1 @@
+"""Entropy, cross-entropy and codes of small distributions."""

@@ -1,0 +1,1 @@
+"""Choosing between hypotheses by Bayes' rule."""

@@ -1,0 +1,1 @@
+"""The most uniform distribution that meets some constraints."""

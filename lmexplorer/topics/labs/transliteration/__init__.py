@@ -1,0 +1,1 @@
+"""Spelling Latin letters in another script."""

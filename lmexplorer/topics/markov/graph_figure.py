@@ -1,0 +1,249 @@
+"""A model's Markov chain as a graph, and as its transition matrix."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from string import ascii_lowercase
+
+import numpy as np
+
+from lmexplorer.core import formats
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.settings import Settings, setting
+from lmexplorer.figures.spec import Arc, Figure, Graph, HeatMap, Node, Panels, Window
+from lmexplorer.models.ngram.explanation import order_name
+from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.working import Working
+from lmexplorer.text.text import START
+from lmexplorer.text.tokenize import split_tokens
+from lmexplorer.topics.markov.chain import MOST_ARCS, Chain, State, Step, is_end
+from lmexplorer.topics.markov.excerpt import Excerpt, Explorer
+from lmexplorer.topics.markov.layout import Places, arrange, extend
+from lmexplorer.topics.named_model import NamedModel, Probability, caption
+from lmexplorer.topics.next_word.distribution_figure import quoted
+
+_LONGEST_SEARCH = 8  # tokens
+_MOST_NAMED, _LONGEST_ROW = 10, 11  # a matrix of more states has letters, and so less room for names
+_LEAST_WIDTH, _LEAST_HEIGHT = 2, 3  # so that a few states are not pulled to the corners of the page
+
+
+@dataclass(frozen=True)
+class ChainOptions(Settings):
+    memory: int | None = setting(
+        None,
+        "How many tokens a state remembers. Auto is all that the model does; "
+        "fewer shows the chain that it backs off to.",
+        label="Tokens in a state",
+        low=1,
+        high=9,
+        more=True,
+    )
+    threshold: float = setting(
+        0.0, "Hide arcs less likely than this.", label="Least probability", low=0, high=0.5, more=True
+    )
+    top: int | None = setting(
+        None,
+        "The most arcs to draw from a state. Auto is two or three, or in a small chain all that were seen.",
+        label="Arcs",
+        low=1,
+        high=MOST_ARCS,
+    )
+
+
+@dataclass(frozen=True)
+class GraphOptions(ChainOptions):
+    states: int = setting(16, "How many states to draw at first.", low=2, high=80, more=True)
+    find: str = setting("", "Light the states that hold these words, or else add the way to them.")
+
+
+@dataclass(frozen=True, eq=False)
+class Transition(Probability):
+    """The key of an arc or of its cell in the matrix."""
+
+    step: Step
+
+    def working(self) -> Working:
+        model = self.named_model.model
+        if isinstance(model, NgramModel):  # a short history need not be the start of a sentence
+            return model.working_after(self.step.source, self.word)
+        return super().working()
+
+
+@dataclass(frozen=True)
+class StateKey:
+    state: State
+
+
+def transition(named_model: NamedModel, step: Step) -> Transition:
+    return Transition(named_model, [word for word in step.source if word != START], step.word, step)
+
+
+def remarks(chain: Chain, excerpt: Excerpt) -> list[str]:
+    """What a reader must be told about a graph."""
+    said = {
+        "Not an n-gram model, so its continuations are unrolled as a tree.": chain.ngram is None,
+        f"These are the {order_name(chain.memory + 1)}s that it backs off to.": chain.backed_off,
+        "The numbers are scores, not probabilities.": not chain.model.normalised,
+        "Dashed arcs exist only through smoothing.": any(
+            step.probability and not step.seen for step in excerpt.arcs.values()
+        ),
+    }
+    return [remark for remark, applies in said.items() if applies]
+
+
+def window_on(places: Collection[tuple[float, float]]) -> Window:
+    low, high = np.min([*places], 0), np.max([*places], 0)
+    slack = np.maximum((_LEAST_WIDTH, _LEAST_HEIGHT) - (high - low), 0) / 2
+    (left, top), (right, bottom) = (low - slack).tolist(), (high + slack).tolist()
+    return left, top, right, bottom
+
+
+def draw(
+    named_model: NamedModel,
+    chain: Chain,
+    excerpt: Excerpt,
+    places: Places,
+    current: State | None,
+    path: Sequence[Step] = (),
+    clickable: bool = False,
+) -> Graph:
+    """An excerpt, with `path` lit."""
+    index, lit = {state: i for i, state in enumerate(excerpt.depths)}, {step.target for step in path}
+    lit |= {step.source for step in path}
+    names = {state: chain.name(state, root=depth == 0) for state, depth in excerpt.depths.items()}
+
+    def node(state: State) -> Node:
+        end, opened, hidden = is_end(state), state in excerpt.opened, excerpt.hidden(state)
+        weighed = chain.model.normalised and not end
+        tip = [names[state], f"Arcs that are not drawn hold {formats.percent(hidden)}" * weighed]
+        tip.append(f"Click to {'collapse' if opened else 'expand'}" * (clickable and not end))
+        return Node(
+            names[state],
+            *places[state],
+            kind="end" if end else "start" if state == chain.start else "state",
+            current=state == current,
+            expandable=clickable and not (opened or end),
+            highlighted=state in lit,
+            note=f"{formats.percent(hidden)} hidden" if weighed and opened and hidden else "",
+            key=StateKey(state) if clickable else None,
+            tip="\n".join(filter(None, tip)),
+        )
+
+    likeliest = max((step.probability for step in excerpt.arcs.values()), default=0) or 1
+    arcs = [
+        Arc(
+            index[step.source],
+            index[step.target],
+            step.probability,
+            width=(step.probability / likeliest) ** 0.5,
+            dashed=not step.seen,
+            highlighted=step in path,
+            key=transition(named_model, step),
+            tip=describe(chain, step),
+        )
+        for step in excerpt.arcs.values()
+    ]
+    return Graph(
+        [node(state) for state in index],
+        arcs,
+        style=named_model.style,
+        window=window_on(places.values()),
+        subtitle=" ".join([f"{named_model.label}.", *remarks(chain, excerpt)]),
+        caption=caption([named_model]),
+    )
+
+
+def describe(chain: Chain, step: Step) -> str:
+    given = f"{chain.vocabulary.words[step.word]} | {chain.name(step.source, root=True)}"
+    value = f"{'P' if chain.model.normalised else 'S'}({given}) = {formats.probability(step.probability)}"
+    return (
+        value + "\nOnly through smoothing" * (step.probability > 0 and not step.seen) + "\nClick to see why"
+    )
+
+
+def explore(
+    named_model: NamedModel,
+    chain: Chain,
+    context: str,
+    options: GraphOptions,
+    toggled: Collection[State] = (),
+    places: Places | None = None,
+    monitor: Monitor = SILENT,
+) -> tuple[Graph, HeatMap]:
+    """The graph around a context, and its matrix. States that have `places` keep them."""
+    vocabulary, explorer = chain.vocabulary, Explorer(chain, options.top, options.threshold)
+    root = chain.state(vocabulary.context(context))
+    excerpt = explorer.around(root, options.states, toggled)
+    places = extend(excerpt, places) if places else arrange(excerpt)
+
+    tokens = split_tokens(options.find.strip(), vocabulary.reading)[:_LONGEST_SEARCH]
+    sought, path, found, notice = vocabulary.ids(tokens).tolist(), [], [], ""
+    if unknown := [token for token in tokens if token not in vocabulary.index]:
+        notice = f" “{unknown[0]}” is not in the vocabulary."
+    elif sought:
+        kept = None if chain.ngram else -len(sought)
+        found = [state for state in excerpt.depths if _holds(state[kept:], sought)]
+        if not found:
+            path = chain.follow(root, sought)
+            excerpt = explorer.around(root, options.states, toggled, path)
+            places = extend(excerpt, places)
+
+    graph = draw(named_model, chain, excerpt, places, root, path, clickable=True)
+    shape = "The Markov chain" if chain.ngram else "The tree of continuations"
+    graph = replace(
+        graph,
+        nodes=[replace(node, highlighted=True) if node.key.state in found else node for node in graph.nodes],
+        title="The whole Markov chain" if chain.whole() else f"{shape} from {quoted(context)}",
+        subtitle=graph.subtitle + notice,
+    )
+    return graph, _matrix(named_model, chain, graph)
+
+
+def _holds(state: State, words: list[int]) -> bool:
+    return any(list(state[i : i + len(words)]) == words for i in range(len(state)))
+
+
+def _matrix(named_model: NamedModel, chain: Chain, graph: Graph) -> HeatMap:
+    """Between the states that are drawn, whether or not the arc is."""
+    names, arcs = [node.label for node in graph.nodes], chain.between([n.key.state for n in graph.nodes])
+    cells = [[arcs.get((row, column)) for column in range(len(names))] for row in range(len(names))]
+    columns = names
+    if len(names) > _MOST_NAMED:
+        columns = [ascii_lowercase[i % 26] + "′" * (i // 26) for i in range(len(names))]
+        names = [name if len(name) <= _LONGEST_ROW else name[: _LONGEST_ROW - 1] + "…" for name in names]
+        names = [f"{name} ({letter})" for name, letter in zip(names, columns, strict=True)]
+    return HeatMap(
+        names,
+        columns,
+        [[step.probability if step else 0.0 for step in row] for row in cells],
+        log=True,
+        limits=(0.001, 1),
+        format="probability",
+        texts=[[formats.probability(step.probability) if step else "" for step in row] for row in cells],
+        keys=[[step and transition(named_model, step) for step in row] for row in cells],
+        tips=[[describe(chain, step) if step else "" for step in row] for row in cells],
+        title="Transition matrix",
+        subtitle="From a row's state to a column's.",
+        caption=graph.caption,
+    )
+
+
+def linked(graph: Graph, matrix: HeatMap, step: Step | None) -> tuple[Graph, HeatMap]:
+    """Both with one arc lit. The graph gains it if it was hidden."""
+    index = {node.key.state: i for i, node in enumerate(graph.nodes)}
+    if step is None or step.source not in index or step.target not in index:
+        return graph, matrix
+    row, column = cell = index[step.source], index[step.target]
+    arcs = {(arc.source, arc.target): arc for arc in graph.arcs}
+    hidden = Arc(row, column, step.probability, dashed=not step.seen, key=matrix.keys[row][column])
+    nodes = list(graph.nodes)
+    if cell not in arcs and nodes[row].note:
+        drawn = step.probability + sum(arc.probability for arc in graph.arcs if arc.source == row)
+        nodes[row] = replace(nodes[row], note=f"{formats.percent(max(round(1 - drawn, 12), 0))} hidden")
+    arcs[cell] = replace(arcs.get(cell, hidden), highlighted=True)
+    return replace(graph, nodes=nodes, arcs=[*arcs.values()]), replace(matrix, highlighted=[cell])
+
+
+def markov(named_models: Sequence[NamedModel], context: str, options: GraphOptions) -> Figure:
+    """Each model's graph around a context."""
+    graphs = [explore(each, Chain(each.model, options.memory), context, options)[0] for each in named_models]
+    return graphs[0] if len(graphs) == 1 else Panels(graphs, columns=1, caption=caption(named_models))

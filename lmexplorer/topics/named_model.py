@@ -1,0 +1,73 @@
+"""The models that a figure is about, and what a click on a figure can mean."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmexplorer.core.arrays import Ints
+from lmexplorer.core.settings import Settings
+from lmexplorer.models.base import Model
+from lmexplorer.models.working import Working
+
+
+@dataclass(frozen=True, eq=False)
+class NamedModel:
+    """A model under the name and in the colour that it has everywhere."""
+
+    label: str
+    style: int
+    model: Model
+
+
+@dataclass(frozen=True, eq=False)
+class Probability:
+    """The key of a drawn probability: a click opens its working."""
+
+    named_model: NamedModel
+    context: Ints | Sequence[int]
+    word: int
+
+    def working(self) -> Working:
+        return self.named_model.model.working(np.asarray(self.context, np.int32), self.word)
+
+
+@dataclass(frozen=True)
+class NextToken:
+    """The key of a drawn word: a click adds it to the context."""
+
+    token: str
+
+
+@dataclass(frozen=True)
+class Occurrences:
+    """The key of a drawn count: a click opens the concordance of these ids in the training text."""
+
+    ngram: tuple[int, ...]
+
+
+def kind_label(model_type: type[Model], settings: Settings) -> str:
+    order = getattr(settings, "order", None)
+    if order is None or model_type.name == "mixture":
+        return model_type.title
+    return f"{model_type.title} {({1: 'unigram', 2: 'bigram', 3: 'trigram'}).get(order, f'{order}-gram')}"
+
+
+def default_label(model_type: type[Model], settings: Settings) -> str:
+    """With the first two single values that are not the default: "Add-lambda bigram, lambda 0.1"."""
+    changed = [
+        f"{name.rstrip('_').replace('_', ' ')} {field.show(value)}"
+        for name, field in settings.fields().items()
+        if (value := getattr(settings, name)) != field.default
+        and name != "order"
+        and not isinstance(value, tuple)
+    ]
+    return ", ".join([kind_label(model_type, settings), *changed[:2]])
+
+
+def caption(named_models: Sequence[NamedModel]) -> str:
+    """Names the corpus, split, vocabulary, conventions, and each model's settings and seed."""
+    corpora = dict.fromkeys(named_model.model.training.corpus.rstrip(".") for named_model in named_models)
+    models = (f"{named_model.label} ({named_model.model.describe()})" for named_model in named_models)
+    parts = [*filter(None, corpora), "; ".join(model.removesuffix(" ()") for model in models)]
+    return " ".join(f"{part}." for part in parts)

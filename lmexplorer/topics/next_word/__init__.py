@@ -1,0 +1,1 @@
+"""What models expect next, and text sampled from them."""

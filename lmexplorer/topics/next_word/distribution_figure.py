@@ -1,0 +1,95 @@
+"""The next-word distribution, models side by side."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmexplorer.core import formats
+from lmexplorer.core.settings import Settings, setting
+from lmexplorer.figures.spec import Axis, Bars, Column, Plot, Table
+from lmexplorer.text.tokenize import split_tokens
+from lmexplorer.topics.named_model import NamedModel, NextToken, Probability, caption
+from lmexplorer.topics.next_word.forecast import Forecast, forecasts
+
+_LONGEST_TITLE = 60
+_ROOM_FOR_BARS = 30
+
+
+@dataclass(frozen=True)
+class NextWordOptions(Settings):
+    top: int | None = setting(
+        None,
+        "How many of the likeliest words to show. Auto shows up to ten, and fewer for many models.",
+        label="Words",
+        low=1,
+        high=50,
+    )
+    find: str = setting("", "Show these words too, however unlikely they are.")
+    log: bool = setting(False, "A logarithmic axis shows small probabilities.", label="Log scale")
+
+
+def quoted(context: str) -> str:
+    """A context as titles name it."""
+    context = " ".join(context.split())
+    if not context:
+        return "the start of a sentence"
+    return f"“{context}”" if len(context) <= _LONGEST_TITLE else f"“…{context[-_LONGEST_TITLE:]}”"
+
+
+def _bars(named_model: NamedModel, words: list[str], forecast: Forecast) -> Bars:
+    texts, tips, keys = [], [], []
+    for word, i, p, rank in zip(words, forecast.ids, forecast.probabilities, forecast.ranks, strict=True):
+        known = not np.isnan(p)
+        texts.append(formats.probability(p) if known else "not in the vocabulary")
+        tips.append(
+            f"{named_model.label}: {word}\n{texts[-1]}" + f", rank {rank:,}\nClick to see why" * known
+        )
+        keys.append(Probability(named_model, forecast.context, int(i)))
+    label = named_model.label + ("" if named_model.model.normalised else " (scores)")
+    return Bars(
+        forecast.probabilities, label=label, style=named_model.style, texts=texts, tips=tips, keys=keys
+    )
+
+
+def next_word(
+    named_models: Sequence[NamedModel], context: str, options: NextWordOptions
+) -> tuple[Plot, Table]:
+    """The bars, and a table of what they leave out."""
+    sought = [t for s in named_models for t in split_tokens(options.find.strip(), s.model.vocabulary.reading)]
+    top = options.top or min(max(_ROOM_FOR_BARS // len(named_models), 4), 10)
+    words, results = forecasts([named_model.model for named_model in named_models], context, top, sought[:50])
+    vocabulary = named_models[0].model.vocabulary
+    unknown = [token for token in split_tokens(context, vocabulary.reading) if token not in vocabulary.index]
+    unit = "character" if vocabulary.reading.tokens == "characters" else "word"
+    scores = not any(named_model.model.normalised for named_model in named_models)
+    plot = Plot(
+        [
+            _bars(named_model, words, result)
+            for named_model, result in zip(named_models, results, strict=True)
+        ],
+        x=Axis("Score" if scores else "Probability", log=options.log),
+        y=Axis(categories=words, keys=[NextToken(word) for word in words]),
+        title=f"The next {unit} after {quoted(context)}",
+        subtitle=f"Read as <unk>: {', '.join(dict.fromkeys(unknown[-5:]))}" if unknown else "",
+        caption=caption(named_models),
+    )
+    entropies = np.array([result.entropy for result in results])
+    columns = [
+        Column("Model", [named_model.label for named_model in named_models]),
+        Column("Entropy (bits)", entropies, "bits", help="How uncertain the model is after this context."),
+        Column("Effective choices", 2**entropies, "perplexity", help="2 to the power of the entropy."),
+        Column(
+            "Tail mass",
+            [result.tail for result in results],
+            "percent",
+            help=f"The probability of all the {unit}s that are not drawn.",
+        ),
+    ]
+    if sought:
+        at = words.index(sought[0])
+        ranks = [None if np.isnan(each.probabilities[at]) else each.ranks[at] for each in results]
+        columns.append(Column(f"Rank of “{sought[0]}”", ranks, "count"))
+    return plot, Table(
+        columns, styles=[named_model.style for named_model in named_models], caption=plot.caption
+    )

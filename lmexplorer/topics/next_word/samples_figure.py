@@ -1,0 +1,73 @@
+"""Sampled sentences, models side by side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from lmexplorer.core import formats
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.figures.palette import ACCENT
+from lmexplorer.figures.spec import Panels, Passage
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.text import END, SPACE, START
+from lmexplorer.topics.corpus_parts import ids_for
+from lmexplorer.topics.named_model import NamedModel, Probability, caption
+from lmexplorer.topics.next_word.distribution_figure import quoted
+from lmexplorer.topics.next_word.sampling import Sampling, copied, sample
+
+_COPY_LENGTH = {"words": 5, "spaces": 5, "characters": 20}
+_MOST_COLUMNS = 3
+
+
+def _passage(
+    named_model: NamedModel, corpus: Corpus, context: str, sampling: Sampling, monitor: Monitor
+) -> Passage:
+    vocabulary = named_model.model.vocabulary
+    start, spaced = vocabulary.context(context), vocabulary.reading.tokens != "characters"
+    sentences = sample(named_model.model, start, sampling, monitor)
+    training = ids_for(corpus, "train", vocabulary)
+    length = _COPY_LENGTH[vocabulary.reading.tokens]
+    marks = copied(sentences, training, length)
+    tokens: list[str] = []
+    values: list[float] = []
+    keys: list[Probability | None] = []
+    given: list[int] = []
+    lead = vocabulary.decode(start[np.flatnonzero(np.r_[True, np.isin(start, (START, END))])[-1] :])
+    lead = ["…", *lead[-length:]] if len(lead) > length else lead
+    for sentence, mark in zip(sentences, marks, strict=True):
+        given += range(len(tokens), len(tokens) + len(lead))
+        tokens += lead
+        values += [np.nan] * len(lead)
+        keys += [None] * len(lead)
+        ids = np.r_[start, np.array(sentence, np.int32)]
+        words = [i for i in range(len(sentence)) if sentence[i] != END]
+        tokens += [*vocabulary.decode(sentence[i] for i in words), "\n"]
+        values += [*(1.0 if mark[i] else np.nan for i in words), np.nan]
+        keys += [*(Probability(named_model, ids[: len(start) + i], sentence[i]) for i in words), None]
+    return Passage(
+        tokens if spaced else [" " if token == SPACE else token for token in tokens],
+        values,
+        title=named_model.label,
+        subtitle=f"{formats.percent(np.concatenate(marks).mean())} copied, in runs of {length} or more",
+        limits=(0, 2),
+        styles=(ACCENT, named_model.style),
+        spaced=spaced,
+        given=given,
+        keys=keys,
+    )
+
+
+def samples(
+    named_models: Sequence[NamedModel], corpus: Corpus, context: str, sampling: Sampling, monitor: Monitor
+) -> Panels:
+    share = 1 / len(named_models)
+    return Panels(
+        [
+            _passage(named_model, corpus, context, sampling, monitor.part(i * share, (i + 1) * share))
+            for i, named_model in enumerate(named_models)
+        ],
+        columns=_MOST_COLUMNS,
+        title=f"Ways to go on from {quoted(context)}",
+        subtitle="The context is grey. Shaded stretches occur word for word in the training text.",
+        caption=f"{caption(named_models)} Sampled with {sampling.describe()}.",
+    )

@@ -1,0 +1,1 @@
+"""Scoring texts, comparing models and sweeping settings."""

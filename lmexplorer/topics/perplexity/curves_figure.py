@@ -1,0 +1,86 @@
+"""Perplexity while models train, and what other perplexity figures share with it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lmexplorer.core import formats
+from lmexplorer.core.settings import Settings, setting
+from lmexplorer.figures.spec import Axis, Line, Mark, Plot, Rule
+from lmexplorer.models.base import CurvePoint
+from lmexplorer.models.score import Score
+from lmexplorer.topics.perplexity.sweep import perplexity
+
+LOG_HELP = "A logarithmic axis keeps good and bad models in one picture."
+TRAIN_HELP = "Also draw the perplexity of the training text, dashed."
+
+
+@dataclass(frozen=True)
+class TrainingOptions(Settings):
+    against: str = setting("time", "An epoch is one pass over the training text.", choices=("time", "epochs"))
+    train: bool = setting(True, TRAIN_HELP, label="Training text")
+    log: bool = setting(True, LOG_HELP, label="Log scale")
+
+
+class History(NamedTuple):
+    label: str
+    style: int
+    points: Sequence[CurvePoint]
+
+
+class Level(NamedTuple):
+    """A model that has no curve here, to measure the curves against."""
+
+    label: str
+    style: int
+    dev: Score
+
+
+def level_rules(levels: Sequence[Level], known: bool = False) -> list[Rule]:
+    """The best of them alone: it is the one to beat, and more would crowd the curves."""
+    rules = [
+        Rule("y", value, f"{label}: {formats.perplexity(value)}", style)
+        for label, style, dev in levels
+        if np.isfinite(value := perplexity(dev, known))
+    ]
+    return sorted(rules, key=lambda rule: rule.value)[:1]
+
+
+def training_plot(
+    histories: Sequence[History], levels: Sequence[Level], options: TrainingOptions, caption: str
+) -> Plot:
+    lines, marks = [], []
+    for label, style, points in histories:
+        x = [point.seconds if options.against == "time" else point.step for point in points]
+        dev = np.array([point.dev for point in points], float)
+        if has_dev := not np.isnan(dev).all():
+            lines.append(Line(x, dev, label=f"{label}, dev", style=style, dashed=False))
+            best = int(np.nanargmin(dev))
+            marks.append(Mark(x[best], dev[best], formats.perplexity(dev[best]), style))
+        if options.train or not has_dev:
+            train = [point.train for point in points]
+            lines.append(Line(x, train, label=f"{label}, training", style=style, dashed=True))
+    return Plot(
+        lines,
+        Axis("Training time (seconds)" if options.against == "time" else "Epochs"),
+        Axis("Perplexity", log=options.log),
+        title="Perplexity during training",
+        subtitle="A ring marks each model's best dev perplexity." * bool(marks),
+        caption=caption,
+        marks=marks,
+        rules=level_rules(levels),
+    )
+
+
+def zero_note(score: Score) -> str:
+    return f"∞ because “{score.zero}” has no probability" if score.zero else ""
+
+
+def with_and_without(score: Score) -> str:
+    """A perplexity as it should be quoted: beside the unknown rate, or the n-gram that makes it infinite."""
+    known = (
+        f"{formats.perplexity(score.known_perplexity)} without the {formats.percent(score.oov_rate)} unknown"
+    )
+    return (zero_note(score) or formats.perplexity(score.perplexity)) + f" ({known})" * bool(score.oov)

@@ -1,0 +1,216 @@
+"""A scored text close up: its sentences, its tokens, and one token's rivals."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lmexplorer.core import formats
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.settings import Settings, setting
+from lmexplorer.figures.palette import HIGHLIGHT
+from lmexplorer.figures.spec import Axis, Bars, Column, Passage, Plot, Table, shown
+from lmexplorer.models.base import likeliest
+from lmexplorer.models.score import perplexity_of
+from lmexplorer.text.text import END, UNK
+from lmexplorer.text.typed import join
+from lmexplorer.topics.named_model import NamedModel, Probability, caption
+from lmexplorer.topics.perplexity.curves_figure import with_and_without
+from lmexplorer.topics.perplexity.scoring import Scored, ranks
+from lmexplorer.topics.perplexity.texts import NamedText
+
+_WHOLE_SENTENCE = 6  # tokens
+_LISTED = 100
+_LONGEST_SENTENCE = 400  # tokens written in the list
+_PAGE, _LONGEST_PAGE = 300, 3000  # tokens
+_RIVALS = 4
+_DEEPEST_BITS = 20
+
+
+@dataclass(frozen=True)
+class SentenceOptions(Settings):
+    show: str = setting(
+        "worst", "The most surprising sentences, or the least, by bits per token.", choices=("worst", "best")
+    )
+    shortest: int | None = setting(
+        None,
+        "Leave out sentences of fewer tokens, </s> included. Auto leaves out fragments, such as headings, if "
+        "there are enough sentences without them.",
+        label="Fewest tokens",
+        low=1,
+        high=200,
+        more=True,
+    )
+
+
+@dataclass(frozen=True)
+class TokenOptions(Settings):
+    colour: str = setting(
+        "surprisal",
+        "Surprisal is −log₂ P. Rank is the token's place among the model's guesses. Difference compares the "
+        "surprisals of two models.",
+        choices=("surprisal", "rank", "difference"),
+    )
+
+
+class Reader(NamedTuple):
+    """A model, with what it made of a text."""
+
+    named_model: NamedModel
+    scored: Scored
+
+
+class Token(NamedTuple):
+    """The key of a token: a click shows it in its sentence, with its rivals and its working."""
+
+    sentence: int
+    position: int
+
+
+def spelt(text: NamedText, scored: Scored, start: int, stop: int) -> list[str]:
+    return [text.part.text.types[i] for i in scored.tokens[start:stop].tolist()]
+
+
+def written(text: NamedText, scored: Scored, start: int, stop: int) -> str:
+    return join(spelt(text, scored, start, stop), text.part.text.reading, text.part.text.spellings)
+
+
+def _sentence_at(scored: Scored, position: int) -> int:
+    return int(np.searchsorted(scored.starts, position, side="right")) - 1
+
+
+def context_of(text: NamedText, scored: Scored, position: int) -> str:
+    """The sentence up to a token, as a user would type it."""
+    return written(text, scored, scored.starts[_sentence_at(scored, position)], position)
+
+
+def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) -> Table:
+    """A row's key is its hardest token."""
+    named_model, scored = reader
+    worst = options.show == "worst"
+    enough = np.count_nonzero(scored.sentence_tokens >= _WHOLE_SENTENCE) >= _LISTED
+    shortest = options.shortest or (_WHOLE_SENTENCE if enough else 1)
+    chosen = scored.ranked(worst, shortest, _LISTED)
+    if not len(chosen):
+        raise UserError(f"No sentence has {shortest} tokens or more.")
+    spans = list(zip(scored.starts[chosen].tolist(), scored.starts[chosen + 1].tolist(), strict=True))
+    bits = scored.sentence_bits[chosen] / scored.sentence_tokens[chosen]
+    hardest = [start + int(np.nanargmax(scored.surprisals[start:stop])) for start, stop in spans]
+    sentences = [
+        written(text, scored, start, min(stop, start + _LONGEST_SENTENCE))
+        + "…" * (stop > start + _LONGEST_SENTENCE)
+        for start, stop in spans
+    ]
+    return Table(
+        [
+            Column("Sentence", sentences),
+            Column("Perplexity", [*map(perplexity_of, bits)], "perplexity"),
+            Column("Tokens", scored.sentence_tokens[chosen], "count"),
+            Column("<unk>", [int((scored.ids[a:b] == UNK).sum()) for a, b in spans], "count"),
+            Column(
+                "Hardest",
+                [spelt(text, scored, at, at + 1)[0] for at in hardest],
+                help="The token that was least expected. Click a row to see why.",
+                align="right",
+            ),
+        ],
+        title=f"{text.label}: the {'most' if worst else 'least'} surprising sentences "
+        f"for {named_model.label}",
+        subtitle=f"The whole text has perplexity {with_and_without(scored.score)}."
+        + f" Sentences under {shortest} tokens are left out." * (shortest > 1),
+        caption=caption([named_model]),
+        keys=[*map(Token, chosen.tolist(), hardest)],
+    )
+
+
+def page_from(scored: Scored, sentence: int, step: int = 1) -> int:
+    """The sentence that begins the next page, or with a `step` of -1 the one before."""
+    found = int(np.searchsorted(scored.starts, scored.starts[sentence] + step * _PAGE))
+    return int(np.clip(found if step > 0 else min(found, sentence - 1), 0, len(scored.starts) - 1))
+
+
+def coloured_text(
+    text: NamedText, readers: Sequence[Reader], sentence: int, colour: str, monitor: Monitor = SILENT
+) -> Passage:
+    """A page of text from a sentence on. A difference needs two readers, and anything else one."""
+    named_model, scored = readers[0]
+    start, last = int(scored.starts[sentence]), page_from(scored, sentence)
+    at = np.arange(start, min(scored.starts[last], start + _LONGEST_PAGE))
+    values = surprisals = scored.surprisals[at]
+    label, limits, styles = "Surprisal (bits)", (0.0, float(_DEEPEST_BITS)), (HIGHLIGHT, HIGHLIGHT)
+    title = f"{text.label}: surprisal under {named_model.label}"
+    if colour == "rank":
+        values = np.where(np.isnan(surprisals), np.nan, ranks(named_model.model, scored.ids, at, monitor))
+        label, limits = "Rank", (1, max(named_model.model.vocabulary.size, 2))
+        title = f"{text.label}: rank under {named_model.label}"
+    elif colour == "difference":
+        rival, other = readers[1]
+        with np.errstate(invalid="ignore"):
+            values = other.surprisals[at] - surprisals
+        label, limits, styles = "Bits saved", (-5, 5), (rival.style, named_model.style)
+        title = f"{text.label}: where {named_model.label} does better than {rival.label}"
+
+    def tip(word: str, position: int, value: float) -> str:
+        lines = [word + " (read as <unk>)" * int(scored.ids[position] == UNK)]
+        for each in readers:
+            bits = each.scored.surprisals[position]
+            lines.append(
+                f"{each.named_model.label}: P = {formats.probability(2**-bits)}, {formats.bits(bits)} bits"
+            )
+        return "\n".join(
+            lines + [f"Rank {shown(value, 'count')}"] * (colour == "rank") + ["Click to see why"]
+        )
+
+    cells: list[tuple[str, float, Token | None, str]] = []
+    for word, position, value in zip(
+        spelt(text, scored, start, at[-1] + 1), at.tolist(), values, strict=True
+    ):
+        if not np.isnan(scored.surprisals[position]):
+            cells.append(
+                (word, value, Token(_sentence_at(scored, position), position), tip(word, position, value))
+            )
+        if scored.ids[position] == END:
+            cells.append(("\n", np.nan, None, ""))
+    tokens, shades, keys, tips = zip(*cells, strict=True)
+    stretch = f"Sentences {sentence + 1:,} to {last:,} of {len(scored.starts) - 1:,}"
+    return Passage(
+        tokens,
+        shades,
+        label=label,
+        limits=limits,
+        log=colour == "rank",
+        styles=styles,
+        spaced=text.part.text.reading.tokens != "characters",
+        keys=keys,
+        tips=tips,
+        title=title,
+        subtitle=stretch + f", cut after {_LONGEST_PAGE:,} tokens" * int(at[-1] + 1 < scored.starts[last]),
+        caption=caption([each.named_model for each in readers]),
+    )
+
+
+def rivals_plot(
+    named_model: NamedModel, ids: Ints, position: int, word: str, monitor: Monitor = SILENT
+) -> Plot:
+    """What the model expected where a token stands. `word` is that token as the text spells it."""
+    model, context, actual = named_model.model, ids[:position], int(ids[position])
+    p: Floats = model.distribution(context)
+    drawn = list(dict.fromkeys([*likeliest(p, _RIVALS, np.flatnonzero(p)).tolist(), actual]))
+    bars = Bars(
+        p[drawn],
+        texts=[formats.probability(value) for value in p[drawn]],
+        styles=[HIGHLIGHT if each == actual else named_model.style for each in drawn],
+        keys=[Probability(named_model, context, each) for each in drawn],
+    )
+    rank = ranks(model, ids, np.array([position]))[0]
+    return Plot(
+        [bars],
+        Axis("Probability"),
+        Axis(categories=model.vocabulary.decode(drawn)),
+        title=f"“{word}” has " + (f"rank {rank:,.0f}" if np.isfinite(rank) else "no probability"),
+        subtitle="It is unknown, so read as <unk>." * (actual == UNK),
+        caption=caption([named_model]),
+    )

@@ -1,0 +1,1 @@
+"""What smoothing does to counts."""

@@ -1,0 +1,105 @@
+"""What new text says of the training counts: how much of it is unseen, and what a count is really worth."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.models.ngram.counts import count, counts_of
+from lmexplorer.models.ngram.counts_of_counts import CountsOfCounts, counts_of_counts, turing
+from lmexplorer.models.ngram.explanation import order_name
+from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.models.ngram.statistics import adjusted_counts
+from lmexplorer.models.ngram.trie import Trie
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.corpus.ngram_table import as_written
+from lmexplorer.topics.smoothing.methods import smoothed
+
+HIGHEST = 9
+_SHARES = tuple(2.0**-k for k in range(7, -1, -1))
+
+
+def counts_of_counts_in(corpus: Corpus, order: int, monitor: Monitor = SILENT) -> CountsOfCounts:
+    fit = counts_of_counts(counts_of(corpus, order, monitor), order, corpus.vocabulary)
+    if not len(fit.r):
+        raise UserError(f"No sentence is long enough to have {order_name(order)}s.")
+    return fit
+
+
+def _in_training(train: Trie, held: Trie) -> Iterator[tuple[Ints, Ints]]:
+    """Order by order, for each held-out n-gram: its history's row in `train` or −1, and its count there."""
+    rows = np.arange(len(held[1]))
+    yield np.zeros_like(rows), np.asarray(train[1].counts)
+    for n in range(2, held.order + 1):
+        histories = rows[held.histories(n)]
+        rows = train.find(n, histories, held[n].words)
+        counts = np.zeros(len(rows), int)
+        counts[rows >= 0] = np.asarray(train[n].counts)[rows[rows >= 0]]
+        yield histories, counts
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """Each array is indexed by the training count r, and is NaN where there is nothing to go on."""
+
+    types: Ints
+    """Nᵣ"""
+    held_out: Floats
+    """The mean count of those n-grams in the dev text, scaled to the size of the training text."""
+    turing: Floats
+    adjusted: list[tuple[Smoother, Floats]]
+    new_histories: float
+    """The share of dev n-grams whose history is unseen, and which so belong to no r."""
+
+
+def held_out(corpus: Corpus, order: int, names: Sequence[str], monitor: Monitor = SILENT) -> HeldOut:
+    train, dev = counts_of(corpus, order, monitor.part(0, 0.3)), count(corpus.dev, corpus.vocabulary, order)
+    fit, types = counts_of_counts_in(corpus, order), np.zeros(HIGHEST + 2, int)
+    types[0], types[fit.r[fit.r < len(types)]] = fit.unseen, fit.types[fit.r < len(types)]
+    some = np.where(types, types, np.nan)[:-1]
+
+    *_, (histories, r) = _in_training(train, dev)
+    known = np.append(np.diff(train[order].starts) > 0, False)[histories]
+    tokens = np.asarray(dev[order].counts, float)
+    total = tokens.sum() or np.nan
+    by_r = np.bincount(np.minimum(r[known], HIGHEST + 1), tokens[known], HIGHEST + 2)[:-1]
+    adjusted = []
+    for i, name in enumerate(names):
+        monitor.progress(0.3 + 0.7 * i / len(names), "Adjusting counts")
+        model = smoothed(corpus, name, order)
+        adjusted.append((model, adjusted_counts(model, HIGHEST)))
+    estimate = turing(np.arange(HIGHEST + 1), some, types[1:])
+    scaled = by_r / some * (fit.r @ fit.types) / total
+    return HeldOut(types[:-1], scaled, estimate, adjusted, tokens[~known].sum() / total)
+
+
+@dataclass(frozen=True)
+class Sparseness:
+    part: str
+    sizes: Ints
+    """Training tokens, rising to all of them."""
+    tokens: Floats
+    """The share of the part's n-gram tokens that training never saw, by size and then by order."""
+    types: Floats
+
+
+def sparseness(corpus: Corpus, order: int, merged: bool = False, monitor: Monitor = SILENT) -> Sparseness:
+    """Words are compared as written, unless the rare ones are to be `merged` into <unk>."""
+    part = "test" if len(corpus.test) else "dev"
+    if not len(corpus.ids(part)):
+        raise UserError("This needs text that training has not seen: give the corpus a test or dev share.")
+    corpus = corpus if merged else as_written(corpus)
+    held, found = count(corpus.ids(part), corpus.vocabulary, order), {}
+    for share in _SHARES:
+        less = corpus.fraction(share)
+        train = counts_of(less, order, monitor.part(share / 2, share))
+        shares = []
+        for level, (_, counts) in zip(held.levels, _in_training(train, held), strict=True):
+            tokens = np.asarray(level.counts, float)
+            shares.append([each[counts == 0].sum() / (each.sum() or np.nan) for each in (tokens, tokens > 0)])
+        found[corpus.vocabulary.tokens_in(less.train)] = shares
+    unseen = np.array(list(found.values()))
+    return Sparseness(part, np.array(list(found)), unseen[..., 0], unseen[..., 1])

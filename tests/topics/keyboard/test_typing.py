@@ -1,0 +1,217 @@
+import random
+from itertools import product
+
+import numpy as np
+import pytest
+
+from lmexplorer import load_corpus
+from lmexplorer.core.files import bundled
+from lmexplorer.text.typed import spans
+from lmexplorer.topics.keyboard.abbreviations import expand
+from lmexplorer.topics.keyboard.characters import Speller
+from lmexplorer.topics.keyboard.context import Context
+from lmexplorer.topics.keyboard.lexicon import Lexicon
+from lmexplorer.topics.keyboard.state import Pad
+from lmexplorer.topics.keyboard.surprisal import surprises
+from lmexplorer.topics.keyboard.typist import Edit, Typist
+from lmexplorer.topics.why.notation import Written
+from tests.helpers import TOY, corpus_of, ids_of, trained
+
+KN = "modified-kneser-ney"
+SPEECH = (
+    "Today I love America.\nThen I love America, and the United States of America.\n"
+    "We love the United States of America.\nWe don't love the government.\nWe don't love the government.\n"
+    "We love the United States of America.\nWe love zebras.\n"
+)
+
+
+@pytest.fixture(scope="module")
+def model():
+    return trained(corpus_of(SPEECH, "words", min_count=2), KN)
+
+
+def pad_of(model, typed=""):
+    pad = Pad({})
+    pad.use([model])
+    write(pad, typed)
+    return pad
+
+
+def write(pad, keys):
+    for key in keys:
+        text = pad.text[:-1] if key == "\b" else pad.text + key
+        pad.move(text, text, typed=True)
+
+
+def offered(model, text, count=5):
+    typist = Typist(model)
+    typist.move(text)
+    return [suggestion.text for suggestion in typist.suggestions(count)]
+
+
+@pytest.mark.parametrize(
+    ("text", "first"),
+    [
+        ("", "We"),
+        ("Today ", "I"),
+        ("We love the ", "United"),
+        ("Then I love am", "America"),
+        ("We love GOV", "GOVERNMENT"),
+        ("We don'", "don't"),
+        ("We don’", "don't"),
+        ("We love ze", "zebras"),
+        ("😀 We love the gvoe", "government"),
+        ("We love the govr", "government"),
+        ("We love the goov", "government"),
+        ("We love the hove", "government"),
+    ],
+)
+def test_the_first_suggestion(model, text, first):
+    assert offered(model, text)[0] == first
+
+
+def test_only_words_are_offered(model):
+    everything = offered(model, "We love the United States of America", 99) + offered(model, "We love ", 99)
+    assert "zebras" in everything and all(word[0].isalpha() for word in everything)
+    assert offered(model, "We love the qqq") == []
+
+
+def test_a_word_that_was_passed_over_returns_only_after_backspace_or_a_typo(model):
+    pad = pad_of(model, "We love the ")
+    seen = []
+    for key in ("", "u", "\b", "uno"):
+        write(pad, key)
+        seen.append("United" in [each.text for each in pad.suggestions()[0]])
+    assert seen == [True, False, True, True]
+
+
+def test_typos_are_those_of_a_plain_search(model):
+    lexicon, letters = Lexicon(model.vocabulary), "abc"
+    words = ["".join(word) for n in range(1, 6) for word in product(letters, repeat=n)]
+    lexicon.ids(words)
+    for prefix in ("abc", "aab", "cbca"):
+        cuts = [(prefix[:i], prefix[i:]) for i in range(len(prefix))]
+        edits = [a + new + b[skip:] for a, b in cuts for new in ["", *letters] for skip in (0, 1)]
+        edits += [a + b[1::-1] + b[2:] for a, b in cuts]
+        expected = {word for word in words if word.startswith(tuple(edits)) and not word.startswith(prefix)}
+        assert {lexicon.words[i] for i in lexicon.nearly_starting(prefix)} & set(words) == expected
+
+
+@pytest.mark.parametrize("sentences", ["auto", "lines"])
+def test_the_context_after_any_edits_is_that_of_reading_afresh(model, sentences):
+    vocabulary = corpus_of(SPEECH, "words").vocabulary
+    vocabulary = type(vocabulary)(
+        vocabulary.words, vocabulary.counts, vocabulary.reading.replace(sentences=sentences)
+    )
+    rng, context, text = random.Random(1), Context(vocabulary), ""
+    pieces = [*"  \n.!,'\"😀猫。", "we", "Love", "Mr.", "U.S.", "3.5", "</s>"]
+    for _ in range(1500):
+        text = text[: -rng.randint(1, 9)] if rng.random() < 0.2 else text + rng.choice(pieces)
+        context.move(text := text if len(text) < 200 else "")
+        finished = [
+            span
+            for span in spans(text, vocabulary.reading)
+            if not context.prefix or span.start < context.start or span.stop == context.start
+        ]
+        assert context.spans == finished, text
+        assert context.ids.tolist() == vocabulary.ids(span.token for span in finished).tolist()
+
+
+def test_a_key_reads_only_the_end_of_a_long_text(model, monkeypatch):
+    pad, read = pad_of(model), []
+    monkeypatch.setattr(
+        "lmexplorer.topics.keyboard.context.spans", lambda s, r: read.append(len(s)) or spans(s, r)
+    )
+    pad.move(text := "We love the government. " * 2500, text)
+    write(pad, "We love the ")
+    assert pad.suggestions()[0][0].text == "United" and max(read) < 300
+    assert pad.learned == ["we", "love", "the"]
+
+
+def test_learning_adds_words_and_leaves_the_model_alone(model):
+    score = model.score(ids_of(model, SPEECH))
+    pad = pad_of(model, "We love Zanzibar and quokkas \b\b\b\b\b\b\b\bthe Za")
+    assert [each.text for each in pad.suggestions()[0]] == ["Zanzibar"]
+    assert pad.learned == ["we", "love", "Zanzibar", "and", "the"]
+    assert model.score(ids_of(model, SPEECH)) == score
+    pad.learned.clear()
+    assert pad.suggestions() == [[]]
+    pad.set_options(learn=False)
+    write(pad, "nzibar Za")
+    assert pad.suggestions() == [[]] and pad.learned == []
+
+
+def test_every_probability_is_that_of_its_working(model):
+    for typed in ("", "We love okapis. We love zebras. We love "):
+        (typist,) = pad_of(model, typed).typists
+        for suggestion in typist.suggestions(99):
+            assert suggestion.working().probability == pytest.approx(suggestion.probability)
+            assert Written(suggestion.working()).latex()
+    forecast = typist.forecast()
+    assert forecast.p.sum() == pytest.approx(1)
+    assert forecast.p[model.vocabulary.index["the"]] < forecast.own[model.vocabulary.index["the"]]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "edit"),
+    [
+        ("We lo", "", Edit(2, "love ")),
+        ("We,", "", Edit(0, " love ")),
+        ("We lo", " it", Edit(2, "love ", 1)),
+        ("We lo", "ve it", Edit(2, "love ", 3)),
+        ("We ", "it", Edit(0, "love ")),
+        ("We lo", ", so", Edit(2, "love")),
+    ],
+)
+def test_spaces_around_a_selection(model, before, after, edit):
+    typist = Typist(model)
+    typist.move(before)
+    assert typist.take("love", after) == edit
+
+
+def test_a_phrase_goes_on_while_the_model_is_sure():
+    pad = pad_of(trained(corpus_of(SPEECH, "words"), "witten-bell"), "We love the ")
+    assert pad.ghost(pad.suggestions()[0][0]) == "United States of America"
+
+
+def test_a_character_model_finds_the_likeliest_words():
+    model = trained(corpus_of("ab abb ba\nab aab b\n", "characters"), KN, order=3)
+    vocabulary, ends = model.vocabulary, model.vocabulary.ids(["▁", "</s>"])
+
+    def probability(word):
+        ids = vocabulary.context("b " + word)
+        return 2 ** model.log_probs(ids)[3:].sum() * model.distribution(ids)[ends].sum()
+
+    words = ["a" + "".join(rest) for n in range(6) for rest in product("ab", repeat=n)]
+    expected = {word: probability(word) for word in sorted(words, key=probability)[-3:]}
+    assert Speller(model).completions("b ", "a", 3) == pytest.approx(expected)
+    assert offered(trained(corpus_of(TOY, "characters"), KN, order=5), "Blue fox sl")[0] == "sleeps"
+
+
+def test_abbreviations_are_read_with_the_whole_line():
+    model = trained(load_corpus(bundled("corpora") / "messages.txt", sentences="lines"), KN)
+    pad = pad_of(model, "Hello\nI ha reac saf")
+    assert expand(model, *pad.abbreviated()) == "I have reached safely"
+    assert expand(model, [], "", "tha yo so mu, Xqz! 12") == "Thank you so much, Xqz! 12"
+    assert expand(model, [], "", " ") == " "
+
+
+def test_surprisal_is_the_models_own(model):
+    text = "We love okapis."
+    found = surprises(model, text, 3, len(text))
+    assert [(text[s.start : s.stop], s.known) for s in found] == [("love", True), ("okapis", False)]
+    assert found[0].bits == pytest.approx(-np.log2(dict(model.predict("We", 0))["love"]))
+
+
+def test_the_language_model_chooses_among_spellings():
+    class Script:
+        def candidates(self, latin, k):
+            return [("काम", -1.0), ("कम", -2.0), ("कॉम", -2.0)]
+
+    typist = Typist(model := trained(corpus_of("पानी कम है\nयह काम है\n", "words"), KN))
+    typist.script, p = Script(), dict(model.predict("पानी", 0))
+    typist.move("पानी kam")
+    best, *others = typist.suggestions()
+    assert [each.text for each in (best, *others)] == ["कम", "काम", "कॉम"]
+    assert best.working().probability == pytest.approx(p["कम"] / (p["कम"] + 2 * p["काम"] + 0.01 / 8))
+    assert typist.press(" ") == Edit(3, "कम ")
