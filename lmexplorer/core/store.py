@@ -3,7 +3,7 @@
 import json
 import math
 import struct
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -18,7 +18,7 @@ from lmexplorer.core.limits import require_memory
 Record = dict[str, Any]
 """What JSON can hold, with NumPy arrays of numbers allowed anywhere."""
 
-VERSION = 1
+VERSION = 2
 _MAGIC = b"\x89LMX\r\n\x1a\n"
 _PREFIX = struct.Struct("<8sI8sQ")  # magic, version, kind, length of the JSON header
 _CHECKSUM_BYTES = 8
@@ -54,8 +54,11 @@ def kind_of(path: PathLike) -> str | None:
 
 
 @contextmanager
-def opened(path: PathLike, kind: str) -> Iterator[Record]:
-    """The record in a file. Rebuild objects inside the block, where any failure means a damaged file."""
+def opened(path: PathLike, kind: str, upgrade: Callable[[Record], Record] | None = None) -> Iterator[Record]:
+    """The record in a file. Rebuild objects inside the block, where any failure means a damaged file.
+
+    `upgrade` is applied to the record of an older version: see `lmexplorer.migration`.
+    """
     with reading(path):
         length = Path(path).stat().st_size
     if (found := kind_of(path)) != kind:
@@ -75,7 +78,8 @@ def opened(path: PathLike, kind: str) -> Iterator[Record]:
     if xxhash.xxh3_64_digest(body.data) != checksum.tobytes():
         raise UserError(f"{path} is damaged: it has been cut short or changed since it was saved.")
     try:
-        yield _decode(body, header_size)
+        record = _decode(body, header_size)
+        yield upgrade(record) if upgrade and version < VERSION else record
     except Exception as error:
         cause = str(error) if isinstance(error, UserError) else f"{type(error).__name__}: {error}"
         raise UserError(f"{path} is damaged: its contents make no sense ({cause[:200]}).") from error

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lmexplorer import migration
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
@@ -109,5 +110,5 @@ def load_model(path: PathLike, monitor: Monitor = SILENT) -> Model:
         from lmexplorer.models.ngram.arpa_reader import read_arpa
 
         return read_arpa(path, monitor)
-    with store.opened(path, "model") as record:
+    with migration.opened(path, "model") as record:
         return restore(record["model"], Vocabulary.restore(record["vocabulary"]))

@@ -5,6 +5,7 @@ from dataclasses import asdict, fields, replace
 from graphlib import TopologicalSorter
 from pathlib import Path
 
+from lmexplorer import migration
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
@@ -80,7 +81,7 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
 
 def load(path: PathLike, monitor: Monitor) -> Project:
     monitor.progress(0, "Opening the project")
-    with store.opened(path, "project") as record:
+    with migration.opened(path, "project") as record:
         corpus = Corpus.restore(record["corpus"]) if record["corpus"] else None
         vocabularies: dict[int | None, Vocabulary] = {None: corpus.vocabulary} if corpus else {}
         vocabularies.update(enumerate(map(Vocabulary.restore, record["vocabularies"])))

@@ -47,9 +47,9 @@ def test_a_newer_or_a_foreign_file_is_refused_with_the_reason(path, monkeypatch)
     with pytest.raises(UserError, match="not an lmexplorer project: it holds a model"):
         read(path, "project")
     with monkeypatch.context() as later:
-        later.setattr(store, "VERSION", 2)
+        later.setattr(store, "VERSION", 3)
         store.write(path, "model", RECORD)
-    with pytest.raises(UserError, match="format version 2"):
+    with pytest.raises(UserError, match="format version 3"):
         read(path)
 
 

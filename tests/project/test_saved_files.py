@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lmexplorer import migration
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
@@ -79,7 +80,7 @@ def test_files_of_version_1_still_open():
     ],
 )
 def test_a_sound_checksum_does_not_excuse_nonsense(tmp_path, place, value):
-    with store.opened(VERSION_1 / "project.lmxp", "project") as record:
+    with migration.opened(VERSION_1 / "project.lmxp", "project") as record:
         holder = record
     for key in place[:-1]:
         holder = holder[key]
