@@ -7,9 +7,11 @@ import types
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, Self, cast, get_args, get_origin, get_type_hints
+from typing import Any, Literal, Self, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
 from lmexplorer.core.errors import UserError
+
+T = TypeVar("T")
 
 AUTO = "auto"
 _TRUTH = {"true": True, "yes": True, "on": True, "1": True}
@@ -17,24 +19,23 @@ _TRUTH |= {"false": False, "no": False, "off": False, "0": False}
 
 
 def setting(
-    default: Any,
+    default: T,
     help: str,
     *,
     label: str = "",
     low: float | None = None,
     high: float | None = None,
-    choices: tuple[str, ...] = (),
     log: bool = False,
     more: bool = False,
     multiline: bool = False,
-) -> Any:
+) -> T:
     """Declare a field of a `Settings` class.
 
-    The field's annotation gives its type: `int`, `float`, `bool` or `str`; `tuple[X, ...]` for several;
-    `X | None` where None ("auto") leaves the choice to the program. `log` asks for a logarithmic slider
-    and sweep, and `more` puts the field under "More" in a form.
+    The field's annotation gives its type: `int`, `float`, `bool` or `str`; `Literal["a", "b"]` for a choice;
+    `tuple[X, ...]` for several; `X | None` where None ("auto") leaves the choice to the program.
+    `log` asks for a logarithmic slider and sweep, and `more` puts the field under "More" in a form.
     """
-    declared = {"help": help, "label": label, "low": low, "high": high, "choices": choices}
+    declared = {"help": help, "label": label, "low": low, "high": high}
     return dataclasses.field(
         default=default, metadata=declared | {"log": log, "more": more, "multiline": multiline}
     )
@@ -121,12 +122,14 @@ def _fields(cls: Any) -> dict[str, Field]:
     hints, fields = get_type_hints(cls), {}
     for declared in dataclasses.fields(cls):
         hint = hints[declared.name]
-        if optional := isinstance(hint, types.UnionType):
+        if optional := get_origin(hint) in (types.UnionType, Union):
             hint = get_args(hint)[0]
         if many := get_origin(hint) is tuple:
             hint = get_args(hint)[0]
         label = declared.metadata["label"] or declared.name.replace("_", " ").capitalize()
-        metadata: dict[str, Any] = {**declared.metadata, "label": label}
+        metadata: dict[str, Any] = {**declared.metadata, "label": label, "choices": ()}
+        if get_origin(hint) is Literal:
+            metadata["choices"], hint = get_args(hint), str
         fields[declared.name] = Field(declared.name, hint, optional, many, declared.default, **metadata)
     return fields
 

@@ -1,6 +1,7 @@
 """The size and look of an exported picture."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
@@ -17,7 +18,7 @@ class Page(Settings):
     height: float = setting(
         10.0, "The height of the picture. A caption adds to it; a table takes what it needs.", low=1, high=200
     )
-    unit: str = setting("cm", "The unit of the width and height.", choices=tuple(_POINTS))
+    unit: Literal["cm", "inches"] = setting("cm", "The unit of the width and height.")
     dpi: int = setting(300, "Pixels to the inch in a PNG.", label="PNG dpi", low=30, high=1200)
     type_size: float = setting(9.0, "The size of the labels, in points.", low=4, high=48)
     title: str = setting("", "A title in place of the figure's own.")

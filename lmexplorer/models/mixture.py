@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
-from typing import Self
+from typing import Literal, Self
 
 import numpy as np
 
@@ -31,11 +31,10 @@ _CHECKPOINT_TOKENS, _CHECKPOINT_SECONDS = 4000, 10.0
 
 @dataclass(frozen=True)
 class MixtureSettings(Settings):
-    cache: str = setting(
+    cache: Literal["auto", "words", "states", "both", "none"] = setting(
         "auto",
         "Which caches of recent tokens join the mixture. words: counts them. states: weighs them by an "
         "LSTM's hidden states, so it needs an LSTM among the members. auto: states if it can, else words.",
-        choices=("auto", "words", "states", "both", "none"),
     )
     weights: tuple[float, ...] = setting(
         (),
@@ -44,10 +43,9 @@ class MixtureSettings(Settings):
         low=0,
         high=1e6,
     )
-    preset: str = setting(
+    preset: Literal["quick", "standard", "thorough"] = setting(
         "thorough",
         "How long to train the LSTM, when no members are given.",
-        choices=("quick", "standard", "thorough"),
         label="LSTM preset",
     )
     cache_size: int = setting(1000, "How many tokens a cache holds.", low=1, high=10_000, log=True, more=True)

@@ -1,6 +1,7 @@
 """The choices that turn files into tokens, and tokens into a corpus."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
@@ -10,15 +11,14 @@ from lmexplorer.core.settings import Settings, setting
 class Reading(Settings):
     """How text becomes sentences of tokens."""
 
-    tokens: str = setting(
+    tokens: Literal["words", "characters", "spaces"] = setting(
         "words",
         "What counts as a token. “spaces” is for text that is already tokenised: it splits on white "
         "space only, keeps case and takes a line as a sentence.",
-        choices=("words", "characters", "spaces"),
     )
-    case: str = setting("fold", "Fold capitals to small letters, or keep them.", choices=("fold", "keep"))
-    sentences: str = setting(
-        "auto", "Find where sentences end, or take each line as a sentence.", choices=("auto", "lines")
+    case: Literal["fold", "keep"] = setting("fold", "Fold capitals to small letters, or keep them.")
+    sentences: Literal["auto", "lines"] = setting(
+        "auto", "Find where sentences end, or take each line as a sentence."
     )
     encoding: str | None = setting(None, "The files' encoding, such as utf-8 or cp1252.", more=True)
     column: str | None = setting(
@@ -48,11 +48,10 @@ class Reading(Settings):
 class Conventions(Settings):
     """The points on which textbooks differ."""
 
-    conventions: str = setting(
+    conventions: Literal["kenlm", "textbook", "nltk"] = setting(
         "kenlm",
         "Which symbols belong to the vocabulary. kenlm: </s> and <unk>. textbook: <s> and </s>, both "
         "counted as tokens. nltk: all three.",
-        choices=("kenlm", "textbook", "nltk"),
     )
     start: bool = setting(True, "Put <s> before each sentence.", label="Start symbol", more=True)
     end: bool = setting(True, "Predict </s> after each sentence.", label="End symbol", more=True)

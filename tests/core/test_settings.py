@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from typing import Literal
 
 import pytest
 
@@ -12,7 +13,7 @@ class Example(Settings):
     lambda_: float | None = setting(None, "", low=0)
     weights: tuple[float, ...] = setting((), "", low=0, high=1)
     by_hand: bool = setting(False, "", more=True)
-    method: str = setting("em", "", choices=("em", "hand"), more=True)
+    method: Literal["em", "hand"] = setting("em", "", more=True)
 
 
 def test_typed_values_are_read():

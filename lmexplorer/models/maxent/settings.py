@@ -2,10 +2,10 @@
 
 import unicodedata
 from dataclasses import dataclass
+from typing import Literal
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.models.maxent.trainers import TRAINERS
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,10 @@ class MaxentSettings(Settings):
     tune: bool = setting(
         False, "Search for the L2 strength with the best dev perplexity.", label="Tune L2 on dev"
     )
-    trainer: str = setting(
+    trainer: Literal["lbfgs", "gis", "gradient"] = setting(
         "lbfgs",
         "L-BFGS, generalised iterative scaling or plain gradient ascent. All head for the same weights, "
         "and L-BFGS gets there far sooner.",
-        choices=tuple(TRAINERS),
         more=True,
     )
     steps: int = setting(100, "The most steps that the trainer may take.", low=1, high=100_000, more=True)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -17,10 +18,9 @@ _LARGEST_ALPHABET = 500
 
 @dataclass(frozen=True)
 class NeuralSettings(Settings):
-    preset: str = setting(
+    preset: Literal["quick", "standard", "thorough"] = setting(
         "standard",
         "How long to train. It sizes the network from the corpus, and fills in every setting left on auto.",
-        choices=("quick", "standard", "thorough"),
     )
     size: int | None = setting(
         None, "How many numbers stand for each word.", low=2, high=2048, log=True, more=True

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import ACCENT, GREY
 from lmexplorer.figures.spec import Axis, Column, Line, Panels, Passage, Phrases, Plot, Points, Table
 from lmexplorer.models.ngram.explanation import order_name
-from lmexplorer.text.corpus import PARTS, Corpus
+from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.corpus import ngram_table
@@ -51,12 +51,12 @@ class Search(Settings):
     find: str = setting(
         "", "The words to look for; <s> and </s> tie them to a sentence's ends. If empty, the context."
     )
-    part: str = setting("train", "The part of the corpus to search.", choices=PARTS)
+    part: Literal["train", "dev", "test"] = setting("train", "The part of the corpus to search.")
 
 
 @dataclass(frozen=True)
 class PreviewOptions(Settings):
-    part: str = setting("train", "The part of the corpus to show.", choices=PARTS)
+    part: Literal["train", "dev", "test"] = setting("train", "The part of the corpus to show.")
     sentence: int = setting(1, "The first sentence to show.", label="From sentence", low=1)
 
 
@@ -98,7 +98,7 @@ def overview(corpus: Corpus, monitor: Monitor = SILENT) -> tuple[Table, Panels]:
                     Column("Word", [word for word, _ in found]),
                     Column("Count", [n for _, n in found], "count"),
                 ],
-                keys=[Search(word, size.part) for word, _ in found],
+                keys=[Search(word).replace(part=size.part) for word, _ in found],
                 subtitle=size.part if found else f"{size.part}: none",
             )
         )

@@ -6,6 +6,7 @@ The points are those of `analysis.maxent_inside`, as the records that a project 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from lmexplorer.core import formats
 from lmexplorer.core.settings import Settings, setting
@@ -25,10 +26,10 @@ _AGAINST = {"passes": "Passes over the training text", "seconds": "Seconds"}
 
 @dataclass(frozen=True)
 class TrainerOptions(Settings):
-    show: str = setting(
-        "objective", "The objective is the penalised log-likelihood.", choices=tuple(_MEASURES)
+    show: Literal["objective", "training perplexity", "dev perplexity"] = setting(
+        "objective", "The objective is the penalised log-likelihood."
     )
-    against: str = setting("passes", "How to measure the work done.", choices=tuple(_AGAINST), more=True)
+    against: Literal["passes", "seconds"] = setting("passes", "How to measure the work done.", more=True)
     passes: int = setting(
         60, "How many passes each trainer gets in the next run.", low=1, high=2000, more=True
     )

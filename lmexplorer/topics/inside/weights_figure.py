@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import Literal, cast
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
@@ -25,7 +25,9 @@ _ORDERS = {
 @dataclass(frozen=True)
 class WeightOptions(Settings):
     find: str = setting("", "Only the features that mention all these words. A word ending in * is a prefix.")
-    first: str = setting("largest", "Which weights head the list.", choices=tuple(_ORDERS), more=True)
+    first: Literal["largest", "most negative", "commonest", "rarest"] = setting(
+        "largest", "Which weights head the list.", more=True
+    )
     rows: int = setting(1000, "How many features to list.", low=1, high=10_000, more=True)
 
 

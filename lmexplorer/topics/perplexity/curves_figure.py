@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,7 @@ TRAIN_HELP = "Also draw the perplexity of the training text, dashed."
 
 @dataclass(frozen=True)
 class TrainingOptions(Settings):
-    against: str = setting("time", "An epoch is one pass over the training text.", choices=("time", "epochs"))
+    against: Literal["time", "epochs"] = setting("time", "An epoch is one pass over the training text.")
     train: bool = setting(True, TRAIN_HELP, label="Training text")
     log: bool = setting(True, LOG_HELP, label="Log scale")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -32,8 +32,8 @@ _DEEPEST_BITS = 20
 
 @dataclass(frozen=True)
 class SentenceOptions(Settings):
-    show: str = setting(
-        "worst", "The most surprising sentences, or the least, by bits per token.", choices=("worst", "best")
+    show: Literal["worst", "best"] = setting(
+        "worst", "The most surprising sentences, or the least, by bits per token."
     )
     shortest: int | None = setting(
         None,
@@ -48,11 +48,10 @@ class SentenceOptions(Settings):
 
 @dataclass(frozen=True)
 class TokenOptions(Settings):
-    colour: str = setting(
+    colour: Literal["surprisal", "rank", "difference"] = setting(
         "surprisal",
         "Surprisal is −log₂ P. Rank is the token's place among the model's guesses. Difference compares the "
         "surprisals of two models.",
-        choices=("surprisal", "rank", "difference"),
     )
 
 

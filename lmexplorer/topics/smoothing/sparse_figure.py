@@ -1,6 +1,7 @@
 """How much of a new text was never seen in training."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
@@ -13,10 +14,9 @@ from lmexplorer.topics.smoothing.held_out import sparseness
 @dataclass(frozen=True)
 class SparseOptions(Settings):
     order: int = setting(5, "The longest n-grams to count.", label="Up to order", low=1, high=10)
-    curves: str = setting(
+    curves: Literal["tokens", "types"] = setting(
         "tokens",
         "Whether the curves count every occurrence of an n-gram, or each different n-gram once.",
-        choices=("tokens", "types"),
     )
     merged: bool = setting(
         False, "Read rare and new words as <unk>, as the models do.", label="Rare words as <unk>"

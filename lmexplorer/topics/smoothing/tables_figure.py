@@ -1,6 +1,7 @@
 """The table of word pairs, before and after smoothing."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -19,10 +20,9 @@ _USUAL_WORDS, _MOST_WORDS = 6, 16
 
 @dataclass(frozen=True)
 class TableOptions(Settings):
-    show: str = setting(
+    show: Literal["counts", "probabilities"] = setting(
         "counts",
         "Counts beside the effective counts that smoothing leaves, or the probabilities themselves.",
-        choices=("counts", "probabilities"),
     )
     words: str = setting(
         "", f"Up to {_MOST_WORDS} words for the rows and columns. If empty, they go on from the context."

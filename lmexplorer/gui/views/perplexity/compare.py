@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Literal
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
@@ -20,10 +21,9 @@ from lmexplorer.topics.perplexity.texts import NamedText, seen_sentences
 
 @dataclass(frozen=True)
 class CompareOptions(Settings):
-    show: str = setting(
+    show: Literal["perplexity", "accuracy, cost", "bars"] = setting(
         "perplexity",
         "Export also offers both tables as one.",
-        choices=("perplexity", "accuracy, cost", "bars"),
     )
     test: bool = setting(
         False, "Choose models on the dev text, and score the test text once, at the end.", label="Test text"

@@ -1,6 +1,7 @@
 """The words that weigh most, and what the classifiers make of a typed text."""
 
 from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -25,10 +26,9 @@ class ClassifyingView(Settings):
     text: str = setting(
         "", "Type a text to see its class. Clear it to see the words again.", label="Try a text"
     )
-    show: str = setting(
+    show: Literal["words", "weights", "confusions"] = setting(
         "words",
         "The words that weigh most, a longer list for every class, or each method's held-out mistakes.",
-        choices=("words", "weights", "confusions"),
     )
 
 

@@ -1,6 +1,7 @@
 """What the taggers make of typed sentences."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 import numpy as np
 
@@ -24,12 +25,13 @@ class TaggingView(Settings):
     text: str = setting(
         "to make some tea | the make of this shirt", "What to tag. “|” separates sentences.", label="Text"
     )
-    show: str = setting(
+    show: Literal["lattice", "tags", "confusions"] = setting(
         "lattice",
         "One tagger's lattice, the tags of all four, or one tagger's mistakes on the held-out sentences.",
-        choices=("lattice", "tags", "confusions"),
     )
-    tagger: str = setting("HMM", "Whose lattice or confusions to show.", choices=TAGGERS)
+    tagger: Literal["Baseline", "HMM", "Maxent", "CRF"] = setting(
+        "HMM", "Whose lattice or confusions to show."
+    )
 
 
 def figure(trained: Record, view: TaggingView, monitor: Monitor = SILENT) -> Figure:
