@@ -1,17 +1,22 @@
-"""Explore n-gram, maximum-entropy and neural language models. See docs/commands.md."""
+"""Explore n-gram, maximum-entropy and neural language models. See docs/python.md."""
 
-from typing import TYPE_CHECKING, Any
+from importlib import import_module
+from importlib.util import find_spec
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from lmexplorer.api import UserError, load_corpus, load_model, train
+    from lmexplorer import plot as plot
+    from lmexplorer.api.public import *  # noqa: F403
+else:
+    # The API is imported on first use, so that the window and the commands load only what they need.
 
-__all__ = ["UserError", "load_corpus", "load_model", "train"]
+    def __getattr__(name: str) -> object:
+        if find_spec(f"{__name__}.{name}"):
+            return import_module(f"{__name__}.{name}")
+        public = import_module(f"{__name__}.api.public")
+        if name != "__all__" and name not in public.__all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(public, name)
 
-
-def __getattr__(name: str) -> Any:
-    # On first use, so that the window can start a worker before anything heavy is imported.
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from lmexplorer import api
-
-    return getattr(api, name)
+    def __dir__() -> list[str]:
+        return [*__getattr__("__all__"), "plot"]

@@ -36,6 +36,7 @@ class Preview(QStackedWidget):
         super().__init__()
         self.setAccessibleName("Preview")
         self.picture, self.text = _Picture(), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.text.setAccessibleName("Preview of the table")
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.addWidget(self.picture)

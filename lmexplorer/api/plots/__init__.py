@@ -1,0 +1,1 @@
+"""The functions of `lmexplorer.plot`, a file for each topic."""
