@@ -29,7 +29,7 @@ def trained(
 
 
 def print_table(table: Table) -> None:
-    cells = [[column.name, *map(column.text, table.rows)] for column in table.columns]
+    cells = [[column.name, *map(column.text, table.row_numbers)] for column in table.columns]
     widths = [max(map(len, column)) for column in cells]
     for row in zip(*cells, strict=True):
         print("  ".join(map(str.ljust, row, widths)).rstrip())
@@ -37,7 +37,9 @@ def print_table(table: Table) -> None:
 
 def records(table: Table) -> list[Record]:
     """The rows, for JSON."""
-    return [{column.name.lower(): column.values[row] for column in table.columns} for row in table.rows]
+    return [
+        {column.name.lower(): column.values[row] for column in table.columns} for row in table.row_numbers
+    ]
 
 
 def print_result(args: argparse.Namespace, report: Record, tables: Mapping[str, Table]) -> None:

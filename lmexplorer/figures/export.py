@@ -43,7 +43,7 @@ def export(figure: Figure, path: PathLike, page: Page = DEFAULT_PAGE, monitor: M
         for number, line in enumerate(TABLES[kind](table)):
             file.write(line.encode())
             if number % 5000 == 0:
-                monitor.progress(min(number / (len(table.rows) + 1), 1), "Writing")
+                monitor.progress(min(number / (len(table) + 1), 1), "Writing")
 
 
 def picture(figure: Figure, kind: str, page: Page = DEFAULT_PAGE, dpi: float | None = None) -> bytes:

@@ -6,13 +6,16 @@ is clicked, and an item whose key is None cannot be clicked. A `style` is explai
 """
 
 import math
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, Literal
+from typing import Any, ClassVar, Literal, Protocol
 
 import numpy as np
 
 from lmexplorer.core import formats
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.files import PathLike
 from lmexplorer.figures.palette import ACCENT, GREY, HIGHLIGHT
 
 Numbers = Sequence[float] | np.ndarray
@@ -24,15 +27,54 @@ Format = Literal[
 """How values are shown: as they are, to four digits, or by that function of `core.formats`."""
 
 
-@dataclass(frozen=True, kw_only=True)
+class Output(Protocol):
+    """Turns figures into files, notebook cells and data frames. `output.py` is the one that does."""
+
+    def save(self, figure: "Figure", path: PathLike, options: dict[str, Any]) -> None: ...
+    def svg(self, figure: "Figure") -> str | None: ...
+    def html(self, figure: "Figure") -> str | None: ...
+    def text(self, figure: "Figure") -> str: ...
+    def table(self, figure: "Figure") -> "Table": ...
+    def data_frame(self, figure: "Figure") -> Any: ...
+
+
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Figure:
     """What every kind of figure has."""
+
+    output: ClassVar[Output]
+    """Set when the package is imported. Drawing depends on this file, so this file cannot import it."""
 
     title: str = ""
     subtitle: str = ""
     """A quiet line under the title, on screen and in exports."""
     caption: str = ""
     """Corpus, split, conventions and settings: under an export, and the title's tooltip on screen."""
+
+    def save(self, path: PathLike, **options: Any) -> None:
+        """Write a .png, .svg or .pdf picture, or the numbers as .csv, .md or .tex.
+
+        The options are `size` ("one column", "full page" or "slide") and the fields of `Page`: `width`,
+        `height`, `unit`, `dpi`, `type_size`, `title`, `show_title`, `show_caption` and `greyscale`.
+        """
+        self.output.save(self, path, options)
+
+    def to_table(self) -> "Table":
+        """The numbers behind the figure."""
+        return self.output.table(self)
+
+    def to_pandas(self) -> Any:
+        """The numbers behind the figure, as a pandas DataFrame."""
+        return self.output.data_frame(self)
+
+    def __repr__(self) -> str:
+        return f"<{type(self).__name__} {textwrap.shorten(self.title, 80, placeholder='…')!r}>"
+
+    def _repr_svg_(self) -> str | None:
+        return self.output.svg(self)
+
+    def _repr_html_(self) -> str | None:
+        return self.output.html(self)
 
 
 @dataclass(frozen=True)
@@ -117,7 +159,7 @@ class Mark:
     key: Any = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Plot(Figure):
     series: Sequence[Bars | Line | Points]
     x: Axis = Axis()
@@ -129,7 +171,7 @@ class Plot(Figure):
     legend: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class HeatMap(Figure):
     """`values`, `texts`, `keys` and `tips` are indexed by row, then column."""
 
@@ -187,7 +229,7 @@ class Arc:
     tip: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Graph(Figure):
     nodes: Sequence[Node]
     arcs: Sequence[Arc]
@@ -232,11 +274,15 @@ class Column:
     def side(self) -> str:
         return self.align or ("left" if self.format == "text" else "right")
 
+    def value(self, row: int) -> Any:
+        value = self.values[row]
+        return value.item() if isinstance(value, np.generic) else value
+
     def text(self, row: int) -> str:
         return shown(self.values[row], self.format)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Table(Figure):
     columns: Sequence[Column]
     _: KW_ONLY
@@ -248,18 +294,56 @@ class Table(Figure):
     """The rows to show, in order. None shows them all as they are."""
 
     @property
-    def rows(self) -> range | np.ndarray:
-        return range(len(self.columns[0].values) if self.columns else 0) if self.order is None else self.order
+    def row_numbers(self) -> range | np.ndarray:
+        """For each row that is shown, its index in the columns' values."""
+        if self.order is not None:
+            return self.order
+        return range(len(self.columns[0].values) if self.columns else 0)
 
     @property
     def row_array(self) -> np.ndarray:
-        return np.arange(len(self.rows)) if self.order is None else self.order
+        return np.arange(len(self)) if self.order is None else self.order
 
-    def head(self, count: int) -> "Table":
+    @property
+    def names(self) -> list[str]:
+        """The columns' names. One that is used again gets a number: "Count", "Count (2)"."""
+        given = [column.name for column in self.columns]
+        repeats = [given[:place].count(name) for place, name in enumerate(given)]
+        return [f"{name} ({n + 1})" if n else name for name, n in zip(given, repeats, strict=True)]
+
+    @property
+    def rows(self) -> list[dict[str, Any]]:
+        """Each row as a dictionary from the columns' names to plain Python values."""
+        return list(self)
+
+    def column(self, name: str) -> list[Any]:
+        """The plain Python values of one column."""
+        if name not in self.names:
+            raise UserError(f"There is no column {name!r}. The columns are: {', '.join(self.names)}.")
+        column = self.columns[self.names.index(name)]
+        return [column.value(row) for row in self.row_numbers]
+
+    def head(self, count: int = 10) -> "Table":
         return replace(self, order=self.row_array[:count])
 
+    def __len__(self) -> int:
+        return len(self.row_numbers)
 
-@dataclass(frozen=True)
+    def __bool__(self) -> bool:
+        return True  # like every other figure, even with no rows
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        named = list(zip(self.names, self.columns, strict=True))
+        return ({name: column.value(row) for name, column in named} for row in self.row_numbers)
+
+    def __repr__(self) -> str:
+        return f"{super().__repr__().removesuffix('>')}, {len(self):,} × {len(self.columns)}>"
+
+    def __str__(self) -> str:
+        return self.output.text(self)
+
+
+@dataclass(frozen=True, repr=False)
 class Passage(Figure):
     """Running text, each token shaded by its value. The token "\\n" ends a line, and NaN is not shaded."""
 
@@ -281,7 +365,7 @@ class Passage(Figure):
     tips: Sequence[str] = ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Panels(Figure):
     """Figures side by side, in rows of `columns` if that is given."""
 

@@ -100,9 +100,9 @@ def _joined(heading: str, parts: Sequence[tuple[str, Table]]) -> list[Column]:
         seen: list[str] = []
         for column in table.columns:
             values, _ = merged.setdefault((column.name, seen.count(column.name)), ([], column.format))
-            values += [None] * (len(names) - len(values)) + [column.values[row] for row in table.rows]
+            values += [None] * (len(names) - len(values)) + [column.values[row] for row in table.row_numbers]
             seen.append(column.name)
-        names += [name] * len(table.rows)
+        names += [name] * len(table)
     return [Column(heading, names)] + [
         Column(name, values + [None] * (len(names) - len(values)), format)
         for (name, _), (values, format) in merged.items()

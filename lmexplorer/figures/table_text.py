@@ -1,6 +1,7 @@
-"""Tables as CSV, Markdown and LaTeX, a line at a time. Corpus text stays text in all three."""
+"""Tables as CSV, Markdown, LaTeX, HTML and plain text. Corpus text stays text in all of them."""
 
 import csv
+import html
 import io
 import math
 import re
@@ -21,7 +22,7 @@ def as_csv(table: Table, delimiter: str = ",") -> Iterator[str]:
     """Numbers keep their full precision, and a decimal point whatever the locale."""
     line = io.StringIO(newline="")
     writer = csv.writer(line, delimiter=delimiter)
-    body = ([column.values[row] for column in table.columns] for row in table.rows)
+    body = ([column.values[row] for column in table.columns] for row in table.row_numbers)
     for cells in chain([[column.name for column in table.columns]], body):
         writer.writerow(map(_csv_cell, cells))
         yield line.getvalue()
@@ -49,10 +50,56 @@ def as_markdown(table: Table) -> Iterator[str]:
         yield f"**{markdown_text(table.title)}**\n\n"
     yield line(markdown_text(column.name) for column in table.columns)
     yield line({"left": ":--", "centre": ":-:", "right": "--:"}[column.side] for column in table.columns)
-    for row in table.rows:
+    for row in table.row_numbers:
         yield line(markdown_text(column.text(row)) for column in table.columns)
     for note in filter(None, (table.subtitle, table.caption)):
         yield f"\n{markdown_text(note)}\n"
+
+
+def as_html(table: Table, most_rows: int) -> str:
+    def line(tag: str, cells: list[str]) -> str:
+        sides = (column.side.replace("centre", "center") for column in table.columns)
+        return "".join(
+            f'<{tag} style="text-align: {side}">{_html_text(cell)}</{tag}>'
+            for side, cell in zip(sides, cells, strict=True)
+        )
+
+    heading, *body = _first_rows(table, most_rows)
+    caption = f"<caption><b>{_html_text(table.title)}</b></caption>" if table.title else ""
+    rows = "".join(f"<tr>{line('td', cells)}</tr>" for cells in body)
+    notes = filter(None, (_shortening_note(table, most_rows), table.subtitle, table.caption))
+    return (
+        f"<table>{caption}<thead><tr>{line('th', heading)}</tr></thead><tbody>{rows}</tbody></table>"
+        + "".join(f"<p><small>{_html_text(note)}</small></p>" for note in notes)
+    )
+
+
+def _html_text(text: str) -> str:
+    # A notebook takes what stands between two dollar signs for a formula, unless an element parts them.
+    return html.escape(printable(text)).replace("$", "<span>$</span>")
+
+
+def as_plain_text(table: Table, most_rows: int) -> str:
+    rows = [[printable(cell) for cell in cells] for cells in _first_rows(table, most_rows)]
+    widths = [max(map(len, cells)) for cells in zip(*rows, strict=True)]
+    lines = [
+        "  ".join(
+            cell.rjust(width) if column.side == "right" else cell.ljust(width)
+            for cell, width, column in zip(cells, widths, table.columns, strict=True)
+        ).rstrip()
+        for cells in rows
+    ]
+    return "\n".join(filter(None, [table.title, *lines, _shortening_note(table, most_rows)]))
+
+
+def _first_rows(table: Table, count: int) -> list[list[str]]:
+    """The headings, then the cells of the first rows."""
+    body = [[column.text(row) for column in table.columns] for row in table.row_numbers[:count]]
+    return [[column.name for column in table.columns], *body]
+
+
+def _shortening_note(table: Table, most_rows: int) -> str:
+    return f"The first {most_rows} of {len(table):,} rows." if len(table) > most_rows else ""
 
 
 def latex_caption(figure: Figure) -> str:
@@ -71,7 +118,7 @@ def as_latex(table: Table) -> Iterator[str]:
     )
     caption = latex_caption(table)
     head = "\\toprule\n" + line(column.name for column in table.columns) + "\\midrule\n"
-    if long := len(table.rows) > _LONG_TABLE:
+    if long := len(table) > _LONG_TABLE:
         yield f"% Needs the packages booktabs and longtable.\n\\begin{{longtable}}{{{sides}}}\n"
         yield caption and caption + " \\\\\n"
         yield f"{head}\\endfirsthead\n{head}\\endhead\n"
@@ -80,10 +127,12 @@ def as_latex(table: Table) -> Iterator[str]:
         yield f"{caption}\n\\smallskip\n"
         yield "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
         yield f"\\begin{{tabular}}{{{sides}}}\n{head}"
-    for row in table.rows:
+    for row in table.row_numbers:
         yield line(column.text(row) for column in table.columns)
     yield "\\bottomrule\n" + ("\\end{longtable}\n" if long else "\\end{tabular}}\n\\end{table}\n")
 
 
 def _is_long(column: Column, table: Table) -> bool:
-    return column.format == "text" and any(len(column.text(row)) > _LONG_TEXT for row in table.rows[:200])
+    return column.format == "text" and any(
+        len(column.text(row)) > _LONG_TEXT for row in table.row_numbers[:200]
+    )

@@ -134,7 +134,7 @@ def test_a_long_table_sorts_and_gives_the_keys_of_its_rows(view, qtbot):
     qtbot.keyClick(grid, Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert view.keys == [rows - 1, rows - 2]
     assert QApplication.clipboard().text().splitlines() == ["Word\tCount", "a\t1"]
-    assert view.figure().rows[0] == rows - 1
+    assert view.figure().row_numbers[0] == rows - 1
 
 
 def test_panels_pass_on_clicks_and_zoom(view, qtbot):

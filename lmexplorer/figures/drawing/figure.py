@@ -29,7 +29,7 @@ def flows(figure: Figure) -> bool:
 
 def length(figure: Figure) -> int:
     """The rows of a table, or the tokens of a passage."""
-    return len(figure.rows) if isinstance(figure, Table) else len(getattr(figure, "tokens", ()))
+    return len(figure) if isinstance(figure, Table) else len(getattr(figure, "tokens", ()))
 
 
 def draw_figure(sheet: Sheet, figure: Figure, rect: Rect) -> Drawn:

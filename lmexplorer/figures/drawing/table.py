@@ -14,7 +14,7 @@ def draw_table(sheet: Sheet, table: Table, rect: Rect) -> tuple[float, int]:
     """Draw the rows that fit. Return where they end, and how many they are."""
     if not table.columns:
         return rect.top, 0
-    rows = list(table.rows[: int(rect.height / sheet.em) + 1])
+    rows = list(table.row_numbers[: int(rect.height / sheet.em) + 1])
     texts = [[column.text(row) for row in rows] for column in table.columns]
     indent = 1.1 if len(table.styles) else 0
     full, least = np.array(

@@ -58,34 +58,34 @@ class TableModel(QAbstractTableModel):
         self.endResetModel()
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return 0 if parent.isValid() else len(self.table.rows)
+        return 0 if parent.isValid() else len(self.table)
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.table.columns)
 
     def key(self, index: Index) -> Any:
         keys = self.table.columns[index.column()].keys
-        return at(keys if len(keys) else self.table.keys, int(self.table.rows[index.row()]))
+        return at(keys if len(keys) else self.table.keys, int(self.table.row_numbers[index.row()]))
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
         return self._ANSWERS[role](self, index) if role in self._ANSWERS else None
 
     def _text(self, index: Index) -> str:
-        return self.table.columns[index.column()].text(self.table.rows[index.row()])
+        return self.table.columns[index.column()].text(self.table.row_numbers[index.row()])
 
     def _tip(self, index: Index) -> str:
-        given = at(self.table.columns[index.column()].tips, self.table.rows[index.row()])
+        given = at(self.table.columns[index.column()].tips, self.table.row_numbers[index.row()])
         return tip(given or (text if len(text := self._text(index)) > 30 else ""))
 
     def _side(self, index: Index) -> Qt.AlignmentFlag:
         return _SIDES[self.table.columns[index.column()].side] | Align.AlignVCenter
 
     def _icon(self, index: Index) -> QIcon | None:
-        style = None if index.column() else at(self.table.styles, self.table.rows[index.row()])
+        style = None if index.column() else at(self.table.styles, self.table.row_numbers[index.row()])
         return None if style is None else _dot(theme.palette().colour(style))
 
     def _shade(self, index: Index) -> QColor | None:
-        palette, lit = theme.palette(), self.table.rows[index.row()] in self.table.highlighted
+        palette, lit = theme.palette(), self.table.row_numbers[index.row()] in self.table.highlighted
         return QColor(palette.tint(palette.highlight, 0.14)) if lit else None
 
     _ANSWERS: Any = {  # noqa: RUF012
@@ -139,7 +139,7 @@ class TableGrid(QTableView):
     def show_table(self, table: Table) -> None:
         """A table with the same columns keeps the user's sorting and place."""
         same = [column.name for column in table.columns] == [column.name for column in self._given.columns]
-        place = self.verticalScrollBar().value() if same and len(table.rows) == len(self._given.rows) else 0
+        place = self.verticalScrollBar().value() if same and len(table) == len(self._given) else 0
         self._given = table
         if not same:
             self.horizontalHeader().setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
@@ -151,7 +151,7 @@ class TableGrid(QTableView):
     def fit(self) -> None:
         """Size the columns to a sample of their cells."""
         table, metrics = self._given, self.fontMetrics()
-        em, sample = metrics.height(), [*table.rows[:40], *table.rows[:: len(table.rows) // 20 + 1]]
+        em, sample = metrics.height(), [*table.row_numbers[:40], *table.row_numbers[:: len(table) // 20 + 1]]
         self.verticalHeader().setDefaultSectionSize(round(ROW_HEIGHT * em))
         self._widths = [
             max(map(metrics.horizontalAdvance, [column.name, *map(column.text, sample)])) + round(1.5 * em)
@@ -184,7 +184,7 @@ class TableGrid(QTableView):
         self._sorting, self.cells.sorted_by = None, (column, descending)
         self.unsetCursor()
         self.scrollToTop()
-        if 0 <= column < len(table.columns) and len(table.rows) <= _SORTED_AT_ONCE:
+        if 0 <= column < len(table.columns) and len(table) <= _SORTED_AT_ONCE:
             table = replace(table, order=sorted_rows(table, column, descending))
         elif 0 <= column < len(table.columns):
             # NumPy sorts without the interpreter's lock, so a thread leaves the window free.
@@ -227,7 +227,7 @@ class TableGrid(QTableView):
             self._pick(self.currentIndex())
         elif event.matches(QKeySequence.StandardKey.Copy):
             table, spans = self.cells.table, self.selectionModel().selection()
-            chosen = [table.rows[span.top() : span.bottom() + 1] for span in spans]  # type: ignore[attr-defined]
+            chosen = [table.row_numbers[span.top() : span.bottom() + 1] for span in spans]  # type: ignore[attr-defined]
             if chosen:
                 self._copy(iter(as_csv(replace(table, order=np.concatenate(chosen)), delimiter="\t")), [])
         else:

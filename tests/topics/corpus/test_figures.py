@@ -10,7 +10,7 @@ from tests.helpers import TOY, corpus_of, random_text
 
 
 def cells(table):
-    return [[column.text(row) for column in table.columns] for row in table.rows]
+    return [[column.text(row) for column in table.columns] for row in table.row_numbers]
 
 
 @pytest.mark.parametrize("find", ["", "w1", "w1* w2*", "<s> * w3", "* </s>", "nothing"])
@@ -26,7 +26,7 @@ def test_the_ngram_table_agrees_with_a_plain_search(find):
     table, _ = figures.ngrams(corpus_of(text), NgramOptions(3, find))
     assert {gram: int(count) for gram, count, _ in cells(table)} == expected
     assert table.columns[1].values.tolist() == sorted(expected.values(), reverse=True)
-    for row in table.rows[:20]:
+    for row in table.row_numbers[:20]:
         key = table.columns[2].keys[row]
         p = key.named_model.model.distribution_after(table.keys[row].ngram[:-1])[key.word]
         assert table.columns[2].values[row] == pytest.approx(p)
