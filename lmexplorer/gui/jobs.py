@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer
 
-from lmexplorer.project.jobs import Job, Pool
+from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
 
 _POLL_MS = 8
 
@@ -48,23 +48,27 @@ class JobRunner:
 
     def run(
         self,
-        function: Callable[..., Any],
-        *args: Any,
-        done: Callable[[Any], object],
+        function: JobFunction[*Args, Result],
+        *args: *Args,
+        done: Callable[[Result], object],
         failed: Callable[[str], object],
-        **options: Any,
+        progress: Callable[[Job[Result]], object] = ignore,
+        partial: Callable[[Any], object] = ignore,
+        notice: Callable[[str], object] = ignore,
+        slow: bool = False,
     ) -> None:
-        """Call `function(*args, monitor=...)` in a worker. `options` are the further fields of a `Job`."""
+        """Call `function(*args, monitor=...)` in a worker. The callbacks are those of a `Job`."""
 
-        def ending(callback: Callable[[Any], object]) -> Callable[[Any], None]:
-            def end(outcome: object) -> None:
-                self._job = None
-                callback(outcome)
+        def on_done(result: Result) -> None:
+            self._job = None
+            done(result)
 
-            return end
+        def on_failure(message: str) -> None:
+            self._job = None
+            failed(message)
 
         self.cancel()
-        self._job = Job(function, args, ending(done), ending(failed), **options)
+        self._job = Job(function, args, on_done, on_failure, progress, partial, notice, slow)
         self._pool.submit(self._job)
 
     def cancel(self) -> None:

@@ -28,12 +28,12 @@ class Projects(QObject):
         session.activity_changed.connect(self._activity_changed)
         session.shelf_changed.connect(self._activity_changed)
         session.opened.connect(remember_file)
-        session.once_safe = self._once_safe
+        session.ask_to_save = self._ask_to_save
         self._activity_changed()
 
     def open(self, *paths: Path) -> None:
         if saving.is_project(paths[0]):
-            self._once_safe(lambda: self.session.open(*paths))
+            self._ask_to_save(lambda: self.session.open(*paths))
         else:
             self.session.open(*paths)
 
@@ -65,11 +65,11 @@ class Projects(QObject):
             return False
         if self._closing or not self.session.own_project.unsaved:
             return True
-        self._once_safe(self._close)
+        self._ask_to_save(self._close)
         return False
 
     def offer_recovery(self) -> None:
-        if abandoned := self.session.pool.scratch.clear_abandoned():
+        if abandoned := self.session.pool.working_folder.clear_abandoned():
             path = abandoned[0]
             answers = {
                 "Recover": lambda: self.session.open_project(path, recovered=True),
@@ -86,7 +86,7 @@ class Projects(QObject):
         self._closing = True
         self.window.close()
 
-    def _once_safe(self, go_on: Callable[[], None]) -> None:
+    def _ask_to_save(self, go_on: Callable[[], None]) -> None:
         if self.session.own_project.unsaved:
             answers = {"Save": lambda: self.save(go_on), "Don't save": go_on, "Cancel": None}
             ask(self.window, "Save the changes to this project first?", answers)

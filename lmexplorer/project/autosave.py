@@ -18,7 +18,7 @@ class Autosave:
 
     def check(self) -> None:
         """Call every few seconds."""
-        project, path = self.session.own_project, self.session.pool.scratch.recovery
+        project, path = self.session.own_project, self.session.pool.working_folder.recovery
         if not project.unsaved:
             # Windows refuses while a virus scanner has the file open; the next check gets it.
             with suppress(OSError):

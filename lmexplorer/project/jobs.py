@@ -7,44 +7,66 @@ import time
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, field
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic, Protocol, TypeVar, TypeVarTuple
 
-from lmexplorer.project import parcels, worker
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.project import messages, transfer, worker
 from lmexplorer.project.events import Event
-from lmexplorer.project.scratch import Scratch
+from lmexplorer.project.working_folder import WorkingFolder
 
-_GRACE = 0.5  # seconds that a cancelled job has to stop by itself before its worker is killed
+_SECONDS_TO_STOP = 0.5  # a cancelled job that has not stopped by then has its worker killed
 _IDLE_WORKERS = 2
-# Slow jobs have places of their own, so that a view or an n-gram never queues behind a neural model.
-_PLACES = {False: 3, True: max(2, (os.cpu_count() or 2) // 2)}
-_numbers = itertools.count(1)
+# Slow jobs are limited apart from quick ones, so that a view never queues behind a neural model.
+_MOST_QUICK_JOBS = 3
+_MOST_SLOW_JOBS = max(2, (os.cpu_count() or 2) // 2)
+_job_numbers = itertools.count(1)
+
+Args = TypeVarTuple("Args")
+Result = TypeVar("Result")
+Result_co = TypeVar("Result_co", covariant=True)
 
 
-def _ignore(*_: object) -> None:
-    pass
+class JobFunction(Protocol[*Args, Result_co]):
+    """A module-level function that takes its arguments and then a parameter named `monitor`."""
+
+    def __call__(self, *args: *Args, monitor: Monitor) -> Result_co: ...
 
 
-@dataclass(eq=False)
-class Job:
-    """A call of `function(*args, monitor=...)`. Callbacks run in `Pool.poll`, and never after `cancel`."""
+def ignore(*_: object) -> None:
+    """The callback for what nobody needs to hear."""
 
-    function: Callable[..., Any]
-    args: tuple[Any, ...]
-    done: Callable[[Any], object] = _ignore
-    failed: Callable[[str], object] = _ignore
-    progress: Callable[["Job"], object] = _ignore
-    partial: Callable[[Any], object] = _ignore
-    notice: Callable[[str], object] = _ignore
-    slow: bool = False
 
-    name: str = field(default_factory=lambda: str(next(_numbers)), init=False)
-    fraction: float = field(default=0.0, init=False)
-    message: str = field(default="", init=False)
-    started: float | None = field(default=None, init=False)
-    cancelled: float | None = field(default=None, init=False)
+class Job(Generic[Result]):
+    """A call of `function(*args, monitor=...)` in a worker.
+
+    `done` is given the result and `failed` a message for the user. `progress`, `partial` and `notice` hear
+    what the function tells its monitor. All of them run in `Pool.poll`, and never after `cancel`.
+    """
+
+    def __init__(
+        self,
+        function: JobFunction[*Args, Result],
+        args: tuple[*Args],
+        done: Callable[[Result], object] = ignore,
+        failed: Callable[[str], object] = ignore,
+        progress: Callable[["Job[Result]"], object] = ignore,
+        partial: Callable[[Any], object] = ignore,
+        notice: Callable[[str], object] = ignore,
+        slow: bool = False,
+    ) -> None:
+        self.function: Callable[..., Result] = function
+        self.args: tuple[object, ...] = args
+        self.done, self.failed = done, failed
+        self.progress, self.partial, self.notice = progress, partial, notice
+        self.slow = slow
+
+        self.name = str(next(_job_numbers))
+        self.fraction = 0.0
+        self.message = ""
+        self.started: float | None = None
+        self.cancelled: float | None = None
 
     def cancel(self) -> None:
         self.cancelled = self.cancelled or time.monotonic()
@@ -65,23 +87,23 @@ class _Worker:
         far_end.close()
         self.job: Job | None = None
         self.told_to_stop = False
-        self.published: list[str] = []
-        """Parcels of partial results that have been delivered and are still on disk."""
+        self.partial_files: list[str] = []
+        """Transfer files of partial results that have been delivered and are still on disk."""
 
-    def send(self, order: object) -> None:
+    def send(self, message: messages.StartJob | messages.CancelJob) -> None:
         # A dead worker is noticed, and its job failed, when its pipe is next read.
         with suppress(OSError):
-            self.pipe.send(order)
+            self.pipe.send(message)
 
 
 class Pool:
     """Warm workers and a queue. Nothing here blocks: whoever owns the pool calls `poll` often."""
 
     def __init__(self) -> None:
-        parcels.allow_many_maps()
-        self.scratch = Scratch()
-        self.submitted = Event()
-        self.crashed = Event()
+        transfer.allow_many_maps()
+        self.working_folder = WorkingFolder()
+        self.submitted = Event[()]()
+        self.crashed = Event[str, str]()
         """A job raised an unexpected error: emits the message and the traceback."""
         self._workers: list[_Worker] = []
         self._dying: list[BaseProcess] = []
@@ -94,7 +116,7 @@ class Pool:
     def process_of(self, job: Job) -> int | None:
         return next((each.process.pid for each in self._workers if each.job is job), None)
 
-    def submit(self, job: Job) -> Job:
+    def submit(self, job: Job[Result]) -> Job[Result]:
         self._queue.append(job)
         self._start_jobs()
         self.submitted.emit()
@@ -102,117 +124,126 @@ class Pool:
 
     def poll(self) -> None:
         for each in tuple(self._workers):
-            self._attend(each)
+            self._read_messages(each)
         self._start_jobs()
         for spare in [each for each in self._workers if each.job is None][_IDLE_WORKERS:]:
-            self._dismiss(spare)
+            self._end_worker(spare)
 
     def warm_up(self) -> None:
         """Have an idle worker ready for the next click."""
         for dead in [each for each in self._workers if not (each.job or each.process.is_alive())]:
-            self._dismiss(dead)
+            self._end_worker(dead)
         if all(each.job for each in self._workers):
-            self._workers.append(_Worker(self.scratch.folder))
+            self._workers.append(_Worker(self.working_folder.folder))
 
     def close(self) -> None:
         self._queue.clear()
         for each in tuple(self._workers):
-            self._dismiss(each)
+            self._end_worker(each)
         for process in self._dying:
             process.join()
-        self.scratch.close()
+        self.working_folder.close()
 
     def _running(self) -> list[Job]:
         return [each.job for each in self._workers if each.job]
 
-    def _dismiss(self, each: _Worker) -> None:
+    def _end_worker(self, each: _Worker) -> None:
         self._workers.remove(each)
         each.job = None
         each.process.kill()
         # Not waited for here: freeing gigabytes takes the system a while.
         self._dying = [process for process in (*self._dying, each.process) if process.is_alive()]
         each.pipe.close()
-        self._tidy()
+        self._delete_unused_files()
 
-    def _tidy(self) -> None:
-        parcels.discard_unused(self.scratch.parcels, {job.name for job in self._running()})
+    def _delete_unused_files(self) -> None:
+        transfer.discard_unused(self.working_folder.transfers, {job.name for job in self._running()})
 
     def _start_jobs(self) -> None:
         self._queue = [job for job in self._queue if not job.cancelled]
         for job in tuple(self._queue):
             taken = sum(other.slow == job.slow for other in self._running())
-            if taken < _PLACES[job.slow] and job in self._queue:
+            limit = _MOST_SLOW_JOBS if job.slow else _MOST_QUICK_JOBS
+            if taken < limit and job in self._queue:
                 self._queue.remove(job)
                 self._start(job)
 
     def _start(self, job: Job) -> None:
-        owner = self.scratch.parcels / job.name
+        prefix = self.working_folder.transfers / job.name
         try:
             self.warm_up()
-            parcel = parcels.pack((job.function, job.args), owner)
+            call_file = transfer.pack((job.function, job.args), prefix)
         except OSError as error:
-            job.failed(f"Cannot start work in {self.scratch.folder}: {error.strerror or error}.")
+            job.failed(f"Cannot start work in {self.working_folder.folder}: {error.strerror or error}.")
             return
         except Exception as error:
             self._fail(job, f"Unexpected {type(error).__name__}: {error}", traceback.format_exc())
             return
         idle = next(each for each in self._workers if each.job is None)
         idle.job, idle.told_to_stop, job.started = job, False, time.monotonic()
-        idle.send((parcel, owner))
+        idle.send(messages.StartJob(call_file, prefix))
 
-    def _attend(self, each: _Worker) -> None:
+    def _read_messages(self, each: _Worker) -> None:
         # A callback may poll again from a dialog's event loop, so nothing is assumed after calling one.
         while not each.pipe.closed:
             try:
                 if not each.pipe.poll():
                     break
-                kind, body = each.pipe.recv()
+                message = each.pipe.recv()
             except (EOFError, OSError):
-                self._mourn(each)
+                self._worker_died(each)
                 return
-            self._deliver(each, kind, body)
+            self._deliver(each, message)
         if each.job and each.job.cancelled:
-            if time.monotonic() - each.job.cancelled > _GRACE:
-                self._dismiss(each)
+            if time.monotonic() - each.job.cancelled > _SECONDS_TO_STOP:
+                self._end_worker(each)
             elif not each.told_to_stop:
                 each.told_to_stop = True
-                each.send(None)
+                each.send(messages.CancelJob())
 
-    def _mourn(self, each: _Worker) -> None:
+    def _worker_died(self, each: _Worker) -> None:
         job = each.job
         each.process.join(0.05)
         code = each.process.exitcode or 0
-        self._dismiss(each)
+        self._end_worker(each)
         if job and not job.cancelled:
             how = f"was killed (signal {-code})" if code < 0 else f"stopped (exit status {code})"
             job.failed(f"The worker process {how}; the computer may have run out of memory.")
 
-    def _deliver(self, each: _Worker, kind: str, body: Any) -> None:
+    def _deliver(self, each: _Worker, message: messages.FromWorker) -> None:
         job = each.job
         assert job is not None
-        parcel = body if kind in ("done", "partial") else None
-        if parcel and not job.cancelled:
+        value: Any = None
+        if not job.cancelled and isinstance(message, messages.JobDone | messages.PartialResult):
             try:
-                body = parcels.unpack(parcel)
+                value = transfer.unpack(message.file) if message.file else None
             except OSError as error:
-                self._dismiss(each)
+                self._end_worker(each)
                 job.failed(f"Cannot take in the result of the work: {error.strerror or error}.")
                 return
-        if kind == "partial":
-            # Or a long training run would fill the disk with its old checkpoints.
-            each.published = [path for path in (*each.published, str(parcel)) if not parcels.discard(path)]
-        elif kind in ("done", "failed"):
+
+        if isinstance(message, messages.PartialResult):
+            # Deleted as they go, or a long training run would fill the disk with its old checkpoints.
+            files = [*each.partial_files, message.file]
+            each.partial_files = [path for path in files if not transfer.discard(path)]
+        elif isinstance(message, messages.JobDone | messages.JobFailed):
             each.job = None
-            self._tidy()
+            self._delete_unused_files()
         if job.cancelled:
             return
-        if kind == "progress":
-            job.fraction, job.message = body
-            job.progress(job)
-        elif kind == "failed":
-            self._fail(job, *body)
-        else:
-            getattr(job, kind)(body)
+
+        match message:
+            case messages.JobProgress():
+                job.fraction, job.message = message.fraction, message.message
+                job.progress(job)
+            case messages.JobNotice():
+                job.notice(message.message)
+            case messages.PartialResult():
+                job.partial(value)
+            case messages.JobDone():
+                job.done(value)
+            case messages.JobFailed():
+                self._fail(job, message.message, message.traceback)
 
     def _fail(self, job: Job, message: str, details: str) -> None:
         job.failed(message)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
@@ -11,12 +10,13 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.store import Record
 from lmexplorer.project import opening, saving
 from lmexplorer.project.events import Event
-from lmexplorer.project.jobs import Job, Pool
+from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.project.shelf import Shelf
 from lmexplorer.text import catalogue
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
+from lmexplorer.text.options import Conventions, Reading, Split
 
 _ARPA_SUFFIXES = (".arpa", ".arpa.gz", ".lm", ".lm.gz")
 
@@ -24,19 +24,19 @@ _ARPA_SUFFIXES = (".arpa", ".arpa.gz", ".lm", ".lm.gz")
 class Session:
     def __init__(self, pool: Pool) -> None:
         self.pool = pool
-        self.project_changed = Event()
+        self.project_changed = Event[()]()
         """Another project is open, or a lesson has begun or ended: read `project.views` afresh."""
-        self.corpus_changed = Event()
-        self.shelf_changed = Event()
-        self.entry_progressed = Event()
-        self.context_changed = Event()
-        self.activity_changed = Event()
+        self.corpus_changed = Event[()]()
+        self.shelf_changed = Event[()]()
+        self.entry_progressed = Event[ShelfEntry]()
+        self.context_changed = Event[()]()
+        self.activity_changed = Event[()]()
         """Loading or saving has begun, moved on or ended."""
-        self.opened = Event()
+        self.opened = Event[Path]()
         """Emits the path of a file that has been opened or saved."""
-        self.failed = Event()
+        self.failed = Event[str]()
         """Emits a message for the user. What was open is still open."""
-        self.once_safe: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
+        self.ask_to_save: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         """Is given a step that drops unsaved work. The window asks the user first."""
 
         self.loading: Job | None = None
@@ -59,7 +59,7 @@ class Session:
         return (self._set_aside or self.shelf).project
 
     @property
-    def visiting(self) -> bool:
+    def in_lesson(self) -> bool:
         return self._set_aside is not None
 
     @property
@@ -104,8 +104,14 @@ class Session:
         else:
             self.open_corpus(Source.of(*paths))
 
-    def open_corpus(self, source: Source | Corpus, *options: Any) -> None:
-        """`options` are a reading, a split and conventions. A `Corpus` is divided anew, without its files."""
+    def open_corpus(
+        self,
+        source: Source | Corpus,
+        reading: Reading | None = None,
+        split: Split | None = None,
+        conventions: Conventions | None = None,
+    ) -> None:
+        """A `Corpus` is divided anew, without its files."""
 
         def opened(result: opening.Opened) -> None:
             first = self.corpus is None
@@ -120,7 +126,7 @@ class Session:
             self.corpus_changed.emit()
             self.context_changed.emit()
 
-        self._load(opening.open_corpus, (source, self.project.context, *options), opened)
+        self._load(opening.open_corpus, (source, self.project.context, reading, split, conventions), opened)
 
     def open_project(self, path: Path, recovered: bool = False) -> None:
         revision = self.own_project.revision
@@ -128,7 +134,10 @@ class Session:
         def opened(project: Project) -> None:
             # Reading takes a while, and whoever agreed to drop the work had not seen these changes.
             changed = self.own_project.revision != revision
-            self.once_safe(lambda: show(project)) if changed else show(project)
+            if changed:
+                self.ask_to_save(lambda: show(project))
+            else:
+                show(project)
 
         def show(project: Project) -> None:
             project.path, project.revision = (None, 1) if recovered else (path, 0)
@@ -136,14 +145,14 @@ class Session:
             if recovered:
                 # From here on it is this window's unsaved work.
                 with suppress(OSError):
-                    path.replace(self.pool.scratch.recovery)
+                    path.replace(self.pool.working_folder.recovery)
             else:
                 self.opened.emit(path)
-            self.leave()
+            self.show_own_project()
             self.shelf.close()
             shelf = self._shelf_for(project)
             for entry in project.entries:
-                shelf.settle(entry)
+                shelf.keep_current_model(entry)
             self._show(shelf)
 
         self._load(saving.load, (path,), opened)
@@ -165,7 +174,7 @@ class Session:
         def end(problem: str | None) -> None:
             self.saving = None
             if problem and job.started is None:
-                # With the scratch disk full no worker can be reached. Better to stall than to lose the work.
+                # No worker can be reached, as when the working folder is full. Stalling beats losing work.
                 try:
                     saving.save(snapshot, path, SILENT)
                     problem = None
@@ -175,7 +184,10 @@ class Session:
                 project.path, project.saved_revision = path, revision
                 self.opened.emit(path)
             self.activity_changed.emit()
-            self.failed.emit(problem) if problem else then()
+            if problem:
+                self.failed.emit(problem)
+            else:
+                then()
 
         if self.saving:
             self.failed.emit("The project is still being saved. Try again in a moment.")
@@ -185,27 +197,30 @@ class Session:
         self.pool.submit(job)
         self.activity_changed.emit()
 
-    def write(self, function: Callable[..., None], *args: Any, then: Callable[[], object]) -> None:
+    def write(self, function: JobFunction[*Args, None], *args: *Args, then: Callable[[], object]) -> None:
         """Run a job that writes a file, such as one model's."""
 
         def end(problem: str | None) -> None:
             self._writes -= 1
             self.activity_changed.emit()
-            self.failed.emit(problem) if problem else then()
+            if problem:
+                self.failed.emit(problem)
+            else:
+                then()
 
         self._writes += 1
         self.pool.submit(Job(function, args, done=end, failed=end))
         self.activity_changed.emit()
 
-    def visit(self, project: Project) -> None:
-        """Show another project for a while. The user's own goes on training, and `leave` brings it back."""
+    def show_lesson_project(self, project: Project) -> None:
+        """Set the user's project aside, where it goes on training, until `show_own_project`."""
         self.cancel_loading()
         if self._set_aside:
             self.shelf.close()
         self._set_aside = self._set_aside or self.shelf
         self._show(self._shelf_for(project))
 
-    def leave(self) -> None:
+    def show_own_project(self) -> None:
         if own := self._set_aside:
             self.cancel_loading()
             self.shelf.close()
@@ -229,18 +244,20 @@ class Session:
 
         return Shelf(project, self.pool, changed, progressed)
 
-    def _load(self, function: Callable[..., Any], args: tuple[Any, ...], then: Callable[[Any], None]) -> None:
-        def ending(callback: Callable[[Any], None]) -> Callable[[Any], None]:
-            def end(outcome: object) -> None:
-                self.loading = None
-                callback(outcome)
-                self.activity_changed.emit()
+    def _load(
+        self, function: JobFunction[*Args, Result], args: tuple[*Args], then: Callable[[Result], None]
+    ) -> None:
+        def done(result: Result) -> None:
+            self.loading = None
+            then(result)
+            self.activity_changed.emit()
 
-            return end
+        def failed(message: str) -> None:
+            self.loading = None
+            self.failed.emit(message)
+            self.activity_changed.emit()
 
         self.cancel_loading()
-        self.loading = Job(
-            function, args, ending(then), ending(self.failed.emit), lambda _: self.activity_changed.emit()
-        )
+        self.loading = Job(function, args, done, failed, lambda _: self.activity_changed.emit())
         self.pool.submit(self.loading)
         self.activity_changed.emit()

@@ -4,13 +4,12 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import CurvePoint, Model
 from lmexplorer.models.registry import model_type
 from lmexplorer.project import work
-from lmexplorer.project.jobs import Job, Pool
+from lmexplorer.project.jobs import Args, Job, JobFunction, Pool
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import default_label
@@ -63,7 +62,7 @@ class Shelf:
         if entry.model and entry.size is None and not entry.stale:
             self._run(entry, work.assess, entry.model, self.project.corpus, stopped=entry.stopped)
 
-    def settle(self, entry: ShelfEntry) -> None:
+    def keep_current_model(self, entry: ShelfEntry) -> None:
         """Go on with the model that an entry has, when training will bring no other."""
         self._revert(entry)
         self.assess(entry)
@@ -142,15 +141,15 @@ class Shelf:
     def resume(self, entry: ShelfEntry) -> None:
         """Go on training from the entry's checkpoint."""
         self._halt(entry)
-        self._run(
-            entry, work.train, self.project.corpus, entry.name, entry.settings, [entry.model], slow=True
-        )
+        corpus, checkpoint = self.project.corpus, entry.model
+        assert corpus is not None and checkpoint is not None
+        self._run(entry, work.train, corpus, entry.name, entry.settings, [checkpoint], slow=True)
         self._edited()
 
     def stop(self, entry: ShelfEntry) -> None:
         """Cancel training, and keep the best checkpoint if there is one."""
         self._halt(entry)
-        self.settle(entry)
+        self.keep_current_model(entry)
         if not entry.name and entry in self.project.entries:
             self.project.entries.remove(entry)
         self._start_waiting()
@@ -228,14 +227,14 @@ class Shelf:
                 continue
             entry.curve = []
             slow = model_type(entry.name).estimate(corpus, entry.settings).seconds > _SLOW_SECONDS
-            sources = [member.model for member in entry.members]
+            sources = [member.model for member in entry.members if member.model]
             self._run(entry, work.train, corpus, entry.name, entry.settings, sources, slow=slow)
 
     def _run(
         self,
         entry: ShelfEntry,
-        function: Callable[..., Any],
-        *args: Any,
+        function: JobFunction[*Args, work.Assessed],
+        *args: *Args,
         slow: bool = False,
         stopped: bool = False,
         failed: Callable[[str], None] | None = None,

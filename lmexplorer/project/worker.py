@@ -1,4 +1,4 @@
-"""The far side of a job: a spawned process that runs one function after another."""
+"""A worker: a spawned process that runs one job after another."""
 
 import os
 import signal
@@ -17,64 +17,69 @@ import psutil
 from lmexplorer.core import files
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.project import parcels, scratch
+from lmexplorer.project import messages, transfer, working_folder
 
-_REPORT_EVERY = 0.05
+_SECONDS_BETWEEN_REPORTS = 0.05
 _NICE = 10
 
 
-class _Reporter(Monitor):
-    def __init__(self, pipe: Connection, owner: Path, cancelled: threading.Event) -> None:
-        self.pipe, self.owner, self.cancelled = pipe, owner, cancelled
+class _PipeMonitor(Monitor):
+    """Passes what a job reports on to the window."""
+
+    def __init__(self, pipe: Connection, prefix: Path, cancelled: threading.Event) -> None:
+        self.pipe, self.prefix, self.cancelled = pipe, prefix, cancelled
         self.reported = 0.0
 
     def progress(self, fraction: float, message: str = "") -> None:
         if self.cancelled.is_set():
             raise Cancelled
-        if (now := time.monotonic()) - self.reported >= _REPORT_EVERY:
+        if (now := time.monotonic()) - self.reported >= _SECONDS_BETWEEN_REPORTS:
             self.reported = now
-            self.pipe.send(("progress", (float(fraction), message)))
+            self.pipe.send(messages.JobProgress(float(fraction), message))
 
     def notice(self, message: str) -> None:
-        self.pipe.send(("notice", message))
+        self.pipe.send(messages.JobNotice(message))
 
     def publish(self, partial: object) -> None:
-        self.pipe.send(("partial", parcels.pack(partial, self.owner)))
+        self.pipe.send(messages.PartialResult(transfer.pack(partial, self.prefix)))
 
 
-def _listen(pipe: Connection, orders: SimpleQueue[tuple[str, _Reporter]]) -> None:
+def _listen(pipe: Connection, jobs: SimpleQueue[tuple[str, _PipeMonitor]]) -> None:
     cancelled = threading.Event()
     try:
         while True:
-            if (order := pipe.recv()) is None:
-                cancelled.set()
-            else:
+            message = pipe.recv()
+            if isinstance(message, messages.StartJob):
                 cancelled = threading.Event()
-                orders.put((order[0], _Reporter(pipe, order[1], cancelled)))
+                jobs.put((message.call_file, _PipeMonitor(pipe, message.prefix, cancelled)))
+            else:
+                cancelled.set()
     finally:
         # The pipe closes when the window goes, even if it was killed.
         os._exit(0)
 
 
-def _run(parcel: str, reporter: _Reporter) -> tuple[str, object]:
+def _run(call_file: str, monitor: _PipeMonitor) -> messages.JobDone | messages.JobFailed:
     try:
-        function, args = parcels.unpack(parcel)
-        result = function(*args, monitor=reporter)
-        # Nothing needs no parcel, so a file that was saved is reported as saved even if scratch is full.
-        return "done", None if result is None else parcels.pack(result, reporter.owner)
+        function, args = transfer.unpack(call_file)
+        result = function(*args, monitor=monitor)
+        if result is None:
+            # No transfer file is made, so a save is reported as done even if the working folder is full.
+            return messages.JobDone(None)
+        return messages.JobDone(transfer.pack(result, monitor.prefix))
     except Cancelled:
-        return "failed", ("Cancelled.", "")
+        return messages.JobFailed("Cancelled.")
     except UserError as error:
-        return "failed", (str(error), "")
+        return messages.JobFailed(str(error))
     except MemoryError:
-        return "failed", ("There is not enough memory for this.", "")
+        return messages.JobFailed("There is not enough memory for this.")
     except OSError as error:
-        return "failed", (f"{error.strerror or error}: {error.filename or reporter.owner.parent}.", "")
+        return messages.JobFailed(f"{error.strerror or error}: {error.filename or monitor.prefix.parent}.")
     except Exception as error:
-        return "failed", (f"Unexpected {type(error).__name__}: {error}", traceback.format_exc())
+        return messages.JobFailed(f"Unexpected {type(error).__name__}: {error}", traceback.format_exc())
 
 
-def _give_way() -> None:
+def _lower_priority() -> None:
     """The window comes first when cores are short."""
     with suppress(OSError, psutil.Error):
         if sys.platform == "win32":
@@ -90,11 +95,11 @@ def _give_way() -> None:
 
 
 def serve(pipe: Connection, folder: Path) -> None:
-    files.draft_listeners.append(partial(scratch.note_draft, folder))
+    files.draft_listeners.append(partial(working_folder.note_draft, folder))
     # Ctrl+C in a terminal reaches every process; the window decides what happens.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    _give_way()
-    orders: SimpleQueue[tuple[str, _Reporter]] = SimpleQueue()
-    threading.Thread(target=_listen, args=(pipe, orders), daemon=True).start()
+    _lower_priority()
+    jobs: SimpleQueue[tuple[str, _PipeMonitor]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(pipe, jobs), daemon=True).start()
     while True:
-        pipe.send(_run(*orders.get()))
+        pipe.send(_run(*jobs.get()))

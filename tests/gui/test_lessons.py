@@ -128,7 +128,7 @@ def test_the_kneser_ney_lesson_on_a_projector_by_keyboard_alone(app, usual_look)
     keys(app, "F8", "Ctrl+R", "F8", "Ctrl+R", "F8")
     assert window.course.place == 4 and window.width() <= 1366
     keys(app, "Ctrl+W")
-    assert not app.session.visiting
+    assert not app.session.in_lesson
     figure, table = app.session.project.report
     assert isinstance(figure, Plot) and isinstance(table, Table)
     assert "State of the Union" in figure.caption and "Kneser-Ney" in table.caption

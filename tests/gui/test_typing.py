@@ -96,9 +96,9 @@ def test_the_options_and_the_plot(app):
     assert editor.toPlainText() == "কমল да!"
 
     own = app.session.project
-    app.session.visit(type(own)())
+    app.session.show_lesson_project(type(own)())
     assert editor.toPlainText() == ""
-    app.session.leave()
+    app.session.show_own_project()
     assert editor.toPlainText() == "কমল да!" and pane.strips[1].isVisible()
 
     app.go("next-word/keystrokes").set_options(characters=150)

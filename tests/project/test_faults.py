@@ -15,7 +15,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import atomic_write, check_target
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.models.registry import model_type
-from lmexplorer.project import parcels, saving
+from lmexplorer.project import saving, transfer
 from lmexplorer.project.autosave import Autosave
 from lmexplorer.project.jobs import Job, Pool
 from lmexplorer.project.session import Session
@@ -82,11 +82,11 @@ def reopen(session, path):
     return session.project
 
 
-def fill_scratch(monkeypatch):
+def fill_working_folder(monkeypatch):
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr(parcels._Packer, "reducer_override", full)
+    monkeypatch.setattr(transfer._Packer, "reducer_override", full)
 
 
 def test_an_app_killed_in_mid_save_leaves_the_old_file_and_its_unsaved_work(pool, tmp_path):
@@ -101,10 +101,10 @@ def test_an_app_killed_in_mid_save_leaves_the_old_file_and_its_unsaved_work(pool
         assert app.stdout.readline()
         children = psutil.Process(app.pid).children(recursive=True)
         # A second window leaves a living one alone.
-        assert pool.scratch.clear_abandoned() == [] and len(list(tmp_path.iterdir())) == 2
+        assert pool.working_folder.clear_abandoned() == [] and len(list(tmp_path.iterdir())) == 2
         app.kill()
     settle(pool, until=lambda: all(map(dead, children)))
-    (recovery,) = pool.scratch.clear_abandoned()
+    (recovery,) = pool.working_folder.clear_abandoned()
     assert list(tmp_path.iterdir()) == [path] and saving.load(path, SILENT).entries == []
 
     session = Session(pool)
@@ -112,7 +112,7 @@ def test_an_app_killed_in_mid_save_leaves_the_old_file_and_its_unsaved_work(pool
     settle(pool)
     assert session.project.unsaved and session.project.entries[0].status == "ready"
     # A second crash, at once, would lose nothing either.
-    assert saving.load(pool.scratch.recovery, SILENT).entries[0].model
+    assert saving.load(pool.working_folder.recovery, SILENT).entries[0].model
 
 
 def test_a_cancelled_writer_leaves_no_draft(pool, tmp_path):
@@ -166,15 +166,15 @@ def test_a_full_disk_leaves_the_old_file_and_the_work_unsaved(session, tmp_path)
     assert list(tmp_path.iterdir()) == [path] and path.read_bytes() == before
 
 
-def test_work_can_be_saved_when_scratch_is_full(session, tmp_path, monkeypatch):
+def test_work_can_be_saved_when_the_working_folder_is_full(session, tmp_path, monkeypatch):
     session.project.entries[0].model.save(tmp_path / "a.lmx")
-    before = set(session.pool.scratch.parcels.iterdir())
-    fill_scratch(monkeypatch)
+    before = set(session.pool.working_folder.transfers.iterdir())
+    fill_working_folder(monkeypatch)
     session.open(tmp_path / "a.lmx")
     assert "No space" in session.problems.pop() and len(session.project.entries) == 1
     assert saved(session, tmp_path / "work.lmxp").entries[0].model
     assert not (session.problems or session.project.unsaved or session.saving)
-    assert set(session.pool.scratch.parcels.iterdir()) <= before
+    assert set(session.pool.working_folder.transfers.iterdir()) <= before
 
 
 def test_a_change_during_a_save_is_saved_before_the_project_closes(session, tmp_path):
@@ -261,15 +261,15 @@ def test_a_project_opened_during_other_work_gets_none_of_it(session, tmp_path):
     assert len(project.entries) == 1 and len(project.corpus.dev) and not project.unsaved
 
 
-def test_old_checkpoints_and_the_parcels_of_a_killed_job_are_cleared(pool):
+def test_old_checkpoints_and_the_transfer_files_of_a_killed_job_are_cleared(pool):
     latest = {}
     job = pool.submit(Job(checkpoints, (), partial=lambda array: latest.update(step=int(array[0]))))
     settle(pool, until=lambda: latest.get("step") == 19)
-    assert len(list(pool.scratch.parcels.iterdir())) <= 3
+    assert len(list(pool.working_folder.transfers.iterdir())) <= 3
     job.cancel()
     settle(pool)
     result_of(pool, echo, None)
-    assert not list(pool.scratch.parcels.iterdir())
+    assert not list(pool.working_folder.transfers.iterdir())
 
 
 def test_a_worker_that_died_while_idle_fails_no_job(pool):
@@ -285,6 +285,6 @@ def test_a_job_that_cannot_be_sent_or_received_fails_and_the_pool_goes_on(pool, 
 
     assert "Unexpected" in result_of(pool, echo, lambda: None)
     with monkeypatch.context() as patch:
-        patch.setattr(parcels, "unpack", refuse)
+        patch.setattr(transfer, "unpack", refuse)
         assert "Too many open files" in result_of(pool, echo, 1)
     assert result_of(pool, echo, 1) == 1

@@ -9,7 +9,7 @@ import pytest
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.project.jobs import Job
-from lmexplorer.project.scratch import Scratch
+from lmexplorer.project.working_folder import WorkingFolder
 from tests.helpers import TOY, corpus_of, settle
 
 
@@ -76,7 +76,7 @@ def test_large_arrays_are_passed_on_by_reference_and_cleared_away(pool):
     np.testing.assert_array_equal(second, np.arange(100_000).reshape(1000, 100)[::-1, 1:].T)
     del first, second
     result_of(pool, echo, None)
-    assert not list(pool.scratch.parcels.iterdir())
+    assert not list(pool.working_folder.transfers.iterdir())
 
 
 def test_a_vocabulary_comes_back_as_itself(pool):
@@ -110,7 +110,7 @@ def test_workers_die_with_a_killed_owner_and_its_files_are_cleared():
     with subprocess.Popen(
         [sys.executable, "-c", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE
     ) as owner:
-        worker, mine = psutil.Process(int(owner.stdout.readline())), Scratch()
+        worker, mine = psutil.Process(int(owner.stdout.readline())), WorkingFolder()
         mine.clear_abandoned()
         assert sum(path.is_dir() for path in mine.root.iterdir()) == 2
         owner.kill()

@@ -69,7 +69,7 @@ def test_fifty_quick_starts_and_cancels_leave_nothing_behind(session):
     assert statuses(session) == ["ready"]
     session.pool.close()
     assert not [child for child in psutil.Process().children() if "spawn_main" in " ".join(child.cmdline())]
-    assert not session.pool.scratch.folder.exists()
+    assert not session.pool.working_folder.folder.exists()
 
 
 def test_bad_files_leave_what_was_open(session, tmp_path):
@@ -116,7 +116,7 @@ def test_work_done_while_another_project_is_read_is_not_dropped(session, tmp_pat
     session.save(tmp_path / "work.lmxp")
     settle(session.pool)
     questions = []
-    session.once_safe = questions.append
+    session.ask_to_save = questions.append
     session.open(tmp_path / "work.lmxp")
     entry = session.shelf.add("katz")
     settle(session.pool)
@@ -136,22 +136,24 @@ def test_unsaved_work_is_recovered_after_a_crash(session):
     Autosave(session).check()
     settle(session.pool)
     # What a killed window leaves: its folder, with nobody holding the lock.
-    scratch = session.pool.scratch
-    shutil.copytree(scratch.folder, scratch.root / "dead", ignore=shutil.ignore_patterns("lock"))
+    working_folder = session.pool.working_folder
+    shutil.copytree(
+        working_folder.folder, working_folder.root / "dead", ignore=shutil.ignore_patterns("lock")
+    )
     later = Session(Pool())
-    (recovery,) = later.pool.scratch.clear_abandoned()
+    (recovery,) = later.pool.working_folder.clear_abandoned()
     later.open_project(recovery, recovered=True)
     settle(later.pool)
     assert later.project.unsaved and later.project.entries[0].dev == session.project.entries[0].dev
-    assert later.pool.scratch.clear_abandoned() == []
+    assert later.pool.working_folder.clear_abandoned() == []
     later.pool.close()
 
 
 def test_leaving_a_lesson_brings_back_the_work(session):
     own = session.project
     training = session.shelf.add("katz")
-    session.visit(Project())
+    session.show_lesson_project(Project())
     session.open_corpus(Source(pasted=TOY))
     settle(session.pool)
-    session.leave()
+    session.show_own_project()
     assert session.project is own and training.status == "ready"

@@ -1,7 +1,5 @@
 """The corpus lines behind a count, in a window that leaves the view as it is."""
 
-from functools import partial
-
 from PySide6.QtWidgets import QDialog, QWidget
 
 from lmexplorer.gui import theme
@@ -31,10 +29,10 @@ class ConcordanceWindow(QDialog):
 
         if corpus := self.services.session.corpus:
             self.canvas.show_progress("Searching…")
-            run = partial(self.job_runner.run, done=self.canvas.show_figure, failed=self.canvas.show_message)
+            done, failed = self.canvas.show_figure, self.canvas.show_message
             if isinstance(key, str):
-                run(lines, corpus, Search(key), "")
+                self.job_runner.run(lines, corpus, Search(key), "", done=done, failed=failed)
             else:
-                run(concordance_table, corpus, key.ngram)
+                self.job_runner.run(concordance_table, corpus, key.ngram, done=done, failed=failed)
             self.show()
             self.raise_()

@@ -5,12 +5,16 @@ from typing import Any
 
 from lmexplorer.core import formats
 from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.store import Record
+from lmexplorer.models.base import Model
 from lmexplorer.models.registry import model_type
+from lmexplorer.models.score import Score
 from lmexplorer.project.events import Event
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.lessons.script import Lesson, Step
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.project.session import Session
+from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Split
 
@@ -19,19 +23,26 @@ _TYPED = ("options", "outcomes", "constraints")
 """The keys of a page's state that measures read."""
 
 
-def _measure(numbers: dict[str, list[Any]], *scene: Any, monitor: Monitor) -> object:
+def _measure(
+    numbers: dict[str, list[Any]],
+    corpus: Corpus,
+    models: dict[str, Model],
+    scores: dict[str, Score],
+    typed: Record,
+    monitor: Monitor,
+) -> tuple[dict[str, float], dict[str, str]]:
     # Imported here, in the worker, so that the window does not wait for every analysis to load.
     from lmexplorer.project.lessons.measures import Scene, measure
 
-    return measure(Scene(*scene), numbers, monitor)
+    return measure(Scene(corpus, models, scores, typed), numbers, monitor)
 
 
 class Course:
     def __init__(self, session: Session) -> None:
         self.session = session
-        self.moved = Event()
+        self.moved = Event[()]()
         """A lesson has begun or ended, or gone to another step."""
-        self.measured = Event()
+        self.measured = Event[()]()
         self.lesson: Lesson | None = None
         self.place = 0
         self.values: dict[str, float] = {}
@@ -55,7 +66,7 @@ class Course:
         return {name: self._written.get(name, gap) for name in self.step.numbers}
 
     def begin(self, lesson: Lesson) -> None:
-        if self.session.loading and not self.session.visiting:
+        if self.session.loading and not self.session.in_lesson:
             self.session.failed.emit("Your corpus is still being opened. Start the lesson when it is there.")
         else:
             self._show(lesson, 0, afresh=True)
@@ -77,7 +88,7 @@ class Course:
         ready = {
             k: e for k, e in self._entries.items() if e in project.entries and e.named_model and not e.job
         }
-        models = {key: entry.model for key, entry in ready.items()}
+        models = {key: entry.model for key, entry in ready.items() if entry.model}
         state = self.session.view_state(self.step.page)
         typed = deepcopy({key: state[key] for key in _TYPED if key in state})
         if (inputs := (project.corpus, models, typed)) == self._inputs:
@@ -111,12 +122,13 @@ class Course:
 
     def _furnish(self, lesson: Lesson, corpus: str) -> None:
         self._project, self._entries = Project(views={"window": dict(self.session.view_state("window"))}), {}
-        self.session.visit(self._project)
+        self.session.show_lesson_project(self._project)
         for key, recipe in lesson.models.items():
             settings = model_type(recipe.name).settings_type.parse(recipe.settings)
             members = [self._entries[member] for member in recipe.members]
             self._entries[key] = self.session.shelf.add(recipe.name, settings, recipe.label, members)
-        self.session.open_corpus(Source(key=corpus), None, lesson.split and Split.parse(lesson.split))
+        split = Split.parse(lesson.split) if lesson.split else None
+        self.session.open_corpus(Source(key=corpus), split=split)
 
     def _halt(self) -> None:
         if self._job:

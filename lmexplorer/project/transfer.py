@@ -1,9 +1,9 @@
 """Passing values between our own processes without copying their large arrays.
 
-A parcel is a file in the scratch folder: raw arrays, then a pickle that points into them. The receiver
-maps it. An array that already lies in a parcel is sent on as a reference, so a corpus, its counts and
-its models exist once however many workers use them. Parcels never outlive the window; what the user
-saves holds no pickle.
+A transfer file lies in the working folder. It holds raw arrays, then a pickle that points into them, and
+the receiver maps it. An array that already lies in such a file is sent on as a reference, so a corpus, its
+counts and its models exist once however many workers use them. Transfer files never outlive the window;
+what the user saves holds no pickle.
 """
 
 import io
@@ -34,7 +34,7 @@ class _Mapped(mmap.mmap):
 
 
 _maps: WeakValueDictionary[str, _Mapped] = WeakValueDictionary()
-# Word lists are slow to pickle and never change, so each gets a parcel of its own that is read once.
+# Word lists are slow to pickle and never change, so each gets a file of its own that is read once.
 _WORD_LISTS = (Text, Vocabulary)
 _word_lists: WeakValueDictionary[str, Any] = WeakValueDictionary()
 _paths: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
@@ -62,15 +62,15 @@ def _word_list(path: str) -> Any:
 
 
 class _Packer(pickle.Pickler):
-    def __init__(self, pickled: io.BytesIO, file: BinaryIO, owner: Path, root: object) -> None:
+    def __init__(self, pickled: io.BytesIO, file: BinaryIO, prefix: Path, root: object) -> None:
         super().__init__(pickled, pickle.HIGHEST_PROTOCOL)
-        self.file, self.owner, self.root = file, owner, root
+        self.file, self.prefix, self.root = file, prefix, root
 
     def reducer_override(self, value: Any) -> Any:
         if isinstance(value, _WORD_LISTS) and value is not self.root:
-            # A worker may keep a word list for longer than the window kept its parcel.
+            # A worker may keep a word list for longer than the window kept its file.
             if value not in _paths or not Path(_paths[value]).exists():
-                path = _paths[value] = pack(value, self.owner)
+                path = _paths[value] = pack(value, self.prefix)
                 _word_lists[path] = value
             return _word_list, (_paths[value],)
         if type(value) is not np.ndarray or value.nbytes < _LARGE or value.dtype.hasobject:
@@ -87,12 +87,12 @@ class _Packer(pickle.Pickler):
         return _array, (self.file.name, offset, value.dtype, value.shape, None)
 
 
-def pack(value: object, owner: Path) -> str:
-    """Write a parcel whose name starts with `owner`, and return its path."""
-    path, pickled = f"{owner}-{uuid.uuid4().hex}", io.BytesIO()
+def pack(value: object, prefix: Path) -> str:
+    """Write a transfer file whose name starts with `prefix`, and return its path."""
+    path, pickled = f"{prefix}-{uuid.uuid4().hex}", io.BytesIO()
     try:
         with Path(path).open("wb") as file:
-            _Packer(pickled, file, owner, value).dump(value)
+            _Packer(pickled, file, prefix, value).dump(value)
             file.write(pickled.getbuffer())
             file.write(pickled.tell().to_bytes(8, "little"))
     except BaseException:
@@ -102,12 +102,12 @@ def pack(value: object, owner: Path) -> str:
 
 
 def unpack(path: str) -> Any:
-    parcel = _mapped(path)
-    return pickle.loads(parcel[-8 - int.from_bytes(parcel[-8:], "little") : -8])
+    mapped = _mapped(path)
+    return pickle.loads(mapped[-8 - int.from_bytes(mapped[-8:], "little") : -8])
 
 
 def discard(path: str) -> bool:
-    """Delete a parcel unless this process still needs it, and say whether it is gone."""
+    """Delete a transfer file unless this process still needs it, and say whether it is gone."""
     if path not in _maps and path not in _word_lists:
         with suppress(OSError):
             if Path(path).stat().st_size > _SLOW_TO_DELETE:
@@ -123,11 +123,11 @@ def _delete(path: str) -> None:
         Path(path).unlink()
 
 
-def discard_unused(folder: Path, owners: set[str]) -> None:
-    """Delete the parcels that neither this process nor a job among `owners` still needs."""
+def discard_unused(folder: Path, job_names: set[str]) -> None:
+    """Delete the files that neither this process nor a job among `job_names` still needs."""
     with suppress(OSError):
         for path in folder.iterdir():
-            if path.name.partition("-")[0] not in owners:
+            if path.name.partition("-")[0] not in job_names:
                 discard(str(path))
 
 

@@ -37,7 +37,9 @@ def _clear_drafts(folder: Path) -> None:
         (folder / _DRAFTS).unlink()
 
 
-class Scratch:
+class WorkingFolder:
+    """Holds one window's transfer files and the recovery copy of its unsaved work."""
+
     def __init__(self) -> None:
         self.root = own_folder("cache") / "scratch"
         try:
@@ -47,8 +49,8 @@ class Scratch:
                 self.folder = Path(tempfile.mkdtemp(dir=self.root))
                 self._lock = _lock(self.folder)
                 self._lock.acquire()
-            self.parcels = self.folder / "parcels"
-            self.parcels.mkdir()
+            self.transfers = self.folder / "transfers"
+            self.transfers.mkdir()
         except OSError as error:
             raise UserError(
                 f"Cannot make a working folder in {self.root}: {error.strerror}. "
@@ -72,7 +74,7 @@ class Scratch:
                         pass
                     _clear_drafts(folder)
                     recovery = folder / RECOVERY
-                    shutil.rmtree(folder / "parcels" if recovery.exists() else folder, ignore_errors=True)
+                    shutil.rmtree(folder / "transfers" if recovery.exists() else folder, ignore_errors=True)
                     if recovery.exists():
                         unsaved[recovery] = recovery.stat().st_mtime
         return sorted(unsaved, key=unsaved.__getitem__, reverse=True)
