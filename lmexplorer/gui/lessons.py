@@ -39,7 +39,9 @@ class LessonPanel(QWidget):
         self.back = button("Back", lambda: course.turn(-1), f"The step before ({_key('back')}).")
         self.next = button("Next", lambda: course.turn(1), f"The next step ({_key('next')}).")
         self.next.setProperty("role", "primary")
-        self.leave = button("Leave", course.session.leave, f"Go back to your own work ({_key('leave')}).")
+        self.leave = button(
+            "Leave", course.session.show_own_project, f"Go back to your own work ({_key('leave')})."
+        )
         self.progress = ElidedLabel(quiet=True)
         self.prose = named(_Prose(), "Lesson")
         self.reminder = ElidedLabel(

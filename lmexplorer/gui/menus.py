@@ -98,7 +98,7 @@ def _lessons(menu: QMenu, window: Window) -> None:
         _add(menu, "&Next step", partial(course.turn, 1), KEYS["next"]),
         _add(menu, "&Previous step", partial(course.turn, -1), KEYS["back"]),
         _add(menu, "&Start this step afresh", course.restart, KEYS["restart"]),
-        _add(menu, "&Leave the lesson", window.session.leave, KEYS["leave"]),
+        _add(menu, "&Leave the lesson", window.session.show_own_project, KEYS["leave"]),
     ]
     rule = menu.insertSeparator(within[0])
 
