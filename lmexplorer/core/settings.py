@@ -120,7 +120,11 @@ class Field:
 @cache
 def _fields(cls: Any) -> dict[str, Field]:
     hints, fields = get_type_hints(cls), {}
+    if undeclared := sorted(hints.keys() - cls.__dataclass_fields__.keys()):
+        raise UserError(f"{cls.__name__} needs @dataclass(frozen=True), or {undeclared[0]} is no setting.")
     for declared in dataclasses.fields(cls):
+        if "help" not in declared.metadata:
+            raise UserError(f'Declare {cls.__name__}.{declared.name} with setting(default, "help").')
         hint = hints[declared.name]
         if optional := get_origin(hint) in (types.UnionType, Union):
             hint = get_args(hint)[0]

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,8 @@ from lmexplorer.models.score import Score
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
+
+S = TypeVar("S", bound=Settings)
 
 
 @dataclass(frozen=True)
@@ -51,8 +53,8 @@ class Estimate:
     warning: str = ""
 
 
-class Model(ABC):
-    """A distribution over the next token.
+class Model(ABC, Generic[S]):
+    """A distribution over the next token, with settings of type S.
 
     A text is an array of vocabulary ids with `END` after each sentence. A context is the beginning of a
     text, so it starts a sentence and may hold earlier ones. For every position i,
@@ -66,30 +68,19 @@ class Model(ABC):
     title: ClassVar[str]
     summary: ClassVar[str]
     """One sentence for the add-model form."""
-    settings_type: ClassVar[type[Settings]]
+    settings_type: type[S]
     normalised: ClassVar[bool] = True
     """False for a model that gives scores, which get no perplexity."""
     resumable: ClassVar[bool] = False
-    """Whether `fit_from` can go on training from a checkpoint."""
+    """Whether training can go on from this model, through `TrainableModel.fit_from`."""
 
     vocabulary: Vocabulary
-    settings: Any
+    settings: S
     training: Training = Training()
 
     @classmethod
-    @abstractmethod
-    def fit(cls, corpus: Corpus, settings: Any, monitor: Monitor) -> Self:
-        """Train. A slow model publishes `CurvePoint`s, and its best checkpoint so far as a `Model`."""
-
-    @classmethod
-    def fit_from(cls, sources: Sequence["Model"], corpus: Corpus, settings: Any, monitor: Monitor) -> Self:
-        """Train on top of other models: the members of a mixture, or a checkpoint to go on from."""
-        raise UserError(f"{cls.title} cannot be built from other models.")
-
-    @classmethod
-    @abstractmethod
-    def estimate(cls, corpus: Corpus, settings: Any) -> Estimate:
-        """Answer at once, from the sizes alone."""
+    def estimate(cls, corpus: Corpus, settings: S) -> Estimate:
+        return Estimate(0, 0)
 
     @abstractmethod
     def distribution(self, context: Ints) -> Floats:
@@ -109,7 +100,7 @@ class Model(ABC):
 
     @classmethod
     @abstractmethod
-    def restore(cls, vocabulary: Vocabulary, settings: Any, state: Record) -> Self:
+    def restore(cls, vocabulary: Vocabulary, settings: S, state: Record) -> Self:
         """The inverse of `state`."""
 
     @property
@@ -119,7 +110,7 @@ class Model(ABC):
 
     def describe(self) -> str:
         """For captions: what it would take to make this model again."""
-        return str(self.settings.describe())
+        return self.settings.describe()
 
     def score(self, ids: Ints) -> Score:
         if not self.normalised:
@@ -158,6 +149,28 @@ class Model(ABC):
 
     def _file_record(self) -> Record:
         return {"vocabulary": self.vocabulary.state(), "model": self.record()}
+
+
+class TrainableModel(Model[S]):
+    """A model that can be learned from a corpus. One that is read from an ARPA file is only a `Model`."""
+
+    takes_members: ClassVar[bool] = False
+    """Whether `fit_from` combines other models, as a mixture does."""
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, corpus: Corpus, settings: S, monitor: Monitor) -> Self:
+        """Train. A slow model publishes `CurvePoint`s, and its best checkpoint so far as a `Model`."""
+
+    @classmethod
+    def fit_from(cls, sources: Sequence[Model], corpus: Corpus, settings: S, monitor: Monitor) -> Self:
+        """Train on top of other models: the members of a mixture, or a checkpoint to go on from."""
+        raise UserError(f"{cls.title} cannot be built from other models.")
+
+    @classmethod
+    @abstractmethod
+    def estimate(cls, corpus: Corpus, settings: S) -> Estimate:
+        """Answer at once, from the sizes alone."""
 
 
 def likeliest(p: Floats, top: int, among: Ints | None = None) -> Ints:

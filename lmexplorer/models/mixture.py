@@ -14,7 +14,7 @@ from lmexplorer.core.monitor import SILENT, Monitor, Stage
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
-from lmexplorer.models.base import Estimate, Model
+from lmexplorer.models.base import Estimate, Model, TrainableModel
 from lmexplorer.models.cache import Cache, StateCache, WordCache
 from lmexplorer.models.mixture_fitting import fit_weights, mixed_bits, part_probs, scaled, tuned_cache
 from lmexplorer.models.neural.lstm import Lstm
@@ -56,11 +56,12 @@ class MixtureSettings(Settings):
             raise UserError("At least one weight must be above zero.")
 
 
-class Mixture(Model):
+class Mixture(TrainableModel[MixtureSettings]):
     name = "mixture"
     title = "Mixture"
     summary = "A weighted sum of models: by default modified Kneser-Ney, an LSTM and a cache of recent words."
     settings_type = MixtureSettings
+    takes_members = True
 
     def __init__(
         self,
@@ -124,7 +125,7 @@ class Mixture(Model):
     @classmethod
     def estimate(cls, corpus: Corpus, settings: MixtureSettings) -> Estimate:
         ngram, lstm = (
-            registry.model_type(name).estimate(corpus, own) for name, own in _recipe(corpus, settings)
+            registry.trainable_type(name).estimate(corpus, own) for name, own in _recipe(corpus, settings)
         )
         seconds = ngram.seconds + lstm.seconds + len(corpus.dev) / 20_000
         return Estimate(seconds, ngram.memory + lstm.memory, lstm.warning)

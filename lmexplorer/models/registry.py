@@ -1,8 +1,10 @@
 """Every kind of model by name: training one, and opening a saved one."""
 
+import inspect
 import pkgutil
 import time
 from collections.abc import Sequence
+from typing import TypeVar
 
 import numpy as np
 
@@ -14,9 +16,11 @@ from lmexplorer.core.limits import require_memory
 from lmexplorer.core.monitor import SILENT, Monitor, Stage
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
-from lmexplorer.models.base import CurvePoint, Model, Training
+from lmexplorer.models.base import CurvePoint, Model, TrainableModel, Training
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
+
+T = TypeVar("T", bound=TrainableModel)
 
 # Named rather than imported, so that an n-gram command does not wait for SciPy or Numba.
 MODELS = {
@@ -38,11 +42,52 @@ MODELS = {
 _SAVED = MODELS | {"arpa": "ngram.imported:ImportedModel"}
 
 
+_registered: dict[str, type[TrainableModel]] = {}
+
+
+def names() -> list[str]:
+    """The models that can be trained: ours, then those that were registered."""
+    return [*MODELS, *_registered]
+
+
+def register(kind: type[T]) -> type[T]:
+    """Make a model of your own known by its `name`, in this process. It also works as a class decorator.
+
+    It can then be trained, swept, mixed, saved and loaded. Registering a name again replaces the class,
+    so a notebook's cell can be run twice.
+    """
+    if not (isinstance(kind, type) and issubclass(kind, TrainableModel)):
+        raise UserError(f"register takes a subclass of Smoother or TrainableModel, not {kind!r}.")
+    if inspect.isabstract(kind):
+        raise UserError(f"{kind.__name__} must define {', '.join(sorted(kind.__abstractmethods__))}.")
+    for attribute in ("name", "title", "summary"):
+        text = getattr(kind, attribute, None)
+        if not (isinstance(text, str) and text):
+            raise UserError(f'{kind.__name__} needs a {attribute}: add {attribute} = "…" to the class.')
+    if kind.name in _SAVED:
+        raise UserError(f"{kind.name!r} is a built-in model: give {kind.__name__} a name of its own.")
+    settings_type = getattr(kind, "settings_type", None)
+    if not (isinstance(settings_type, type) and issubclass(settings_type, Settings)):
+        raise UserError(f"{kind.__name__} needs a settings_type, which is a subclass of Settings.")
+    settings_type()  # a wrong declaration is reported now, and not in the middle of a sweep
+    _registered[kind.name] = kind
+    return kind
+
+
 def model_type(name: str) -> type[Model]:
+    if name in _registered:
+        return _registered[name]
     if name not in _SAVED:
-        raise UserError(f"There is no model {name!r}. The models are: {', '.join(MODELS)}.")
+        raise UserError(f"There is no model {name!r}. The models are: {', '.join(names())}.")
     found: type[Model] = pkgutil.resolve_name(f"lmexplorer.models.{_SAVED[name]}")
     return found
+
+
+def trainable_type(name: str) -> type[TrainableModel]:
+    kind = model_type(name)
+    if not issubclass(kind, TrainableModel):
+        raise UserError(f"The model {name!r} is read from a file, and cannot be trained.")
+    return kind
 
 
 class _Recorder(Stage):
@@ -81,7 +126,7 @@ def train(
     sources: Sequence[Model] = (),
 ) -> Model:
     """Train a model, from scratch or on top of `sources` (see `Model.fit_from`)."""
-    kind = model_type(name)
+    kind = trainable_type(name)
     settings = settings or kind.settings_type()
     require_memory(kind.estimate(corpus, settings).memory, f"Training this {kind.title} model")
     recorder = _Recorder(monitor, corpus, sources[0].training if sources and kind.resumable else Training())
@@ -92,6 +137,11 @@ def train(
 
 def restore(record: Record, vocabulary: Vocabulary) -> Model:
     """The inverse of `Model.record`."""
+    if record["name"] not in _SAVED and record["name"] not in _registered:
+        raise UserError(
+            f"This file holds a model of the kind {record['name']!r}, which is not built in. "
+            "In Python, pass its class to lmexplorer.register first."
+        )
     kind = model_type(record["name"])
     model = kind.restore(vocabulary, kind.settings_type.parse(record["settings"]), record["state"])
     past = record["training"]

@@ -48,7 +48,7 @@ class Occurrences:
 
 def kind_label(model_type: type[Model], settings: Settings) -> str:
     order = getattr(settings, "order", None)
-    if order is None or model_type.name == "mixture":
+    if order is None:
         return model_type.title
     return f"{model_type.title} {({1: 'unigram', 2: 'bigram', 3: 'trigram'}).get(order, f'{order}-gram')}"
 

@@ -27,7 +27,7 @@ class _ListSettings(argparse.Action):
 
 def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help="a file or a folder")
-    parser.add_argument("--model", required=True, metavar="NAME", help=", ".join(registry.MODELS))
+    parser.add_argument("--model", required=True, metavar="NAME", help=", ".join(registry.names()))
     parser.add_argument(
         "--out", required=True, metavar="FILE", help="where to save it; as ARPA if it ends .arpa"
     )
@@ -42,7 +42,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def _model_settings(args: argparse.Namespace) -> Settings:
-    kind, values = registry.model_type(args.model).settings_type, {}
+    kind, values = registry.trainable_type(args.model).settings_type, {}
     for assignment in args.set:
         name, equals, values[name] = assignment.partition("=")
         if not equals:

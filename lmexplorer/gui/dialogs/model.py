@@ -16,11 +16,9 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.widgets.focus import step_focus
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, named, row, scrolling
-from lmexplorer.models.registry import MODELS, model_type
+from lmexplorer.models.registry import names, trainable_type
 from lmexplorer.project.project import ShelfEntry
 from lmexplorer.project.session import Session
-
-_MIXTURE = "mixture"
 
 
 class ModelDialog(QDialog):
@@ -31,7 +29,7 @@ class ModelDialog(QDialog):
         self.session, self.entry = session, entry
 
         self.kinds = named(QListWidget(), "Kind of model")
-        self.kinds.addItems([model_type(each).title for each in MODELS])
+        self.kinds.addItems([trainable_type(each).title for each in names()])
         self.kinds.setFixedWidth(self.kinds.sizeHintForColumn(0) + 30)
         self.summary = label(wrap=True)
         self.form = SettingsForm(Settings())
@@ -63,22 +61,22 @@ class ModelDialog(QDialog):
         self.resize(720, 500)
         self.kinds.currentRowChanged.connect(self._show_kind)
         self.members.itemChanged.connect(self._check)
-        self.kinds.setCurrentRow(list(MODELS).index(name))
+        self.kinds.setCurrentRow(names().index(name))
 
     @property
     def name(self) -> str:
-        return list(MODELS)[self.kinds.currentRow()]
+        return names()[self.kinds.currentRow()]
 
     def _chosen_members(self) -> list[ShelfEntry]:
         states = (self.members.item(i).checkState() for i in range(self.members.count()))
         ticked = [each for each, state in zip(self._candidates, states, strict=True) if state.value]
-        return ticked if self.name == _MIXTURE else []
+        return ticked if trainable_type(self.name).takes_members else []
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return step_focus([self], forwards) or super().focusNextPrevChild(forwards)
 
     def _show_kind(self) -> None:
-        kind = model_type(self.name)
+        kind = trainable_type(self.name)
         self.summary.setText(kind.summary)
         self.form.hide()
         self.form.deleteLater()
@@ -88,7 +86,7 @@ class ModelDialog(QDialog):
         self._settings.insertWidget(0, self.form)
         self.form.show()
         for widget in (self.members_heading, self.members):
-            widget.setVisible(self.name == _MIXTURE and bool(self._candidates))
+            widget.setVisible(trainable_type(self.name).takes_members and bool(self._candidates))
         self._check()
 
     def _check(self) -> None:
@@ -101,7 +99,7 @@ class ModelDialog(QDialog):
             return
         self.train.setEnabled(True)
         if (corpus := self.session.corpus) and not self._chosen_members():
-            estimate = model_type(self.name).estimate(corpus, settings)
+            estimate = trainable_type(self.name).estimate(corpus, settings)
             time = (
                 "a moment" if estimate.seconds < 1 else f"about {formats.duration(round(estimate.seconds))}"
             )

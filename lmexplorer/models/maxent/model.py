@@ -10,7 +10,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
-from lmexplorer.models.base import CurvePoint, Estimate, Model
+from lmexplorer.models.base import CurvePoint, Estimate, TrainableModel
 from lmexplorer.models.maxent.explanation import explain
 from lmexplorer.models.maxent.features import Features
 from lmexplorer.models.maxent.likelihood import pass_over
@@ -24,7 +24,7 @@ _CHECKPOINT_SECONDS = 15
 _FEATURES_PER_TOKEN = 10_000  # a pass first goes over every feature, which doesn't pay for a short text
 
 
-class Maxent(Model):
+class Maxent(TrainableModel[MaxentSettings]):
     name, title = "maxent", "Maximum entropy"
     summary = "Weighs overlapping clues, such as n-grams, word classes and recent words, against each other."
     settings_type = MaxentSettings

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -24,7 +24,7 @@ class FeedForwardSettings(NeuralSettings):
     window: int = setting(8, "How many earlier tokens of the sentence the network sees.", low=1, high=30)
 
 
-class FeedForward(NeuralModel):
+class FeedForward(NeuralModel[FeedForwardSettings]):
     name = "feedforward"
     title = "Feed-forward"
     summary = "A network that sees a fixed window of words as vectors, so that similar words share evidence."
@@ -33,10 +33,10 @@ class FeedForward(NeuralModel):
 
     @property
     def window(self) -> int:
-        return int(self.settings.window)
+        return self.settings.window
 
     @classmethod
-    def shapes(cls, settings: Any, plan: Plan) -> dict[str, tuple[int, ...]]:
+    def shapes(cls, settings: FeedForwardSettings, plan: Plan) -> dict[str, tuple[int, ...]]:
         names = [*(f"layer {n + 1}" for n in range(plan.layers)), "output"]
         widths = [settings.window * plan.size, *[_WIDENING * plan.size] * plan.layers, plan.size]
         shapes: dict[str, tuple[int, ...]] = {}

@@ -31,7 +31,7 @@ Run = tuple[Ints, list[State]]
 """Inputs, and each layer's states after each of them."""
 
 
-class Lstm(NeuralModel):
+class Lstm(NeuralModel[NeuralSettings]):
     name = "lstm"
     title = "LSTM"
     summary = "A recurrent network that carries a memory from word to word, and across sentences."
@@ -43,7 +43,7 @@ class Lstm(NeuralModel):
     _blocks: dict[bytes, Floats] | None = None
 
     @classmethod
-    def shapes(cls, settings: Any, plan: Plan) -> dict[str, tuple[int, ...]]:
+    def shapes(cls, settings: NeuralSettings, plan: Plan) -> dict[str, tuple[int, ...]]:
         size = plan.size
         parts = {"matrix": (size, 4 * size), "recurrent": (size, 4 * size), "bias": (4 * size,)}
         return {f"layer {n + 1} {part}": parts[part] for n in range(plan.layers) for part in parts}

@@ -3,7 +3,7 @@
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self, TypeVar
 
 import numpy as np
 
@@ -11,10 +11,10 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
-from lmexplorer.models.base import Estimate, Model
+from lmexplorer.models.base import Estimate, Model, TrainableModel
 from lmexplorer.models.neural.explain import explain
 from lmexplorer.models.neural.layers import Tape, Weights
-from lmexplorer.models.neural.plan import Plan, Preset
+from lmexplorer.models.neural.plan import NeuralSettings, Plan, Preset
 from lmexplorer.models.neural.softmax import Softmax
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
@@ -25,11 +25,14 @@ _FLOPS_AN_UPDATE = 80
 """Updating one weight is bound by memory, and takes as long as this many operations in a product."""
 
 
-class NeuralModel(Model):
+S = TypeVar("S", bound=NeuralSettings)
+
+
+class NeuralModel(TrainableModel[S]):
     resumable = True
     presets: ClassVar[dict[str, Preset]]
 
-    def __init__(self, vocabulary: Vocabulary, settings: Any, weights: Weights, done: float = 1.0) -> None:
+    def __init__(self, vocabulary: Vocabulary, settings: S, weights: Weights, done: float = 1.0) -> None:
         self.vocabulary, self.settings, self.weights = vocabulary, settings, weights
         self.done = done
         """How much of its training a checkpoint has had."""
@@ -37,7 +40,7 @@ class NeuralModel(Model):
 
     @classmethod
     @abstractmethod
-    def shapes(cls, settings: Any, plan: Plan) -> dict[str, tuple[int, ...]]:
+    def shapes(cls, settings: S, plan: Plan) -> dict[str, tuple[int, ...]]:
         """The shapes of the weights between the embeddings and the softmax."""
 
     @abstractmethod
@@ -59,18 +62,18 @@ class NeuralModel(Model):
         """The hidden vector with each of the `last` tokens of the context blanked in turn."""
 
     @classmethod
-    def plan(cls, corpus: Corpus, settings: Any) -> Plan:
+    def plan(cls, corpus: Corpus, settings: S) -> Plan:
         return Plan.of(settings, cls.presets[settings.preset], corpus)
 
     @classmethod
-    def flops(cls, corpus: Corpus, settings: Any) -> float:
+    def flops(cls, corpus: Corpus, settings: S) -> float:
         """Training's matrix products: each weight is used once forwards and twice backwards."""
         plan = cls.plan(corpus, settings)
         inner = sum(map(math.prod, cls.shapes(settings, plan).values()))
         return 6 * (inner + Softmax(corpus.vocabulary).products * plan.size) * plan.steps * plan.batch
 
     @classmethod
-    def estimate(cls, corpus: Corpus, settings: Any) -> Estimate:
+    def estimate(cls, corpus: Corpus, settings: S) -> Estimate:
         plan = cls.plan(corpus, settings)
         weights = len(corpus.vocabulary) * plan.size + sum(
             map(math.prod, cls.shapes(settings, plan).values())
@@ -81,7 +84,7 @@ class NeuralModel(Model):
         return Estimate(seconds, 200e6 + 28 * weights + 24 * len(corpus.train), warning)
 
     @classmethod
-    def untrained(cls, vocabulary: Vocabulary, settings: Any, plan: Plan) -> Self:
+    def untrained(cls, vocabulary: Vocabulary, settings: S, plan: Plan) -> Self:
         rng = np.random.default_rng(settings.seed)
         weights = Softmax(vocabulary).initial(plan.size, rng)
         for name, shape in cls.shapes(settings, plan).items():
@@ -90,12 +93,12 @@ class NeuralModel(Model):
         return cls(vocabulary, settings, weights, done=0.0)
 
     @classmethod
-    def fit(cls, corpus: Corpus, settings: Any, monitor: Monitor) -> Self:
+    def fit(cls, corpus: Corpus, settings: S, monitor: Monitor) -> Self:
         start = cls.untrained(corpus.vocabulary, settings, cls.plan(corpus, settings))
         return cls.fit_from([start], corpus, settings, monitor)
 
     @classmethod
-    def fit_from(cls, sources: Sequence[Model], corpus: Corpus, settings: Any, monitor: Monitor) -> Self:
+    def fit_from(cls, sources: Sequence[Model], corpus: Corpus, settings: S, monitor: Monitor) -> Self:
         from lmexplorer.models.neural.training import train
 
         start = sources[0]
@@ -135,5 +138,5 @@ class NeuralModel(Model):
         return {"weights": self.weights, "done": self.done}
 
     @classmethod
-    def restore(cls, vocabulary: Vocabulary, settings: Any, state: Record) -> Self:
+    def restore(cls, vocabulary: Vocabulary, settings: S, state: Record) -> Self:
         return cls(vocabulary, settings, state["weights"], float(state["done"]))

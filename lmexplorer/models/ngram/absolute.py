@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.core.settings import Settings, setting
+from lmexplorer.core.settings import setting
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.models.ngram.tuning import bits_with, minimise
@@ -29,13 +29,13 @@ class DiscountSettings(NgramSettings):
     tune: bool = setting(False, TUNE_HELP, label="Tune on dev", more=True)
 
 
-class AbsoluteDiscounting(Smoother):
+class AbsoluteDiscounting(Smoother[DiscountSettings]):
     """`parameters` holds a list of discounts for each order: here, a list of one."""
 
     name = "absolute"
     title = "Absolute discounting"
     summary = "Takes the same amount from every count and shares it out by the shorter history."
-    settings_type: ClassVar[type[Settings]] = DiscountSettings
+    settings_type = DiscountSettings
     fallback: ClassVar[list[float]] = [0.75]
 
     def formula(self, at: Evidence, lower: Value) -> Value:

@@ -40,7 +40,7 @@ class AddLambdaSettings(NgramSettings):
     )
 
 
-class AddLambda(Smoother):
+class AddLambda(Smoother[AddLambdaSettings]):
     """`parameters` is λ."""
 
     name = "add-lambda"
@@ -81,6 +81,7 @@ class AddLambda(Smoother):
     def _without_fold(self, k: int, corpus: Corpus, monitor: Monitor) -> tuple[Self, Ints]:
         """The model of all but the k-th run of sentences, and that run."""
         folds, ends = self.settings.folds, np.flatnonzero(corpus.train == END) + 1
+        assert folds is not None
         if len(ends) < folds:
             raise UserError(f"{folds} folds need {folds} sentences, and the training text has {len(ends)}.")
         parts = np.split(corpus.train, ends[np.arange(1, folds) * len(ends) // folds - 1])

@@ -3,10 +3,10 @@
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.ngram.counts_of_counts import FALLBACK_SLOPE, counts_of_counts, turing
 from lmexplorer.models.ngram.evidence import Evidence, Value
-from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 
 
-class GoodTuring(Smoother):
+class GoodTuring(Smoother[NgramSettings]):
     name = "good-turing"
     title = "Good-Turing"
     summary = "Adjusts each count by how many n-grams were seen once more; unseen words share alike."

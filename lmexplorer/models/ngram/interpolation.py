@@ -37,7 +37,7 @@ class InterpolationSettings(NgramSettings):
             raise UserError("At least one weight must be above zero.")
 
 
-class Interpolation(Smoother):
+class Interpolation(Smoother[InterpolationSettings]):
     """λₙ Pₙ + … + λ₁ P₁ + λ₀ / V, built up an order at a time so that an unseen history can drop out.
 
     `parameters[n]` is λₙ.

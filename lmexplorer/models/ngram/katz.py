@@ -17,7 +17,7 @@ class KatzSettings(NgramSettings):
     threshold: int = setting(5, "Counts above this are trusted, and not discounted.", low=2, high=20)
 
 
-class Katz(Smoother):
+class Katz(Smoother[KatzSettings]):
     """`parameters` holds for each order the ratios dᵣ, and for each history what its followers `cover`."""
 
     name = "katz"

@@ -8,7 +8,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.models.base import Model
+from lmexplorer.models.base import Model, S
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
 from lmexplorer.models.ngram.explanation import Explanation, NamedEvidence
 from lmexplorer.models.ngram.lookup import Lookup
@@ -24,7 +24,7 @@ _COMMON = 32  # followers
 _NO_WORDS = np.zeros(0, np.intp)
 
 
-class NgramModel(Model):
+class NgramModel(Model[S]):
     """A `Smoother`, which works from counts, or a model that has only a table of probabilities."""
 
     trie: Trie

@@ -32,7 +32,9 @@ class ModifiedKneserNey(KneserNey):
     name = "modified-kneser-ney"
     title = "Modified Kneser-Ney"
     summary = "Kneser-Ney with separate discounts for n-grams seen once, twice and more often."
-    settings_type = ModifiedKneserNeySettings
+    # Three discounts take the place of the one, so these settings do not extend those of the parent.
+    settings_type = ModifiedKneserNeySettings  # type: ignore[assignment]
+    settings: ModifiedKneserNeySettings  # type: ignore[assignment]
     fallback: ClassVar[list[float]] = [0.5, 1, 1.5]
 
     def formula(self, at: Evidence, lower: Value) -> Value:

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, ClassVar, Self
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
-from lmexplorer.models.base import Estimate
+from lmexplorer.models.base import Estimate, TrainableModel
 from lmexplorer.models.ngram import shrink
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.evidence import Evidence, Value
@@ -59,12 +59,15 @@ class NgramSettings(OrderSettings):
             raise UserError("prune must not fall from one order to the next: an n-gram needs its history.")
 
 
-class Smoother(NgramModel):
+S = TypeVar("S", bound=OrderSettings)
+
+
+class Smoother(NgramModel[S], TrainableModel[S]):
     """A formula over counts. It is evaluated only when asked, so a model is quick to make."""
 
-    settings_type: ClassVar[type[Settings]] = NgramSettings
+    settings_type = cast(type[S], NgramSettings)  # for a smoother with no settings of its own
 
-    def __init__(self, vocabulary: Vocabulary, settings: Any, trie: Trie, parameters: Any = None) -> None:
+    def __init__(self, vocabulary: Vocabulary, settings: S, trie: Trie, parameters: Any = None) -> None:
         self.vocabulary, self.settings, self.trie, self.parameters = vocabulary, settings, trie, parameters
 
     @abstractmethod
@@ -91,7 +94,7 @@ class Smoother(NgramModel):
         return self.formula(at, lower) if self.table is None else self.table.formula(at, lower)
 
     @classmethod
-    def fit(cls, corpus: Corpus, settings: Any, monitor: Monitor = SILENT) -> Self:
+    def fit(cls, corpus: Corpus, settings: S, monitor: Monitor = SILENT) -> Self:
         trie = counts_of(corpus, settings.order, monitor.part(0, 0.6))
         model = cls.over(trie, corpus.vocabulary, settings, monitor.part(0.6, 0.7))
         if model.tuned:
@@ -99,7 +102,7 @@ class Smoother(NgramModel):
         return model._shrunk(monitor.part(0.85, 1))
 
     @classmethod
-    def over(cls, trie: Trie, vocabulary: Vocabulary, settings: Any, monitor: Monitor = SILENT) -> Self:
+    def over(cls, trie: Trie, vocabulary: Vocabulary, settings: S, monitor: Monitor = SILENT) -> Self:
         """The model over some counts, before any tuning, pruning or quantising."""
         model = cls(vocabulary, settings, trie.up_to(settings.order))
         model.parameters = model.learn(monitor)
@@ -179,7 +182,7 @@ class Smoother(NgramModel):
         return self
 
     @classmethod
-    def estimate(cls, corpus: Corpus, settings: Any) -> Estimate:
+    def estimate(cls, corpus: Corpus, settings: S) -> Estimate:
         places = len(corpus.train) * settings.order
         if isinstance(settings, NgramSettings) and (any(settings.prune) or settings.bits):
             return Estimate(places * 1.5e-7, places * 35)
@@ -191,7 +194,7 @@ class Smoother(NgramModel):
         return {"trie": self.trie.state(), "parameters": self.parameters}
 
     @classmethod
-    def restore(cls, vocabulary: Vocabulary, settings: Any, state: Record) -> Self:
+    def restore(cls, vocabulary: Vocabulary, settings: S, state: Record) -> Self:
         if "table" not in state:
             return cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])._tried()
         return cls._of_table(vocabulary, settings, BackoffTable.restore(state["table"]))
@@ -206,7 +209,7 @@ class Smoother(NgramModel):
         return self
 
     @classmethod
-    def _of_table(cls, vocabulary: Vocabulary, settings: Any, table: BackoffTable) -> Self:
+    def _of_table(cls, vocabulary: Vocabulary, settings: S, table: BackoffTable) -> Self:
         model = cls(vocabulary, settings, table.trie)
         model.table = table
         return model

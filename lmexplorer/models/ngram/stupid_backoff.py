@@ -17,7 +17,7 @@ class StupidBackoffSettings(OrderSettings):
     )
 
 
-class StupidBackoff(Smoother):
+class StupidBackoff(Smoother[StupidBackoffSettings]):
     name = "stupid-backoff"
     title = "Stupid backoff"
     summary = "Relative frequencies with a fixed penalty for backing off: scores, not probabilities."

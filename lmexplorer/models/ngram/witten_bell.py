@@ -1,10 +1,10 @@
 """Witten-Bell smoothing (1991), interpolated as in Chen and Goodman (1998)."""
 
 from lmexplorer.models.ngram.evidence import Evidence, Value
-from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 
 
-class WittenBell(Smoother):
+class WittenBell(Smoother[NgramSettings]):
     name = "witten-bell"
     title = "Witten-Bell"
     summary = "The more different words have followed a history, the more is kept for new ones."

@@ -13,7 +13,7 @@ from lmexplorer.core.monitor import SILENT, Monitor, Stage
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
-from lmexplorer.models.base import Model
+from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.model import NgramModel
@@ -37,8 +37,8 @@ class Candidate:
     """The labels of the models that a mixture mixes."""
 
     @property
-    def kind(self) -> type[Model]:
-        return registry.model_type(self.name)
+    def kind(self) -> type[TrainableModel]:
+        return registry.trainable_type(self.name)
 
     @property
     def quick(self) -> bool:

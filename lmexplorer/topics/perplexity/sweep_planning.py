@@ -11,8 +11,8 @@ import numpy as np
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Field, Settings, setting
 from lmexplorer.models.ngram.interpolation import InterpolationSettings
-from lmexplorer.models.ngram.smoother import Smoother
-from lmexplorer.models.registry import MODELS, model_type
+from lmexplorer.models.ngram.smoother import OrderSettings
+from lmexplorer.models.registry import model_type, names, trainable_type
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, Sweep
 
@@ -39,7 +39,7 @@ def field_of(variable: str, candidate: Candidate) -> Field | None:
 
 def variables(candidates: Iterable[Candidate]) -> dict[str, Field]:
     """Everything that can be swept for any of these models, order and training size first."""
-    found: dict[str, Field] = {"order": Smoother.settings_type.fields()["order"], **_Size.fields()}
+    found: dict[str, Field] = {"order": OrderSettings.fields()["order"], **_Size.fields()}
     fields = [field for each in candidates for field in each.settings.fields().values() if field.numeric]
     for field in sorted(fields, key=lambda field: field.more):
         found.setdefault(field.name, field)
@@ -48,7 +48,7 @@ def variables(candidates: Iterable[Candidate]) -> dict[str, Field]:
 
 def every_kind() -> list[Candidate]:
     """Each kind of model that has a perplexity, with its default settings."""
-    kinds = (model_type(name) for name in MODELS)
+    kinds = (trainable_type(name) for name in names())
     return [Candidate(kind.name, kind.settings_type(), -1) for kind in kinds if kind.normalised]
 
 

@@ -12,7 +12,7 @@ from lmexplorer.figures.palette import FAINT
 from lmexplorer.figures.spec import Axis, Bars, Column, Plot, Table
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.mle import MaximumLikelihood
-from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.models.ngram.statistics import has_counts
 from lmexplorer.models.score import Score
 from lmexplorer.text.tokenize import split_tokens
@@ -120,8 +120,6 @@ def smoothing(named_models: Sequence[NamedModel], context: str, options: Smoothi
     if not counted:
         raise UserError("Raw counts come from an n-gram model that is not pruned, quantised or from ARPA.")
     source = max(counted, key=lambda model: model.order)
-    raw = MaximumLikelihood.over(
-        source.trie, source.vocabulary, MaximumLikelihood.settings_type.parse({"order": source.order})
-    )
+    raw = MaximumLikelihood.over(source.trie, source.vocabulary, NgramSettings(order=source.order))
     plot = comparison(raw, named_models, context, options)
     return replace(plot, caption=f"{plot.caption} Raw counts are of order {source.order}.")

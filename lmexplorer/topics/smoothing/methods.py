@@ -21,8 +21,8 @@ RAW = "mle"
 
 def smoothers() -> dict[str, type[Smoother]]:
     """Every registered method that smooths, by name."""
-    # The other kinds of model are slow to import.
-    kinds = (registry.model_type(name) for name, path in registry.MODELS.items() if path.startswith("ngram."))
+    slow_to_import = [name for name, path in registry.MODELS.items() if not path.startswith("ngram.")]
+    kinds = (registry.model_type(name) for name in registry.names() if name not in slow_to_import)
     return {kind.name: kind for kind in kinds if issubclass(kind, Smoother) and kind.name != RAW}
 
 
