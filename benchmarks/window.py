@@ -150,7 +150,7 @@ def first_corpus(data):
             yield f"A slider step with its dev perplexity ({name}): median, worst", spread(times)
 
         canvas = app.go("markov/graph").canvas.canvas()
-        app.page.set_options(states=50)
+        app.page.set_options(app.page.options.replace(states=50))
         app.settle()
         start = centre(canvas, 0)
         QTest.mousePress(canvas.viewport(), LEFT, pos=start)

@@ -7,7 +7,7 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMenu
 
-from lmexplorer.gui.views.tabs import TABS, listings
+from lmexplorer.gui.views.tabs import TABS, pages_of
 from lmexplorer.gui.window import Window
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.session import Session
@@ -61,7 +61,7 @@ class Driver:
         tabs, tab = self.window.tabs, name.partition("/")[0]
         QTest.mouseClick(tabs.bar, LEFT, pos=tabs.bar.tabRect(list(TABS).index(tab)).center())
         QTest.qWait(1)
-        if len(names := [listing.name for listing in listings(tab)]) > 1 and name in names:
+        if len(names := [each.name for each in pages_of(tab)]) > 1 and name in names:
             QTest.mouseClick(tabs.segments, LEFT, pos=tabs.segments.tabRect(names.index(name)).center())
         self.settle()
         assert self.page.name.startswith(name)

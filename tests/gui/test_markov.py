@@ -89,7 +89,7 @@ def test_paths_walks_and_the_long_run_of_a_toy_chain(app):
         assert places(app.figure) == still
     first = list(page.text.figure().tokens)
     assert first[0] in ("red", "blue") and first[3] == "</s>"
-    page.set_options(speed=10)
+    page.set_options(page.options.replace(speed=10))
     app.press("Play")
     app.wait(lambda: len(page.text.figure().tokens) > 6)
     app.press("Pause")

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from lmexplorer.figures.spec import Graph, Plot, Table
 from lmexplorer.gui.dialogs.source import FILES
-from lmexplorer.gui.views.tabs import TABS, listings
+from lmexplorer.gui.views.tabs import TABS, pages_of
 from lmexplorer.topics.named_model import NextToken, Probability
 from tests.gui.driver import LEFT, Driver, colours_in
 from tests.helpers import SAM, TOY, corpus_of, random_text
@@ -59,10 +59,10 @@ def test_from_a_file_through_every_view_to_an_export(app, tmp_path):
     app.type(app.window.context, "w1")
 
     size = app.window.size()
-    for listing in (listing for tab in TABS if tab != "labs" for listing in listings(tab)):
-        page = app.go(listing.name)
-        assert colours_in(page.canvas) > 20 or len(page.canvas.message()) > 20, listing.name
-        assert app.window.size() == size, listing.name
+    for each in (each for tab in TABS if tab != "labs" for each in pages_of(tab)):
+        page = app.go(each.name)
+        assert colours_in(page.canvas) > 20 or len(page.canvas.message()) > 20, each.name
+        assert app.window.size() == size, each.name
     for tab, kind in (("markov/graph", Graph), ("smoothing/models", Plot), ("perplexity/training", Plot)):
         app.go(tab)
         assert isinstance(app.figure, kind)

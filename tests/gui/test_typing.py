@@ -101,7 +101,8 @@ def test_the_options_and_the_plot(app):
     app.session.show_own_project()
     assert editor.toPlainText() == "কমল да!" and pane.strips[1].isVisible()
 
-    app.go("next-word/keystrokes").set_options(characters=150)
+    page = app.go("next-word/keystrokes")
+    page.set_options(page.options.replace(characters=150))
     trigram, unigram = app.figure.series
     assert unigram.y[0] < unigram.y[-1] < trigram.y[-1] <= app.figure.rules[0].value
     assert colours_in(app.page.canvas) > 10

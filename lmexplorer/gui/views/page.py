@@ -2,27 +2,31 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, overload
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.canvas.view import FigureView
+from lmexplorer.gui.jobs import JobRunner
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsBar
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, column, row
 from lmexplorer.models.base import Model
 from lmexplorer.models.registry import model_type
-from lmexplorer.project.jobs import Job
+from lmexplorer.project.jobs import Args, Job, JobFunction, Result
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
 
 _PATIENCE_MS = 90
+
+OptionsT = TypeVar("OptionsT", bound=Settings)
 
 
 class NothingToShow(Exception):
@@ -32,19 +36,35 @@ class NothingToShow(Exception):
         super().__init__(sentence, button, action)
 
 
-class BasePage(QWidget):
-    """A subclass declares `options_type`, may add widgets in `build`, and draws in `refresh`."""
+class BasePage(QWidget, Generic[OptionsT]):
+    """A page may add widgets in `build`, and draws in `refresh`.
 
-    options_type: ClassVar[type[Settings]] = Settings
-    """Shown above the canvas, and kept in the project."""
+    Its options are named in brackets, as in `BasePage[SweepOptions]`, or `BasePage[Settings]` for none.
+    They are shown above the canvas, and kept in the project.
+    """
+
+    name: ClassVar[str]
+    """The tab and the page, such as "perplexity/sweep". Saved projects and lessons refer to it."""
+    title: ClassVar[str]
+    help: ClassVar[str]
+    options_type: ClassVar[type[Settings]]
     uses_context: ClassVar[bool] = True
     uses_models: ClassVar[bool] = True
 
-    def __init__(self, services: Services, name: str) -> None:
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        for base in cls.__dict__.get("__orig_bases__", ()):
+            options = get_args(base)[0]
+            if isinstance(options, type):
+                cls.options_type = options
+
+    def __init__(self, services: Services) -> None:
         super().__init__()
-        self.services, self.session, self.name = services, services.session, name
-        self.job_runner = services.jobs.runner(self)
-        self._canvases: list[FigureView] = []
+        self.services, self.session = services, services.session
+        self.problem = ""
+        """Why the last figure could not be made, if something went wrong."""
+        self._runners: dict[FigureView, JobRunner] = {}
+        self._figure_stays = False
         self.canvas = self.new_canvas()
         self.aside: list[QWidget] = []
         """Widgets that make sense only beside a figure. They hide when a sentence takes its place."""
@@ -60,7 +80,7 @@ class BasePage(QWidget):
         self._timer.timeout.connect(self._refresh)
         # A quick answer replaces the old figure directly, with no flash of a progress bar between.
         self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(lambda: self.canvas.show_progress() if self.job_runner.busy else None)
+        self._patience.timeout.connect(self._show_waiting)
         self.build()
         self._restore()
         self.bar.changed.connect(self._options_changed)
@@ -92,11 +112,11 @@ class BasePage(QWidget):
         return self.session.view_state(self.name)
 
     @property
-    def options(self) -> Any:
-        return self.bar.settings()
+    def options(self) -> OptionsT:
+        return cast(OptionsT, self.bar.settings())
 
-    def set_options(self, **changes: Any) -> None:
-        self.bar.set_settings(self.options.replace(**changes))
+    def set_options(self, options: OptionsT) -> None:
+        self.bar.set_settings(options)
         self._options_changed()
 
     @property
@@ -140,7 +160,7 @@ class BasePage(QWidget):
 
     def figures(self) -> list[Figure]:
         """What is offered for export, the main figure first."""
-        return [figure for canvas in self._canvases if canvas.isVisible() and (figure := canvas.figure())]
+        return [figure for canvas in self._runners if canvas.isVisible() and (figure := canvas.figure())]
 
     def add_hint(self, text: str) -> None:
         """Say what to click, at the right of the controls."""
@@ -150,29 +170,89 @@ class BasePage(QWidget):
 
     def new_canvas(self) -> FigureView:
         canvas = FigureView()
-        self._canvases.append(canvas)
+        self._runners[canvas] = self.services.jobs.runner(self)
         canvas.clicked.connect(self.clicked)
         return canvas
 
+    @overload
     def compute(
         self,
-        function: Callable[..., Any],
-        *args: Any,
+        function: JobFunction[*Args, Figure],
+        *args: *Args,
+        on: FigureView | None = None,
+        at_once: bool = False,
+    ) -> None: ...
+
+    @overload
+    def compute(
+        self,
+        function: JobFunction[*Args, Result],
+        *args: *Args,
+        then: Callable[[Result], object],
+        partial: Callable[[Any], object] = ...,
+        on: FigureView | None = None,
+        at_once: bool = False,
+    ) -> None: ...
+
+    def compute(
+        self,
+        function: JobFunction[*Args, Any],
+        *args: *Args,
         then: Callable[[Any], object] | None = None,
-        **job: Any,
+        partial: Callable[[Any], object] = lambda _: None,
+        on: FigureView | None = None,
+        at_once: bool = False,
     ) -> None:
-        """Run `function(*args, monitor=...)` in a worker, and draw its figure or call `then` with it."""
+        """Run `function(*args, monitor=...)` in a worker, and draw its figure or call `then` with its result.
 
-        def progress(running: Job) -> None:
-            if not self._patience.isActive():
-                self.canvas.show_progress(f"{running.message or 'Working'}…", running.fraction)
+        Each canvas has one job at a time, and shows its progress or its failure. The job is the main
+        canvas's unless `on` names another, whose job outlasts `invalidate`. `partial` gets what the function
+        publishes. Work that is known to take only milliseconds can be done `at_once`, with no worker.
+        """
+        canvas = on or self.canvas
+        main = canvas is self.canvas
 
-        if self.canvas.figure():
+        def done(result: Any) -> None:
+            (then or canvas.show_figure)(result)
+            if main:
+                self.computed()
+
+        def progress(job: Job[Any]) -> None:
+            if not main or not (self._figure_stays or self._patience.isActive()):
+                canvas.show_progress(f"{job.message or 'Working'}…", job.fraction)
+
+        if at_once:
+            self.cancel(canvas)
+            done(function(*args, monitor=SILENT))
+            return
+        if not canvas.figure():
+            canvas.show_progress()
+        elif main and not self._figure_stays:
             self._patience.start()
-        else:
-            self.canvas.show_progress()
-        job.setdefault("progress", progress)
-        self.job_runner.run(function, *args, done=then or self.canvas.show_figure, failed=self.say, **job)
+        failed = self.fail if main else canvas.show_message
+        self._runners[canvas].run(
+            function, *args, done=done, failed=failed, progress=progress, partial=partial
+        )
+
+    def computed(self) -> None:
+        """Called after the main canvas has had its result from `compute`."""
+
+    @property
+    def busy(self) -> bool:
+        """Whether the main canvas is waiting for a result."""
+        return self._runners[self.canvas].busy
+
+    def cancel(self, canvas: FigureView) -> None:
+        self._runners[canvas].cancel()
+
+    def keep_figure(self) -> None:
+        """Show no progress bar in place of the figure, until the next `invalidate`."""
+        self._figure_stays = True
+
+    def fail(self, problem: str) -> None:
+        """Say why the figure could not be made."""
+        self.problem = problem
+        self.say(problem)
 
     def say(
         self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
@@ -184,8 +264,8 @@ class BasePage(QWidget):
 
     def invalidate(self) -> None:
         """Ask for a `refresh`: now if the page is in sight, and otherwise when it next is."""
-        self._outdated = True
-        self.job_runner.cancel()
+        self._outdated, self._figure_stays = True, False
+        self.cancel(self.canvas)
         self._patience.stop()
         if self.isVisible():
             self._timer.start()
@@ -195,8 +275,12 @@ class BasePage(QWidget):
             self._timer.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
-        if self.job_runner.busy and not event.spontaneous():
+        if self.busy and not event.spontaneous():
             self.invalidate()
+
+    def _show_waiting(self) -> None:
+        if self.busy:
+            self.canvas.show_progress()
 
     def _current_inputs(self) -> object:
         project = self.session.project
@@ -225,8 +309,10 @@ class BasePage(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        self._outdated = False
+        self._outdated, self.problem = False, ""
         try:
             self.refresh()
-        except (NothingToShow, UserError) as reason:
+        except NothingToShow as reason:
             self.say(*reason.args)
+        except UserError as error:
+            self.fail(str(error))

@@ -1,14 +1,11 @@
-"""The tabs, and the pages in each. A page is imported and built when it is first shown."""
+"""The tabs, and the pages in each. A tab is imported, and a page built, when it is first shown."""
 
-import pkgutil
-import tomllib
-from dataclasses import dataclass
-from functools import cache
+from importlib import import_module
+from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
-from lmexplorer.core.files import bundled
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import STRETCH, column, named, row, tip
@@ -25,22 +22,9 @@ TABS = {
 }
 
 
-@dataclass(frozen=True)
-class Listing:
-    """A table of resources/pages/<tab>.toml."""
-
-    name: str
-    """Such as "next-word/generate"."""
-    title: str
-    help: str
-    page: str
-    """The class, as "module:Class" under this package."""
-
-
-@cache
-def listings(tab: str) -> list[Listing]:
-    listed = tomllib.loads((bundled("resources") / "pages" / f"{tab}.toml").read_text("utf-8"))
-    return [Listing(f"{tab}/{key}", **values) for key, values in listed.items()]
+def pages_of(tab: str) -> tuple[type[BasePage[Any]], ...]:
+    """The `PAGES` of the tab's package, which is imported only now."""
+    return tuple(import_module(f"{__package__}.{tab.replace('-', '_')}").PAGES)
 
 
 class Tabs(QWidget):
@@ -49,7 +33,7 @@ class Tabs(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.services = services
-        self._pages: dict[str, BasePage] = {}
+        self._pages: dict[str, BasePage[Any]] = {}
         self._last: dict[str, str] = {}
         self.bar = named(QTabBar(expanding=False, documentMode=True), "Views")
         for title in TABS.values():
@@ -58,13 +42,13 @@ class Tabs(QWidget):
         self.stack = QStackedWidget()
         self.setLayout(column(self.bar, row(self.segments, STRETCH), self.stack, spacing=6))
         self.bar.currentChanged.connect(lambda index: self.go(list(TABS)[index]))
-        self.segments.chosen.connect(lambda index: self.go(listings(self._tab)[index].name))
+        self.segments.chosen.connect(lambda index: self.go(pages_of(self._tab)[index].name))
         services.go.connect(self.go)
         services.session.project_changed.connect(self._restore)
         self._restore()
 
     @property
-    def page(self) -> BasePage:
+    def page(self) -> BasePage[Any]:
         page = self.stack.currentWidget()
         assert isinstance(page, BasePage)
         return page
@@ -73,15 +57,15 @@ class Tabs(QWidget):
         """Show a page, or the page last seen in a tab."""
         tab = name.partition("/")[0]
         self._tab = tab = tab if tab in TABS else next(iter(TABS))
-        names = [listing.name for listing in listings(tab)]
+        pages = pages_of(tab)
+        names = [page.name for page in pages]
         name = self._last[tab] = name if name in names else self._last.get(tab, names[0])
         self.bar.blockSignals(True)
         self.bar.setCurrentIndex(list(TABS).index(tab))
         self.bar.blockSignals(False)
-        self.segments.offer([(each.title, tip(each.help)) for each in listings(tab)], names.index(name))
+        self.segments.offer([(each.title, tip(each.help)) for each in pages], names.index(name))
         if name not in self._pages:
-            page_type = pkgutil.resolve_name(f"{__package__}.{listings(tab)[names.index(name)].page}")
-            self._pages[name] = page_type(self.services, name)
+            self._pages[name] = pages[names.index(name)](self.services)
             self.stack.addWidget(self._pages[name])
         self.stack.setCurrentWidget(self._pages[name])
         self.services.session.view_state("window")["page"] = name

@@ -4,14 +4,15 @@ from typing import Any
 
 from PySide6.QtGui import QShowEvent
 
+from lmexplorer.core.settings import Settings
 from lmexplorer.figures.spec import Panels, Table
-from lmexplorer.gui.views.page import BasePage
+from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.topics.corpus import figures
 
 _CONCORDANCE = "corpus/concordance"
 
 
-class CorpusPage(BasePage):
+class CorpusPage(BasePage[OptionsT]):
     uses_context = uses_models = False
 
     def clicked(self, key: Any) -> None:
@@ -22,7 +23,11 @@ class CorpusPage(BasePage):
             super().clicked(key)
 
 
-class OverviewPage(CorpusPage):
+class OverviewPage(CorpusPage[Settings]):
+    name = "corpus/overview"
+    title = "Overview"
+    help = "The size and unknown rate of each part, and its commonest unknown words."
+
     def build(self) -> None:
         self.unknown = self.new_canvas()
         self.aside.append(self.unknown)
@@ -40,8 +45,10 @@ class OverviewPage(CorpusPage):
         self.unknown.show()
 
 
-class TokensPage(CorpusPage):
-    options_type = figures.PreviewOptions
+class TokensPage(CorpusPage[figures.PreviewOptions]):
+    name = "corpus/tokens"
+    title = "Tokens"
+    help = "The text as the models get it."
 
     def build(self) -> None:
         self.add_hint("Click a token to see its other lines.")
@@ -50,8 +57,10 @@ class TokensPage(CorpusPage):
         self.compute(figures.preview, self.corpus, self.options)
 
 
-class NgramsPage(CorpusPage):
-    options_type = figures.NgramOptions
+class NgramsPage(CorpusPage[figures.NgramOptions]):
+    name = "corpus/ngrams"
+    title = "N-grams"
+    help = "Every n-gram of the training text, to search and sort. Click one to see its lines."
 
     def build(self) -> None:
         self.add_hint("Click a row for its lines, or a heading to sort.")
@@ -64,8 +73,10 @@ class NgramsPage(CorpusPage):
         self.corpus.shared.update(made[1])
 
 
-class ConcordancePage(CorpusPage):
-    options_type = figures.Search
+class ConcordancePage(CorpusPage[figures.Search]):
+    name = "corpus/concordance"
+    title = "Concordance"
+    help = "The lines in which a word or a phrase occurs."
     uses_context = True
 
     def refresh(self) -> None:
@@ -73,10 +84,14 @@ class ConcordancePage(CorpusPage):
 
     def showEvent(self, event: QShowEvent) -> None:
         if asked := self.state.pop("asked", None):
-            self.set_options(**asked)
+            self.set_options(figures.Search.parse(asked))
         super().showEvent(event)
 
 
-class LawsPage(CorpusPage):
+class LawsPage(CorpusPage[Settings]):
+    name = "corpus/laws"
+    title = "Zipf and growth"
+    help = "Word counts by rank, and how the vocabulary grows with the text."
+
     def refresh(self) -> None:
         self.compute(figures.laws, self.corpus)

@@ -1,1 +1,8 @@
 """The Inside tab."""
+
+from lmexplorer.gui.views.inside.experiments import PriorPage, TrainersPage
+from lmexplorer.gui.views.inside.maxent import FeaturesPage, WeightsPage
+from lmexplorer.gui.views.inside.mixture import MixturePage
+from lmexplorer.gui.views.inside.neural import EmbeddingsPage, InfluencePage
+
+PAGES = (FeaturesPage, WeightsPage, PriorPage, TrainersPage, EmbeddingsPage, InfluencePage, MixturePage)

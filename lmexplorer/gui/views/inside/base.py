@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, ClassVar
 
 from lmexplorer.gui.canvas.view import FigureView
-from lmexplorer.gui.views.page import BasePage
+from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import row
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.models.base import Model
@@ -12,7 +12,7 @@ from lmexplorer.topics.inside.prediction_figure import Chosen
 from lmexplorer.topics.named_model import NamedModel
 
 
-class InsidePage(BasePage):
+class InsidePage(BasePage[OptionsT]):
     """The state's "model" is the label of the model on show.
 
     Checkpoints can come faster than a figure is made, so they never cancel the work under way: when that
@@ -34,7 +34,6 @@ class InsidePage(BasePage):
         self.controls.insertWidget(0, self.picker)
         self._roster: object = None
         self._sources: Sequence[Model] = ()
-        self._quietly = False
         self.session.shelf_changed.connect(self._shelf_changed)
 
     def restore(self) -> None:
@@ -72,22 +71,14 @@ class InsidePage(BasePage):
         if models:
             self.picker.show()
 
-    def work(self, function: Callable[..., Any], *args: Any, then: Callable[[Any], object]) -> None:
-        def done(result: object) -> None:
-            then(result)
-            for widget in self.aside:
-                widget.show()
-            self._catch_up()
-
-        if self._quietly:
-            self.job_runner.run(function, *args, done=done, failed=self.say)
-        else:
-            self.compute(function, *args, then=done)
-        self._quietly = False
+    def computed(self) -> None:
+        for widget in self.aside:
+            widget.show()
+        self._catch_up()
 
     def clicked(self, key: Any) -> None:
         if isinstance(key, Chosen):
-            self.set_options(**{self.word_option: key.word})
+            self.set_options(self.options.replace(**{self.word_option: key.word}))
         else:
             super().clicked(key)
 
@@ -105,13 +96,13 @@ class InsidePage(BasePage):
         entries = self.session.project.entries
         roster = [(e, e.label, e.ticked, e.stale, e.model.name if e.model else e.status) for e in entries]
         if roster != self._roster:
-            self._roster, self._quietly = roster, False
+            self._roster = roster
             self.invalidate()
         else:
             self._catch_up()
 
     def _catch_up(self) -> None:
         shelved = [entry.model for entry in self.session.project.entries]
-        if not self.job_runner.busy and any(model not in shelved for model in self._sources):
-            self._quietly = True
+        if not self.busy and any(model not in shelved for model in self._sources):
             self.invalidate()
+            self.keep_figure()

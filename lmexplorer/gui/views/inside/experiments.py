@@ -6,10 +6,11 @@ from typing import Any, ClassVar, cast
 
 from PySide6.QtWidgets import QProgressBar
 
+from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.inside.maxent import InsideMaxent
-from lmexplorer.gui.views.page import NothingToShow
+from lmexplorer.gui.views.page import NothingToShow, OptionsT
 from lmexplorer.gui.widgets.parts import ask, button
 from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.models.maxent.settings import MaxentSettings
@@ -19,7 +20,7 @@ from lmexplorer.topics.inside.maxent import STRENGTHS, against_l2, convergence
 _UNASKED_SECONDS = 0.1  # a model that trains faster than this is tried without waiting for the button
 
 
-class ExperimentPage(InsideMaxent):
+class ExperimentPage(InsideMaxent[OptionsT]):
     """The state's "runs" has the points of each run, under its caption."""
 
     uses_context = False
@@ -116,7 +117,10 @@ class ExperimentPage(InsideMaxent):
         self.invalidate()
 
 
-class PriorPage(ExperimentPage):
+class PriorPage(ExperimentPage[Settings]):
+    name = "inside/prior"
+    title = "L2 prior"
+    help = "Weights and perplexity against the strength of the prior."
     question = f"What does the prior do to weights and perplexity? This trains {len(STRENGTHS)} models."
 
     def settings_for(self, model: Maxent) -> MaxentSettings:
@@ -134,8 +138,10 @@ class PriorPage(ExperimentPage):
         ask(self, f"Put a model with L2 strength {l2:g} on the shelf?", answers)
 
 
-class TrainersPage(ExperimentPage):
-    options_type = TrainerOptions
+class TrainersPage(ExperimentPage[TrainerOptions]):
+    name = "inside/trainers"
+    title = "Trainers"
+    help = "Iterative scaling, gradient ascent and L-BFGS on their way to the same weights."
     question = "How fast do iterative scaling, gradient ascent and L-BFGS find this model's weights?"
 
     def settings_for(self, model: Maxent) -> MaxentSettings:

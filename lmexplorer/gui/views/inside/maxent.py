@@ -4,18 +4,21 @@ from PySide6.QtWidgets import QComboBox
 
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
+from lmexplorer.gui.views.page import OptionsT
 from lmexplorer.gui.widgets.parts import named
 from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.topics.inside.prediction_figure import PredictionOptions, firing_features
 from lmexplorer.topics.inside.weights_figure import WeightOptions, templates, weight_figures
 
 
-class InsideMaxent(InsidePage):
+class InsideMaxent(InsidePage[OptionsT]):
     family, kind, need = Maxent, "maxent", "This page looks inside a maximum-entropy model."
 
 
-class FeaturesPage(InsideMaxent):
-    options_type = PredictionOptions
+class FeaturesPage(InsideMaxent[PredictionOptions]):
+    name = "inside/features"
+    title = "Features"
+    help = "How a maximum-entropy model gets from the features that fire to a score, Z and a probability."
 
     def build(self) -> None:
         super().build()
@@ -25,10 +28,12 @@ class FeaturesPage(InsideMaxent):
         self.canvas.show_figure(firing_features(self.named_model(), self.context, self.options))
 
 
-class WeightsPage(InsideMaxent):
+class WeightsPage(InsideMaxent[WeightOptions]):
     """The state's "template" is the one kind of feature to list, if any."""
 
-    options_type = WeightOptions
+    name = "inside/weights"
+    title = "Weights"
+    help = "Search a maximum-entropy model's weights, and see observed against expected counts."
     uses_context = False
 
     def build(self) -> None:
@@ -53,7 +58,7 @@ class WeightsPage(InsideMaxent):
                 self.template.addItem(title, title)
         self.template.setCurrentIndex(max(self.template.findData(self.state.get("template", "")), 0))
         linked = corpus is not None and named_model.model.training.corpus == corpus.describe()
-        self.work(
+        self.compute(
             weight_figures, named_model, self.options, self.template.currentData(), linked, then=self._show
         )
 

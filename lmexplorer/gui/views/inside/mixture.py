@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFormLayout, QFrame, QScrollArea, QSlider, QWidget
 
+from lmexplorer.core.settings import Settings
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, named, row, tip
@@ -21,8 +22,12 @@ _STEPS = 100
 _ROWS_IN_SIGHT = 4
 
 
-class MixturePage(InsidePage):
+class MixturePage(InsidePage[Settings]):
     """The state's "weights" has the user's weights, or [] for EM's, under "label: part + part"."""
+
+    name = "inside/mixture"
+    title = "Mixture"
+    help = "Mix models with a slider for each, and watch the dev perplexity."
 
     def build(self) -> None:
         super().build()
@@ -64,9 +69,9 @@ class MixturePage(InsidePage):
             self._draw()
 
         if models == self._blended:
-            self.work(after, self._blend, self.context, then=show)
+            self.compute(after, self._blend, self.context, then=show)
         else:
-            self.work(blend_of, models, self.session.corpus, self.context, then=show)
+            self.compute(blend_of, models, self.session.corpus, self.context, then=show)
 
     def _entries(self) -> list[ShelfEntry]:
         """The picked mixture, or else the ticked models that can be mixed."""

@@ -2,18 +2,21 @@
 
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
+from lmexplorer.gui.views.page import OptionsT
 from lmexplorer.models.neural.model import NeuralModel
 from lmexplorer.topics.inside.embeddings_figure import MapOptions, map_figures
 from lmexplorer.topics.inside.neural import EmbeddingMap
 from lmexplorer.topics.inside.prediction_figure import PredictionOptions, context_influence
 
 
-class InsideNeural(InsidePage):
+class InsideNeural(InsidePage[OptionsT]):
     family, kind, need = NeuralModel, "lstm", "This page looks inside a neural model."
 
 
-class EmbeddingsPage(InsideNeural):
-    options_type = MapOptions
+class EmbeddingsPage(InsideNeural[MapOptions]):
+    name = "inside/embeddings"
+    title = "Embeddings"
+    help = "A map of the words that a neural model treats alike."
     uses_context = False
     word_option = "find"
 
@@ -34,17 +37,17 @@ class EmbeddingsPage(InsideNeural):
             self.canvas.show_figure(result[1])
             self.near.show_figure(result[2])
 
-        self.work(map_figures, named_model, options, last, wanted == self._laid_out, then=show)
+        self.compute(map_figures, named_model, options, last, wanted == self._laid_out, then=show)
 
 
-class InfluencePage(InsideNeural):
-    options_type = PredictionOptions
+class InfluencePage(InsideNeural[PredictionOptions]):
+    name = "inside/influence"
+    title = "Influence"
+    help = "How much each word of the context mattered to a neural model's prediction."
 
     def build(self) -> None:
         super().build()
         self.add_hint("Click a next word to choose it.")
 
     def refresh(self) -> None:
-        self.work(
-            context_influence, self.named_model(), self.context, self.options, then=self.canvas.show_figure
-        )
+        self.compute(context_influence, self.named_model(), self.context, self.options)

@@ -1,1 +1,10 @@
 """The Labs tab: two benches and four applications."""
+
+from lmexplorer.gui.views.labs.classifying import ClassifyingPage
+from lmexplorer.gui.views.labs.entropy import EntropyPage
+from lmexplorer.gui.views.labs.hypotheses import HypothesesPage
+from lmexplorer.gui.views.labs.maxent import MaxentPage
+from lmexplorer.gui.views.labs.tagging import TaggingPage
+from lmexplorer.gui.views.labs.transliteration import TransliterationPage
+
+PAGES = (EntropyPage, MaxentPage, HypothesesPage, TransliterationPage, TaggingPage, ClassifyingPage)

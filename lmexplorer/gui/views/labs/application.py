@@ -14,7 +14,7 @@ from lmexplorer.core import formats
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.dialogs.files import choose_files
-from lmexplorer.gui.views.page import BasePage, NothingToShow
+from lmexplorer.gui.views.page import BasePage, NothingToShow, OptionsT
 from lmexplorer.gui.widgets.parts import button, column, label, named, row, set_role, tip
 from lmexplorer.project.jobs import Job
 from lmexplorer.text import catalogue
@@ -27,7 +27,7 @@ _BOTH_HALVES = 46
 """The width that they need, in lines of type."""
 
 
-class ApplicationPage(BasePage):
+class ApplicationPage(BasePage[OptionsT]):
     uses_context = False
 
     def build(self) -> None:
@@ -84,7 +84,7 @@ class ApplicationPage(BasePage):
         self.note.setVisible(bool(text))
 
 
-class TrainingPage(ApplicationPage):
+class TrainingPage(ApplicationPage[OptionsT]):
     """An application that learns from examples.
 
     `state` keeps the "source", "model" and "report" of what the user trained, which needs no files to

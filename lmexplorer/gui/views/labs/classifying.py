@@ -16,8 +16,11 @@ class Options(Classifying, ClassifyingView):
     pass
 
 
-class ClassifyingPage(TrainingPage):
-    options_type, settings_type = Options, Classifying
+class ClassifyingPage(TrainingPage[Options]):
+    name = "labs/classifying"
+    title = "Classifying"
+    help = "Sort texts by maxent on words, and by one language model for each class."
+    settings_type = Classifying
     train, draw = staticmethod(train), staticmethod(figure)
     examples: ClassVar = {
         "Topics (model-written)": example("topics.csv"),

@@ -16,14 +16,16 @@ from lmexplorer.topics.labs.entropy.information import dragged
 _HINT = "Drag a bar up or down, or type the numbers."
 
 
-class EntropyPage(BasePage):
-    options_type = EntropyOptions
+class EntropyPage(BasePage[EntropyOptions]):
+    name = "labs/entropy"
+    title = "Entropy"
+    help = "Drag two distributions, and see their entropy, cross-entropy and codes."
     uses_context = uses_models = False
 
     def build(self) -> None:
         self.examples = QMenu(self)
         for title, (p, m, message) in EXAMPLES.items():
-            self.examples.addAction(title, partial(self.set_options, p=p, m=m, message=message, names=""))
+            self.examples.addAction(title, partial(self._show_example, p, m, message))
         chooser = named(QPushButton("Examples"), "Examples", "Start from a worked example.")
         chooser.setMenu(self.examples)
         self.controls.setStretch(0, 1)
@@ -59,5 +61,8 @@ class EntropyPage(BasePage):
     def clicked(self, key: Bar) -> None:
         self.services.status.emit(_HINT)
 
+    def _show_example(self, p: str, m: str, message: str) -> None:
+        self.set_options(EntropyOptions(p=p, m=m, message=message, names=""))
+
     def _drag(self, bar: Bar, height: float) -> None:
-        self.set_options(**{bar.distribution: dragged(bar.before, bar.outcome, height)})
+        self.set_options(self.options.replace(**{bar.distribution: dragged(bar.before, bar.outcome, height)}))

@@ -31,14 +31,16 @@ class Options(rescoring.Rescoring, Line):
     pass
 
 
-class HypothesesPage(ApplicationPage):
+class HypothesesPage(ApplicationPage[Options]):
     """`state` keeps the "name" and "lines" of the user's own file."""
 
-    options_type = Options
+    name = "labs/hypotheses"
+    title = "Hypotheses"
+    help = "Choose between things that sound alike, by Bayes' rule."
 
     def build(self) -> None:
         super().build()
-        self.scoring, self.reading = self.services.jobs.runner(self), self.services.jobs.runner(self)
+        self.reading = self.services.jobs.runner(self)
         self.picker = ModelPicker("Which of the ticked models ranks the hypotheses.")
         self.picker.setMinimumContentsLength(8)
         self.picker.picked.connect(self.invalidate)
@@ -58,7 +60,7 @@ class HypothesesPage(ApplicationPage):
                 lambda model: model.normalised, need="This needs a model that gives probabilities."
             )
         except NothingToShow:
-            self.scoring.cancel()
+            self.cancel(self.scores)
             self.scores.show_message("No score yet.")
             self._scored = None
             raise
@@ -66,13 +68,7 @@ class HypothesesPage(ApplicationPage):
         name, lines = (self.state.get("name", ""), self.state["lines"]) if self._own else self._example
         if (inputs := ([(each.label, each.model) for each in named_models], lines, weight)) != self._scored:
             self._scored = inputs
-            self.scoring.run(
-                accuracies,
-                *(named_models, name, lines, weight),
-                done=self.scores.show_figure,
-                failed=self.scores.show_message,
-                progress=lambda job: self.scores.show_progress("Scoring the lines…", job.fraction),
-            )
+            self.compute(accuracies, named_models, name, lines, weight, on=self.scores)
         lattice = rescoring.parse(self.options.text)
         self.compute(
             rescoring.rank,

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
+from lmexplorer.core.settings import Settings
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import button, column, label, named, row
 from lmexplorer.topics.labs.maxent.constraints import Solved, solved
@@ -16,9 +17,12 @@ _HELP = {
 }
 
 
-class MaxentPage(BasePage):
+class MaxentPage(BasePage[Settings]):
     """The state has "outcomes", "constraints" and "weights" as typed, and "step" (None: the solution)."""
 
+    name = "labs/maxent"
+    title = "Maximum entropy"
+    help = "The most uniform distribution that meets your constraints, step by step."
     uses_context = uses_models = False
 
     def build(self) -> None:

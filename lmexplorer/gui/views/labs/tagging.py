@@ -14,8 +14,11 @@ class Options(Tagging, TaggingView):
     pass
 
 
-class TaggingPage(TrainingPage):
-    options_type, settings_type = Options, Tagging
+class TaggingPage(TrainingPage[Options]):
+    name = "labs/tagging"
+    title = "Tagging"
+    help = "Parts of speech or entities by a baseline, an HMM, maxent and a CRF."
+    settings_type = Tagging
     train, draw = staticmethod(train), staticmethod(figure)
     examples: ClassVar = {
         "Parts of speech (model-labelled)": example("parts-of-speech.txt"),

@@ -15,8 +15,11 @@ class Options(Transliterating, TransliterationView):
     pass
 
 
-class TransliterationPage(TrainingPage):
-    options_type, settings_type = Options, Transliterating
+class TransliterationPage(TrainingPage[Options]):
+    name = "labs/transliteration"
+    title = "Transliteration"
+    help = "Learn to spell Latin letters in another script from pairs of words."
+    settings_type = Transliterating
     train, draw = staticmethod(train), staticmethod(figure)
     examples: ClassVar = {f"{script.title()} (model-written)": example(f"{script}.tsv") for script in SCRIPTS}
     folders = False

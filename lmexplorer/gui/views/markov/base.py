@@ -1,22 +1,24 @@
 """What the pages that draw a graph share."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from lmexplorer.figures.spec import Graph
 from lmexplorer.gui.dialogs.files import choose_target
-from lmexplorer.gui.views.page import BasePage
+from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import tell, tip
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.topics.markov.chain import Chain
+from lmexplorer.topics.markov.graph_figure import ChainOptions
 from lmexplorer.topics.markov.graphml import write_graphml
 from lmexplorer.topics.named_model import NamedModel
 
+ChainOptionsT = TypeVar("ChainOptionsT", bound=ChainOptions)
 
-class GraphPage(BasePage):
+
+class GraphPage(BasePage[OptionsT]):
     def build(self) -> None:
         self._saving = self.services.jobs.runner(self)
         self.controls.setSpacing(8)
@@ -46,7 +48,7 @@ class GraphPage(BasePage):
 class ModelChoice:
     """The one model that a page shows, kept under "model" in its state."""
 
-    def __init__(self, page: BasePage) -> None:
+    def __init__(self, page: BasePage[Any]) -> None:
         self.page, self.picker = page, ModelPicker()
         self.picker.setMinimumWidth(70)  # it gives way when the page is narrow
         self.picker.picked.connect(self._picked)
@@ -63,7 +65,7 @@ class ModelChoice:
         self.page.invalidate()
 
 
-class ChainPage(GraphPage):
+class ChainPage(GraphPage[ChainOptionsT]):
     """Draws the chain of one of the ticked models."""
 
     def build(self) -> None:
@@ -76,17 +78,3 @@ class ChainPage(GraphPage):
         if self._chain is None or self._chain[0] != (named_model.model, memory):
             self._chain = (named_model.model, memory), Chain(named_model.model, memory)
         return named_model, self._chain[1]
-
-    def work(
-        self,
-        function: Callable[..., Any],
-        named_model: NamedModel,
-        chain: Chain,
-        *args: Any,
-        then: Callable[[Any], object],
-    ) -> None:
-        """An n-gram model answers at once; any other is asked in a worker."""
-        if chain.ngram:
-            then(function(named_model, chain, *args))
-        else:
-            self.compute(function, named_model, chain, *args, then=then)

@@ -14,8 +14,13 @@ from lmexplorer.topics.markov.layout import Places
 _ROOM_FOR_BOTH = 46  # lines of text across
 
 
-class ExplorePage(ChainPage):
-    options_type = GraphOptions
+class ExplorePage(ChainPage[GraphOptions]):
+    name = "markov/graph"
+    title = "Graph"
+    help = (
+        "The states around the context and their likeliest arcs. Click a state to expand it, or an arc to "
+        "see why."
+    )
 
     def build(self) -> None:
         super().build()
@@ -48,8 +53,16 @@ class ExplorePage(ChainPage):
         if (about := (chain, self.context, options.replace(find=""))) != self._subject:
             self._subject, self._chosen, self._tidying = about, None, True
         toggled = [tuple(vocabulary.ids(words).tolist()) for words in self.state.get("toggled", [])]
-        self.work(
-            explore, named_model, chain, self.context, options, toggled, self._places(), then=self._show
+        self.compute(
+            explore,
+            named_model,
+            chain,
+            self.context,
+            options,
+            toggled,
+            self._places(),
+            then=self._show,
+            at_once=bool(chain.ngram),
         )
 
     def clicked(self, key: Any) -> None:

@@ -1,5 +1,6 @@
 """The stationary distribution and the entropy rate."""
 
+from typing import cast
 from weakref import WeakKeyDictionary
 
 from lmexplorer.gui.views.markov.base import ModelChoice
@@ -10,8 +11,10 @@ from lmexplorer.topics.markov.long_run_figure import LongRunOptions, stationary
 from lmexplorer.topics.markov.stationary import LongRun, long_run
 
 
-class LongRunPage(BasePage):
-    options_type = LongRunOptions
+class LongRunPage(BasePage[LongRunOptions]):
+    name = "markov/long-run"
+    title = "Long run"
+    help = "The stationary distribution and the entropy rate of an n-gram model's whole chain."
     uses_context = False
 
     def build(self) -> None:
@@ -32,4 +35,4 @@ class LongRunPage(BasePage):
         if named_model.model in self._solved:
             show(self._solved[named_model.model])
         else:
-            self.compute(long_run, named_model.model, then=show)
+            self.compute(long_run, cast(NgramModel, named_model.model), then=show)

@@ -4,8 +4,13 @@ from lmexplorer.gui.views.markov.base import ChainPage
 from lmexplorer.topics.markov.path_figures import SentenceOptions, sentence_path
 
 
-class SentencePage(ChainPage):
-    options_type = SentenceOptions
+class SentencePage(ChainPage[SentenceOptions]):
+    name = "markov/sentence"
+    title = "Sentence path"
+    help = (
+        "Type a sentence to light its path, with the product of its arcs or the place where the chain "
+        "rejects it."
+    )
     uses_context = False
 
     def build(self) -> None:
@@ -14,4 +19,5 @@ class SentencePage(ChainPage):
         self.controls.setStretchFactor(self.bar, 1)
 
     def refresh(self) -> None:
-        self.work(sentence_path, *self.chain(), self.options, then=self.canvas.show_figure)
+        named_model, chain = self.chain()
+        self.compute(sentence_path, named_model, chain, self.options, at_once=bool(chain.ngram))

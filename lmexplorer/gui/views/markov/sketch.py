@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
 
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.settings import Settings
 from lmexplorer.figures.spec import Graph
 from lmexplorer.gui.views.markov.base import GraphPage
 from lmexplorer.gui.views.page import NothingToShow
@@ -17,7 +18,10 @@ from lmexplorer.topics.markov.sketch_figure import Selection, sketched
 _COLUMNS = ("From", "To", "True p", "Model m")
 
 
-class SketchPage(GraphPage):
+class SketchPage(GraphPage[Settings]):
+    name = "markov/draw"
+    title = "Draw your own"
+    help = "Draw a small chain, and see its entropy rate and the cross-entropy of a model against it."
     uses_context = uses_models = False
 
     def build(self) -> None:

@@ -1,6 +1,7 @@
 """A random walk that writes text."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QHideEvent
@@ -12,13 +13,15 @@ from lmexplorer.topics.markov.chain import Step
 from lmexplorer.topics.markov.path_figures import WalkOptions, random_walk
 
 
-class WalkPage(ChainPage):
-    options_type = WalkOptions
+class WalkPage(ChainPage[WalkOptions]):
+    name = "markov/walk"
+    title = "Random walk"
+    help = "Watch the chain write text, one arc at a time."
 
     def build(self) -> None:
         super().build()
         self._clock = QTimer(self)
-        self._clock.timeout.connect(lambda: None if self.job_runner.busy else self._step())
+        self._clock.timeout.connect(lambda: None if self.busy else self._step())
         self.play = button("Play", lambda: self._play(not self._clock.isActive()), "Keep walking, or pause.")
         step = button("Step", self._step, "Take one arc, chosen by its probability.")
         self.menu.addAction("Start another walk", self._again)
@@ -38,8 +41,16 @@ class WalkPage(ChainPage):
             self._clock.setInterval(interval)
         if (about := (chain, self.context, options.seed)) != self._subject:
             self._subject, self._walk, self._length = about, [], 0
-        self.work(
-            random_walk, named_model, chain, self.context, options, self._walk, self._length, then=self._show
+        self.compute(
+            random_walk,
+            named_model,
+            chain,
+            self.context,
+            options,
+            self._walk,
+            self._length,
+            then=self._show,
+            at_once=bool(chain.ngram),
         )
 
     def say(
@@ -76,4 +87,4 @@ class WalkPage(ChainPage):
         self.invalidate()
 
     def _again(self) -> None:
-        self.set_options(seed=(self.options.seed + 1) % 2**31)
+        self.set_options(replace(self.options, seed=(self.options.seed + 1) % 2**31))

@@ -1,13 +1,17 @@
 """Samples from every ticked model."""
 
+from dataclasses import replace
+
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import button
 from lmexplorer.topics.next_word.samples_figure import samples
 from lmexplorer.topics.next_word.sampling import Sampling
 
 
-class GeneratePage(BasePage):
-    options_type = Sampling
+class GeneratePage(BasePage[Sampling]):
+    name = "next-word/generate"
+    title = "Generate"
+    help = "Sentences sampled from each model, with the stretches that are copied from the corpus marked."
 
     def build(self) -> None:
         self.again = button("Sample again", self._next_seed, "Try the next seed.")
@@ -17,4 +21,4 @@ class GeneratePage(BasePage):
         self.compute(samples, self.ticked_models(), self.corpus, self.context, self.options)
 
     def _next_seed(self) -> None:
-        self.set_options(seed=(self.options.seed + 1) % 2**31)
+        self.set_options(replace(self.options, seed=(self.options.seed + 1) % 2**31))

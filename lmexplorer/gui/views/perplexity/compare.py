@@ -1,6 +1,6 @@
 """Every ticked model on every text."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
 
@@ -30,8 +30,10 @@ class CompareOptions(Settings):
     )
 
 
-class ComparePage(ScoredPage):
-    options_type = CompareOptions
+class ComparePage(ScoredPage[CompareOptions]):
+    name = "perplexity/compare"
+    title = "Compare"
+    help = "Every ticked model on the dev text, the test text and any texts that you add."
 
     def build(self) -> None:
         super().build()
@@ -51,7 +53,7 @@ class ComparePage(ScoredPage):
     def restore(self) -> None:
         super().restore()
         if self.outlived(self.state):
-            self.set_options(test=False)
+            self.set_options(replace(self.options, test=False))
 
     def figures(self) -> list[Figure]:
         shown = super().figures()

@@ -6,7 +6,7 @@ from typing import Any
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from lmexplorer.core.store import Record
-from lmexplorer.gui.views.page import BasePage
+from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.views.perplexity.add_text import AddTextDialog
 from lmexplorer.gui.widgets.parts import button
 from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
@@ -20,7 +20,7 @@ from lmexplorer.topics.perplexity.texts import NamedText, TextShelf
 _MEMO = Memo()
 
 
-class ScoredPage(BasePage):
+class ScoredPage(BasePage[OptionsT]):
     uses_context = False
 
     def build(self) -> None:
@@ -81,9 +81,9 @@ class ScoredPage(BasePage):
             if quietly:
                 then()
 
-        if missing and quietly:
-            self.job_runner.run(work_out, missing, done=lambda _: then(), failed=self.say, partial=arrived)
-        elif missing:
+        if missing:
+            if quietly:
+                self.keep_figure()
             self.compute(work_out, missing, then=lambda _: then(), partial=arrived)
         return bool(missing)
 
@@ -100,7 +100,7 @@ class ScoredPage(BasePage):
             self.invalidate()
 
 
-class ReadingPage(ScoredPage):
+class ReadingPage(ScoredPage[OptionsT]):
     """One text under one model."""
 
     def build(self) -> None:

@@ -4,8 +4,10 @@ from lmexplorer.gui.views.perplexity.scored import ReadingPage
 from lmexplorer.topics.perplexity.text_figure import SentenceOptions, Token, sentence_table
 
 
-class SentencesPage(ReadingPage):
-    options_type = SentenceOptions
+class SentencesPage(ReadingPage[SentenceOptions]):
+    name = "perplexity/sentences"
+    title = "Sentences"
+    help = "The sentences that surprise a model most, and least."
 
     def build(self) -> None:
         super().build()

@@ -30,10 +30,12 @@ _AUTOMATIC = -1
 _MOST_PAIRS = 2
 
 
-class SweepPage(BasePage):
+class SweepPage(BasePage[SweepOptions]):
     """`state` holds "sweeps", a record for each, and "shown": its number, or -1 for the automatic one."""
 
-    options_type = SweepOptions
+    name = "perplexity/sweep"
+    title = "Sweeps"
+    help = "Perplexity against order, training size or any other setting. Click a point to make it a model."
     uses_context = False
 
     def build(self) -> None:
@@ -100,7 +102,7 @@ class SweepPage(BasePage):
             record.update(self._stamped(Sweep.restore(record)))
             self._run(record)
         elif record is self._automatic and Sweep.restore(record).missing:
-            self._submit(self.job_runner, record, done=lambda _: self._draw(), failed=self.say)
+            self._submit(self._runners[self.canvas], record, done=lambda _: self._draw(), failed=self.say)
         self._draw()
 
     def _draw(self) -> None:
@@ -120,7 +122,9 @@ class SweepPage(BasePage):
             (self.keep, current and best is not None and can_become_model(sweep, best)),
         ):
             widget.setVisible(wanted)
-        if not (sweep.points or (busy and record is self._running if own else self.job_runner.busy)):
+        if not (
+            sweep.points or (busy and record is self._running if own else self._runners[self.canvas].busy)
+        ):
             self.say(sweep.notices[-1] if sweep.notices else "This sweep was stopped before its first point.")
         elif not sweep.points:
             self.canvas.show_progress("Working out the first point…")
@@ -187,7 +191,7 @@ class SweepPage(BasePage):
         self._kept.append(self._stamped(sweep))
         self.state["shown"] = len(self._kept) - 1
         # Many training curves would squeeze the dev curves that are being compared into one line.
-        self.set_options(train=len(sweep.candidates) <= _MOST_PAIRS)
+        self.set_options(replace(self.options, train=len(sweep.candidates) <= _MOST_PAIRS))
         self._run(self._kept[-1])
         self._draw()
 

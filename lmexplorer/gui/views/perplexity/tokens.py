@@ -21,8 +21,10 @@ from lmexplorer.topics.perplexity.text_figure import (
 from lmexplorer.topics.perplexity.texts import NamedText
 
 
-class TokensPage(ReadingPage):
-    options_type = TokenOptions
+class TokensPage(ReadingPage[TokenOptions]):
+    name = "perplexity/tokens"
+    title = "Coloured text"
+    help = "A text shaded by each token's surprisal or rank, or by the difference between two models."
 
     def build(self) -> None:
         super().build()
@@ -36,7 +38,7 @@ class TokensPage(ReadingPage):
             turner.setAccessibleName(name)
             self.controls.addWidget(turner)
 
-        self.rivals, self._rivals_runner = self.new_canvas(), self.services.jobs.runner(self)
+        self.rivals = self.new_canvas()
         self.lines = button("Concordance", self._concordance, "This token's lines in the training text.")
         whole = button("Distribution", self._distribution, "Open its context under Next word.")
         self.detail = QWidget()
@@ -93,14 +95,13 @@ class TokensPage(ReadingPage):
         self._position, word = position, int(scored.ids[position])
         self.services.explain.emit(Probability(named_model, scored.ids[:position], word))
         self.detail.show()
-        self._rivals_runner.run(
+        self.compute(
             rivals_plot,
             named_model,
             scored.ids,
             position,
             spelt(text, scored, position, position + 1)[0],
-            done=self.rivals.show_figure,
-            failed=self.rivals.show_message,
+            on=self.rivals,
         )
 
     def _concordance(self) -> None:

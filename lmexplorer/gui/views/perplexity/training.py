@@ -30,8 +30,10 @@ def _curve(entry: ShelfEntry) -> Sequence[CurvePoint]:
     return entry.curve or (entry.model.training.curve if entry.model and not entry.job else ())
 
 
-class TrainingPage(BasePage):
-    options_type = TrainingOptions
+class TrainingPage(BasePage[TrainingOptions]):
+    name = "perplexity/training"
+    title = "Training"
+    help = "Training and dev perplexity, drawn while a model trains."
     uses_context = False
 
     def build(self) -> None:

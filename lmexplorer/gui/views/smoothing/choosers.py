@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import count
+from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QMenu, QPushButton
 
@@ -14,7 +15,7 @@ from lmexplorer.topics.smoothing.methods import smoothers
 class MethodsButton(QPushButton):
     """Ticks several methods, and keeps their names in the page's state under "methods"."""
 
-    def __init__(self, page: BasePage, usual: Sequence[str], scores: bool = True) -> None:
+    def __init__(self, page: BasePage[Any], usual: Sequence[str], scores: bool = True) -> None:
         super().__init__("Methods")
         self.setToolTip(tip("Which methods to compare. They need not be on the shelf."))
         self._page, self._usual = page, usual
@@ -43,7 +44,7 @@ class MethodsButton(QPushButton):
 class MethodPicker(QComboBox):
     """Picks one method, and keeps its name in the page's state under "method"."""
 
-    def __init__(self, page: BasePage, names: Iterable[str], usual: str) -> None:
+    def __init__(self, page: BasePage[Any], names: Iterable[str], usual: str) -> None:
         super().__init__()
         named(self, "Method", "The smoothing method.")
         self._page, self._usual, kinds = page, usual, smoothers()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import setting
@@ -16,8 +17,10 @@ from lmexplorer.topics.smoothing.compare_figure import SmoothingOptions, compari
 from lmexplorer.topics.smoothing.methods import Trial, smoothers
 from lmexplorer.topics.smoothing.tables_figure import TableOptions, pair_tables
 
+BarOptionsT = TypeVar("BarOptionsT", bound=SmoothingOptions)
 
-class BarsPage(LivePage):
+
+class BarsPage(LivePage[BarOptionsT]):
     def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
         plot = comparison(raw, named_models, self.context, self.options)
         self.canvas.show_figure(plot)
@@ -28,8 +31,13 @@ class BarsPage(LivePage):
         return [*shown, self._summary] if (shown := super().figures()) else []
 
 
-class ShelfPage(BarsPage):
-    options_type = SmoothingOptions
+class ShelfPage(BarsPage[SmoothingOptions]):
+    name = "smoothing/models"
+    title = "Your models"
+    help = (
+        "Raw against smoothed probabilities for the ticked models, and the mass that each moves to unseen "
+        "words."
+    )
 
     def build(self) -> None:
         super().build()
@@ -61,8 +69,10 @@ class MethodOptions(SmoothingOptions):
     order: int = setting(3, "The n of the n-gram, for every method here.", low=1, high=10)
 
 
-class MethodsPage(BarsPage):
-    options_type = MethodOptions
+class MethodsPage(BarsPage[MethodOptions]):
+    name = "smoothing/methods"
+    title = "Methods"
+    help = "Any smoothing methods side by side, with sliders that move the picture and the dev perplexity."
 
     def build(self) -> None:
         super().build()
@@ -75,8 +85,10 @@ class MethodsPage(BarsPage):
         self.try_methods(self.options.order, names)
 
 
-class TablesPage(LivePage):
-    options_type = TableOptions
+class TablesPage(LivePage[TableOptions]):
+    name = "smoothing/tables"
+    title = "Tables"
+    help = "The counts and probabilities of word pairs, before and after smoothing."
     wide = True
 
     def build(self) -> None:

@@ -14,16 +14,20 @@ from lmexplorer.topics.smoothing.counts_figure import (
 from lmexplorer.topics.smoothing.sparse_figure import SparseOptions, sparse_data
 
 
-class CountsPage(BasePage):
-    options_type = CountOptions
+class CountsPage(BasePage[CountOptions]):
+    name = "smoothing/counts"
+    title = "Good-Turing"
+    help = "Counts of counts with the fitted line, and the adjusted counts that come of them."
     uses_context = uses_models = False
 
     def refresh(self) -> None:
         self.compute(good_turing, self.corpus, self.options)
 
 
-class HeldOutPage(BasePage):
-    options_type = HeldOutOptions
+class HeldOutPage(BasePage[HeldOutOptions]):
+    name = "smoothing/held-out"
+    title = "Held-out"
+    help = "What a count is worth in new text, beside each method's adjusted count."
     uses_context = uses_models = False
 
     def build(self) -> None:
@@ -36,8 +40,10 @@ class HeldOutPage(BasePage):
         self.compute(held_out_counts, self.corpus, styles, self.options)
 
 
-class ContinuationPage(BasePage):
-    options_type = ContinuationOptions
+class ContinuationPage(BasePage[ContinuationOptions]):
+    name = "smoothing/continuation"
+    title = "Continuation"
+    help = "Words that are common but follow few others: the reason for Kneser-Ney."
     uses_context = uses_models = False
 
     def build(self) -> None:
@@ -59,8 +65,10 @@ class ContinuationPage(BasePage):
         self.outliers.show()
 
 
-class SparsePage(BasePage):
-    options_type = SparseOptions
+class SparsePage(BasePage[SparseOptions]):
+    name = "smoothing/sparse"
+    title = "Sparse data"
+    help = "How much of a new text was never seen in training, by order and by training size."
     uses_context = uses_models = False
 
     def refresh(self) -> None:

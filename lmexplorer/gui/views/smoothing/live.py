@@ -8,7 +8,7 @@ from typing import ClassVar
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from lmexplorer.gui.views.page import BasePage
+from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.views.smoothing.card import Card
 from lmexplorer.gui.views.smoothing.choosers import styles_for
 from lmexplorer.gui.widgets.parts import STRETCH, column, row, tip
@@ -24,7 +24,7 @@ _WAIT_SECONDS = 0.025
 _THREAD = ThreadPoolExecutor(1)
 
 
-class LivePage(BasePage):
+class LivePage(BasePage[OptionsT]):
     """The state's "turned" holds what the sliders have changed, by shelf label or as in "katz 3"."""
 
     wide: ClassVar[bool] = False

@@ -21,10 +21,12 @@ class SizeOptions(Shrinking):
     table: bool = setting(False, "List every model's numbers.", label="As a table")
 
 
-class SizePage(BasePage):
+class SizePage(BasePage[SizeOptions]):
     """The state's "measured" has the method's `name`, a `label`, the `corpus` in words, and the `points`."""
 
-    options_type = SizeOptions
+    name = "smoothing/size"
+    title = "Size"
+    help = "What pruning and quantising save in bytes, and cost in perplexity."
     uses_context = uses_models = False
 
     def build(self) -> None:
