@@ -7,7 +7,7 @@ import lmexplorer
 from benchmarks.measure import Skipped, brief, need_module, need_program, timed
 from benchmarks.presage import presage_savings
 from lmexplorer.text.loading import Source
-from lmexplorer.topics.keyboard.simulator import Trial, simulate
+from lmexplorer.topics.keyboard.simulator import SimulationSettings, simulate
 from lmexplorer.topics.labs.classifying import lab as classifying
 from lmexplorer.topics.labs.tagging import lab as tagging
 from lmexplorer.topics.labs.tagging.reading import read_tagged
@@ -24,7 +24,9 @@ def _listed(figures):
 
 
 def _savings(train, text, model="modified-kneser-ney"):
-    return simulate(lmexplorer.train(lmexplorer.load_corpus(train), model), text, Trial(_SUGGESTIONS))
+    return simulate(
+        lmexplorer.train(lmexplorer.load_corpus(train), model), text, SimulationSettings(_SUGGESTIONS)
+    )
 
 
 def keystrokes(data):

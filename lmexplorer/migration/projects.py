@@ -3,6 +3,7 @@
 from lmexplorer.core.store import Record
 from lmexplorer.migration.models import upgrade_model
 from lmexplorer.migration.text import upgrade_corpus, upgrade_vocabulary
+from lmexplorer.migration.typing_pane import upgrade_typing
 
 
 def upgrade_project(project: Record) -> Record:
@@ -10,7 +11,14 @@ def upgrade_project(project: Record) -> Record:
         "corpus": project["corpus"] and upgrade_corpus(project["corpus"]),
         "vocabularies": [upgrade_vocabulary(vocabulary) for vocabulary in project["vocabularies"]],
         "entries": [_upgrade_entry(entry) for entry in project["entries"]],
+        "views": {name: _upgrade_view(name, view) for name, view in project["views"].items()},
     }
+
+
+def _upgrade_view(name: str, view: Record) -> Record:
+    if name == "typing":
+        return upgrade_typing(view)
+    return view
 
 
 def _upgrade_entry(entry: Record) -> Record:

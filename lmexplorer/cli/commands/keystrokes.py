@@ -8,24 +8,26 @@ from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
 from lmexplorer.models.registry import load_model
 from lmexplorer.text.readers.sources import read_text
-from lmexplorer.topics.keyboard.simulator import Trial, simulate, written
+from lmexplorer.topics.keyboard.simulator import SimulationSettings, simulate, written
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("text", metavar="TEXT", help="a file or a folder")
-    add_settings(parser, Trial)
+    add_settings(parser, SimulationSettings)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> None:
-    trial = settings_from(args, Trial)
+    settings = settings_from(args, SimulationSettings)
     with Terminal() as monitor:
         model = load_model(args.model, monitor)
         text = read_text(args.text, model.vocabulary.reading.for_other_files(), monitor.part(0, 0.01))
-        result = simulate(model, written(text, text.tokens), trial, monitor)
+        result = simulate(model, written(text, text.tokens), settings, monitor)
     if args.json:
-        print_json({"savings": result.savings, "ceiling": result.ceiling} | asdict(result) | trial.values())
+        print_json(
+            {"savings": result.savings, "ceiling": result.ceiling} | asdict(result) | settings.values()
+        )
         return
     print_facts(
         [

@@ -8,7 +8,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model, likeliest
 from lmexplorer.text.typed import spans
 from lmexplorer.topics.decoding import Path, beam_search
-from lmexplorer.topics.keyboard.typist import Typist
+from lmexplorer.topics.keyboard.suggester import Suggester
 
 _WIDTH, _CHOICES = 8, 12
 _WHOLE = 0.5
@@ -19,8 +19,8 @@ _FLOOR = 1e-12
 
 def expand(model: Model, learned: list[str], before: str, line: str, monitor: Monitor = SILENT) -> str:
     """The likeliest reading of `line`, each of whose words may be cut short. `before` is its context."""
-    typist = Typist(model, learned)
-    words = [span for span in spans(line, typist.context.reading) if span.token[0].isalnum()]
+    suggester = Suggester(model, learned)
+    words = [span for span in spans(line, suggester.context.reading) if span.token[0].isalnum()]
     edges = [0, *(span.stop for span in words)]
 
     def extend(beam: list[Path]) -> Iterator[Path]:
@@ -29,18 +29,20 @@ def expand(model: Model, learned: list[str], before: str, line: str, monitor: Mo
         start, stop, token = words[at]
         gap, typed = line[edges[at] : start], line[start:stop]
         for path in beam:
-            typist.move(before + "".join(path.labels) + gap + typed)
-            forecast, lexicon = typist.forecast(), typist.predictor.lexicon
+            suggester.move(before + "".join(path.labels) + gap + typed)
+            forecast, lexicon = suggester.forecast(), suggester.predictor.lexicon
             # A number, or a character of a script without spaces, is never short for anything.
             among = (
-                lexicon.starting(token) if typist.context.prefix and token[0].isalpha() else lexicon.ids([])
+                lexicon.starting(token)
+                if suggester.context.prefix and token[0].isalpha()
+                else lexicon.ids([])
             )
-            among = among[(among < typist.predictor.known) | (forecast.p[among] > 0)]
+            among = among[(among < suggester.predictor.known) | (forecast.p[among] > 0)]
             whole = [word for word in among.tolist() if forecast.words[word] == token]
             for word in dict.fromkeys([*whole, *likeliest(forecast.p, _CHOICES, among).tolist()]):
                 full = forecast.words[word]
                 channel = _WHOLE if full == token else (1 - _WHOLE) / max(len(full) - 1, 1)
-                spelt = typed if full == token != typed else typist.spell(full)
+                spelt = typed if full == token != typed else suggester.spell(full)
                 yield path.then(gap + spelt, np.log2(channel * max(forecast.p[word], _FLOOR)))
             if not len(among):
                 yield path.then(gap + typed, np.log2(_FLOOR))

@@ -12,7 +12,7 @@ from lmexplorer.topics.decoding import Path, beam_search
 _WIDTH, _LONGEST = 8, 16
 
 
-class Speller:
+class CharacterCompleter:
     def __init__(self, model: Model) -> None:
         self.model = model
         # A token is a letter with its marks. Anything else ends a word, but for an apostrophe.

@@ -11,30 +11,32 @@ from lmexplorer.text.text import END, SYMBOLS
 from lmexplorer.text.typed import Span, spans
 from lmexplorer.text.vocabulary import Vocabulary
 
-_FRESH, _LEAST = 240, 80
+_CONTEXT_CHARACTERS, _FEWEST_CHARACTERS = 240, 80
 """After a jump or a paste, this many characters are read; and again when fewer than this are left."""
 _MOST_REREAD = 24  # tokens
 
 
-class Change(NamedTuple):
-    """The finished tokens that an edit took away, and those that it added, as they were typed."""
+class TokenChange(NamedTuple):
+    """The finished tokens that an edit took away, and those that it added, with their capitals."""
 
-    removed: list[str]
-    added: list[str]
+    removed: list[Span]
+    added: list[Span]
 
 
 def word_reading(reading: Reading) -> Reading:
-    """The typist works in words even when the model works in characters."""
+    """Whole words are suggested, even when the model works in characters."""
     return reading.replace(tokens="words") if reading.tokens == "characters" else reading
 
 
 def lead_in(text: str, position: int) -> int:
     """Where to start reading so as to have enough context for `position`."""
-    start = max(position - _FRESH, 0)
-    return start and max(text.find(" ", start, position - _LEAST) + 1, start)
+    start = max(position - _CONTEXT_CHARACTERS, 0)
+    if start == 0:
+        return 0
+    return max(text.find(" ", start, position - _FEWEST_CHARACTERS) + 1, start)
 
 
-class Context:
+class TypedContext:
     """The finished tokens, and the word that is being typed.
 
     Reading goes on from one fixed place for as long as it can, so a recurrent model need not start again.
@@ -49,10 +51,12 @@ class Context:
         """The unfinished word as a token. It is typed as `text[start:]`."""
         self.start = self.anchor = 0
 
-    def move(self, text: str) -> Change:
+    def move(self, text: str) -> TokenChange:
         """Make `text` the text before the cursor."""
-        same = _shared_length(self.text, text)
-        jumped = len(text) - same > _FRESH or (self.anchor > 0 and same < self.anchor + _LEAST)
+        same = shared_length(self.text, text)
+        jumped = len(text) - same > _CONTEXT_CHARACTERS or (
+            self.anchor > 0 and same < self.anchor + _FEWEST_CHARACTERS
+        )
         kept = 0 if jumped else self._settled(same)
         if jumped:
             self.anchor, self.spans = lead_in(text, len(text)), []
@@ -67,7 +71,7 @@ class Context:
         new = [] if jumped else self._as_typed(kept)
         while old and new and old[0] == new[0]:
             del old[0], new[0]
-        return Change(old, new)
+        return TokenChange(old, new)
 
     def last(self, count: int) -> list[str]:
         """The last finished tokens. The text starts as if a sentence had just ended."""
@@ -87,14 +91,14 @@ class Context:
                 return False
         return True
 
-    def _as_typed(self, first: int) -> list[str]:
+    def _as_typed(self, first: int) -> list[Span]:
         """Tokens with their capitals, unless those only mark the start of a sentence."""
-        return [
-            rules.normal(self.text[start:stop], self.reading)
-            if token[0].isalnum() and not self.opens(i)
-            else token
-            for i, (start, stop, token) in enumerate(self.spans[first:], first)
-        ]
+        found = []
+        for i, (start, stop, token) in enumerate(self.spans[first:], first):
+            if token[0].isalnum() and not self.opens(i):
+                token = rules.normal(self.text[start:stop], self.reading)
+            found.append(Span(start, stop, token))
+        return found
 
     def _settled(self, same: int) -> int:
         """How many tokens stand whatever follows the first `same` characters."""
@@ -106,8 +110,11 @@ class Context:
         while kept > least and (gaps < 2 or self.spans[kept].token == SYMBOLS[END]):
             kept -= 1
             start, _, token = self.spans[kept]
-            gaps += token != SYMBOLS[END] and self.text[start - 1 : start].isspace()
-        return kept - (kept > 0 and self.spans[kept].token == SYMBOLS[END])
+            if token != SYMBOLS[END] and self.text[start - 1 : start].isspace():
+                gaps += 1
+        if kept > 0 and self.spans[kept].token == SYMBOLS[END]:
+            kept -= 1
+        return kept
 
     def _unfinished(self, text: str, found: list[Span]) -> int:
         """How many of the last tokens make up the word being typed: two for "don'"."""
@@ -125,7 +132,8 @@ class Context:
         return 0
 
 
-def _shared_length(a: str, b: str) -> int:
+def shared_length(a: str, b: str) -> int:
+    """How many characters two strings start with in common."""
     low, high = 0, min(len(a), len(b))
     if a[:high] == b[:high]:
         return high

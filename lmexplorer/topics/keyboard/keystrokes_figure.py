@@ -8,27 +8,33 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Line, Plot, Rule
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.keyboard.simulator import Keystrokes, Trial, simulate, written
+from lmexplorer.topics.keyboard.simulator import Keystrokes, SimulationSettings, simulate, written
 from lmexplorer.topics.named_model import NamedModel, caption
 
 COUNTS = (1, 2, 3, 5, 7, 10)
+_PARTS = {
+    "test": "the test text.",
+    "dev": "the dev text, as the corpus has no test text. Models may have been tuned on it.",
+    "train": "the training text, as nothing is held out. Expect to save less on new text.",
+}
+"""The parts of a corpus that may be typed, in order of preference."""
 
 
 @dataclass(frozen=True)
 class KeystrokesOptions(Settings):
     characters: int = setting(
-        2000, "How much of the test text is typed. More is steadier, and slower.", low=100, high=100_000
+        2000, "How much of the text is typed. More is steadier, and slower.", low=100, high=100_000
     )
     learn: bool = setting(True, "Learn from the text as it is typed, as the pane does.")
 
 
 def _sample(corpus: Corpus, characters: int) -> tuple[str, str]:
-    """The beginning of the first part that the corpus has, and its name."""
-    name = next(name for name in ("test", "dev", "train") if len(corpus.ids(name)))
+    """The beginning of the first part that the corpus has, and what to call that part."""
+    name = next(name for name in _PARTS if len(corpus.ids(name)))
     part = corpus.parts[name]
     text = written(part.text, part.tokens()[:characters])
     whole_words = text[: characters + 1].rpartition(" ")[0] if len(text) > characters else text
-    return whole_words or text[:characters], name.replace("train", "training")
+    return whole_words or text[:characters], _PARTS[name]
 
 
 def _tip(named_model: NamedModel, count: int, result: Keystrokes) -> str:
@@ -42,17 +48,18 @@ def keystrokes(
     text, part = _sample(corpus, options.characters)
     lines: list[Line] = []
     ceilings, runs = set(), len(named_models) * len(COUNTS)
-    seen = " The models have seen this text, which flatters them." * (part == "training")
     for named_model in named_models:
         results = []
         for run, count in enumerate(COUNTS, len(lines) * len(COUNTS)):
             stage = monitor.part(run / runs, (run + 1) / runs)
-            results.append(simulate(named_model.model, text, Trial(count, options.learn), stage))
+            results.append(simulate(named_model.model, text, SimulationSettings(count, options.learn), stage))
         tips = [_tip(named_model, count, result) for count, result in zip(COUNTS, results, strict=True)]
         savings = [result.savings for result in results]
         lines.append(Line(COUNTS, savings, label=named_model.label, style=named_model.style, tips=tips))
         ceilings.add(results[0].ceiling)
-    single = " Its words are single characters, so a suggestion saves nothing." * (max(ceilings) < 0.01)
+    subtitle = f"Typing the first {formats.count(len(text))} characters of {part}"
+    if max(ceilings) < 0.01:
+        subtitle += " Its words are single characters, so a suggestion saves nothing."
     lowest = min(min(line.y) for line in lines)
     return Plot(
         lines,
@@ -64,7 +71,7 @@ def keystrokes(
             Rule("y", max(ceilings), f"Ceiling {formats.percent(max(ceilings))}: one key for each known word")
         ],
         title="Keystrokes saved by taking every right suggestion",
-        subtitle=f"{formats.count(len(text))} characters of the {part} text.{seen}{single}",
+        subtitle=subtitle,
         caption=f"{caption(named_models)} A letter, a space and a selection cost one key each; a selection "
         f"adds the space. Learning is {'on' if options.learn else 'off'}.",
     )

@@ -1,11 +1,11 @@
-"""Learning from the typist: n-gram counts of what was typed, laid over a model that itself never changes.
+"""Learning from the user: n-gram counts of what was typed, laid over a model that itself never changes.
 
 Each order in turn, from single words up to trigrams, is smoothed towards the estimate below it:
 
     P(w | h) = (c(h w) + α · P_lower(w)) / (c(h) + α)
 
-Before that, a word that the typist uses more often than the corpus does is boosted in every context (Kneser,
-Peters and Klakow, 1997). Both count for more when the typist's text is unlike the corpus.
+Before that, a word that the user uses more often than the corpus does is boosted in every context (Kneser,
+Peters and Klakow, 1997). Both count for more when the user's text is unlike the corpus.
 """
 
 from collections.abc import Iterator, Sequence
@@ -16,9 +16,8 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.terms import Quantity
 from lmexplorer.models.working import Step
-from lmexplorer.topics.keyboard.context import Change
+from lmexplorer.topics.keyboard.learned_words import MOST_TOKENS
 
-MOST_TOKENS = 20_000
 _PRIORS = ((2500, 49), (20, 8), (20, 8))
 """α = (a + b · c(h)) / novelty for each order, so however much is typed the model keeps a share."""
 _BOOST, _BOOST_GROWTH, _BOOST_PRIOR = 0.4, 0.4, 250
@@ -29,16 +28,7 @@ _HALF_WEIGHT = 300
 _RECENCY = 1 / (1 + np.arange(MOST_TOKENS)[::-1] / _HALF_WEIGHT)
 
 
-def learn(learned: list[str], change: Change) -> None:
-    """Note an edit in the list of typed tokens. What is deleted straight after it was typed is forgotten."""
-    if change.removed and learned[-len(change.removed) :] == change.removed:
-        del learned[-len(change.removed) :]
-    learned += change.added
-    if len(learned) > MOST_TOKENS:
-        del learned[: -MOST_TOKENS * 9 // 10]
-
-
-class Habits:
+class TypedCounts:
     """What the typed tokens say about the word after one history."""
 
     def __init__(self, typed: Ints, history: Sequence[int], shares: Floats, modelled: int) -> None:
@@ -81,7 +71,7 @@ class Habits:
         return float((a + b * self._counts[n].sum()) / self._novelty)
 
     def _boosts(self, p: Floats) -> Floats:
-        """(the typist's rate / the corpus's rate)^β, scaled so that the total mass stays the same."""
+        """(the user's rate / the corpus's rate)^β, scaled so that the total mass stays the same."""
         counts, beta = self._counts[0], _BOOST * self._novelty**_BOOST_GROWTH
         boosts, used = np.ones(len(p)), np.flatnonzero(counts > 0)
         boosts[used] = (1 + counts[used] / (_BOOST_PRIOR * self._shares[used])) ** beta
@@ -91,4 +81,5 @@ class Habits:
 
 
 def _smooth(count: Any, total: Any, lower: Any, prior: Any) -> Any:
+    """The formula above: on arrays to compute, and on quantities to explain."""
     return (count + prior * lower) / (total + prior)

@@ -64,12 +64,16 @@ class Lexicon:
             found[self._matching(longer, letter + rest, at + 1)] = True
             found[self._matching(right, rest[:1] + letter + rest[1:], at)] = True
             right = self._matching(right, letter, at)
+            if not len(right):
+                break  # a later slip would be a second one
         found[right] = False
         return np.flatnonzero(found)
 
     def _matching(self, ids: Ints, letters: str, offset: int) -> Ints:
         # A word that is too short fails at the line break that ends it.
         for at, letter in enumerate(letters, offset):
+            if not len(ids):
+                break
             ids = ids[self._letters[self._starts[ids] + at] == ord(letter)]
         return ids
 

@@ -1,4 +1,4 @@
-"""The probability of every word at the cursor: the model's, the rare words', and the typist's own."""
+"""The probability of every word at the cursor: the model's, the rare words', and those that were typed."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +12,9 @@ from lmexplorer.models.working import Step, Working
 from lmexplorer.text import rules
 from lmexplorer.text.text import SYMBOLS, UNK
 from lmexplorer.text.vocabulary import Vocabulary
-from lmexplorer.topics.keyboard.characters import Speller
-from lmexplorer.topics.keyboard.context import Context, lead_in
-from lmexplorer.topics.keyboard.learning import Habits
+from lmexplorer.topics.keyboard.characters import CharacterCompleter
+from lmexplorer.topics.keyboard.context import TypedContext, lead_in
+from lmexplorer.topics.keyboard.learning import TypedCounts
 from lmexplorer.topics.keyboard.lexicon import Lexicon
 
 _RARE_SHARE = 0.4
@@ -25,7 +25,7 @@ _UNSETTLED = 64  # typed tokens that may have been taken back
 
 
 @dataclass(frozen=True, eq=False)
-class Forecast:
+class NextWordProbabilities:
     """The next word after one context. Its arrays are indexed by the lexicon's ids."""
 
     model: Model
@@ -34,11 +34,11 @@ class Forecast:
     """None for a model of characters."""
     own: Floats
     """Before learning."""
-    habits: Habits
+    typed_counts: TypedCounts
 
     @cached_property
     def p(self) -> Floats:
-        return self.habits.adapt(self.own)
+        return self.typed_counts.adapt(self.own)
 
     def working(self, word: int) -> Working:
         vocabulary, context = self.model.vocabulary, self.context
@@ -55,16 +55,20 @@ class Forecast:
             own = Working((*steps, Step(name, share, remark)))
         else:
             own = Working((Step(name, Quantity(0), "The corpus does not have this word."),))
-        learned = tuple(self.habits.steps(self.own, word, self.words, own.steps[-1].name))
+        learned = tuple(self.typed_counts.steps(self.own, word, self.words, own.steps[-1].name))
         return Working(own.steps + learned) if learned else own
 
 
 class Predictor:
     def __init__(self, model: Model) -> None:
-        self.model, self.context = model, Context(model.vocabulary)
-        self.speller = Speller(model) if model.vocabulary.reading.tokens == "characters" else None
+        self.model, self.context = model, TypedContext(model.vocabulary)
+        self.completer = (
+            CharacterCompleter(model) if model.vocabulary.reading.tokens == "characters" else None
+        )
         words = (
-            Vocabulary(list(SYMBOLS), np.zeros(3), self.context.reading) if self.speller else model.vocabulary
+            Vocabulary(list(SYMBOLS), np.zeros(3), self.context.reading)
+            if self.completer
+            else model.vocabulary
         )
         self.lexicon = Lexicon(words)
         self.spellings = dict(words.spellings)
@@ -72,18 +76,19 @@ class Predictor:
         """The ids below this are the corpus's."""
         # Where the counts are not known, the model's first guess stands in for them.
         counts = (
-            words.counts if words.counts.any() or self.speller else 1e6 * model.distribution(words.ids([]))
+            words.counts if words.counts.any() or self.completer else 1e6 * model.distribution(words.ids([]))
         )
         self._shares = np.maximum(counts, 1) / max(counts.sum(), 1e3)
         self._learned: list[str] = []
         self._typed: Ints = np.zeros(0, np.intp)
 
-    def know(self, learned: list[str]) -> bool:
+    def catch_up(self, learned: list[str]) -> bool:
         """Catch up with the tokens that have been typed. Returns whether anything is new."""
         if learned == self._learned:
             return False
         same = max(min(len(learned), len(self._learned)) - _UNSETTLED, 0)
-        same *= learned[:same] == self._learned[:same]
+        if learned[:same] != self._learned[:same]:
+            same = 0
         tokens = list(map(self.token, learned[same:]))
         ids = self.lexicon.ids(tokens)
         self._typed, self._learned = np.r_[self._typed[:same], ids], list(learned)
@@ -94,14 +99,14 @@ class Predictor:
     def token(self, word: str) -> str:
         return rules.fold(word) if self.context.reading.folds else word
 
-    def forecast(self, *further: str) -> Forecast:
+    def forecast(self, *further: str) -> NextWordProbabilities:
         """After the context's finished tokens, and then these."""
         context, vocabulary = self.context, self.model.vocabulary
         history = self.lexicon.ids([*context.last(2), *further]).tolist()
-        if self.speller:
+        if self.completer:
             # The start moves on in strides, so a recurrent model seldom has to begin again.
             before = context.text[lead_in(context.text, context.start // _STRIDE * _STRIDE) : context.start]
-            spelt = self.speller.completions(before, context.prefix, _SPELT)
+            spelt = self.completer.completions(before, context.prefix, _SPELT)
             ids, found = None, self.lexicon.ids(spelt)
             own = np.zeros(len(self.lexicon))
             own[found] = list(spelt.values())
@@ -113,5 +118,5 @@ class Predictor:
                 own[len(vocabulary) : self.known] = _RARE_SHARE * own[UNK] / len(vocabulary.rare)
                 own[UNK] *= 1 - _RARE_SHARE
         shares = np.concatenate([self._shares, np.full(len(own) - len(self._shares), self._shares.min())])
-        habits = Habits(self._typed, history, shares, len(self._shares))
-        return Forecast(self.model, self.lexicon.words, ids, own, habits)
+        typed_counts = TypedCounts(self._typed, history, shares, len(self._shares))
+        return NextWordProbabilities(self.model, self.lexicon.words, ids, own, typed_counts)

@@ -5,14 +5,14 @@ from functools import partial
 
 from lmexplorer.models.terms import Quantity
 from lmexplorer.models.working import Step, Working
-from lmexplorer.topics.keyboard.predictor import Forecast
+from lmexplorer.topics.keyboard.predictor import NextWordProbabilities
 
 _UNSEEN = 0.01
 """A word counts as at least this share of 1 / V, so that one that the corpus lacks can still be typed."""
 
 
 def rerank(
-    latin: str, spellings: dict[int, float], forecast: Forecast
+    latin: str, spellings: dict[int, float], forecast: NextWordProbabilities
 ) -> list[tuple[int, float, Callable[[], Working]]]:
     """From each word's log₂ P(word | Latin letters) to its probability here, and its working; best first."""
     least = _UNSEEN / len(forecast.model.vocabulary)

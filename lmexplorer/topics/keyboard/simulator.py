@@ -10,12 +10,12 @@ from lmexplorer.models.base import Model
 from lmexplorer.text.text import END, SYMBOLS, Text
 from lmexplorer.text.typed import join, spans
 from lmexplorer.topics.keyboard.context import word_reading
-from lmexplorer.topics.keyboard.learning import learn
-from lmexplorer.topics.keyboard.typist import Typist
+from lmexplorer.topics.keyboard.learned_words import LONGEST_WORD, LearnedWords
+from lmexplorer.topics.keyboard.suggester import Suggester
 
 
 @dataclass(frozen=True)
-class Trial(Settings):
+class SimulationSettings(Settings):
     suggestions: int = setting(5, "How many words are offered at each key.", low=0, high=100)
     learn: bool = setting(True, "Learn from the text as it is typed.")
 
@@ -47,47 +47,77 @@ def written(text: Text, tokens: Ints) -> str:
     return join((text.types[i] for i in tokens.tolist()), text.reading)
 
 
-def simulate(model: Model, text: str, trial: Trial, monitor: Monitor = SILENT) -> Keystrokes:
+def simulate(model: Model, text: str, settings: SimulationSettings, monitor: Monitor = SILENT) -> Keystrokes:
     """Type a `written` text. Where the model folds case, a word is taken whatever its capitals."""
     if not text:
         raise UserError("There is no text to type.")
-    typist, reading = Typist(model), word_reading(model.vocabulary.reading)
+    typing = _Simulation(model, text, settings)
     known = {*model.vocabulary.words, *model.vocabulary.rare}
-    typed = ""
-    keys = selections = free_breaks = words = spared = 0
-
-    def show(before: str) -> None:
-        change = typist.move(before)
-        if trial.learn:
-            learn(typist.learned, change)
-
-    def type_up_to(stop: int) -> None:
-        nonlocal typed, keys
-        while len(typed) < stop:
-            typed, keys = text[: len(typed) + 1], keys + 1
-            show(typed)
-
-    for start, stop, token in spans(text, reading):
+    words = most_saved = 0
+    for start, stop, token in spans(text, word_reading(model.vocabulary.reading)):
         if token == SYMBOLS[END] or not token[0].isalnum():
             continue
         monitor.progress(start / len(text), "Typing")
-        type_up_to(start)
-        following, words = text[stop : stop + 1], words + 1
-        if token in known or typist.predictor.speller:
-            spared += stop - start - 1 + following.isspace()
-        if trial.learn:
+        typing.type_up_to(start)
+        typing.enter_word(token, stop)
+        words += 1
+        if token in known or typing.suggester.predictor.completer:
+            most_saved += stop - start - 1
+            if text[stop : stop + 1].isspace():
+                most_saved += 1
+        if settings.learn and len(token) <= LONGEST_WORD:
             known.add(token)
-        while len(typed) < stop:
-            if offer := next((s for s in typist.suggestions(trial.suggestions) if s.token == token), None):
-                edit = typist.take(offer.text)
-                show(edit.applied(typed))
-                # A space that the text does not have, and that the next key leaves there, must be deleted.
-                stray = edit.text[-1] == " " and bool(following) and not typist.press(following)
-                keys, selections = keys + 1 + stray, selections + 1
-                free_breaks += following == "\n" and edit.text[-1] == " "
-                typed = text[: stop + (following.isspace() and edit.text[-1] == " ")]
-                show(typed)
-            else:
-                type_up_to(len(typed) + 1)
-    type_up_to(len(text))
-    return Keystrokes(len(text), keys, len(text) - spared, words, selections, free_breaks)
+    typing.type_up_to(len(text))
+    fewest_keys = len(text) - most_saved
+    return Keystrokes(len(text), typing.keys, fewest_keys, words, typing.selections, typing.free_breaks)
+
+
+class _Simulation:
+    """How far the text has been typed, and the keys that it took."""
+
+    def __init__(self, model: Model, text: str, settings: SimulationSettings) -> None:
+        self.text, self.settings = text, settings
+        self.learned = LearnedWords()
+        self.suggester = Suggester(model, self.learned.tokens)
+        self.position = self.keys = self.selections = self.free_breaks = 0
+
+    def type_up_to(self, stop: int) -> None:
+        while self.position < stop:
+            step = stop - self.position if self._past_help() else 1
+            self.position += step
+            self.keys += step
+            self._show(self.text[: self.position])
+
+    def enter_word(self, token: str, stop: int) -> None:
+        """Type its letters until it is offered."""
+        while self.position < stop and not self._past_help():
+            for suggestion in self.suggester.suggestions(self.settings.suggestions):
+                if suggestion.token == token:
+                    self._select(suggestion.text, stop)
+                    return
+            self.type_up_to(self.position + 1)
+        self.type_up_to(stop)
+
+    def _past_help(self) -> bool:
+        return len(self.suggester.context.prefix) > LONGEST_WORD
+
+    def _select(self, word: str, stop: int) -> None:
+        edit, following = self.suggester.take(word), self.text[stop : stop + 1]
+        self._show(edit.applied(self.text[: self.position]))
+        self.keys += 1
+        self.selections += 1
+        self.position = stop
+        if edit.text.endswith(" ") and following:
+            if not self.suggester.press(following):
+                self.keys += 1  # the text has no space here, and the next key would leave it: Backspace
+            if following.isspace():
+                self.position += 1
+            if following == "\n":
+                self.free_breaks += 1
+        self._show(self.text[: self.position])
+
+    def _show(self, before: str) -> None:
+        change = self.suggester.move(before)
+        if self.settings.learn:
+            self.learned.remove(change.removed)
+            self.learned.add(change.added)

@@ -10,19 +10,19 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Model
 from lmexplorer.text.typed import space_between
-from lmexplorer.topics.keyboard.context import Change, Context, lead_in
-from lmexplorer.topics.keyboard.learning import learn
-from lmexplorer.topics.keyboard.typist import Suggestion, Typist
+from lmexplorer.topics.keyboard.context import TokenChange, lead_in
+from lmexplorer.topics.keyboard.learned_words import LearnedWords
+from lmexplorer.topics.keyboard.suggester import Suggester, Suggestion
 from lmexplorer.topics.labs.transliteration.model import Transliterator
 
 SUGGESTIONS = 5
 
 
 @dataclass(frozen=True)
-class PadOptions(Settings):
+class TypingOptions(Settings):
     learn: bool = setting(
         True,
-        "Suggest your own words and phrases sooner. They stay in this project, and no model changes.",
+        "Suggest your own words and phrases sooner. What you delete is forgotten, and no model changes.",
         label="Learn from what I type",
     )
     shade: bool = setting(
@@ -35,23 +35,27 @@ class PadOptions(Settings):
     )
 
 
-class Pad:
-    """`state` is the project's record of the pane, and is changed in place."""
+class TypingState:
+    """`saved` is the project's record of the pane, and is changed in place."""
 
-    def __init__(self, state: Record) -> None:
-        self.state = state
-        self.learned: list[str] = state.setdefault("learned", [])
-        self.options = PadOptions()
+    def __init__(self, saved: Record) -> None:
+        self.saved = saved
+        self.learned = LearnedWords(saved.setdefault("learned", []), saved.setdefault("learned_places", []))
+        if len(self.learned.tokens) != len(self.learned.places):
+            self.learned.tokens.clear()
+            self.learned.places.clear()
+        self.options = TypingOptions()
         with suppress(UserError):
-            self.options = PadOptions.parse(state.get("options", {}))
-        self.typists: list[Typist] = []
+            self.options = TypingOptions.parse(saved.get("options", {}))
+        self.suggesters: list[Suggester] = []
         """The chosen model's, and then the second model's if there is one."""
         self.script: Transliterator | None = None
         self.before = ""
+        """The text before the cursor."""
 
     @property
     def text(self) -> str:
-        return str(self.state.get("text", ""))
+        return str(self.saved.get("text", ""))
 
     @property
     def after(self) -> str:
@@ -59,60 +63,63 @@ class Pad:
 
     def set_options(self, **changes: Any) -> None:
         self.options = self.options.replace(**changes)
-        self.state["options"] = self.options.values()
-        self.use([typist.predictor.model for typist in self.typists])
+        self.saved["options"] = self.options.values()
+        self.use([suggester.predictor.model for suggester in self.suggesters])
 
     def use(self, models: list[Model]) -> None:
-        kept = {typist.predictor.model: typist for typist in self.typists}
-        self.typists = [kept.pop(model) if model in kept else Typist(model) for model in models]
-        for typist in self.typists:
-            typist.learned = self.learned if self.options.learn else []
-            typist.script = self.script
-            typist.move(self.before)
+        kept = {suggester.predictor.model: suggester for suggester in self.suggesters}
+        self.suggesters = [kept.pop(model) if model in kept else Suggester(model) for model in models]
+        for suggester in self.suggesters:
+            suggester.learned = self.learned.tokens if self.options.learn else []
+            suggester.script = self.script
+            suggester.move(self.before)
 
     def move(self, text: str, before: str, typed: bool = False) -> bool:
         """Follow an edit or the cursor. `typed` is for one key. Returns whether the text has changed."""
-        changed = text != self.text
+        old = self.text
         if typed:
-            self.state["keys"] = self.state.get("keys", 0) + 1
-            self.state["characters"] = max(self.state.get("characters", 0) + len(text) - len(self.text), 0)
-        self.state["text"], self.before = text, before
-        for number, typist in enumerate(self.typists):
-            change = typist.move(before)
-            if changed and self.options.learn and not number:
-                learn(self.learned, change if typed else Change(change.removed, []))
-        return changed
+            self.saved["keys"] = self.saved.get("keys", 0) + 1
+            self.saved["characters"] = max(self.saved.get("characters", 0) + len(text) - len(old), 0)
+        self.saved["text"], self.before = text, before
+        changes = [suggester.move(before) for suggester in self.suggesters]
+        if text == old:
+            return False
+        change = changes[0] if changes else TokenChange([], [])
+        # Tokens beyond the cursor have left the context, but perhaps not the text.
+        self.learned.remove([span for span in change.removed if span.start <= len(before)])
+        self.learned.follow_edit(old, text)
+        if typed and self.options.learn:
+            self.learned.add(change.added)
+        return True
 
     def suggestions(self) -> list[list[Suggestion]]:
-        return [typist.suggestions(SUGGESTIONS) for typist in self.typists]
+        return [suggester.suggestions(SUGGESTIONS) for suggester in self.suggesters]
 
     def ghost(self, best: Suggestion) -> str:
         """What would follow the cursor. The words after the first are shown only at the end of the text."""
-        typist, after = self.typists[0], self.after
-        words, typed = best.text if after else typist.phrase(best), self.before[typist.context.start :]
-        fits = words.lower().startswith(typed.lower()) and not after.partition("\n")[0].strip()
-        gap = "" if typed else space_between(self.before[-200:], words, typist.context.reading)
-        return gap + words[len(typed) :] if fits else ""
+        suggester, after = self.suggesters[0], self.after
+        words, typed = best.text if after else suggester.phrase(best), self.before[suggester.context.start :]
+        if not words.lower().startswith(typed.lower()) or after.partition("\n")[0].strip():
+            return ""
+        gap = "" if typed else space_between(self.before[-200:], words, suggester.context.reading)
+        return gap + words[len(typed) :]
 
     def sentence(self) -> str:
         """The finished words of the sentence at the cursor."""
-        context = self.typists[0].context
+        context = self.suggesters[0].context
         return self.before[context.sentence_start() : context.start].strip()
 
     def abbreviated(self) -> tuple[list[str], str, str]:
         """For `expand`: what was learned before this line, the line's context, and it up to the cursor."""
-        context = Context(self.typists[0].context.vocabulary)
         start = max(self.before.rfind("\n") + 1, lead_in(self.before, len(self.before)))
-        before, learned = self.before[lead_in(self.before, start) : start], list(self.typists[0].learned)
-        context.move(self.before[start:])
-        learn(learned, context.move(""))
-        return learned, before, self.before[start:]
+        learned = self.learned.before(start) if self.options.learn else []
+        return learned, self.before[lead_in(self.before, start) : start], self.before[start:]
 
     def counter(self) -> str:
-        characters = self.state.get("characters", 0)
-        saved = max(characters - self.state.get("keys", 0), 0)
-        share = f" ({saved / characters:.0%})" if saved else ""
-        return f"{formats.count(saved)} key{'s' * (saved != 1)} saved{share}"
+        characters = self.saved.get("characters", 0)
+        spared = max(characters - self.saved.get("keys", 0), 0)
+        keys = "1 key" if spared == 1 else f"{formats.count(spared)} keys"
+        return f"{keys} saved ({spared / characters:.0%})" if spared else f"{keys} saved"
 
     def reset_counter(self) -> None:
-        self.state.update(keys=0, characters=0)
+        self.saved.update(keys=0, characters=0)

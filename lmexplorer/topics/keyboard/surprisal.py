@@ -9,10 +9,10 @@ from lmexplorer.text.text import UNK
 from lmexplorer.text.typed import spans
 from lmexplorer.topics.keyboard.context import lead_in, word_reading
 
-_CALM, _STARTLING = 5.0, 16.0  # bits
+_UNSHADED_BITS, _FULLY_SHADED_BITS = 5.0, 16.0  # bits
 
 
-class Surprise(NamedTuple):
+class WordSurprisal(NamedTuple):
     start: int
     stop: int
     bits: float
@@ -21,10 +21,16 @@ class Surprise(NamedTuple):
     @property
     def strength(self) -> float:
         """From 0 to 1. An unknown word has it all, however likely <unk> may be."""
-        return min(max((self.bits - _CALM) / (_STARTLING - _CALM), 0), 1) if self.known else 1.0
+        return (
+            min(max((self.bits - _UNSHADED_BITS) / (_FULLY_SHADED_BITS - _UNSHADED_BITS), 0), 1)
+            if self.known
+            else 1.0
+        )
 
 
-def surprises(model: Model, text: str, start: int, stop: int, monitor: Monitor = SILENT) -> list[Surprise]:
+def word_surprisals(
+    model: Model, text: str, start: int, stop: int, monitor: Monitor = SILENT
+) -> list[WordSurprisal]:
     """−log₂ P of the words that begin in `text[start:stop]`, by the model alone."""
     vocabulary, first = model.vocabulary, lead_in(text, start)
     stretch = text[first : stop + 80]
@@ -36,5 +42,5 @@ def surprises(model: Model, text: str, start: int, stop: int, monitor: Monitor =
     for a, b, token in spans(stretch, word_reading(vocabulary.reading)):
         if token[0].isalnum() and start <= first + a < stop:
             own = slice(bisect_left(starts, a), bisect_left(starts, b))
-            found.append(Surprise(first + a, first + b, float(bits[own].sum()), UNK not in ids[own]))
+            found.append(WordSurprisal(first + a, first + b, float(bits[own].sum()), UNK not in ids[own]))
     return found

@@ -8,12 +8,12 @@ from lmexplorer import load_corpus
 from lmexplorer.core.files import bundled
 from lmexplorer.text.typed import spans
 from lmexplorer.topics.keyboard.abbreviations import expand
-from lmexplorer.topics.keyboard.characters import Speller
-from lmexplorer.topics.keyboard.context import Context
+from lmexplorer.topics.keyboard.characters import CharacterCompleter
+from lmexplorer.topics.keyboard.context import TypedContext
 from lmexplorer.topics.keyboard.lexicon import Lexicon
-from lmexplorer.topics.keyboard.state import Pad
-from lmexplorer.topics.keyboard.surprisal import surprises
-from lmexplorer.topics.keyboard.typist import Edit, Typist
+from lmexplorer.topics.keyboard.state import TypingState
+from lmexplorer.topics.keyboard.suggester import Suggester, TextEdit
+from lmexplorer.topics.keyboard.surprisal import word_surprisals
 from lmexplorer.topics.why.notation import Written
 from tests.helpers import TOY, corpus_of, ids_of, trained
 
@@ -30,23 +30,23 @@ def model():
     return trained(corpus_of(SPEECH, "words", min_count=2), KN)
 
 
-def pad_of(model, typed=""):
-    pad = Pad({})
-    pad.use([model])
-    write(pad, typed)
-    return pad
+def state_of(model, typed=""):
+    state = TypingState({})
+    state.use([model])
+    write(state, typed)
+    return state
 
 
-def write(pad, keys):
+def write(state, keys):
     for key in keys:
-        text = pad.text[:-1] if key == "\b" else pad.text + key
-        pad.move(text, text, typed=True)
+        text = state.text[:-1] if key == "\b" else state.text + key
+        state.move(text, text, typed=True)
 
 
 def offered(model, text, count=5):
-    typist = Typist(model)
-    typist.move(text)
-    return [suggestion.text for suggestion in typist.suggestions(count)]
+    suggester = Suggester(model)
+    suggester.move(text)
+    return [suggestion.text for suggestion in suggester.suggestions(count)]
 
 
 @pytest.mark.parametrize(
@@ -76,13 +76,47 @@ def test_only_words_are_offered(model):
     assert offered(model, "We love the qqq") == []
 
 
-def test_a_word_that_was_passed_over_returns_only_after_backspace_or_a_typo(model):
-    pad = pad_of(model, "We love the ")
-    seen = []
-    for key in ("", "u", "\b", "uno"):
-        write(pad, key)
-        seen.append("United" in [each.text for each in pad.suggestions()[0]])
-    assert seen == [True, False, True, True]
+def test_the_likeliest_completion_is_first_at_every_letter(model):
+    state = state_of(model, "We love the ")
+    for key in ("", *"Unite", "\b"):
+        write(state, key)
+        assert state.suggestions()[0][0].text == "United"
+
+
+def test_other_words_that_were_passed_over_make_room():
+    suggester = Suggester(trained(corpus_of("aa aa aa aa ab ab ab ac ac ad\n", "words"), "mle", order=1))
+    offers = []
+    for text in ("x ", "x a"):
+        suggester.move(text)
+        offers.append([each.text for each in suggester.suggestions(2)])
+    assert offers == [["aa", "ab"], ["aa", "ac"]]
+
+
+@pytest.mark.parametrize("with_model", [True, False])
+@pytest.mark.parametrize("learning", [True, False])
+def test_a_word_that_is_deleted_later_is_forgotten(model, with_model, learning):
+    state = state_of(model, "We love hunter2 and Zanzibar too. ")
+    state.set_options(learn=learning)
+    state.use([model] if with_model else [])
+    state.move(state.text.replace("hunter2 ", ""), "We love ")
+    assert "hunter2" not in repr(state.saved) and "Zanzibar" in state.learned.tokens
+
+
+def test_after_any_edits_each_learned_token_is_in_its_place(model):
+    rng, state = random.Random(2), state_of(model)
+    for _ in range(400):
+        cut = rng.choice([len(state.text), rng.randint(0, len(state.text))])
+        before, after = state.text[:cut], state.text[cut:]
+        state.move(state.text, before)
+        if rng.random() < 0.3:
+            before = before[: -rng.randint(1, 12)]
+            state.move(before + after, before, typed=rng.random() < 0.5)
+        for key in rng.choice(["we ", "ab", " ", ". ", "Love ", "\n", "it's, ", ""]):
+            before += key
+            state.move(before + after, before, typed=True)
+        for token, (start, stop) in zip(state.learned.tokens, state.learned.places, strict=True):
+            assert state.text[start:stop].lower() == token.lower().replace("</s>", "")
+    assert len(state.learned.tokens) > 20
 
 
 def test_typos_are_those_of_a_plain_search(model):
@@ -103,7 +137,7 @@ def test_the_context_after_any_edits_is_that_of_reading_afresh(model, sentences)
     vocabulary = type(vocabulary)(
         vocabulary.words, vocabulary.counts, vocabulary.reading.replace(sentences=sentences)
     )
-    rng, context, text = random.Random(1), Context(vocabulary), ""
+    rng, context, text = random.Random(1), TypedContext(vocabulary), ""
     pieces = [*"  \n.!,'\"😀猫。", "we", "Love", "Mr.", "U.S.", "3.5", "</s>"]
     for _ in range(1500):
         text = text[: -rng.randint(1, 9)] if rng.random() < 0.2 else text + rng.choice(pieces)
@@ -118,36 +152,36 @@ def test_the_context_after_any_edits_is_that_of_reading_afresh(model, sentences)
 
 
 def test_a_key_reads_only_the_end_of_a_long_text(model, monkeypatch):
-    pad, read = pad_of(model), []
+    state, read = state_of(model), []
     monkeypatch.setattr(
         "lmexplorer.topics.keyboard.context.spans", lambda s, r: read.append(len(s)) or spans(s, r)
     )
-    pad.move(text := "We love the government. " * 2500, text)
-    write(pad, "We love the ")
-    assert pad.suggestions()[0][0].text == "United" and max(read) < 300
-    assert pad.learned == ["we", "love", "the"]
+    state.move(text := "We love the government. " * 2500, text)
+    write(state, "We love the ")
+    assert state.suggestions()[0][0].text == "United" and max(read) < 300
+    assert state.learned.tokens == ["we", "love", "the"]
 
 
 def test_learning_adds_words_and_leaves_the_model_alone(model):
     score = model.score(ids_of(model, SPEECH))
-    pad = pad_of(model, "We love Zanzibar and quokkas \b\b\b\b\b\b\b\bthe Za")
-    assert [each.text for each in pad.suggestions()[0]] == ["Zanzibar"]
-    assert pad.learned == ["we", "love", "Zanzibar", "and", "the"]
+    state = state_of(model, "We love Zanzibar and quokkas \b\b\b\b\b\b\b\bthe Za")
+    assert [each.text for each in state.suggestions()[0]] == ["Zanzibar"]
+    assert state.learned.tokens == ["we", "love", "Zanzibar", "and", "the"]
     assert model.score(ids_of(model, SPEECH)) == score
-    pad.learned.clear()
-    assert pad.suggestions() == [[]]
-    pad.set_options(learn=False)
-    write(pad, "nzibar Za")
-    assert pad.suggestions() == [[]] and pad.learned == []
+    state.learned.clear()
+    assert state.suggestions() == [[]]
+    state.set_options(learn=False)
+    write(state, "nzibar Za")
+    assert state.suggestions() == [[]] and state.learned.tokens == []
 
 
 def test_every_probability_is_that_of_its_working(model):
     for typed in ("", "We love okapis. We love zebras. We love "):
-        (typist,) = pad_of(model, typed).typists
-        for suggestion in typist.suggestions(99):
+        (suggester,) = state_of(model, typed).suggesters
+        for suggestion in suggester.suggestions(99):
             assert suggestion.working().probability == pytest.approx(suggestion.probability)
             assert Written(suggestion.working()).latex()
-    forecast = typist.forecast()
+    forecast = suggester.forecast()
     assert forecast.p.sum() == pytest.approx(1)
     assert forecast.p[model.vocabulary.index["the"]] < forecast.own[model.vocabulary.index["the"]]
 
@@ -155,23 +189,23 @@ def test_every_probability_is_that_of_its_working(model):
 @pytest.mark.parametrize(
     ("before", "after", "edit"),
     [
-        ("We lo", "", Edit(2, "love ")),
-        ("We,", "", Edit(0, " love ")),
-        ("We lo", " it", Edit(2, "love ", 1)),
-        ("We lo", "ve it", Edit(2, "love ", 3)),
-        ("We ", "it", Edit(0, "love ")),
-        ("We lo", ", so", Edit(2, "love")),
+        ("We lo", "", TextEdit(2, "love ")),
+        ("We,", "", TextEdit(0, " love ")),
+        ("We lo", " it", TextEdit(2, "love ", 1)),
+        ("We lo", "ve it", TextEdit(2, "love ", 3)),
+        ("We ", "it", TextEdit(0, "love ")),
+        ("We lo", ", so", TextEdit(2, "love")),
     ],
 )
 def test_spaces_around_a_selection(model, before, after, edit):
-    typist = Typist(model)
-    typist.move(before)
-    assert typist.take("love", after) == edit
+    suggester = Suggester(model)
+    suggester.move(before)
+    assert suggester.take("love", after) == edit
 
 
 def test_a_phrase_goes_on_while_the_model_is_sure():
-    pad = pad_of(trained(corpus_of(SPEECH, "words"), "witten-bell"), "We love the ")
-    assert pad.ghost(pad.suggestions()[0][0]) == "United States of America"
+    state = state_of(trained(corpus_of(SPEECH, "words"), "witten-bell"), "We love the ")
+    assert state.ghost(state.suggestions()[0][0]) == "United States of America"
 
 
 def test_a_character_model_finds_the_likeliest_words():
@@ -184,21 +218,21 @@ def test_a_character_model_finds_the_likeliest_words():
 
     words = ["a" + "".join(rest) for n in range(6) for rest in product("ab", repeat=n)]
     expected = {word: probability(word) for word in sorted(words, key=probability)[-3:]}
-    assert Speller(model).completions("b ", "a", 3) == pytest.approx(expected)
+    assert CharacterCompleter(model).completions("b ", "a", 3) == pytest.approx(expected)
     assert offered(trained(corpus_of(TOY, "characters"), KN, order=5), "Blue fox sl")[0] == "sleeps"
 
 
 def test_abbreviations_are_read_with_the_whole_line():
     model = trained(load_corpus(bundled("corpora") / "messages.txt", sentences="lines"), KN)
-    pad = pad_of(model, "Hello\nI ha reac saf")
-    assert expand(model, *pad.abbreviated()) == "I have reached safely"
+    state = state_of(model, "Hello\nI ha reac saf")
+    assert expand(model, *state.abbreviated()) == "I have reached safely"
     assert expand(model, [], "", "tha yo so mu, Xqz! 12") == "Thank you so much, Xqz! 12"
     assert expand(model, [], "", " ") == " "
 
 
 def test_surprisal_is_the_models_own(model):
     text = "We love okapis."
-    found = surprises(model, text, 3, len(text))
+    found = word_surprisals(model, text, 3, len(text))
     assert [(text[s.start : s.stop], s.known) for s in found] == [("love", True), ("okapis", False)]
     assert found[0].bits == pytest.approx(-np.log2(dict(model.predict("We", 0))["love"]))
 
@@ -208,10 +242,10 @@ def test_the_language_model_chooses_among_spellings():
         def candidates(self, latin, k):
             return [("काम", -1.0), ("कम", -2.0), ("कॉम", -2.0)]
 
-    typist = Typist(model := trained(corpus_of("पानी कम है\nयह काम है\n", "words"), KN))
-    typist.script, p = Script(), dict(model.predict("पानी", 0))
-    typist.move("पानी kam")
-    best, *others = typist.suggestions()
+    suggester = Suggester(model := trained(corpus_of("पानी कम है\nयह काम है\n", "words"), KN))
+    suggester.script, p = Script(), dict(model.predict("पानी", 0))
+    suggester.move("पानी kam")
+    best, *others = suggester.suggestions()
     assert [each.text for each in (best, *others)] == ["कम", "काम", "कॉम"]
     assert best.working().probability == pytest.approx(p["कम"] / (p["कम"] + 2 * p["काम"] + 0.01 / 8))
-    assert typist.press(" ") == Edit(3, "कम ")
+    assert suggester.press(" ") == TextEdit(3, "कम ")

@@ -18,9 +18,10 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QToolTip
 
 from lmexplorer.core import formats
 from lmexplorer.gui import theme
+from lmexplorer.gui.views.keyboard.keys import types_character
 from lmexplorer.gui.widgets.parts import tip
-from lmexplorer.topics.keyboard.surprisal import Surprise
-from lmexplorer.topics.keyboard.typist import Edit
+from lmexplorer.topics.keyboard.suggester import TextEdit
+from lmexplorer.topics.keyboard.surprisal import WordSurprisal
 
 _KEEP = QTextCursor.MoveMode.KeepAnchor
 _STRONGEST = 0.35
@@ -32,7 +33,7 @@ def _units(string: str) -> int:
     return len(string.encode("utf-16-le", "surrogatepass")) // 2
 
 
-class Editor(QPlainTextEdit):
+class TypingEditor(QPlainTextEdit):
     moved = Signal(bool)
     """The text or the cursor has changed. True if one key or one selection did it."""
 
@@ -42,7 +43,7 @@ class Editor(QPlainTextEdit):
         self.setAccessibleName("Typing pane")
         self.document().setDocumentMargin(2)
         self._handle, self._ghost, self._editing, self._composing = handle, "", False, False
-        self._shades: list[tuple[QTextCursor, Surprise]] = []
+        self._shades: list[tuple[QTextCursor, WordSurprisal]] = []
         self.textChanged.connect(self._changed)
         self.cursorPositionChanged.connect(self._changed)
 
@@ -67,7 +68,7 @@ class Editor(QPlainTextEdit):
         start, stop = (len(self.around(self.cursorForPosition(corner).position())[0]) for corner in corners)
         return max(start - 200, 0), stop + 200
 
-    def apply(self, edit: Edit) -> None:
+    def apply(self, edit: TextEdit) -> None:
         """One step for undo. It takes the place of any selected text."""
         before, after = self.around()
         cursor = self.textCursor()
@@ -94,21 +95,22 @@ class Editor(QPlainTextEdit):
         self._ghost = ghost
         self.viewport().update()
 
-    def shade(self, surprises: Sequence[Surprise]) -> None:
+    def shade(self, word_surprisals: Sequence[WordSurprisal]) -> None:
         text, selections, self._shades = self.toPlainText(), [], []
         place = units = 0
-        for surprise in surprises:
+        for surprisal in word_surprisals:
             cursor, colour = QTextCursor(self.document()), QColor(theme.palette().highlight)
-            place, units = surprise.start, units + _units(text[place : surprise.start])
+            place, units = surprisal.start, units + _units(text[place : surprisal.start])
             cursor.setPosition(units)
-            cursor.setPosition(units + _units(text[place : surprise.stop]), _KEEP)
+            cursor.setPosition(units + _units(text[place : surprisal.stop]), _KEEP)
             cursor.setKeepPositionOnInsert(True)
-            self._shades.append((cursor, surprise))
-            colour.setAlphaF(_STRONGEST * surprise.strength)
+            self._shades.append((cursor, surprisal))
+            colour.setAlphaF(_STRONGEST * surprisal.strength)
             selection = QTextEdit.ExtraSelection()
             selection.cursor = cursor
             selection.format.setBackground(colour)
-            selections += [selection] * (surprise.strength > 0)
+            if surprisal.strength > 0:
+                selections.append(selection)
         self.setExtraSelections(selections)
 
     def event(self, event: QEvent) -> bool:
@@ -119,9 +121,8 @@ class Editor(QPlainTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         erases = event.key() in (Qt.Key.Key_Backspace, Qt.Key.Key_Delete) and not event.modifiers()
-        writes = event.text().replace("\r", " ").isprintable() and bool(event.text())
-        command = event.modifiers() == Qt.KeyboardModifier.ControlModifier
-        with self._one_change(typed=(erases or writes) and not (command or self.textCursor().hasSelection())):
+        typed = (erases or types_character(event)) and not self.textCursor().hasSelection()
+        with self._one_change(typed):
             super().keyPressEvent(event)
 
     def inputMethodEvent(self, event: QInputMethodEvent) -> None:
@@ -132,9 +133,11 @@ class Editor(QPlainTextEdit):
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):
             at = self.cursorForPosition(event.pos()).position()
-            for cursor, surprise in self._shades:
+            for cursor, surprisal in self._shades:
                 if cursor.selectionStart() <= at <= cursor.selectionEnd():
-                    remark = f"{formats.bits(surprise.bits)} bits" + ", read as <unk>" * (not surprise.known)
+                    remark = f"{formats.bits(surprisal.bits)} bits"
+                    if not surprisal.known:
+                        remark += ", read as <unk>"
                     QToolTip.showText(event.globalPos(), tip(f"{cursor.selectedText()}: {remark}"), self)
                     return True
         return super().viewportEvent(event)

@@ -1,23 +1,21 @@
 """The typing pane's one menu."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QMenu, QWidget
 
+from lmexplorer.gui.views.keyboard.keys import modifier_name
 from lmexplorer.gui.widgets.parts import tell, tip
-from lmexplorer.topics.keyboard.state import PadOptions
-from lmexplorer.topics.labs.transliteration.model import SCRIPTS
-
-if TYPE_CHECKING:
-    from lmexplorer.gui.views.keyboard.pane import TypingPane
+from lmexplorer.project.session import Session
+from lmexplorer.topics.keyboard.state import TypingOptions, TypingState
+from lmexplorer.topics.labs.transliteration.model import SCRIPTS, Transliterator
+from lmexplorer.topics.named_model import NamedModel
 
 OWN_SCRIPT = "own"
-_KEYS = """Tab takes the first suggestion, and Alt+1 to Alt+5 take any.
+_KEYS = """Tab takes the first suggestion, and {key}+1 to {key}+5 take any.
 
 The right arrow, at the end of the text, takes all of the grey text.
 
@@ -39,24 +37,41 @@ def _add(
     return action
 
 
-class OptionsMenu(QMenu):
-    def __init__(self, pane: TypingPane) -> None:
-        super().__init__(pane, toolTipsVisible=True)
+class TypingControls(Protocol):
+    """What the menu shows and changes."""
+
+    session: Session
+    state: TypingState
+    named_models: list[NamedModel]
+
+    def choose(self, **labels: str) -> None: ...
+    def set_script(self, name: str) -> None: ...
+    def own_script(self) -> Transliterator | None: ...
+    def set_options(self, **changes: bool) -> None: ...
+    def forget(self) -> None: ...
+    def reset_counter(self) -> None: ...
+    def explain_next(self) -> None: ...
+    def expand(self) -> None: ...
+
+
+class TypingMenu(QMenu):
+    def __init__(self, pane: TypingControls, parent: QWidget) -> None:
+        super().__init__(parent, toolTipsVisible=True)
         self.pane = pane
         self.second, self.script = QMenu("Second model", self), QMenu("Script", self)
         self.aboutToShow.connect(self._fill)
 
     def _fill(self) -> None:
-        pane, pad = self.pane, self.pane.pad
+        pane, state = self.pane, self.pane.state
         for menu in (self, self.second, self.script):
             menu.clear()
         about = "Read each word of this line as the beginning of one: “I ha reac saf”."
-        _add(self, "Expand abbreviations\tCtrl+Enter", pane.expand, about).setEnabled(bool(pad.typists))
-        _add(self, "Why this suggestion?\tF2", pane.explain_next).setEnabled(bool(pad.typists))
+        _add(self, "Expand abbreviations\tCtrl+Enter", pane.expand, about).setEnabled(bool(state.suggesters))
+        _add(self, "Why this suggestion?\tF2", pane.explain_next).setEnabled(bool(state.suggesters))
         self.addSeparator()
-        others = [
-            s.label for s in pane.session.project.named_models(False) if s.label != pane.picker.currentText()
-        ]
+        first = pane.named_models[0].label if pane.named_models else ""
+        trained = pane.session.project.named_models(ticked_only=False)
+        others = [each.label for each in trained if each.label != first]
         second = pane.named_models[1].label if len(pane.named_models) > 1 else ""
         for label in ["", *others]:
             _add(self.second, label or "None", partial(pane.choose, second=label), ticked=label == second)
@@ -67,17 +82,23 @@ class OptionsMenu(QMenu):
             OWN_SCRIPT: "The one trained in Labs",
         }
         for name, title in scripts.items():
-            about = "Type in Latin letters. A space takes the first spelling." * bool(name)
+            about = "Type in Latin letters. A space takes the first spelling." if name else ""
             action = _add(
-                self.script, title, partial(pane.set_script, name), about, name == pad.state.get("script", "")
+                self.script,
+                title,
+                partial(pane.set_script, name),
+                about,
+                name == state.saved.get("script", ""),
             )
             action.setEnabled(name != OWN_SCRIPT or bool(pane.own_script()))
         self.script.setToolTipsVisible(True)
         self.addMenu(self.script)
-        for field in PadOptions.fields().values():
-            on = getattr(pad.options, field.name)
+        for field in TypingOptions.fields().values():
+            on = getattr(state.options, field.name)
             _add(self, field.label, partial(pane.set_options, **{field.name: not on}), field.help, on)
         self.addSeparator()
-        _add(self, "Forget what was learned", pane.forget, "The text stays.").setEnabled(bool(pad.learned))
+        _add(self, "Forget what was learned", pane.forget, "The text stays.").setEnabled(
+            bool(state.learned.tokens)
+        )
         _add(self, "Reset the counter", pane.reset_counter)
-        _add(self, "Keys…", lambda: tell(pane, _KEYS))
+        _add(self, "Keys…", lambda: tell(self.parentWidget() or self, _KEYS.format(key=modifier_name())))

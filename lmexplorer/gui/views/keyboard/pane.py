@@ -1,7 +1,7 @@
 """The typing pane: the text, the suggestions, and how they reach the rest of the window."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QKeyEvent
@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QToolButton, QWidget
 
 from lmexplorer.gui import theme
 from lmexplorer.gui.services import Services
-from lmexplorer.gui.views.keyboard.editor import Editor
-from lmexplorer.gui.views.keyboard.menu import OWN_SCRIPT, OptionsMenu
-from lmexplorer.gui.views.keyboard.strip import Strip
+from lmexplorer.gui.views.keyboard.editor import TypingEditor
+from lmexplorer.gui.views.keyboard.keys import chosen_suggestion, types_character
+from lmexplorer.gui.views.keyboard.menu import OWN_SCRIPT, TypingMenu
+from lmexplorer.gui.views.keyboard.strip import SuggestionStrip
 from lmexplorer.gui.widgets.parts import ElidedLabel, column, row, tip
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.models.working import Working
 from lmexplorer.topics.keyboard.abbreviations import expand
-from lmexplorer.topics.keyboard.state import SUGGESTIONS, Pad
-from lmexplorer.topics.keyboard.surprisal import Surprise, surprises
-from lmexplorer.topics.keyboard.typist import Edit
+from lmexplorer.topics.keyboard.state import TypingState
+from lmexplorer.topics.keyboard.suggester import TextEdit
+from lmexplorer.topics.keyboard.surprisal import WordSurprisal, word_surprisals
 from lmexplorer.topics.labs.transliteration.model import SCRIPTS, Transliterator, for_script
 from lmexplorer.topics.named_model import NamedModel
 
@@ -26,7 +27,7 @@ _PAUSE_MS = 250
 _Key, _Modifier = Qt.Key, Qt.KeyboardModifier
 
 
-class _Why(NamedTuple):
+class _SuggestionWorking(NamedTuple):
     named_model: NamedModel
     working: Callable[[], Working]
 
@@ -35,19 +36,19 @@ class TypingPane(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.services, self.session = services, services.session
-        self.pad = Pad({})
+        self.state = TypingState({})
         self.named_models: list[NamedModel] = []
         self._explained, self._cursor_moved = -1, False
-        self.editor = Editor(self._key)
+        self.editor = TypingEditor(self._key)
         self.setFocusProxy(self.editor)
-        self.strips = [Strip(numbered=True), Strip(numbered=False)]
+        self.strips = [SuggestionStrip(numbered=True), SuggestionStrip(numbered=False)]
         self.picker = ModelPicker("Which model makes the suggestions.")
         self.counter = ElidedLabel(quiet=True)
         self.counter.setToolTip(tip("The characters that you have entered, less the keys that you pressed."))
         self.options = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
         self.options.setText("Options")
         self.options.setToolTip(tip("A second model, other scripts, learning, colours and keys."))
-        self.options.setMenu(OptionsMenu(self))
+        self.options.setMenu(TypingMenu(self, self))
         side = column(self.picker, row(self.counter, self.options, spacing=0), None, spacing=2)
         top = row(self.editor, side)
         top.setStretch(0, 1)
@@ -55,14 +56,16 @@ class TypingPane(QWidget):
         body.setContentsMargins(theme.GAP, 2, theme.GAP, 2)
         self.setLayout(body)
 
-        # Whatever can wait does so until the typist pauses, and whatever is slow runs in a worker.
+        # Whatever can wait does so until the user pauses, and whatever is slow runs in a worker.
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._paused)
         self._shading, self._expanding, self._scripting = (services.jobs.runner(self) for _ in range(3))
         for strip in self.strips:
             strip.taken.connect(self._take)
             strip.asked.connect(
-                lambda named_model, offer: services.explain.emit(_Why(named_model, offer.working))
+                lambda named_model, offer: services.explain.emit(
+                    _SuggestionWorking(named_model, offer.working)
+                )
             )
         self.editor.moved.connect(self._moved)
         self.editor.verticalScrollBar().valueChanged.connect(lambda: self._pause.start())
@@ -77,7 +80,7 @@ class TypingPane(QWidget):
 
     def choose(self, **labels: str) -> None:
         """Set the `model` or the `second` one."""
-        self.pad.state.update(labels)
+        self.state.saved.update(labels)
         self._use_models()
         self.editor.setFocus()
 
@@ -85,7 +88,7 @@ class TypingPane(QWidget):
         """One of `SCRIPTS`, `OWN_SCRIPT`, or "" for none."""
 
         def use(script: Transliterator | None) -> None:
-            self.pad.state["script"], self.pad.script = name if script else "", script
+            self.state.saved["script"], self.state.script = name if script else "", script
             self._use_models()
 
         self._scripting.cancel()
@@ -98,17 +101,17 @@ class TypingPane(QWidget):
         trained = self.session.view_state("labs/transliteration").get("model")
         return Transliterator.restore(trained) if trained else None
 
-    def set_options(self, **changes: Any) -> None:
-        self.pad.set_options(**changes)
+    def set_options(self, **changes: bool) -> None:
+        self.state.set_options(**changes)
         self._show()
 
     def forget(self) -> None:
-        self.pad.learned.clear()
+        self.state.learned.clear()
         self.session.touch()
         self._show()
 
     def reset_counter(self) -> None:
-        self.pad.reset_counter()
+        self.state.reset_counter()
         self._show()
 
     def explain_next(self) -> None:
@@ -116,101 +119,112 @@ class TypingPane(QWidget):
         self.strips[0].ask(self._explained)
 
     def expand(self) -> None:
-        learned, before, line = self.pad.abbreviated()
+        learned, before, line = self.state.abbreviated()
 
         def done(expanded: str) -> None:
-            self.editor.apply(Edit(len(line), expanded))
+            self.editor.apply(TextEdit(len(line), expanded))
 
         model, say = self.named_models[0].model, self.services.status.emit
         self._expanding.run(expand, model, learned, before, line, done=done, failed=say)
 
     def _restore(self) -> None:
-        self.pad, self.named_models = Pad(self.session.view_state("typing")), []
+        self.state, self.named_models = TypingState(self.session.view_state("typing")), []
         self._expanding.cancel()
-        self.editor.load(self.pad.text)
+        self.editor.load(self.state.text)
         self._cursor_moved = False
         self._use_models()
-        self.set_script(self.pad.state.get("script", ""))
+        self.set_script(self.state.saved.get("script", ""))
 
     def _use_models(self) -> None:
-        trained, state = self.session.project.named_models(ticked_only=False), self.pad.state
-        self.picker.wanted = state.get("model", "")
+        trained, saved = self.session.project.named_models(ticked_only=False), self.state.saved
+        self.picker.wanted = saved.get("model", "")
         self.picker.setEnabled(bool(trained))
         self.picker.setPlaceholderText("No model is ready")
         self.named_models = [self.picker.pick(trained)] if trained else []
         if not trained:
             self.picker.clear()
         self.named_models += [
-            s for s in trained if s.label == state.get("second") and s is not self.named_models[0]
+            s for s in trained if s.label == saved.get("second") and s is not self.named_models[0]
         ]
-        self.pad.use([named_model.model for named_model in self.named_models])
+        self.state.use([named_model.model for named_model in self.named_models])
         self.strips[1].setVisible(len(self.named_models) > 1)
         self._show()
 
     def _moved(self, typed: bool) -> None:
         before, after = self.editor.around()
-        if not typed and (before, before + after) == (self.pad.before, self.pad.text):
+        if not typed and (before, before + after) == (self.state.before, self.state.text):
             return
         self._cursor_moved = True
         # Their answers would be about text that is no longer there.
         self._expanding.cancel()
         self._shading.cancel()
-        if self.pad.move(before + after, before, typed):
+        old = self.state.text
+        if self.state.move(before + after, before, typed):
+            self._forget_deleted_context(old)
             self.session.touch()
         self._show()
 
+    def _forget_deleted_context(self, old_text: str) -> None:
+        """The views' context is saved too, so it must not outlive the words that it was copied from."""
+        context = self.session.project.context
+        if self.state.saved.get("followed") and context in old_text and context not in self.state.text:
+            following = self.state.options.follow and self.state.suggesters
+            self.session.set_context(self.state.sentence() if following else "")
+
     def _show(self) -> None:
-        offers = self.pad.suggestions()
+        offers = self.state.suggestions()
         self.strips[0].offer(None)
         for strip, named_model, suggestions in zip(self.strips, self.named_models, offers, strict=False):
             strip.offer(named_model, suggestions)
-        self.editor.set_ghost(self.pad.ghost(offers[0][0]) if offers and offers[0] else "")
-        self.counter.setText(self.pad.counter())
+        self.editor.set_ghost(self.state.ghost(offers[0][0]) if offers and offers[0] else "")
+        self.counter.setText(self.state.counter())
         self._explained = -1
         self._pause.start()
 
     def _paused(self) -> None:
-        pad = self.pad
-        if pad.options.follow and pad.typists and self._cursor_moved:
-            self.session.set_context(pad.sentence())
+        state = self.state
+        if state.options.follow and state.suggesters and self._cursor_moved:
+            state.saved["followed"] = True
+            self.session.set_context(state.sentence())
         self._cursor_moved = False
         if not (
-            pad.options.shade and pad.text and self.named_models and self.named_models[0].model.normalised
+            state.options.shade and state.text and self.named_models and self.named_models[0].model.normalised
         ):
             self._shading.cancel()
             self.editor.shade([])
             return
 
-        def done(found: list[Surprise]) -> None:
-            self.editor.shade([word for word in found if word.stop != len(pad.before)])
+        def done(found: list[WordSurprisal]) -> None:
+            self.editor.shade([word for word in found if word.stop != len(state.before)])
 
-        arguments = self.named_models[0].model, pad.text, *self.editor.in_sight()
-        self._shading.run(surprises, *arguments, done=done, failed=self.services.status.emit)
+        arguments = self.named_models[0].model, state.text, *self.editor.in_sight()
+        self._shading.run(word_surprisals, *arguments, done=done, failed=self.services.status.emit)
 
     def _take(self, words: str) -> None:
-        self.editor.apply(self.pad.typists[0].take(words, self.pad.after))
+        self.editor.apply(self.state.suggesters[0].take(words, self.state.after))
         self.editor.setFocus()
 
     def _key(self, event: QKeyEvent) -> bool:
+        """Returns whether the key has been dealt with. Otherwise the editor gets it."""
         key, modifiers, strip = event.key(), event.modifiers(), self.strips[0]
         plain = not modifiers & ~_Modifier.KeypadModifier
         if key == _Key.Key_Escape:
             return self.editor.focusNextChild()
-        if not self.pad.typists:
+        if not self.state.suggesters:
             return False
-        typist = self.pad.typists[0]
+        suggester = self.state.suggesters[0]
         if key == _Key.Key_Tab and plain:
             strip.take(0)
-        elif modifiers == _Modifier.AltModifier and 0 <= key - _Key.Key_1 < SUGGESTIONS:
-            strip.take(key - _Key.Key_1)
-        elif key == _Key.Key_Right and plain and self.editor.ghost and not self.pad.after:
-            self._take(typist.phrase(strip.suggestions[0]))
+        elif (chosen := chosen_suggestion(event)) is not None:
+            strip.take(chosen)
+        elif key == _Key.Key_Right and plain and self.editor.ghost and not self.state.after:
+            self._take(suggester.phrase(strip.suggestions[0]))
         elif key == _Key.Key_F2:
             self.explain_next()
         elif key in (_Key.Key_Return, _Key.Key_Enter) and modifiers & _Modifier.ControlModifier:
             self.expand()
-        elif modifiers & _Modifier.ControlModifier or not (edit := typist.press(event.text())):
-            return False
-        else:
+        elif types_character(event) and (edit := suggester.press(event.text())):
             self.editor.apply(edit)
+        else:
+            return False
         return True

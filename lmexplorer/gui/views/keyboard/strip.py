@@ -8,15 +8,16 @@ from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from lmexplorer.core import formats
 from lmexplorer.gui import theme
+from lmexplorer.gui.views.keyboard.keys import modifier_name
 from lmexplorer.gui.widgets.parts import named, row
 from lmexplorer.topics.keyboard.state import SUGGESTIONS
-from lmexplorer.topics.keyboard.typist import Suggestion
+from lmexplorer.topics.keyboard.suggester import Suggestion
 from lmexplorer.topics.named_model import NamedModel
 
 _Align = Qt.AlignmentFlag
 
 
-class Chip(QAbstractButton):
+class SuggestionButton(QAbstractButton):
     """One suggestion. It paints itself, so a new word never moves anything else."""
 
     def __init__(self, shortcut: str) -> None:
@@ -52,7 +53,7 @@ class Chip(QAbstractButton):
         )
 
 
-class Strip(QWidget):
+class SuggestionStrip(QWidget):
     taken = Signal(object)
     asked = Signal(object, object)
     """The model and the suggestion whose working is wanted."""
@@ -61,24 +62,26 @@ class Strip(QWidget):
         super().__init__()
         self.named_model: NamedModel | None = None
         self.suggestions: Sequence[Suggestion] = ()
-        self.chips = [Chip(str(n + 1) * numbered) for n in range(SUGGESTIONS)]
-        self.setLayout(row(*self.chips, spacing=theme.TIGHT))
-        for n, chip in enumerate(self.chips):
-            chip.clicked.connect(lambda _=False, n=n: self.take(n))
-            chip.customContextMenuRequested.connect(lambda _, n=n: self.ask(n))
+        self.buttons = [SuggestionButton(str(n + 1) if numbered else "") for n in range(SUGGESTIONS)]
+        self.setLayout(row(*self.buttons, spacing=theme.TIGHT))
+        for n, button in enumerate(self.buttons):
+            button.clicked.connect(lambda _=False, n=n: self.take(n))
+            button.customContextMenuRequested.connect(lambda _, n=n: self.ask(n))
 
     def offer(self, named_model: NamedModel | None, suggestions: Sequence[Suggestion] = ()) -> None:
         self.named_model, self.suggestions = named_model, suggestions
-        for n, chip in enumerate(self.chips):
-            chip.word = chip.probability = about = ""
+        for n, button in enumerate(self.buttons):
+            button.word = button.probability = about = ""
             if named_model and n < len(suggestions):
-                chip.word, chip.model_style = suggestions[n].text, named_model.style
-                chip.probability = formats.probability(suggestions[n].probability)
-                keys = f", or press {'Tab or ' * (n == 0)}Alt+{chip.number}" * bool(chip.number)
-                about = f"{named_model.label}: {chip.word}, {chip.probability}\n"
+                button.word, button.model_style = suggestions[n].text, named_model.style
+                button.probability = formats.probability(suggestions[n].probability)
+                keys = ""
+                if button.number:
+                    keys = f", or press {'Tab or ' if n == 0 else ''}{modifier_name()}+{button.number}"
+                about = f"{named_model.label}: {button.word}, {button.probability}\n"
                 about += f"Click to take it{keys}.\nRight-click to see why."
-            named(chip, chip.word or "No suggestion", about)
-            chip.update()
+            named(button, button.word or "No suggestion", about)
+            button.update()
 
     def take(self, n: int) -> bool:
         if offered := n < len(self.suggestions):

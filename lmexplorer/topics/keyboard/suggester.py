@@ -1,8 +1,8 @@
 """What to offer at the cursor, and what taking an offer does to the text."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from functools import partial
-from itertools import islice, takewhile
+from itertools import takewhile
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +12,9 @@ from lmexplorer.models.base import Model, likeliest
 from lmexplorer.models.working import Working
 from lmexplorer.text import layout
 from lmexplorer.text.typed import space_between
-from lmexplorer.topics.keyboard.context import Change
-from lmexplorer.topics.keyboard.predictor import Forecast, Predictor
+from lmexplorer.topics.keyboard.context import TokenChange
+from lmexplorer.topics.keyboard.learned_words import LONGEST_WORD
+from lmexplorer.topics.keyboard.predictor import NextWordProbabilities, Predictor
 from lmexplorer.topics.keyboard.scripts import rerank
 from lmexplorer.topics.labs.transliteration.model import Transliterator
 
@@ -33,7 +34,7 @@ class Suggestion(NamedTuple):
     working: Callable[[], Working]
 
 
-class Edit(NamedTuple):
+class TextEdit(NamedTuple):
     """Replace `back` characters before the cursor, and `forward` after it."""
 
     back: int
@@ -44,74 +45,77 @@ class Edit(NamedTuple):
         return before[: len(before) - self.back] + self.text
 
 
-class Typist:
+class Suggester:
     """Call `move` after every change of the text or the cursor, and then `suggestions`."""
 
     def __init__(self, model: Model, learned: list[str] | None = None) -> None:
         self.predictor = Predictor(model)
         self.context = self.predictor.context
         self.learned = [] if learned is None else learned
-        """The tokens typed so far. `learn` changes this list in place, and typists may share it."""
+        """The tokens typed so far. `LearnedWords` changes this list in place."""
         self.script: Transliterator | None = None
         """If there is one, Latin letters are read as the sounds of a word in its script."""
-        self._forecast: Forecast | None = None
+        self._forecast: NextWordProbabilities | None = None
         self._offered: dict[str, list[int]] = {}
         """For each prefix of the present word."""
         self._phrases: dict[int, str] = {}
         self._spaced: str | None = None
         """The text up to the space that the last selection added."""
 
-    def move(self, before: str) -> Change:
+    def move(self, before: str) -> TokenChange:
         """`before` is the text before the cursor."""
         start, anchor = self.context.start, self.context.anchor
         change = self.context.move(before)
-        if any(change) or (start, anchor) != (self.context.start, self.context.anchor):
+        if change.removed or change.added or (start, anchor) != (self.context.start, self.context.anchor):
             self._forecast, self._offered = None, {}
         if before != self._spaced:
             self._spaced = None
         return change
 
-    def forecast(self) -> Forecast:
+    def forecast(self) -> NextWordProbabilities:
         predictor, last = self.predictor, self._forecast
         if (
-            predictor.know(self.learned)
+            predictor.catch_up(self.learned)
             or not last
             or len(last.own) < len(predictor.lexicon)
-            or predictor.speller
+            or predictor.completer
         ):
             last = self._forecast = predictor.forecast()
             self._phrases = {}
         return last
 
     def suggestions(self, count: int = 5) -> list[Suggestion]:
-        """The best first. A word that was passed over at an earlier letter returns only to mend a typo."""
+        """The likeliest completion, then the likeliest that were not on offer at an earlier letter."""
         prefix, lexicon = self.context.prefix, self.predictor.lexicon
+        if len(prefix) > LONGEST_WORD:
+            return []
         if self.script and self._is_latin(prefix):
             return self._transliterations(self.script)[:count]
         forecast, typed = self.forecast(), self.context.text[self.context.start :]
         self._offered = {start: ids for start, ids in self._offered.items() if prefix[:-1].startswith(start)}
         passed = {word for start, ids in self._offered.items() if start != prefix for word in ids}
 
-        def best(among: Ints, room: int, but: Collection[int] = ()) -> list[Suggestion]:
-            words = (
-                word for word in likeliest(forecast.p, room + len(but) + 1, among).tolist() if word not in but
-            )
-            offers = (self._offer(word, forecast) for word in words)
-            return list(islice((offer for offer in offers if offer.text != typed), room))
+        def ranked(among: Ints, top: int) -> list[int]:
+            """Without the word that has been typed in full."""
+            words = likeliest(forecast.p, top + 1, among).tolist()
+            return [word for word in words if self.spell(forecast.words[word]) != typed][:top]
 
         exact = lexicon.starting(prefix)
         # A corpus word is worth completing even where an unsmoothed model gives it nothing.
         exact = exact[(forecast.p[exact] > 0) | (exact < (self.predictor.known if prefix else 0))]
-        found = best(exact, count, passed)
-        self._offered[prefix] = [offer.word for offer in found]
+        words = ranked(exact, count + len(passed))
+        found = (words[:1] + [word for word in words[1:] if word not in passed])[:count]
+        self._offered[prefix] = list(found)
         if len(found) < count and len(prefix) >= _SHORTEST_TYPO:
             # Spare places go to words that are likelier, typo and all, than every word that starts as typed.
             near = lexicon.nearly_starting(prefix)
             near = near[_TYPO_ODDS * forecast.p[near] > forecast.p[exact].sum()]
-            return best(near, count - len(found)) + found
-        return found
+            found += ranked(near, count - len(found))
+        # Any places that are still empty go back to the words that were passed over.
+        found += [word for word in words if word not in found][: count - len(found)]
+        return [self._offer(word, forecast) for word in found]
 
-    def _offer(self, word: int, forecast: Forecast) -> Suggestion:
+    def _offer(self, word: int, forecast: NextWordProbabilities) -> Suggestion:
         text = self.spell(forecast.words[word])
         return Suggestion(text, forecast.words[word], word, forecast.p[word], partial(forecast.working, word))
 
@@ -140,7 +144,7 @@ class Typist:
 
     def phrase(self, first: Suggestion) -> str:
         """The suggestion, and any words after it that are each likelier than all the others together."""
-        if self.predictor.speller or not self.predictor.model.normalised:
+        if self.predictor.completer or not self.predictor.model.normalised:
             return first.text
         if first.word not in self._phrases:
             tokens, more = [first.token], ""
@@ -155,7 +159,7 @@ class Typist:
             self._phrases[first.word] = more
         return first.text + self._phrases[first.word]
 
-    def take(self, words: str, after: str = "") -> Edit:
+    def take(self, words: str, after: str = "") -> TextEdit:
         """Put a suggestion and a space in place of the unfinished word. `after` follows the cursor."""
         before, reading = self.context.text, self.context.reading
         head, typed = before[: self.context.start], before[self.context.start :]
@@ -166,11 +170,13 @@ class Typist:
         if following.strip():
             space = space_between(words, following, reading)
         gap = "" if typed else space_between(head[-200:], words, reading)
-        edit = Edit(len(typed), gap + words + space, forward + (following == space == " "))
+        if following == space == " ":
+            forward += 1
+        edit = TextEdit(len(typed), gap + words + space, forward)
         self._spaced = edit.applied(before) if space and not after[forward:].partition("\n")[0] else None
         return edit
 
-    def press(self, key: str) -> Edit | None:
+    def press(self, key: str) -> TextEdit | None:
         """What a key does, if that is more than usual.
 
         Closing punctuation or white space replaces a selection's space, and ends a word in another script.
@@ -179,7 +185,7 @@ class Typist:
         if not key or not (key.isprintable() or key == "\n") or key.isalnum():
             return None
         if self.script and self._is_latin(self.context.prefix) and (found := self.suggestions(1)):
-            return Edit(len(before) - self.context.start, found[0].text + key)
+            return TextEdit(len(before) - self.context.start, found[0].text + key)
         tight = key.isspace() or not space_between(before[-200:-1], key, self.context.reading)
         spaced, self._spaced = before == self._spaced, None
-        return Edit(1, key) if spaced and tight else None
+        return TextEdit(1, key) if spaced and tight else None

@@ -1,5 +1,8 @@
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QInputMethodEvent
+from types import SimpleNamespace
+
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QInputMethodEvent, QKeyEvent, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -18,7 +21,7 @@ def messages():
 
 
 def words(strip):
-    return [chip.word for chip in strip.chips if chip.word]
+    return [button.word for button in strip.buttons if button.word]
 
 
 def test_typing_by_keys_and_clicks(app):
@@ -31,7 +34,7 @@ def test_typing_by_keys_and_clicks(app):
     assert editor.toPlainText() == "😀 Thank you "
     QTest.keyClick(editor, Key.Key_Z, CTRL)
     assert editor.toPlainText() == "😀 Thank "
-    QTest.mouseClick(strip.chips[0], LEFT)
+    QTest.mouseClick(strip.buttons[0], LEFT)
     second = words(strip)[1]
     QTest.keyClick(editor, Key.Key_2, Modifier.AltModifier)
     app.type(editor, ".", replace=False)
@@ -59,13 +62,13 @@ def test_typing_by_keys_and_clicks(app):
 
     QTest.keyClick(editor, Key.Key_F2)
     assert app.window.why_dock.isVisible() and app.window.why.answer.text().endswith(
-        strip.chips[0].probability
+        strip.buttons[0].probability
     )
 
     app.type(editor, "I ha reac saf")
     QTest.keyClick(editor, Key.Key_Return, CTRL)
     app.settle()
-    assert editor.toPlainText() == "I have reached safely" and "reac" not in pane.pad.learned
+    assert editor.toPlainText() == "I have reached safely" and "reac" not in pane.state.learned.tokens
     QTest.keyClick(editor, Key.Key_Escape)
     assert app.window.focusWidget() is not editor
 
@@ -76,7 +79,7 @@ def test_the_options_and_the_plot(app):
     app.choose(menu, "Views follow")
     app.choose(menu.second, app.session.project.entries[1].label)
     app.type(editor, "Hello\nWe met Zoltan and Zo")
-    assert pane.strips[1].isVisible() and "Zoltan" not in words(pane.strips[0])
+    assert pane.strips[1].isVisible() and words(pane.strips[0]) == ["Zoltan"]
     app.wait(lambda: app.window.context.text() == "We met Zoltan and" and editor.extraSelections(), 20)
     assert "Zoltan" in [each.cursor.selectedText() for each in editor.extraSelections()]
     QTest.keyClick(editor, Key.Key_Backspace)
@@ -106,3 +109,38 @@ def test_the_options_and_the_plot(app):
     trigram, unigram = app.figure.series
     assert unigram.y[0] < unigram.y[-1] < trigram.y[-1] <= app.figure.rules[0].value
     assert colours_in(app.page.canvas) > 10
+
+
+def test_deleted_text_is_not_saved(app, tmp_path):
+    pane = app.window.typing
+    app.use(messages(), "witten-bell")
+    app.choose(pane.options.menu(), "Views follow")
+    app.type(pane.editor, "My password is hunter2 and no more ")
+    app.wait(lambda: "hunter2" in app.session.project.context, 20)
+    app.choose(pane.options.menu(), "Views follow")
+    assert pane.editor.find("hunter2", QTextDocument.FindFlag.FindBackward)
+    QTest.keyClick(pane.editor, Key.Key_Delete)
+    app.session.save(saved := tmp_path / "a.lmxp")
+    app.settle()
+    assert b"password" in saved.read_bytes() and b"hunter" not in saved.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("platform", "modifiers", "text", "typed"),
+    [
+        ("darwin", Modifier.AltModifier, "@", "@"),
+        ("win32", Modifier.AltModifier | CTRL, "@", "@"),
+        ("linux", Modifier.AltModifier, "²", "²"),
+        ("darwin", Modifier.MetaModifier, "", None),
+        ("win32", Modifier.AltModifier, "2", None),
+    ],
+)
+def test_a_key_takes_a_suggestion_only_if_it_types_nothing(
+    app, monkeypatch, platform, modifiers, text, typed
+):
+    pane = app.window.typing
+    app.use(messages(), "witten-bell")
+    second = words(pane.strips[0])[1]
+    monkeypatch.setattr("lmexplorer.gui.views.keyboard.keys.sys", SimpleNamespace(platform=platform))
+    QApplication.sendEvent(pane.editor, QKeyEvent(QEvent.Type.KeyPress, Key.Key_2, modifiers, text))
+    assert pane.editor.toPlainText() == (typed or f"{second} ")
