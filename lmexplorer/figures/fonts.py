@@ -21,7 +21,8 @@ FONTS = {
     "Ethiopic": ("Noto Sans Ethiopic", "Ebrima", "Kefa"),
 }
 _KANA_AND_WIDE = r"\p{Hiragana}\p{Katakana}\u3000-\u30ff\uff00-\uffef"
-_LETTERS = {script: rf"\p{{{script}}}" + _KANA_AND_WIDE * (script == "Han") for script in FONTS}
+_LETTERS = {script: rf"\p{{{script}}}" for script in FONTS}
+_LETTERS["Han"] += _KANA_AND_WIDE
 _LETTERS["Devanagari"] += "।॥"
 RUNS = regex.compile(
     "|".join(

@@ -1,11 +1,12 @@
 """Text and whole documents in LaTeX."""
 
-import re
+import unicodedata
 
-from regex import Match
+import regex
 
 from lmexplorer.figures.drawing.sheet import printable
 from lmexplorer.figures.fonts import FONTS, LATIN, RUNS, scripts_in
+from lmexplorer.figures.latex_signs import MATH_SIGNS, TEXT_SIGNS
 
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "%&_#${}"}
@@ -13,14 +14,28 @@ _ESCAPES = str.maketrans(
     | {"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", "`": r"\textasciigrave{}"}
     | {"[": "{[}", "]": "{]}", "*": "{*}"}  # at the start of a row they would be taken for options
     | {"'": r"\textquotesingle{}", '"': r"\texttt{\char34}"}  # or TeX curls them
-    | {"∞": r"$\infty$", "−": "$-$", "→": r"$\rightarrow$", "≤": r"$\leq$", "≥": r"$\geq$"}
-    | {"λ": r"$\lambda$", "σ": r"$\sigma$", "␣": r"\textvisiblespace{}"}
+    | TEXT_SIGNS
+)
+_SIGNS = regex.compile(
+    r"(?P<greek_word>\p{Greek}{2,})"
+    r"|(?P<textsubscript>\p{Decomposition_Type=Sub}+)"
+    r"|(?P<textsuperscript>\p{Decomposition_Type=Super}+)"
+    f"|(?P<sign>[{''.join(MATH_SIGNS)}])"
 )
 
 
 def escape(text: str) -> str:
     """Text that prints as it was typed."""
-    return re.sub("-(?=-)", "-{}", printable(text).translate(_ESCAPES))  # or TeX makes a dash
+    escaped = regex.sub("-(?=-)", "-{}", printable(text).translate(_ESCAPES))  # or TeX makes a dash
+    return _SIGNS.sub(_sign_command, escaped)
+
+
+def _sign_command(found: regex.Match[str]) -> str:
+    if found["greek_word"]:  # the user's text, which needs a font like any other script
+        return found[0]
+    if found["sign"]:
+        return f"\\ensuremath{{{MATH_SIGNS[found[0]]}}}"
+    return f"\\{found.lastgroup}{{{escape(unicodedata.normalize('NFKC', found[0]))}}}"
 
 
 def document(body: str) -> str:
@@ -31,7 +46,7 @@ def document(body: str) -> str:
             otherwise = f"\\IfFontExistsTF{{{name}}}{{{command.replace('@', name)}}}{{%\n{otherwise}}}"
         return otherwise + "\n"
 
-    def in_its_font(run: Match[str]) -> str:
+    def in_its_font(run: regex.Match[str]) -> str:
         text = rf"\beginR {run[0]}\endR " if run.lastgroup in ("Arabic", "Hebrew") else run[0]
         return rf"{{\text{run.lastgroup} {text}}}"
 

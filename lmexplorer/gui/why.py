@@ -1,6 +1,7 @@
 """The "Why?" panel: the working of whichever probability was last clicked."""
 
 from PySide6.QtCore import QUrl
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
 
 from lmexplorer.core import formats
@@ -12,6 +13,7 @@ from lmexplorer.topics.named_model import Occurrences, Probability
 from lmexplorer.topics.why.notation import Written
 
 _INVITATION = "Click any probability to see how it comes about."
+_MARGINS = 70  # pixels beside a fraction: borders, the scroll bar and the equals sign
 
 
 class WhyPanel(QWidget):
@@ -31,9 +33,9 @@ class WhyPanel(QWidget):
         )
         buttons = row(self.copy_text, self.copy_latex, STRETCH)
         self.setLayout(column(self.model, self.answer, self.shares, self.steps, buttons, margin=8, spacing=6))
-        services.session.corpus_changed.connect(self._clear)
+        services.session.corpus_changed.connect(self.clear)
         theme.notifier().changed.connect(self._draw)
-        self._clear()
+        self.clear()
 
     def explain(self, key: Probability) -> None:
         named_model, corpus = key.named_model, self.services.session.corpus
@@ -47,11 +49,15 @@ class WhyPanel(QWidget):
         )
         self._draw()
 
-    def _clear(self) -> None:
+    def clear(self) -> None:
         self.written = None
         self.model.clear()
         self.answer.setText(_INVITATION)
         self._draw()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._draw()
 
     def _draw(self) -> None:
         colours = theme.palette()
@@ -64,7 +70,8 @@ class WhyPanel(QWidget):
             f".remark {{ color: {colours.muted}; margin: 2px 0 0 10px; }}"
             f".note {{ color: {colours.highlight}; margin-top: 4px; }} a {{ color: {colours.accent}; }}"
         )
-        self.steps.setHtml(self.written.html(self._linked) if self.written else "")
+        line = (self.width() - _MARGINS) / self.steps.fontMetrics().averageCharWidth()
+        self.steps.setHtml(self.written.html(self._linked, line) if self.written else "")
         shares = self.written.working.shares if self.written else ()
         self.shares.set_shares([(share.label, share.value) for share in shares], self._style)
         for widget in (self.copy_text, self.copy_latex):

@@ -83,6 +83,8 @@ class Window(QMainWindow):
         self.course.moved.connect(self._make_room)
         self.why_dock.visibilityChanged.connect(self._give_way)
         session.corpus_changed.connect(self.why_dock.hide)
+        self.tabs.turned.connect(self.why_dock.hide)
+        self.tabs.turned.connect(self.why.clear)
         services.explain.connect(self._explain)
         services.concordance.connect(self.concordance.look_up)
         services.status.connect(lambda message: self.statusBar().showMessage(message, _STATUS_MS))

@@ -1,21 +1,24 @@
 """The working of a probability, written as text, LaTeX or HTML."""
 
 import html
+import math
 import re
 from dataclasses import dataclass
 from fractions import Fraction
 
 from lmexplorer.core import formats
 from lmexplorer.figures.latex import escape
+from lmexplorer.figures.latex_signs import MATH_SIGNS
 from lmexplorer.models.terms import Number, Operation, Quantity, Term
 from lmexplorer.models.working import Step, Working
+from lmexplorer.topics.why.glossary import meaning, quantities
 
 _LONGEST_FRACTION = 10**9
-_UNBROKEN = 24
+_UNBROKEN = 24  # letters, below which a quantity's argument stays on one line
+_LINE = 80  # letters
 _CELL = '<td valign="middle">'
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
-_GREEK = {"α": "alpha", "β": "beta", "γ": "gamma", "δ": "delta", "λ": "lambda", "μ": "mu", "σ": "sigma"}
-_GREEK |= {"θ": "theta", "Σ": "Sigma", "•": "bullet", "·": "cdot", "|": "mid"}
+_MATH = MATH_SIGNS | {"|": r"\mid", "*": "^{*}"}
 
 
 def _decimal(value: Number) -> str:
@@ -30,7 +33,10 @@ class Notation:
     """Plain text. The other notations change only how each piece is spelt."""
 
     minus, times, about = "−", "×", "≈"
-    stacks_fractions = False
+
+    def stacks(self, fraction: Operation, numeric: bool) -> bool:
+        """Whether a fraction is written with one part over the other."""
+        return False
 
     def words(self, text: str) -> str:
         return text
@@ -43,7 +49,7 @@ class Notation:
         return written
 
     def decimal(self, value: Number) -> str:
-        return _decimal(value).replace("-", self.minus, value < 0)
+        return (self.minus if value < 0 else "") + _decimal(abs(value))
 
     def fraction(self, top: str, bottom: str) -> str:
         return f"{top} / {bottom}"
@@ -79,10 +85,10 @@ class Notation:
         assert isinstance(term, Operation)
         if term.operator not in _BINDING:
             return self.call(term.operator, [self.term(operand, numeric) for operand in term.operands])
-        if term.operator == "/" and self.stacks_fractions:
+        if term.operator == "/" and self.stacks(term, numeric):
             return self.fraction(*(self.term(operand, numeric) for operand in term.operands))
         own = _BINDING[term.operator]
-        later = own + 0.5 * (term.operator in "-/")
+        later = own + 0.5 if term.operator in ("-", "/") else own  # a − (b − c) needs its brackets
         parts = [self.term(each, numeric, later if i else own) for i, each in enumerate(term.operands)]
         sign = {"-": self.minus, "*": self.times}.get(term.operator, term.operator)
         written = f" {sign} ".join(parts)
@@ -106,28 +112,31 @@ class Notation:
 
 class Latex(Notation):
     minus, times, about = "-", r"\times", r"\approx"
-    stacks_fractions = True
+
+    def stacks(self, fraction: Operation, numeric: bool) -> bool:
+        return True
 
     def words(self, text: str) -> str:
         return rf"\text{{{escape(text)}}}"
 
     def _symbol(self, symbol: str) -> str:
-        if symbol in _GREEK:
-            return f"{{\\{_GREEK[symbol]}}}"
-        if symbol.isascii() and symbol.rstrip("*+").isalnum() and len(symbol.rstrip("*+")) <= 1:
-            return symbol.replace("*", "^{*}")
-        return self.words(symbol)
+        """A word is set as text, and letters, digits and signs as mathematics."""
+        is_word = re.search("[A-Za-z]{2}", symbol)
+        if is_word or not all(each in _MATH or re.match("[A-Za-z0-9+]", each) for each in symbol):
+            return self.words(symbol)
+        return " ".join(_MATH.get(each, each) for each in symbol).replace(" ^", "^")
 
     def name(self, quantity: Quantity) -> str:
         subscript = f"_{{{self._symbol(quantity.subscript)}}}" if quantity.subscript else ""
         pieces = [
-            f"\\{_GREEK[piece]}" if piece in ("|", "•") else self.words(piece)
-            for piece in quantity.argument.split()
+            _MATH[piece] if piece in ("|", "•") else self.words(piece) for piece in quantity.argument.split()
         ]
         argument = r"\ ".join(pieces).replace(r"\ \mid\ ", r" \mid ")
         return self._symbol(quantity.symbol) + subscript + (f"({argument})" if argument else "")
 
     def decimal(self, value: Number) -> str:
+        if math.isinf(value):
+            return r"\infty" if value > 0 else r"-\infty"
         digits, _, power = _decimal(value).partition("e")
         return rf"{digits} \cdot 10^{{{int(power)}}}" if power else digits
 
@@ -150,10 +159,13 @@ class Html(Notation):
     Qt's rich text has no inline blocks, so a formula is a row of table cells, and a fraction is one of them.
     """
 
-    stacks_fractions = True
+    def __init__(self, linked: bool, line: float = _LINE) -> None:
+        """`line` is how many letters fit across."""
+        self.linked, self.line = linked, line
 
-    def __init__(self, linked: bool) -> None:
-        self.linked = linked
+    def stacks(self, fraction: Operation, numeric: bool) -> bool:
+        """One that is too wide is written with a slash, since a line may not break inside a stacked one."""
+        return all(len(Notation().term(part, numeric)) <= self.line for part in fraction.operands)
 
     def words(self, text: str) -> str:
         return html.escape(text)
@@ -175,7 +187,8 @@ class Html(Notation):
 
     def fraction(self, top: str, bottom: str) -> str:
         top, bottom = (self.row(part) if _CELL in part else part for part in (top, bottom))
-        rows = f'<tr><td align="center" class="over">{top}</td></tr><tr><td align="center">{bottom}</td></tr>'
+        cell = '<td align="center" style="white-space: nowrap"'
+        rows = f'<tr>{cell} class="over">{top}</td></tr><tr>{cell}>{bottom}</td></tr>'
         return f'</td>{_CELL}<table class="fraction" cellspacing="0">{rows}</table></td>{_CELL}'
 
     def side(self, side: str) -> str:
@@ -210,6 +223,9 @@ class Written:
                 f"\n    {each.label}: {formats.probability(each.value)}" for each in self.working.shares
             )
             blocks.append("Shares" + "".join(shares))
+        defined = _definitions(notation, self.working.steps)
+        if key := [sentence for sentences in defined for sentence in sentences]:
+            blocks.append("\n".join(key))
         return "\n\n".join([*blocks, *self.working.notes])
 
     def latex(self) -> str:
@@ -221,13 +237,27 @@ class Written:
         )
         return "\\begin{align*}\n" + " \\\\[1ex]\n".join(equations) + "\n\\end{align*}"
 
-    def html(self, linked: bool = True) -> str:
+    def html(self, linked: bool = True, line: float = _LINE) -> str:
         """From the answer back to the counts, since that is the order in which one asks."""
-        notation = Html(linked)
+        notation, steps = Html(linked, line), self.working.steps[::-1]
         blocks = [f'<p class="note">{notation.words(note)}</p>' for note in self.working.notes]
-        for step in reversed(self.working.steps):
+        for step, definitions in zip(steps, _definitions(notation, steps), strict=True):
             blocks.append(f'<p class="name">{notation.name(step.name)}</p>')
             blocks += map(notation.side, notation.sides(step))
             if step.remark:
                 blocks.append(f'<p class="remark">{notation.words(step.remark)}</p>')
+            blocks += (f'<p class="remark">{sentence}</p>' for sentence in definitions)
         return "".join(blocks)
+
+
+def _definitions(notation: Notation, steps: tuple[Step, ...]) -> list[list[str]]:
+    """For each step, a sentence on each kind of symbol that no earlier step has used."""
+    said, definitions = {""}, []
+    for step in steps:
+        sentences = []
+        for quantity in quantities(step.expression):
+            if (words := meaning(quantity)) not in said:
+                said.add(words)
+                sentences.append(f"{notation.name(quantity)} is {notation.words(words)}.")
+        definitions.append(sentences)
+    return definitions

@@ -57,3 +57,20 @@ def test_fractions_are_stacked_on_screen(term, above, lines):
         return ["".join(each.itertext()).replace(" ", "") for each in elements]
 
     assert (texts(page.iterfind(".//td[@class='over']")), texts(page)) == (above, lines)
+
+
+def test_a_fraction_that_is_too_wide_is_written_with_a_slash():
+    wide = (A * B + B * C + A * C) / B
+    assert "over" in Html(linked=False, line=30).term(wide, False)
+    assert Html(linked=False, line=12).term(wide, False).endswith(") / <i>b</i>")
+
+
+def test_each_kind_of_symbol_is_defined_once():
+    model = trained(corpus_of(SAM), "modified-kneser-ney", order=3)
+    written = Written(model.working(model.vocabulary.context("I am"), model.vocabulary.index["Sam"]))
+    for definition in (
+        "that was seen 3 times or more.",
+        "which goes to the shorter",
+        "seen in the place of •",
+    ):
+        assert written.text().count(definition) == written.html().count(definition) == 1
