@@ -49,7 +49,7 @@ class Notation:
         return written
 
     def decimal(self, value: Number) -> str:
-        return (self.minus if value < 0 else "") + _decimal(abs(value))
+        return re.sub("^-", self.minus, _decimal(value))
 
     def fraction(self, top: str, bottom: str) -> str:
         return f"{top} / {bottom}"
