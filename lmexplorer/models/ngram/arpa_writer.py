@@ -1,6 +1,14 @@
 """Writing a model as an ARPA file, whole blocks of lines at a time."""
 
+import bz2
+import gzip
+import lzma
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
+from io import BufferedIOBase
+from pathlib import Path
+from typing import BinaryIO
 
 import numpy as np
 
@@ -9,15 +17,14 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike, atomic_write
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
+from lmexplorer.models.ngram.arpa_format import LOG_ZERO, options_comment
 from lmexplorer.models.ngram.model import NgramModel
 from lmexplorer.models.ngram.sorting import in_parallel, offsets
 from lmexplorer.models.ngram.table import BackoffTable
 
-LOG_ZERO = -99
-"""ARPA's way of writing the logarithm of 0."""
-
 _BLOCK = 1 << 15  # lines
 _NUMBER = np.dtype([("head", "S6"), ("tail", "S4"), ("separator", "S1")])  # -1.234 5678 \t
+# Row i spells the four digits of i: as "1234" in _TAILS, and as "-1.234" in _HEADS.
 _TAILS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + ord("0")).astype(np.uint8)
 _HEADS = np.insert(_TAILS, [0, 1], [ord("-"), ord(".")], axis=1)
 
@@ -25,20 +32,27 @@ _HEADS = np.insert(_TAILS, [0, 1], [ord("-"), ord(".")], axis=1)
 def write_arpa(model: Model, path: PathLike, monitor: Monitor = SILENT) -> None:
     if not isinstance(model, NgramModel):
         raise UserError(f"{model.title} has no back-off form, so it cannot be written as an ARPA file.")
-    table, spelling = model.backoff_form(monitor.part(0, 0.4)), _Spelling(model.vocabulary.words)
+    table, word_bytes = model.backoff_form(monitor.part(0, 0.4)), _WordBytes(model.vocabulary.words)
     sizes = [len(level) for level in table.trie.levels]
     # Orders longer than any sentence hold nothing, and some toolkits cannot read them.
     while not sizes[-1] and (table.weights[len(sizes)] == 1).all():
         sizes.pop()
     if len(sizes) == 1:
         sizes.append(0)  # KenLM reads no model without a bigram section
-    with atomic_write(path) as file:
+    vocabulary = model.vocabulary
+    reading = vocabulary.reading.for_other_files().values()
+    options = {
+        "reading": {name: value for name, value in reading.items() if value not in (None, ())},
+        "conventions": vocabulary.conventions.values(),
+    }
+    with _compressed_as_named(path) as file:
+        file.write(options_comment(options))
         file.write(b"\\data\\\n" + b"".join(b"ngram %d=%d\n" % pair for pair in enumerate(sizes, 1)))
         for n, size in enumerate(sizes, 1):
             file.write(b"\n\\%d-grams:\n" % n)
             starts = range(0, size, _BLOCK)
             blocks = in_parallel(
-                partial(_lines, table, spelling, n, n < min(len(sizes), table.trie.order)), starts
+                partial(_lines, table, word_bytes, n, n < min(len(sizes), table.trie.order)), starts
             )
             for start, lines in zip(starts, blocks, strict=True):
                 monitor.progress(0.4 + 0.6 * (sum(sizes[: n - 1]) + start) / sum(sizes), "Writing n-grams")
@@ -46,7 +60,26 @@ def write_arpa(model: Model, path: PathLike, monitor: Monitor = SILENT) -> None:
         file.write(b"\n\\end\\\n")
 
 
-class _Spelling:
+@contextmanager
+def _compressed_as_named(path: PathLike) -> Iterator[BinaryIO | BufferedIOBase]:
+    """The levels of compression are low, because the high ones take far longer and save little."""
+    with atomic_write(path) as file:
+        compressor: BufferedIOBase
+        match Path(path).suffix.lower():
+            case ".gz":
+                compressor = gzip.GzipFile(Path(path).name, "wb", compresslevel=3, fileobj=file, mtime=0)
+            case ".bz2":
+                compressor = bz2.BZ2File(file, "wb")
+            case ".xz":
+                compressor = lzma.LZMAFile(file, "wb", preset=1)
+            case _:
+                yield file
+                return
+        with compressor:
+            yield compressor
+
+
+class _WordBytes:
     """Each word in UTF-8 with a space after it, cut into pieces of eight bytes."""
 
     def __init__(self, words: list[str]) -> None:
@@ -64,16 +97,16 @@ class _Spelling:
             at, piece, left = at[longer] + 8, piece[longer] + 1, left[longer] - 8
 
 
-def _lines(table: BackoffTable, spelling: _Spelling, n: int, weighted: bool, start: int) -> Ints:
+def _lines(table: BackoffTable, word_bytes: _WordBytes, n: int, weighted: bool, start: int) -> Ints:
     """The bytes of a block of lines: log₁₀ probability, words and, below the top order, log₁₀ weight."""
     rows = slice(start, min(start + _BLOCK, len(table.trie[n])))
     columns = table.trie.ngrams(n, np.arange(rows.start, rows.stop)).T.astype(np.intp, order="C")
-    widths, number = spelling.lengths[columns], _NUMBER.itemsize
-    beginnings = offsets(widths.sum(axis=0) + number * (1 + weighted)).astype(np.intp)
+    widths, number = word_bytes.lengths[columns], _NUMBER.itemsize
+    beginnings = offsets(widths.sum(axis=0) + (2 * number if weighted else number)).astype(np.intp)
     out = np.empty(beginnings[-1] + 8, np.uint8)
     at = beginnings[:-1] + number
     for ids, width in zip(columns, widths, strict=True):
-        spelling.write(out, at, ids)
+        word_bytes.write(out, at, ids)
         at += width
     out[at - 1] = ord("\t" if weighted else "\n")
     fields = _windows(out, np.dtype(f"V{number}"))

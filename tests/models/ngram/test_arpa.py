@@ -187,7 +187,7 @@ def test_files_are_written_strictly(tmp_path):
     arpa = (tmp_path / "out.arpa").read_bytes().decode()
     entry = r"-?\d+\.\d+\t\S+( \S+)*(\t-?\d+\.\d+)?\n"
     assert re.fullmatch(
-        rf"\\data\\\n(ngram \d=[1-9]\d*\n){{5}}(\n\\\d-grams:\n({entry})+){{5}}\n\\end\\\n", arpa
+        rf"# .*\n\\data\\\n(ngram \d=[1-9]\d*\n){{5}}(\n\\\d-grams:\n({entry})+){{5}}\n\\end\\\n", arpa
     )
     assert plain_log10(arpa, "red owl hen runs") == pytest.approx(log10(model, "red owl hen runs"), abs=1e-6)
 
