@@ -63,20 +63,19 @@ def write_arpa(model: Model, path: PathLike, monitor: Monitor = SILENT) -> None:
 @contextmanager
 def _compressed_as_named(path: PathLike) -> Iterator[BinaryIO | BufferedIOBase]:
     """The levels of compression are low, because the high ones take far longer and save little."""
+    suffix = Path(path).suffix.lower()
     with atomic_write(path) as file:
-        compressor: BufferedIOBase
-        match Path(path).suffix.lower():
-            case ".gz":
-                compressor = gzip.GzipFile(Path(path).name, "wb", compresslevel=3, fileobj=file, mtime=0)
-            case ".bz2":
-                compressor = bz2.BZ2File(file, "wb")
-            case ".xz":
-                compressor = lzma.LZMAFile(file, "wb", preset=1)
-            case _:
-                yield file
-                return
-        with compressor:
-            yield compressor
+        if suffix == ".gz":
+            with gzip.GzipFile(Path(path).name, "wb", compresslevel=3, fileobj=file, mtime=0) as gzipped:
+                yield gzipped
+        elif suffix == ".bz2":
+            with bz2.BZ2File(file, "wb") as bzipped:
+                yield bzipped
+        elif suffix == ".xz":
+            with lzma.LZMAFile(file, "wb", preset=1) as xzipped:
+                yield xzipped
+        else:
+            yield file
 
 
 class _WordBytes:
