@@ -89,7 +89,8 @@ class _ArpaReader:
             cut = data.find(b"\n", begin + _BLOCK, section.end) + 1 or section.end
             blocks.append(slice(begin, cut))
             begin = cut
-        read, parts = partial(self._read_block, section.n, word_ids), []
+        read = partial(self._read_block, section.n, word_ids)
+        parts: list[NgramList] = []
         for part in in_parallel(read, blocks) if word_ids else map(read, blocks):
             self.monitor.progress(blocks[len(parts)].start / len(data), "Reading n-grams")
             parts.append(part)
