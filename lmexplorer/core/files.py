@@ -3,7 +3,9 @@
 import errno
 import glob
 import os
+import re
 import shutil
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,8 +27,14 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     stem = f".{target.name[:50]}"
     draft = target.parent / f"{stem}.{os.getpid()}.part"
     try:
+        if (descriptor := _descriptor_named(given)) is not None:
+            # Written where the shell left it, so that `>> log` appends.
+            sys.stdout.flush()
+            with os.fdopen(descriptor, "wb", closefd=False) as stream:
+                yield stream
+            return
         if given.exists() and not given.is_file() and not given.is_dir():
-            # A pipe or a device such as /dev/stdout must be written to, not replaced.
+            # A pipe or a device must be written to, not replaced.
             with given.open("wb") as stream:
                 yield stream
             return
@@ -48,6 +56,14 @@ def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             draft.unlink()
+
+
+def _descriptor_named(path: Path) -> int | None:
+    """The open file that a name such as /dev/stdout or /dev/fd/3 stands for."""
+    name = path.as_posix()
+    if numbered := re.fullmatch(r"/(?:dev|proc/self)/fd/(\d+)", name):
+        return int(numbered[1])
+    return {"/dev/stdout": 1, "/dev/stderr": 2}.get(name)
 
 
 def _clear_dead_drafts(folder: Path, stem: str) -> None:

@@ -40,6 +40,16 @@ def size(record: Record) -> int:
     return sum(len(piece) for piece in _pieces("", record)) + _CHECKSUM_BYTES
 
 
+def checksum_of(path: PathLike) -> bytes | None:
+    """The checksum that a saved file ends with, which tells one save from another. None if it is gone."""
+    try:
+        with Path(path).open("rb") as file:
+            file.seek(max(Path(path).stat().st_size - _CHECKSUM_BYTES, 0))
+            return file.read()
+    except OSError:
+        return None
+
+
 def kind_of(path: PathLike) -> str | None:
     """The kind of one of our files, or None for anything else."""
     if not Path(path).is_file():

@@ -1,5 +1,6 @@
 """A report is a list of figures. It is saved as one PDF, or as a page with a folder of pictures and data."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,12 +18,19 @@ from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.figures.table_text import latex_caption, markdown_text
 
 MOST_ROWS = 500
+_PICTURE_SUFFIXES = {"md": ".png", "tex": ".pdf"}
 _A4 = Rect(0, 0, 595.28, 841.89)
 _BODY = _A4.inset(57, 57, 57, 64)
 
 
-def save_report(figures: Sequence[Figure], path: PathLike, monitor: Monitor = SILENT) -> None:
-    """The suffix gives the form: .pdf, .md or .tex."""
+def save_report(
+    figures: Sequence[Figure], path: PathLike, replace_figures: bool = False, monitor: Monitor = SILENT
+) -> None:
+    """The suffix gives the form: .pdf, .md or .tex.
+
+    The last two put their pictures and data in a folder beside the page. Where that would replace files, a
+    folder of another name is used, unless `replace_figures` is set.
+    """
     kind = Path(path).suffix.lower().lstrip(".")
     if kind not in ("pdf", "md", "tex"):
         raise UserError(f"Cannot save a report as {path}: its name must end in .pdf, .md or .tex.")
@@ -35,8 +43,41 @@ def save_report(figures: Sequence[Figure], path: PathLike, monitor: Monitor = SI
             sheets = _paginate(figures, new_sheet(DEFAULT_PAGE), monitor.part(0, 0.5))
             write_pages(file, [(sheet, _A4.width, _A4.height) for sheet in sheets], monitor.part(0.5, 1))
         else:
-            body = "\n".join(_sections(figures, Path(path), kind, monitor))
+            folder = _usual_folder(Path(path)) if replace_figures else _free_folder(figures, Path(path), kind)
+            body = "\n".join(_sections(figures, folder, kind, monitor))
             file.write((latex.document(body) if kind == "tex" else body).encode())
+
+
+def files_in_the_way(figures: Sequence[Figure], path: Path) -> list[Path]:
+    """The files, other than `path`, that saving with `replace_figures` would replace."""
+    kind = path.suffix.lower().lstrip(".")
+    return _existing_files(figures, _usual_folder(path), kind) if kind in _PICTURE_SUFFIXES else []
+
+
+def _usual_folder(path: Path) -> Path:
+    # These characters would break a link in Markdown or LaTeX.
+    return path.with_name(re.sub(r"[\s.%#$&~^{}()\[\]<>\\]+", "-", path.stem) + "-figures")
+
+
+def _free_folder(figures: Sequence[Figure], path: Path, kind: str) -> Path:
+    folder = usual = _usual_folder(path)
+    numbers = itertools.count(2)
+    while folder.is_file() or _existing_files(figures, folder, kind):
+        folder = usual.with_name(f"{usual.name}-{next(numbers)}")
+    return folder
+
+
+def _existing_files(figures: Sequence[Figure], folder: Path, kind: str) -> list[Path]:
+    files = []
+    for figure, label in zip(figures, labels(figures), strict=True):
+        files.append(folder / f"{_file_stem(label)}.csv")
+        if not isinstance(figure, Table):
+            files.append(folder / f"{_file_stem(label)}{_PICTURE_SUFFIXES[kind]}")
+    return [file for file in files if file.exists()]
+
+
+def _file_stem(label: str) -> str:
+    return label.lower().replace(" ", "-")
 
 
 def labels(figures: Sequence[Figure]) -> list[str]:
@@ -80,16 +121,15 @@ def _paginate(figures: Sequence[Figure], blank: Sheet, monitor: Monitor) -> list
     return sheets
 
 
-def _sections(figures: Sequence[Figure], path: Path, kind: str, monitor: Monitor) -> Iterator[str]:
+def _sections(figures: Sequence[Figure], folder: Path, kind: str, monitor: Monitor) -> Iterator[str]:
     """Write each figure's files, and yield its part of the page."""
-    folder = path.with_name(re.sub(r"[\s.%#$&~^{}()\[\]<>\\]+", "-", path.stem) + "-figures")
     try:
         folder.mkdir(exist_ok=True)
     except OSError as error:
         raise UserError(f"Cannot make the folder {folder}: {error.strerror or error}.") from error
     bare = DEFAULT_PAGE.replace(show_title=False, show_caption=False)
     for number, (figure, label) in enumerate(zip(figures, labels(figures), strict=True)):
-        stem = label.lower().replace(" ", "-")
+        stem = _file_stem(label)
         export(
             figure,
             folder / f"{stem}.csv",
@@ -101,8 +141,8 @@ def _sections(figures: Sequence[Figure], path: Path, kind: str, monitor: Monitor
         if isinstance(shown, Table):
             yield "".join(TABLES[kind](shown))
             continue
-        link = f"{folder.name}/{stem}.{'pdf' if kind == 'tex' else 'png'}"
-        export(figure, path.parent / link, bare)
+        link = f"{folder.name}/{stem}{_PICTURE_SUFFIXES[kind]}"
+        export(figure, folder.parent / link, bare)
         if kind == "tex":
             size = r"width=\linewidth,height=0.85\textheight,keepaspectratio"
             picture = f"\\includegraphics[{size}]{{{link}}}\n{latex_caption(figure)}"

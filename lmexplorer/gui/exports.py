@@ -33,7 +33,7 @@ class ExportButton(QPushButton):
         from lmexplorer.gui.export.dialog import ExportDialog
 
         if figure:
-            ExportDialog(figure, self.services.jobs, self).open()
+            ExportDialog(figure, self.services, self).open()
 
     def collect(self, figure: Figure | None) -> None:
         if figure:
@@ -41,7 +41,7 @@ class ExportButton(QPushButton):
             report.append(figure)
             self.services.session.touch(self.services.session.own_project)
             self.services.status.emit(
-                f"Added to the report, which now holds {len(report)}. Export ▸ Report… saves it."
+                f"Added to the report, which now holds {len(report)}. Export ▸ Open the report… saves it."
             )
 
     def export_main(self) -> None:
@@ -54,7 +54,7 @@ class ExportButton(QPushButton):
         from lmexplorer.gui.export.report import ReportDialog
 
         project = self.services.session.own_project
-        dialog = ReportDialog(project.report, self.services.jobs, self)
+        dialog = ReportDialog(project.report, self.services, self)
         dialog.changed.connect(lambda: self.services.session.touch(project))
         dialog.open()
 
@@ -67,9 +67,11 @@ class ExportButton(QPushButton):
         figures, menu = self.tabs.page.figures(), self.choices
         menu.clear()
         for figure in figures:
-            menu.addAction(f"{_name(figure)}…", partial(self.export, figure))
+            menu.addAction(f"Save “{_name(figure)}”…", partial(self.export, figure))
         menu.addSeparator()
         for figure in figures:
-            menu.addAction(f"Add to the report: {_name(figure)}", partial(self.collect, figure))
+            menu.addAction(f"Add “{_name(figure)}” to the report", partial(self.collect, figure))
         menu.addSeparator()
-        menu.addAction(f"Report ({len(self.services.session.own_project.report)})…", self.show_report)
+        menu.addAction(
+            f"Open the report ({len(self.services.session.own_project.report)})…", self.show_report
+        )

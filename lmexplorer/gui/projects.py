@@ -17,10 +17,14 @@ _AUTOSAVE_MS = 4000
 
 
 class Projects(QObject):
+    """Asks the user whatever the session needs to know in order to open, save and close."""
+
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self.window, self.session = window, session
         self._closing = self._close_when_saved = False
+        self._close_timer = QTimer(self, singleShot=True)
+        self._close_timer.timeout.connect(window.close)
         self._autosave = Autosave(session)
         timer = QTimer(self, interval=_AUTOSAVE_MS)
         timer.timeout.connect(self._autosave.check)
@@ -28,7 +32,10 @@ class Projects(QObject):
         session.activity_changed.connect(self._activity_changed)
         session.shelf_changed.connect(self._activity_changed)
         session.opened.connect(remember_file)
+        session.failed.connect(self._stay_open)
+        session.save_conflict.connect(self._ask_about_conflict)
         session.ask_to_save = self._ask_to_save
+        session.ask_to_replace_text = self._ask_to_replace_text
         self._activity_changed()
 
     def open(self, *paths: Path) -> None:
@@ -93,14 +100,33 @@ class Projects(QObject):
         else:
             go_on()
 
+    def _ask_to_replace_text(self, go_on: Callable[[], None]) -> None:
+        question = "The text of the open corpus has not been saved. Replace it with the new corpus?"
+        ask(self.window, question, {"Replace it": go_on, "Cancel": None})
+
+    def _ask_about_conflict(self, conflict: str, path: Path, then: Callable[[], object]) -> None:
+        overwrite = "Replace it" if path.exists() else "Save it there again"
+        answers = {
+            "Save as…": lambda: self.save_as(then),
+            overwrite: lambda: self.session.save(path, then, overwrite=True),
+            "Cancel": None,
+        }
+        ask(self.window, conflict, answers)
+
+    def _stay_open(self, problem: str) -> None:
+        """A write that fails must be read about, so it calls off a close that was waiting for it."""
+        self._close_when_saved = False
+        self._close_timer.stop()
+
     def _activity_changed(self) -> None:
         project = self.session.own_project
         name = project.path.name if project.path else "Untitled"
-        title = f"{name}[*]{' (saving…)' * self.session.writing} – lmexplorer"
+        activity = " (saving…)" if self.session.writing else ""
+        title = f"{name}[*]{activity} – lmexplorer"
         # This runs at every keystroke, and telling the window system takes a millisecond.
         if (title, project.unsaved) != (self.window.windowTitle(), self.window.isWindowModified()):
             self.window.setWindowTitle(title)
             self.window.setWindowModified(project.unsaved)
         if self._close_when_saved and not self.session.writing:
             self._close_when_saved = False
-            QTimer.singleShot(0, self, self.window.close)
+            self._close_timer.start()

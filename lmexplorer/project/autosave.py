@@ -7,7 +7,7 @@ from lmexplorer.project import saving
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.session import Session
 
-_REST = 20  # times as long as the last copy took, so that a huge project does not keep the disk busy
+_PAUSE_FACTOR = 20  # of the time that the last copy took, so that a huge project leaves the disk free
 
 
 class Autosave:
@@ -15,6 +15,7 @@ class Autosave:
         self.session = session
         self._copied: object = None
         self._not_before = 0.0
+        self._failing = False
 
     def check(self) -> None:
         """Call every few seconds."""
@@ -34,7 +35,12 @@ class Autosave:
         def end(problem: str | None) -> None:
             now = time.monotonic()
             self._copied = None if problem else version
-            self._not_before = now + _REST * (now - (job.started or began))
+            if problem and not self._failing:
+                self.session.failed.emit(
+                    f"Unsaved work is no longer being copied in case of a crash, so save it soon. {problem}"
+                )
+            self._failing = bool(problem)
+            self._not_before = now + _PAUSE_FACTOR * (now - (job.started or began))
 
         self._not_before = float("inf")
         job = Job(saving.save, (saving.snapshot(project), path), done=end, failed=end)

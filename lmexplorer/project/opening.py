@@ -1,10 +1,12 @@
 """Opening a corpus for the window: a split that suits its size, and a context worth looking at."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from lmexplorer.core.monitor import Monitor
+from lmexplorer.text import catalogue
 from lmexplorer.text.concordance import occurrences
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source, load_corpus
@@ -17,9 +19,12 @@ FEWEST_TO_SPLIT = 100
 _SAMPLE = 200_000
 _FAVOURITE = "one of the"
 
+SplitChanges = Mapping[str, object]
+"""The settings of a `Split` that the user has chosen. The others are as usual for the text."""
+
 
 @dataclass(frozen=True)
-class Opened:
+class OpenedCorpus:
     corpus: Corpus
     context: str
 
@@ -28,27 +33,36 @@ def usual_split(sentences: int) -> Split:
     return Split(dev=0.1, test=0.1) if sentences >= FEWEST_TO_SPLIT else Split()
 
 
+def usual_split_of(corpus: Corpus, source: Source | None) -> Split:
+    if source and source.key:
+        return catalogue.entry(source.key).split
+    return usual_split(len(corpus.parts["train"].chosen))
+
+
 def open_corpus(
     source: Source | Corpus,
     context: str,
     reading: Reading | None = None,
-    split: Split | None = None,
+    split: Split | SplitChanges | None = None,
     conventions: Conventions | None = None,
     *,
     monitor: Monitor,
-) -> Opened:
+) -> OpenedCorpus:
     """`context` is kept if it occurs in the new corpus."""
     if isinstance(source, Corpus):
-        corpus = source.rebuild(split, conventions)
-    else:
+        whole_split = split if isinstance(split, Split) else source.split.replace(**split or {})
+        corpus = source.rebuild(whole_split, conventions)
+    elif isinstance(split, Split):
         corpus = load_corpus(source, reading, split, conventions, monitor)
-        if split is None and not source.key:
-            corpus = corpus.rebuild(usual_split(len(corpus.parts["train"])))
+    else:
+        corpus = load_corpus(source, reading, None, conventions, monitor)
+        if (wanted := usual_split_of(corpus, source).replace(**split or {})) != corpus.split:
+            corpus = corpus.rebuild(wanted)
     for candidate in (context, _FAVOURITE):
         ids = corpus.vocabulary.context(candidate)
         if len(ids) and ids.min() >= len(SYMBOLS) and len(occurrences(corpus.train, ids)):
-            return Opened(corpus, candidate)
-    return Opened(corpus, _commonest_pair(corpus))
+            return OpenedCorpus(corpus, candidate)
+    return OpenedCorpus(corpus, _commonest_pair(corpus))
 
 
 def _commonest_pair(corpus: Corpus) -> str:

@@ -77,10 +77,12 @@ class Project:
     source: Source | None = None
     """Where the corpus came from. It is not saved: a project does not depend on, or tell of, other files."""
     path: Path | None = None
+    checksum: bytes | None = None
+    """Of the file at `path`, when this window last read or wrote it."""
     revision: int = 0
     """Counts the changes that it would hurt to lose."""
     saved_revision: int = 0
-    kept: bool = False
+    has_file: bool = False
     """It has a file, or one is being written. Until then the first models count as no change."""
     removed: list[tuple[int, ShelfEntry]] = field(default_factory=list)
     """With their places, for undoing."""

@@ -28,6 +28,18 @@ def is_project(path: Path) -> bool:
     return False
 
 
+def conflict(project: Project, path: Path) -> str:
+    """What has happened to the project's own file since it was read, if `path` is that file."""
+    if project.path is None or project.path.resolve() != path.resolve():
+        return ""
+    checksum = store.checksum_of(path)
+    if checksum == project.checksum:
+        return ""
+    if checksum is None:
+        return f"{path.name} has been moved or deleted since this window last opened or saved it."
+    return f"{path.name} has been changed elsewhere since this window last opened or saved it."
+
+
 def snapshot(project: Project) -> Project:
     """The project as it is now, without the running jobs that cannot be sent to a worker.
 
@@ -81,6 +93,7 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
 
 def load(path: PathLike, monitor: Monitor) -> Project:
     monitor.progress(0, "Opening the project")
+    checksum = store.checksum_of(path)
     with migration.opened(path, "project") as record:
         corpus = Corpus.restore(record["corpus"]) if record["corpus"] else None
         vocabularies: dict[int | None, Vocabulary] = {None: corpus.vocabulary} if corpus else {}
@@ -93,7 +106,9 @@ def load(path: PathLike, monitor: Monitor) -> Project:
         removed = [(len(shelved), entry) for entry in entries if entry not in shelved]
         views = {name: dict(state) for name, state in record["views"].items()}
         report = [figure_from_record(each) for each in record["report"]]
-        return Project(corpus, shelved, str(record["context"]), views, report, removed=removed)
+        return Project(
+            corpus, shelved, str(record["context"]), views, report, checksum=checksum, removed=removed
+        )
 
 
 def _entry(record: Record, vocabularies: dict[int | None, Vocabulary]) -> ShelfEntry:

@@ -10,7 +10,7 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.store import Record
 from lmexplorer.project import opening, saving
 from lmexplorer.project.events import Event
-from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result
+from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.project.shelf import Shelf
 from lmexplorer.text import catalogue
@@ -38,6 +38,10 @@ class Session:
         """Emits a message for the user. What was open is still open."""
         self.ask_to_save: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         """Is given a step that drops unsaved work. The window asks the user first."""
+        self.ask_to_replace_text: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
+        """Is given a step that drops a pasted text which is saved nowhere."""
+        self.save_conflict = Event[str, Path, Callable[[], object]]()
+        """Nothing was saved, because the file has changed. Emits how, and the arguments of `save`."""
 
         self.loading: Job | None = None
         self.saving: Job | None = None
@@ -102,20 +106,44 @@ class Session:
         elif kind or paths[0].name.lower().endswith((".lmx", *_ARPA_SUFFIXES)):
             self.shelf.import_model(paths[0], self.failed.emit)
         else:
-            self.open_corpus(Source.of(*paths))
+            self.before_replacing_corpus(lambda: self._open_files(Source.of(*paths)))
+
+    def before_replacing_corpus(self, go_on: Callable[[], None]) -> None:
+        """Call `go_on`, after asking the user if the open corpus exists nowhere else."""
+        project = self.project
+        if project.source:
+            only_copy = project.source.pasted is not None and project.unsaved
+        else:
+            # Recovered after a crash, so where its corpus came from is not known.
+            only_copy = project.has_file and project.path is None
+        if only_copy:
+            self.ask_to_replace_text(go_on)
+        else:
+            go_on()
+
+    def _open_files(self, source: Source) -> None:
+        """Open files without the form, under the split and conventions that the user has chosen."""
+        if (corpus := self.corpus) is None:
+            self.open_corpus(source)
+            return
+        usual = opening.usual_split_of(corpus, self.project.source).values()
+        changes = {name: value for name, value in corpus.split.values().items() if value != usual[name]}
+        self.open_corpus(source, None, changes, corpus.vocabulary.conventions)
 
     def open_corpus(
         self,
         source: Source | Corpus,
         reading: Reading | None = None,
-        split: Split | None = None,
+        split: Split | opening.SplitChanges | None = None,
         conventions: Conventions | None = None,
     ) -> None:
         """A `Corpus` is divided anew, without its files."""
 
-        def opened(result: opening.Opened) -> None:
+        def opened(result: opening.OpenedCorpus) -> None:
             first = self.corpus is None
-            self.project.revision += not first
+            pasted = isinstance(source, Source) and source.pasted is not None
+            if pasted or not first:
+                self.project.revision += 1
             if isinstance(source, Source):
                 self.project.source = source
                 if len(source.paths) == 1:
@@ -141,7 +169,7 @@ class Session:
 
         def show(project: Project) -> None:
             project.path, project.revision = (None, 1) if recovered else (path, 0)
-            project.kept = True
+            project.has_file = True
             if recovered:
                 # From here on it is this window's unsaved work.
                 with suppress(OSError):
@@ -163,10 +191,23 @@ class Session:
             self.loading = None
             self.activity_changed.emit()
 
-    def save(self, path: Path, then: Callable[[], object] = lambda: None) -> None:
-        """`then` may close the project, so what is changed during the save is first saved too."""
+    def save(self, path: Path, then: Callable[[], object] = ignore, overwrite: bool = False) -> None:
+        """`then` may close the project, so what is changed during the save is first saved too.
+
+        The project's own file is not replaced if it has changed since it was read, unless `overwrite` is set.
+        """
         project = self.own_project
-        self._save(project, path, lambda: self._save(project, path, then) if project.unsaved else then())
+        if not (overwrite or self.saving) and (conflict := saving.conflict(project, path)):
+            self.save_conflict.emit(conflict, path, then)
+            return
+
+        def saved() -> None:
+            if project.unsaved:
+                self._save(project, path, then)
+            else:
+                then()
+
+        self._save(project, path, saved)
 
     def _save(self, project: Project, path: Path, then: Callable[[], object]) -> None:
         revision, snapshot = project.revision, saving.snapshot(project)
@@ -182,6 +223,7 @@ class Session:
                     problem = str(error)
             if not problem:
                 project.path, project.saved_revision = path, revision
+                project.checksum = store.checksum_of(path)
                 self.opened.emit(path)
             self.activity_changed.emit()
             if problem:
@@ -192,19 +234,25 @@ class Session:
         if self.saving:
             self.failed.emit("The project is still being saved. Try again in a moment.")
             return
-        project.kept = True
+        project.has_file = True
         job = self.saving = Job(saving.save, (snapshot, path), done=end, failed=end)
         self.pool.submit(job)
         self.activity_changed.emit()
 
-    def write(self, function: JobFunction[*Args, None], *args: *Args, then: Callable[[], object]) -> None:
-        """Run a job that writes a file, such as one model's."""
+    def write(
+        self,
+        function: JobFunction[*Args, None],
+        *args: *Args,
+        then: Callable[[], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """Run a job that writes a file. It outlives whoever asked for it, and the window waits for it."""
 
         def end(problem: str | None) -> None:
             self._writes -= 1
             self.activity_changed.emit()
             if problem:
-                self.failed.emit(problem)
+                (failed or self.failed.emit)(problem)
             else:
                 then()
 

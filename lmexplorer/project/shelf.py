@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import CurvePoint, Model
-from lmexplorer.models.registry import model_type
+from lmexplorer.models.registry import model_type, trainable_type
 from lmexplorer.project import work
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool
 from lmexplorer.project.project import Project, ShelfEntry
@@ -130,7 +130,7 @@ class Shelf:
         self._changed()
 
     def train(self, entry: ShelfEntry) -> None:
-        self._halt(entry)
+        self._cancel_job(entry)
         entry.waiting, entry.problem = True, ""
         for member in entry.members:
             if member.status in ("stale", "untrained") and not member.imported:
@@ -140,7 +140,7 @@ class Shelf:
 
     def resume(self, entry: ShelfEntry) -> None:
         """Go on training from the entry's checkpoint."""
-        self._halt(entry)
+        self._cancel_job(entry)
         corpus, checkpoint = self.project.corpus, entry.model
         assert corpus is not None and checkpoint is not None
         self._run(entry, work.train, corpus, entry.name, entry.settings, [checkpoint], slow=True)
@@ -148,7 +148,7 @@ class Shelf:
 
     def stop(self, entry: ShelfEntry) -> None:
         """Cancel training, and keep the best checkpoint if there is one."""
-        self._halt(entry)
+        self._cancel_job(entry)
         self.keep_current_model(entry)
         if not entry.name and entry in self.project.entries:
             self.project.entries.remove(entry)
@@ -167,9 +167,9 @@ class Shelf:
                 entry.stale = entry.stale or bool(entry.model or entry.job or entry.problem)
                 entry.problem, entry.curve = "", []
                 if entry.job:
-                    self._halt(entry)
+                    self._cancel_job(entry)
             elif entry.model:
-                self._halt(entry)
+                self._cancel_job(entry)
                 entry.dev = entry.size = None
                 self.assess(entry)
         self._start_waiting()
@@ -177,7 +177,7 @@ class Shelf:
 
     def close(self) -> None:
         for entry in self.project.with_removed():
-            self._halt(entry)
+            self._cancel_job(entry)
 
     def _redefine(self, entry: ShelfEntry, name: str, settings: Settings) -> None:
         """A label that the user has not changed follows the settings."""
@@ -208,7 +208,12 @@ class Shelf:
         self.project.revision += 1
         self._changed()
 
-    def _halt(self, entry: ShelfEntry) -> None:
+    def _count_new_result(self) -> None:
+        """Work that finishes after a save is not in that file."""
+        if self.project.has_file:
+            self.project.revision += 1
+
+    def _cancel_job(self, entry: ShelfEntry) -> None:
         if entry.job:
             entry.job.cancel()
         entry.job, entry.waiting = None, False
@@ -226,7 +231,7 @@ class Shelf:
                 self._start_waiting()  # another may have been waiting for this one
                 continue
             entry.curve = []
-            slow = model_type(entry.name).estimate(corpus, entry.settings).seconds > _SLOW_SECONDS
+            slow = trainable_type(entry.name).estimate(corpus, entry.settings).seconds > _SLOW_SECONDS
             sources = [member.model for member in entry.members if member.model]
             self._run(entry, work.train, corpus, entry.name, entry.settings, sources, slow=slow)
 
@@ -248,7 +253,7 @@ class Shelf:
             elif isinstance(result, Model):
                 entry.model, entry.stale, entry.stopped = result, False, True
                 entry.dev = entry.size = entry.members_before = None
-                self.project.revision += self.project.kept
+                self._count_new_result()
                 self._changed()
 
         def done(result: work.Assessed) -> None:
@@ -269,8 +274,7 @@ class Shelf:
         def end(problem: str) -> None:
             entry.job, entry.problem = None, problem
             self._revert(entry)
-            # Work that finishes after a save is not in that file.
-            self.project.revision += self.project.kept
+            self._count_new_result()
             self._start_waiting()
             self._changed()
 

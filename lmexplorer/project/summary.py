@@ -25,6 +25,8 @@ def corpus_lines(corpus: Corpus) -> str:
         lines.append(f"{formats.percent(unknown)} of dev tokens are unknown")
     if categories := corpus.text.reading.categories:
         lines.insert(0, f"Only {', '.join(categories)}")
+    if corpus.split.min_count is not None:
+        lines.append(f"Minimum count {corpus.min_count}")
     if vocabulary.conventions != type(vocabulary.conventions)():
         lines.append(vocabulary.conventions.describe().capitalize())
     return "\n".join(lines)
@@ -40,7 +42,10 @@ def job_line(job: Job) -> str:
 
 
 def can_resume(entry: ShelfEntry) -> bool:
-    return entry.stopped and entry.status == "ready" and entry.model is not None and entry.model.resumable
+    """Whether training was stopped, or cut short by a failure, and left a checkpoint to go on from."""
+    if entry.model is None or entry.stale or entry.status not in ("ready", "failed"):
+        return False
+    return entry.stopped and entry.model.resumable
 
 
 def status_line(entry: ShelfEntry) -> str:
@@ -67,7 +72,9 @@ def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
     if entry.dev and entry.dev.zero:
         return f"It gives “{entry.dev.zero}” no probability."
     notices = entry.model.training.notices
-    return notices[0] + " …" * (len(notices) > 1) if notices else ""
+    if len(notices) > 1:
+        return f"{notices[0]} …"
+    return notices[0] if notices else ""
 
 
 def details(entry: ShelfEntry) -> str:
@@ -83,5 +90,7 @@ def details(entry: ShelfEntry) -> str:
             "tokens that are unknown."
         )
     if entry.model:
-        lines += ["Stopped early, at its best checkpoint." * entry.stopped, *entry.model.training.notices]
+        if entry.stopped:
+            lines.append("Stopped early, at its best checkpoint.")
+        lines += entry.model.training.notices
     return "\n".join(filter(None, lines))

@@ -5,21 +5,22 @@ from PySide6.QtWidgets import QApplication
 
 from lmexplorer.gui.export.dialog import ExportDialog
 from lmexplorer.gui.export.report import ReportDialog
-from lmexplorer.gui.jobs import Jobs
+from lmexplorer.gui.services import Services
+from lmexplorer.project.session import Session
 from tests.figures import gallery
 
 LEFT, PATIENCE = Qt.MouseButton.LeftButton, 60_000
 
 
 @pytest.fixture
-def jobs(qtbot, pool):
-    jobs = Jobs(pool)
-    yield jobs
-    jobs.deleteLater()
+def services(qtbot, pool):
+    services = Services(Session(pool))
+    yield services
+    services.deleteLater()
 
 
-def test_preview_copy_and_save(qtbot, jobs, tmp_path):
-    dialog = ExportDialog(gallery.log_bars(), jobs)
+def test_preview_copy_and_save(qtbot, services, tmp_path):
+    dialog = ExportDialog(gallery.log_bars(), services)
     dialog.show()
     qtbot.keyClick(dialog.preset, Qt.Key.Key_Up)
     picture = dialog.preview.picture
@@ -42,15 +43,15 @@ def test_preview_copy_and_save(qtbot, jobs, tmp_path):
         dialog.save_to(tmp_path / "plot.png")
     assert QImage(str(tmp_path / "plot.png")).width() == pytest.approx(945, abs=1)
 
-    again = ExportDialog(gallery.table(), jobs)
+    again = ExportDialog(gallery.table(), services)
     assert again.form.settings().preset == "one column"
     qtbot.waitUntil(lambda: again.preview.text.toPlainText().startswith("Word & co,"), timeout=PATIENCE)
     again.close()
 
 
-def test_reorder_remove_and_save_a_report(qtbot, jobs, tmp_path):
+def test_reorder_remove_and_save_a_report(qtbot, services, tmp_path):
     report = [gallery.table(), gallery.lines(), gallery.log_bars()]
-    dialog = ReportDialog(report, jobs)
+    dialog = ReportDialog(report, services)
     dialog.show()
     with qtbot.waitSignal(dialog.changed):
         qtbot.mouseClick(dialog.down, LEFT)

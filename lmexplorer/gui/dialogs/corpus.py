@@ -1,5 +1,7 @@
 """The form that opens a corpus."""
 
+from functools import partial
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QWidget
 
@@ -9,11 +11,11 @@ from lmexplorer.gui.dialogs.source import PASTE, SourceChooser
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, row, scrolling, tell
-from lmexplorer.project.opening import FEWEST_TO_SPLIT, usual_split
+from lmexplorer.project.opening import FEWEST_TO_SPLIT, usual_split, usual_split_of
 from lmexplorer.text.loading import Preview, Source
 from lmexplorer.text.options import Conventions, Split
 
-_AS_IT_IS = PASTE + 1
+_IN_THE_PROJECT = PASTE + 1
 
 
 class CorpusDialog(QDialog):
@@ -23,10 +25,10 @@ class CorpusDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.session = services.session
         corpus, current = self.session.corpus, self.session.project.source
+        self._shows_open_text = source is None and current is not None and current.pasted is not None
         self.chooser = SourceChooser(services)
         self.split = SettingsForm(Split())
         self.conventions = SettingsForm(corpus.vocabulary.conventions if corpus else Conventions())
-        self._split_is_ours = True
 
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
         self.ok = buttons.addButton("Open", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -43,7 +45,6 @@ class CorpusDialog(QDialog):
 
         self.chooser.source_changed.connect(self._source_changed)
         self.chooser.previewed.connect(self._previewed)
-        self.split.changed.connect(lambda: setattr(self, "_split_is_ours", False))
         self._source_changed()
         if source:
             self.chooser.set_source(source)
@@ -53,33 +54,45 @@ class CorpusDialog(QDialog):
             else:
                 about = f"{corpus.name}, as it was saved in the project. You can divide it anew."
                 self.chooser.origin.addTab(label(about, wrap=True), "In the project")
-                self.chooser.origin.setCurrentIndex(_AS_IT_IS)
-            self.split.set_settings(corpus.split)
-            self._split_is_ours = False
+                self.chooser.origin.setCurrentIndex(_IN_THE_PROJECT)
+        if corpus:
+            self.split.set_chosen(corpus.split, usual_split_of(corpus, current))
+            if source:
+                self._source_changed()
 
     def _source_changed(self) -> None:
-        entry, from_files = self.chooser.entry(), self.chooser.origin.currentIndex() != _AS_IT_IS
+        entry, from_files = self.chooser.entry(), self.chooser.origin.currentIndex() != _IN_THE_PROJECT
         self.ok.setText("Download and open" if entry and entry.needs_download else "Open")
         self.chooser.reading_panel.setEnabled(from_files)
         self.chooser.setVisible(from_files)
-        pasted = self.chooser.origin.currentIndex() == PASTE
-        self.split.set_settings(entry.split if entry else usual_split(0 if pasted else FEWEST_TO_SPLIT))
-        self._split_is_ours = not entry
+        if entry:
+            self.split.suggest(entry.split)
+        elif not from_files and self.session.corpus:
+            self.split.suggest(self.session.corpus.split)
+        else:
+            pasted = self.chooser.origin.currentIndex() == PASTE
+            self.split.suggest(usual_split(0 if pasted else FEWEST_TO_SPLIT))
 
     def _previewed(self, seen: Preview) -> None:
-        if self._split_is_ours:
-            self.split.set_settings(usual_split(len(seen.sentences)))
+        if not self.chooser.entry() and self.chooser.origin.currentIndex() != _IN_THE_PROJECT:
+            self.split.suggest(usual_split(len(seen.sentences)))
 
     def accept(self) -> None:
+        session = self.session
+        saved_corpus = session.corpus if self.chooser.origin.currentIndex() == _IN_THE_PROJECT else None
         try:
-            split = None if self._split_is_ours else self.split.settings()
-            if (corpus := self.session.corpus) and self.chooser.origin.currentIndex() == _AS_IT_IS:
-                self.session.open_corpus(corpus, None, split, self.conventions.settings())
-            else:
-                self.session.open_corpus(
-                    self.chooser.source(), self.chooser.reading(), split, self.conventions.settings()
-                )
+            split, conventions = self.split.settings(), self.conventions.settings()
+            source = saved_corpus or self.chooser.source()
+            reading = None if saved_corpus else self.chooser.reading()
         except UserError as error:
             tell(self, str(error))
+            return
+        # The rest of the split depends on the size of the text, which is known only once it has been read.
+        changes = {name: getattr(split, name) for name in self.split.chosen}
+        open_it = partial(session.open_corpus, source, reading, changes, conventions)
+        editing_the_text = self._shows_open_text and self.chooser.origin.currentIndex() == PASTE
+        super().accept()
+        if saved_corpus or editing_the_text:
+            open_it()
         else:
-            super().accept()
+            session.before_replacing_corpus(open_it)

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from lmexplorer.gui.preferences import preferences
+from lmexplorer.gui.widgets.parts import ask
 
 
 def _open(dialog: QFileDialog, then: Callable[[list[Path]], object]) -> None:
@@ -40,8 +41,19 @@ def choose_files(
 def choose_target(
     parent: QWidget, title: str, name: str, kind: str, suffix: str, then: Callable[[Path], object]
 ) -> None:
+    """Ask where to save. `then` is given a file that is new, or that the user has agreed to replace."""
+
+    def chosen(paths: list[Path]) -> None:
+        # Some systems' dialogs add a suffix after they have asked about replacing, so it is added here.
+        if re.fullmatch(r"\.[A-Za-z][A-Za-z0-9]*", paths[0].suffix):
+            then(paths[0])
+        elif (path := paths[0].with_name(paths[0].name + suffix)).exists():
+            question = f"{path.name} already exists. Replace it?"
+            ask(parent, question, {"Replace": lambda: then(path), "Cancel": None})
+        else:
+            then(path)
+
     dialog = _dialog(parent, title, f"{kind} (*{suffix})")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-    dialog.setDefaultSuffix(suffix.lstrip("."))
     dialog.selectFile(re.sub(r'[\\/:*?"<>|]', "-", name) + suffix)
-    _open(dialog, lambda paths: then(paths[0]))
+    _open(dialog, chosen)

@@ -87,7 +87,7 @@ class SourceChooser(QWidget):
         if source.pasted is not None:
             self.pasted.setFocus()
         if reading:
-            self.form.set_settings(reading)
+            self.form.set_chosen(reading, entry.reading if (entry := self.entry()) else Reading())
             self._offer((reading.column,) if reading.column else (), reading.column, reading.categories)
             for item in self._category_items():
                 item.setCheckState(Qt.CheckState.Checked)
@@ -157,9 +157,7 @@ class SourceChooser(QWidget):
     def _source_changed(self) -> None:
         if entry := self.entry():
             self.about.setText(f"{entry.description}\n\nCredit: {entry.credit}\nLicence: {entry.licence}")
-            self.form.set_settings(entry.reading.replace(tokens=self.form.editors["tokens"].value()))
-        else:
-            self.form.editors["sentences"].set_value("auto")
+        self.form.suggest(entry.reading if entry else Reading())
         self._offer((), None, ())
         self._pause.start()
         self.source_changed.emit()

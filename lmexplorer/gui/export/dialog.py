@@ -1,10 +1,8 @@
 """The one export dialog. Everything is drawn in a worker, so that matplotlib never stalls the window."""
 
 import json
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
@@ -17,8 +15,9 @@ from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.files import choose_target
 from lmexplorer.gui.export.preview import Preview
-from lmexplorer.gui.jobs import Jobs
+from lmexplorer.gui.export.saving import save_from_dialog
 from lmexplorer.gui.preferences import preferences
+from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row
 
@@ -40,18 +39,20 @@ def _last_page() -> Page:
 
 
 class ExportDialog(QDialog):
-    def __init__(self, figure: Figure, jobs: Jobs, parent: QWidget | None = None) -> None:
+    def __init__(self, figure: Figure, services: Services, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._figure, self._page = figure, _last_page()
-        self._drawing, self._writing, self._outdated = jobs.runner(self), jobs.runner(self), False
-        self._memory = "export/table" if isinstance(figure, Table) else "export/figure"
+        self._services = services
+        self._drawing, self._copying = services.jobs.runner(self), services.jobs.runner(self)
+        self._outdated = False
+        self._format_preference = "export/table" if isinstance(figure, Table) else "export/figure"
 
         self.format, self.preset = QComboBox(), QComboBox(placeholderText="Custom")
         for kind, name in _FORMATS.items():
             self.format.addItem(name, kind)
-        last = preferences().value(self._memory, "csv" if isinstance(figure, Table) else "png")
+        last = preferences().value(self._format_preference, "csv" if isinstance(figure, Table) else "png")
         self.format.setCurrentIndex(max(self.format.findData(last), 0))
         for name in PRESETS:
             self.preset.addItem(name.capitalize(), name)
@@ -83,7 +84,8 @@ class ExportDialog(QDialog):
         return str(self.format.currentData())
 
     def save_to(self, path: Path) -> None:
-        self._write("Saving…", export, (self._figure, path, self._page), lambda _: self.accept())
+        self._remember_choices()
+        save_from_dialog(self._services, self, self.status, path, export, self._figure, path, self._page)
 
     def _edited(self) -> None:
         try:
@@ -137,7 +139,11 @@ class ExportDialog(QDialog):
         choose_target(self, "Export", name, _FORMATS[self.kind], f".{self.kind}", self.save_to)
 
     def _copy(self) -> None:
-        self._write("Copying…", for_clipboard, (self._figure, self.kind, self._page), self._copied)
+        self._remember_choices()
+        self.status.setText("Copying…")
+        self._copying.run(
+            for_clipboard, self._figure, self.kind, self._page, done=self._copied, failed=self.status.setText
+        )
 
     def _copied(self, result: bytes | str) -> None:
         if isinstance(result, str):
@@ -146,10 +152,6 @@ class ExportDialog(QDialog):
             QApplication.clipboard().setImage(QImage.fromData(result))
         self.status.setText("Copied.")
 
-    def _write(
-        self, doing: str, job: Callable[..., Any], args: tuple[Any, ...], done: Callable[[Any], None]
-    ) -> None:
+    def _remember_choices(self) -> None:
         preferences().setValue("export/page", json.dumps(self._page.replace(title="").values()))
-        preferences().setValue(self._memory, self.kind)
-        self.status.setText(doing)
-        self._writing.run(job, *args, done=done, failed=self.status.setText)
+        preferences().setValue(self._format_preference, self.kind)

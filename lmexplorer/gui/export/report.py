@@ -5,13 +5,14 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QWidget
 
-from lmexplorer.figures.report import labels, save_report
+from lmexplorer.figures.report import files_in_the_way, labels, save_report
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.view import FigureView
 from lmexplorer.gui.dialogs.files import choose_target
-from lmexplorer.gui.jobs import Jobs
-from lmexplorer.gui.widgets.parts import button, column, label, row
+from lmexplorer.gui.export.saving import save_from_dialog
+from lmexplorer.gui.services import Services
+from lmexplorer.gui.widgets.parts import ask, button, column, label, row
 
 _FORMS = {".pdf": "One PDF", ".md": "Markdown page with figures", ".tex": "LaTeX page with figures"}
 
@@ -20,11 +21,11 @@ class ReportDialog(QDialog):
     changed = Signal()
     """The list that was given has been changed in place."""
 
-    def __init__(self, report: list[Figure], jobs: Jobs, parent: QWidget | None = None) -> None:
+    def __init__(self, report: list[Figure], services: Services, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Report")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._report, self._runner = report, jobs.runner(self)
+        self._report, self._services = report, services
         self.contents, self.view = QListWidget(), FigureView()
         self.contents.setAccessibleName("Contents")
         self.contents.setWordWrap(True)
@@ -51,10 +52,20 @@ class ReportDialog(QDialog):
         self._list(0)
 
     def save_to(self, path: Path) -> None:
-        self.status.setText("Saving…")
-        self._runner.run(
-            save_report, self._report, path, done=lambda _: self.accept(), failed=self.status.setText
-        )
+        if not (taken := files_in_the_way(self._report, path)):
+            self._save(path, replace_figures=False)
+            return
+        names = taken[0].name if len(taken) == 1 else f"{taken[0].name} and {len(taken) - 1} more"
+        answers = {
+            "Use a new folder": lambda: self._save(path, replace_figures=False),
+            "Replace": lambda: self._save(path, replace_figures=True),
+            "Cancel": None,
+        }
+        ask(self, f"The report's figures would replace {names} in {taken[0].parent.name}.", answers)
+
+    def _save(self, path: Path, replace_figures: bool) -> None:
+        figures = list(self._report)
+        save_from_dialog(self._services, self, self.status, path, save_report, figures, path, replace_figures)
 
     def _list(self, current: int) -> None:
         self.contents.blockSignals(True)

@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar, QToolButton
 from lmexplorer.gui import theme
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, named, row, tip
 from lmexplorer.project import summary
-from lmexplorer.project.project import ShelfEntry
+from lmexplorer.project.project import ShelfEntry, Status
 from lmexplorer.project.session import Session
 
-_ACTIONS = {
+_ACTIONS: dict[Status, str] = {
     "untrained": "Train",
     "stale": "Retrain",
     "failed": "Try again",
@@ -20,7 +20,7 @@ _ACTIONS = {
 _STEPS = 1000
 
 
-class Card(QFrame):
+class ModelCard(QFrame):
     menu_wanted = Signal(object, QPoint)
     edit_wanted = Signal(object)
 
@@ -64,7 +64,7 @@ class Card(QFrame):
         self.more.setAccessibleName(f"Menu of {entry.label}")
         self.title.setText(entry.label)
         self.status.setText(summary.status_line(entry))
-        self.action.setText(_ACTIONS.get(entry.status, "Go on" if summary.can_resume(entry) else ""))
+        self.action.setText("Go on" if summary.can_resume(entry) else _ACTIONS.get(entry.status, ""))
         if self.action.hasFocus() and not self.action.text():
             self.more.setFocus()  # or the keys would go on to the context, and overwrite it
         self.action.setVisible(bool(self.action.text()))
@@ -78,7 +78,10 @@ class Card(QFrame):
         self.edit_wanted.emit(self.entry)
 
     def _act(self) -> None:
-        shelf, status = self.session.shelf, self.entry.status
-        {"training": shelf.stop, "waiting": shelf.stop, "ready": shelf.resume}.get(status, shelf.train)(
-            self.entry
-        )
+        shelf, entry = self.session.shelf, self.entry
+        if entry.status in ("training", "waiting"):
+            shelf.stop(entry)
+        elif summary.can_resume(entry):
+            shelf.resume(entry)
+        else:
+            shelf.train(entry)

@@ -1,6 +1,5 @@
 """The list of models, and what can be done to each."""
 
-from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
@@ -10,10 +9,12 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.files import choose_files, choose_target
 from lmexplorer.gui.dialogs.model import ModelDialog
 from lmexplorer.gui.services import Services
-from lmexplorer.gui.sidebar.card import Card
+from lmexplorer.gui.sidebar.card import ModelCard
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row, scrolling
 from lmexplorer.models.base import Model
+from lmexplorer.models.ngram.model import NgramModel
 from lmexplorer.project import work
+from lmexplorer.project.jobs import JobFunction
 from lmexplorer.project.project import ShelfEntry
 
 
@@ -21,7 +22,7 @@ class ShelfPanel(QWidget):
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.services, self.session = services, services.session
-        self.cards: dict[ShelfEntry, Card] = {}
+        self.cards: dict[ShelfEntry, ModelCard] = {}
         self.add = button("+ Add", self.add_model, "Choose and train another model (Ctrl+M).")
         self.undo = button("Undo remove", lambda: self.session.shelf.undo_remove())
         self.retrain = button("Retrain on the new corpus", lambda: self.session.shelf.retrain_stale())
@@ -34,9 +35,7 @@ class ShelfPanel(QWidget):
         services.add_model.connect(self.add_model)
         theme.notifier().changed.connect(self._restyle)
         self.session.shelf_changed.connect(self._refresh)
-        self.session.entry_progressed.connect(
-            lambda entry: self.cards[entry].refresh() if entry in self.cards else None
-        )
+        self.session.entry_progressed.connect(self._refresh_card)
         self._refresh()
 
     def add_model(self, name: str = "modified-kneser-ney") -> None:
@@ -57,6 +56,10 @@ class ShelfPanel(QWidget):
         for card in self.cards.values():
             card.restyle()
 
+    def _refresh_card(self, entry: ShelfEntry) -> None:
+        if entry in self.cards:
+            self.cards[entry].refresh()
+
     def _refresh(self) -> None:
         project = self.session.project
         for entry in set(self.cards) - set(project.entries):
@@ -66,7 +69,7 @@ class ShelfPanel(QWidget):
             card.deleteLater()
         for place, entry in enumerate(project.entries):
             if entry not in self.cards:
-                card = self.cards[entry] = Card(self.session, entry)
+                card = self.cards[entry] = ModelCard(self.session, entry)
                 card.menu_wanted.connect(self._show_menu)
                 card.edit_wanted.connect(self._edit)
                 self._list.insertWidget(place, card)
@@ -87,9 +90,10 @@ class ShelfPanel(QWidget):
             menu.addAction(
                 "&Save model…", lambda: self._write(entry, model, work.save_model, "Models", ".lmx")
             )
-            menu.addAction(
-                "Export as &ARPA…", lambda: self._write(entry, model, work.save_arpa, "ARPA", ".arpa")
-            )
+            if isinstance(model, NgramModel):
+                menu.addAction(
+                    "Export as &ARPA…", lambda: self._write(entry, model, work.save_arpa, "ARPA", ".arpa")
+                )
         menu.addSeparator()
         menu.addAction("Re&move", lambda: shelf.remove(entry))
         menu.popup(place)
@@ -104,7 +108,7 @@ class ShelfPanel(QWidget):
         dialog.open()
 
     def _write(
-        self, entry: ShelfEntry, model: Model, write: Callable[..., None], kind: str, suffix: str
+        self, entry: ShelfEntry, model: Model, write: JobFunction[Model, Path, None], kind: str, suffix: str
     ) -> None:
         def start(path: Path) -> None:
             status = self.services.status

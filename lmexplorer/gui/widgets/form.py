@@ -1,6 +1,7 @@
 """Forms made from a declaration of settings."""
 
 from collections.abc import Collection
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
@@ -9,7 +10,22 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QToolButton, QWid
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings
 from lmexplorer.gui.widgets.editors import Editor, Line, Tick, editor_for
-from lmexplorer.gui.widgets.parts import column, label, row
+from lmexplorer.gui.widgets.parts import column, label, row, tip
+
+
+def _is_default(editor: Editor) -> bool:
+    try:
+        return bool(editor.field.parse(editor.value()) == editor.field.default)
+    except UserError:
+        return False
+
+
+class _Rows(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.form = QFormLayout(self)
+        self.form.setContentsMargins(0, 0, 0, 0)
+        self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
 
 class _Editors(QWidget):
@@ -21,41 +37,67 @@ class _Editors(QWidget):
         super().__init__()
         fields = [field for field in settings.fields().values() if field.name not in hidden]
         self.editors = {field.name: editor_for(field, sliders) for field in fields}
-        self.set_settings(settings)
-        for editor in self.editors.values():
-            editor.changed.connect(self.changed)
+        self.chosen: set[str] = set()
+        """The settings that the user has set, which `suggest` leaves alone."""
+        self._show_values(settings)
+        for name, editor in self.editors.items():
+            editor.changed.connect(partial(self._edited, name))
 
     def settings(self) -> Any:
         """What is entered. Raises `UserError` if something is out of range."""
         return self._base.replace(**{name: editor.value() for name, editor in self.editors.items()})
 
     def set_settings(self, settings: Settings) -> None:
+        self._show_values(settings)
+        self._show_changes()
+
+    def suggest(self, settings: Settings) -> None:
+        """Show these settings, except where the user has set another value."""
+        self._show_values(settings, keep=self.chosen)
+        self._show_changes()
+
+    def set_chosen(self, settings: Settings, usual: Settings) -> None:
+        """Show these settings, and take those that differ from `usual` to be the user's choice."""
+        self.chosen = {name for name in self.editors if getattr(settings, name) != getattr(usual, name)}
+        self.set_settings(settings)
+
+    def _show_values(self, settings: Settings, keep: Collection[str] = ()) -> None:
         self._base = settings
         self.blockSignals(True)
         for name, editor in self.editors.items():
-            editor.set_value(getattr(settings, name))
+            if name not in keep:
+                editor.set_value(getattr(settings, name))
         self.blockSignals(False)
+
+    def _edited(self, name: str) -> None:
+        if not self.signalsBlocked():
+            self.chosen.add(name)
+            self.changed.emit()
+
+    def _under_more(self) -> list[Editor]:
+        return [editor for editor in self.editors.values() if editor.field.more]
+
+    def _show_changes(self) -> None:
+        """Keep in sight that a setting under "More" is not at its default."""
+        raise NotImplementedError
 
     def _caption(self, editor: Editor) -> QWidget:
         caption = label("" if isinstance(editor, Tick) else editor.field.label)
         caption.setToolTip(editor.toolTip())
         return caption
 
-    def _panel(self, more: bool) -> QWidget | None:
+    def _panel(self, more: bool) -> "_Rows | None":
         editors = [editor for editor in self.editors.values() if editor.field.more == more]
         if not editors:
             return None
-        panel = QWidget()
-        form = QFormLayout(panel)
-        form.setContentsMargins(0, 0, 0, 0)
-        form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        panel = _Rows()
         for editor in editors:
-            form.addRow(self._caption(editor), editor)
+            panel.form.addRow(self._caption(editor), editor)
         return panel
 
 
 class SettingsForm(_Editors):
-    """A row for each setting, with the rarer ones under "More", and a line for what is wrong."""
+    """A row for each setting, and a line for what is wrong. "More" hides rarer ones at their default."""
 
     def __init__(self, settings: Settings, hidden: Collection[str] = ()) -> None:
         super().__init__(settings, hidden, sliders=False)
@@ -63,23 +105,33 @@ class SettingsForm(_Editors):
         self.setLayout(layout)
         if common := self._panel(more=False):
             layout.addWidget(common)
-        if more := self._panel(more=True):
+        self._expanded = False
+        self._more_rows = self._panel(more=True)
+        if self._more_rows:
             self.more = QToolButton(autoRaise=True, arrowType=Qt.ArrowType.RightArrow)
             self.more.setText("More")
             self.more.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-            self.more.clicked.connect(lambda: self._reveal(more))
+            self.more.clicked.connect(self._toggle_more)
             layout.addWidget(self.more)
-            layout.addWidget(more)
-            more.hide()
+            layout.addWidget(self._more_rows)
+            self._show_changes()
         self.problem = label(wrap=True)
         self.problem.setProperty("role", "error")
         layout.addWidget(self.problem)
         self.problem.hide()
         self.changed.connect(self._check)
 
-    def _reveal(self, panel: QWidget) -> None:
-        self.more.setArrowType(Qt.ArrowType.DownArrow if panel.isHidden() else Qt.ArrowType.RightArrow)
-        panel.setVisible(panel.isHidden())
+    def _toggle_more(self) -> None:
+        self._expanded = not self._expanded
+        self.more.setArrowType(Qt.ArrowType.DownArrow if self._expanded else Qt.ArrowType.RightArrow)
+        self._show_changes()
+
+    def _show_changes(self) -> None:
+        if self._more_rows:
+            shown = [editor for editor in self._under_more() if self._expanded or not _is_default(editor)]
+            for editor in self._under_more():
+                self._more_rows.form.setRowVisible(editor, editor in shown)
+            self._more_rows.setVisible(bool(shown))
 
     def _check(self) -> None:
         try:
@@ -111,3 +163,11 @@ class SettingsBar(_Editors):
             menu.addAction(action)
             self.more.setMenu(menu)
             layout.addWidget(self.more)
+            self.changed.connect(self._show_changes)
+            self._show_changes()
+
+    def _show_changes(self) -> None:
+        if editors := self._under_more():
+            changed = [editor.field.label for editor in editors if not _is_default(editor)]
+            self.more.setText(f"More ({len(changed)} changed)" if changed else "More")
+            self.more.setToolTip(tip(", ".join(changed)))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from lmexplorer.figures.spec import Graph
 from lmexplorer.gui.dialogs.files import choose_target
 from lmexplorer.gui.views.page import BasePage, OptionsT
-from lmexplorer.gui.widgets.parts import tell, tip
+from lmexplorer.gui.widgets.parts import tip
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.topics.markov.chain import Chain
 from lmexplorer.topics.markov.graph_figure import ChainOptions
@@ -20,7 +20,6 @@ ChainOptionsT = TypeVar("ChainOptionsT", bound=ChainOptions)
 
 class GraphPage(BasePage[OptionsT]):
     def build(self) -> None:
-        self._saving = self.services.jobs.runner(self)
         self.controls.setSpacing(8)
         self.menu, opener = QMenu(self), QPushButton("Graph")
         self.menu.addAction("Save as GraphML…", self._choose_file)
@@ -34,13 +33,8 @@ class GraphPage(BasePage[OptionsT]):
             return
 
         def save(path: Path) -> None:
-            self._saving.run(
-                write_graphml,
-                graph,
-                path,
-                done=lambda _: self.services.status.emit(f"Saved {path.name}."),
-                failed=lambda reason: tell(self, reason),
-            )
+            status = self.services.status
+            self.session.write(write_graphml, graph, path, then=lambda: status.emit(f"Saved {path.name}."))
 
         choose_target(self, "Save the graph", "chain", "GraphML", ".graphml", save)
 
