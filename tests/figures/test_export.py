@@ -134,7 +134,7 @@ def test_every_figure_gives_its_numbers(tmp_path):
     assert rows_of(gallery.lines(), tmp_path)[-1] == ["Maximum likelihood", "5", "inf", "", ""]
     assert rows_of(gallery.chain(), tmp_path)[1] == ["<s>", "I", "0.75"]
     assert float(rows_of(gallery.heat_map(), tmp_path)[2][3]) == gallery.heat_map().values[1, 2]
-    assert rows_of(gallery.passage(), tmp_path)[1] == ["the", str(gallery.passage().values[0])]
+    assert rows_of(gallery.passage(), tmp_path)[1] == ["the", str(gallery.passage().values[0]), "1"]
     assert len(rows_of(gallery.panels(), tmp_path)) == 1 + 3 + 15
 
 
