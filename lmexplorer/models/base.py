@@ -1,8 +1,8 @@
-"""The contract that every language model keeps."""
+"""What every language model does, and what a model that can be trained does besides."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import ClassVar, Generic, Self, TypeVar
 
 import numpy as np
@@ -15,6 +15,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models.score import Score
+from lmexplorer.models.seen_text import overlaps_dev
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
@@ -31,16 +32,37 @@ class CurvePoint:
     seconds: float
     train: float
     dev: float | None = None
+    kept: bool = False
+    """Whether the model has the weights of this point. Then `dev` is the model's own dev perplexity."""
 
 
 @dataclass(frozen=True)
 class Training:
-    """How a model came to be. `registry.train` fills it in."""
+    """How a model came to be. `registry.train` fills it in, but keeps a `curve` or `seen` of the model's."""
 
     corpus: str = ""
     seconds: float = 0.0
     notices: tuple[str, ...] = ()
     curve: tuple[CurvePoint, ...] = ()
+    stopped: bool = False
+    """Whether the model is a checkpoint, taken before training had finished."""
+    seen: tuple[int, ...] = field(default=(), repr=False)
+    """`sample_checksums` of the text that the model learned; empty if that is not known."""
+
+    @classmethod
+    def restore(cls, record: Record) -> Self:
+        return cls(
+            corpus=str(record["corpus"]),
+            seconds=float(record["seconds"]),
+            notices=tuple(record["notices"]),
+            curve=tuple(CurvePoint(**point) for point in record["curve"]),
+            stopped=bool(record["stopped"]),
+            seen=tuple(int(checksum) for checksum in record["seen"]),
+        )
+
+    def has_seen_dev(self, corpus: Corpus) -> bool:
+        """Whether the model learned sentences of the dev text. It must share the corpus's vocabulary."""
+        return overlaps_dev(self.seen, corpus)
 
 
 @dataclass(frozen=True)
@@ -60,7 +82,8 @@ class Model(ABC, Generic[S]):
     text, so it starts a sentence and may hold earlier ones. For every position i,
     `log_probs(ids)[i] == log2(distribution(ids[:i])[ids[i]])`.
 
-    A trained model never changes, and may be pickled to a worker; its arrays may be read-only.
+    What else a model can do is in `capabilities.py`. A trained model never changes,
+    and may be pickled to a worker; its arrays may be read-only.
     """
 
     name: ClassVar[str]
@@ -77,6 +100,8 @@ class Model(ABC, Generic[S]):
     vocabulary: Vocabulary
     settings: S
     training: Training = Training()
+    members: tuple["Model", ...] = ()
+    """The models that this one combines, if it is a mixture."""
 
     @classmethod
     def estimate(cls, corpus: Corpus, settings: S) -> Estimate:
@@ -110,6 +135,8 @@ class Model(ABC, Generic[S]):
 
     def describe(self) -> str:
         """For captions: what it would take to make this model again."""
+        if self.training.stopped:
+            return f"{self.settings.describe()}; stopped before training finished"
         return self.settings.describe()
 
     def score(self, ids: Ints) -> Score:

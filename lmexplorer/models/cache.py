@@ -1,11 +1,11 @@
 """Caches: a word that has just been used is likely to be used again.
 
-Each of the last tokens votes for its own word, and a host model stands in where the votes are few:
+Each of the last tokens votes for its own word, and a host model smooths the result where the votes are few:
 
     P(w) = (votes for w + α · P_host(w)) / (all votes + α)
 
 In the word cache (Kuhn and De Mori, 1990) every token has one vote. In the hidden-state cache (Grave et al.,
-2017) a token's vote grows with the likeness between the LSTM's state before it and the state now.
+2017) a token's vote grows with the cosine between the LSTM's state before it and the state now.
 """
 
 from abc import ABC, abstractmethod
@@ -18,12 +18,12 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import Model
-from lmexplorer.models.neural.layers import unit
-from lmexplorer.models.neural.lstm import Lstm
+from lmexplorer.models.capabilities import HasHiddenStates
+from lmexplorer.models.neural.layers import unit_rows
 from lmexplorer.models.terms import Quantity
 from lmexplorer.models.working import Step
 
-_ROWS = 256
+_TOKENS_AT_ONCE = 256
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ class Cache(ABC):
     rule: ClassVar[str]
 
     host: int
-    """Which member of the mixture stands in."""
+    """The index of the member of the mixture whose probability is P_host."""
     size: int
     prior: float
     """α. It keeps the few words of a short context from taking the cache's whole weight."""
 
     @abstractmethod
-    def strengths(self, model: Model, context: Ints) -> Floats:
+    def vote_sizes(self, model: Model, context: Ints) -> Floats:
         """The vote of each token in the cache."""
 
     def smooth(self, votes: Any, total: Any, host: Any, prior: Any = None) -> Any:
@@ -48,7 +48,7 @@ class Cache(ABC):
     def votes(self, model: Model, context: Ints) -> Floats:
         """The votes for every word after a context."""
         recent = context[-self.size :].astype(np.intp)
-        votes = np.bincount(recent, self.strengths(model, context), len(model.vocabulary))
+        votes = np.bincount(recent, self.vote_sizes(model, context), len(model.vocabulary))
         return votes * model.vocabulary.predicted
 
     def step(self, model: Model, context: Ints, word: int, host: Quantity, subscript: str) -> Step:
@@ -64,10 +64,10 @@ class WordCache(Cache):
     label = "Word cache"
     rule = "has one vote"
 
-    def strengths(self, model: Model, context: Ints) -> Floats:
+    def vote_sizes(self, model: Model, context: Ints) -> Floats:
         return np.ones(min(self.size, len(context)))
 
-    def tally(self, model: Model, ids: Ints) -> tuple[Floats, Floats]:
+    def count_votes(self, model: Model, ids: Ints) -> tuple[Floats, Floats]:
         """Before each token of a text: the votes for that token, and all votes."""
         voting, positions = model.vocabulary.predicted[ids], np.arange(len(ids))
         # Sorted by word and then by position, a word's recent uses lie just before it.
@@ -87,38 +87,41 @@ class StateCache(Cache):
     sharpness: float = 10.0
     """θ: a token's vote is exp(θ (cos(h then, h now) − 1)), so 1 at the most."""
 
-    def strengths(self, model: Model, context: Ints) -> Floats:
-        states = unit(cast(Lstm, model).recent(context, self.size))
+    def vote_sizes(self, model: Model, context: Ints) -> Floats:
+        states = unit_rows(cast(HasHiddenStates, model).recent_hidden_states(context, self.size))
         return _vote(states[:-1] @ states[-1], self.sharpness)
 
-    def tallies(
+    def count_votes(
         self, model: Model, ids: Ints, sharpnesses: Sequence[float], monitor: Monitor
     ) -> tuple[Floats, Floats]:
-        """From one reading of a text: the LSTM's own log₂ probabilities, and a tally for each θ."""
-        lstm, voting = cast(Lstm, model), model.vocabulary.predicted[ids]
+        """From one reading of a text: the network's own log₂ probabilities, and for each θ
+        the votes for each token and all votes before it."""
+        network, voting = cast(HasHiddenStates, model), model.vocabulary.predicted[ids]
         log_probs, tallies = np.empty(len(ids)), np.zeros((len(sharpnesses), 2, len(ids)))
-        rows, columns = np.ogrid[:_ROWS, : self.size + _ROWS]
-        reach = np.where((rows <= columns) & (columns < rows + self.size), 0, -np.inf).astype(np.float32)
-        states, end = lstm.weights["embeddings"][:0], 0
-        for hidden in lstm.read(ids):
+        rows, columns = np.ogrid[:_TOKENS_AT_ONCE, : self.size + _TOKENS_AT_ONCE]
+        # Added to the cosines, this hides every token but the `size` before each position.
+        mask = np.where((rows <= columns) & (columns < rows + self.size), 0, -np.inf).astype(np.float32)
+        states, end = np.zeros((0, 0), np.float32), 0
+        for hidden in network.hidden_states(ids):
             begin, end = end, end + len(hidden)
-            log_probs[begin:end] = lstm.log_probs_after(hidden, ids[begin:end])
-            states = np.concatenate([states[-self.size :], unit(hidden)])
+            log_probs[begin:end] = network.log_probs_after(hidden, ids[begin:end])
+            fresh = unit_rows(hidden)
+            states = np.concatenate([states[-self.size :], fresh]) if begin else fresh
             offset = end - len(states)
-            for start in range(begin, end, _ROWS):
+            for start in range(begin, end, _TOKENS_AT_ONCE):
                 monitor.progress(start / len(ids), "Filling the cache")
-                first, stop = max(start - self.size, 0), min(start + _ROWS, end)
-                likeness = states[start - offset : stop - offset] @ states[first - offset : stop - offset].T
-                likeness += reach[: stop - start, first - start + self.size : stop - start + self.size]
-                likeness[:, ~voting[first:stop]] = -np.inf
+                first, stop = max(start - self.size, 0), min(start + _TOKENS_AT_ONCE, end)
+                cosines = states[start - offset : stop - offset] @ states[first - offset : stop - offset].T
+                cosines += mask[: stop - start, first - start + self.size : stop - start + self.size]
+                cosines[:, ~voting[first:stop]] = -np.inf
                 same = ids[start:stop, None] == ids[first:stop]
                 for tally, sharpness in zip(tallies, sharpnesses, strict=True):
-                    votes = _vote(likeness, sharpness)
+                    votes = _vote(cosines, sharpness)
                     tally[:, start:stop] = np.einsum("ij,ij->i", votes, same), votes.sum(axis=1)
         return log_probs, tallies
 
 
-def _vote(likeness: Floats, sharpness: float) -> Floats:
-    votes = likeness - 1
+def _vote(cosines: Floats, sharpness: float) -> Floats:
+    votes = cosines - 1
     votes *= sharpness
     return np.exp(votes, out=votes)

@@ -1,59 +1,40 @@
 """A weighted sum of models and caches: P(w | h) = Σ λₖ Pₖ(w | h)."""
 
+import math
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from functools import cached_property
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor, Stage
-from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
-from lmexplorer.models.base import Estimate, Model, TrainableModel
+from lmexplorer.models.base import Estimate, Model, TrainableModel, Training
 from lmexplorer.models.cache import Cache, StateCache, WordCache
-from lmexplorer.models.mixture_fitting import fit_weights, mixed_bits, part_probs, scaled, tuned_cache
-from lmexplorer.models.neural.lstm import Lstm
+from lmexplorer.models.capabilities import HasHiddenStates
+from lmexplorer.models.held_out import can_hold_out, held_out_members
+from lmexplorer.models.mixture_fitting import (
+    TUNING_TOKENS,
+    fit_weights,
+    mixed_bits,
+    normalised,
+    part_probs,
+    tuned_cache,
+)
+from lmexplorer.models.mixture_settings import MixtureSettings
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.models.terms import Quantity, apply
 from lmexplorer.models.working import Share, Step, Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
-_TUNING_TOKENS = 30_000
-_NOT_TUNED = "The mixture is not tuned: there is no dev text, only what its members have seen."
-_CHECKPOINT_TOKENS, _CHECKPOINT_SECONDS = 4000, 10.0
-
-
-@dataclass(frozen=True)
-class MixtureSettings(Settings):
-    cache: Literal["auto", "words", "states", "both", "none"] = setting(
-        "auto",
-        "Which caches of recent tokens join the mixture. words: counts them. states: weighs them by an "
-        "LSTM's hidden states, so it needs an LSTM among the members. auto: states if it can, else words.",
-    )
-    weights: tuple[float, ...] = setting(
-        (),
-        "One for each member, then one for each cache; they are scaled to add up to 1. "
-        "Leave empty to fit them on the dev text by EM.",
-        low=0,
-        high=1e6,
-    )
-    preset: Literal["quick", "standard", "thorough"] = setting(
-        "thorough",
-        "How long to train the LSTM, when no members are given.",
-        label="LSTM preset",
-    )
-    cache_size: int = setting(1000, "How many tokens a cache holds.", low=1, high=10_000, log=True, more=True)
-    seed: int = setting(0, "The same seed gives the same model.", low=0, high=2**31 - 1, more=True)
-
-    def check(self) -> None:
-        if self.weights and not any(self.weights):
-            raise UserError("At least one weight must be above zero.")
+_CHECKPOINT_SECONDS = 10.0
+_CHECKPOINT_TIME_SHARE = 0.05
 
 
 class Mixture(TrainableModel[MixtureSettings]):
@@ -69,63 +50,85 @@ class Mixture(TrainableModel[MixtureSettings]):
         members: Sequence[Model],
         caches: Sequence[Cache],
         weights: Floats,
-        dev_probs: Floats,
+        tuning_probs: Floats,
+        held_out: bool,
     ) -> None:
         self.vocabulary, self.settings = members[0].vocabulary, settings
         self.members, self.caches = tuple(members), tuple(caches)
         self.weights = weights
         """The members', then the caches'. They add up to 1."""
-        self.dev_probs = dev_probs
+        self.tuning_probs = tuning_probs
         """(member or cache, dev token), kept so that a slider can re-weight without scoring again."""
+        self.held_out = held_out
+        """False if training text had to stand in for the dev text."""
+        self.training = Training(seen=tuple(sorted({n for model in members for n in model.training.seen})))
 
     @classmethod
     def fit(cls, corpus: Corpus, settings: MixtureSettings, monitor: Monitor) -> Self:
-        _check_weights(settings.weights, 2 + len(_caches(settings, lstm=1)))
+        settings.check_weight_count(2 + len(settings.caches(state_host=1)))
         corpus = corpus.with_dev(monitor)
-        first, second = _recipe(corpus, settings)
-        ngram = registry.train(corpus, *first, monitor.part(0, 0.02))
-        glimpse = replace(corpus, dev=corpus.dev[:_CHECKPOINT_TOKENS])
-        stage = _MixedCheckpoints(
-            monitor, lambda lstm: cls.fit_from([ngram, lstm], glimpse, settings, SILENT)
+        ngram_recipe, lstm_recipe = settings.default_members(corpus)
+        ngram = registry.train(corpus, *ngram_recipe, monitor.part(0, 0.02))
+        checkpoints = _MixedCheckpoints(
+            monitor, lambda lstm: cls._with_curve(ngram, lstm, corpus, settings, SILENT)
         )
-        lstm = registry.train(corpus, *second, stage.part(0.02, 0.96))
-        return cls.fit_from([ngram, lstm], corpus, settings, monitor.part(0.96, 1))
+        lstm = registry.train(corpus, *lstm_recipe, checkpoints.part(0.02, 0.96))
+        return cls._with_curve(ngram, lstm, corpus, settings, monitor.part(0.96, 1))
+
+    @classmethod
+    def _with_curve(
+        cls, ngram: Model, lstm: Model, corpus: Corpus, settings: MixtureSettings, monitor: Monitor
+    ) -> Self:
+        """Mix the default members. The curve is the LSTM's, and ends at the mixture's own perplexity."""
+        mixture = cls.fit_from([ngram, lstm], corpus, settings, monitor)
+        if curve := [replace(point, kept=False) for point in lstm.training.curve]:
+            own = replace(curve[-1], dev=mixture.tuning_perplexity, kept=True)
+            mixture.training = replace(mixture.training, curve=(*curve, own))
+        return mixture
 
     @classmethod
     def fit_from(
         cls, sources: Sequence[Model], corpus: Corpus, settings: MixtureSettings, monitor: Monitor
     ) -> Self:
-        for model in sources:
-            if not model.normalised:
-                raise UserError(f"{model.title} gives scores, not probabilities, so it cannot be mixed.")
-            if not model.vocabulary.comparable(corpus.vocabulary):
-                raise UserError(f"{model.title} has a different vocabulary: retrain it on this corpus first.")
-        caches = _caches(settings, next((k for k, m in enumerate(sources) if isinstance(m, Lstm)), None))
+        _check_members(sources, corpus)
+        hosts = [index for index, model in enumerate(sources) if isinstance(model, HasHiddenStates)]
+        caches = settings.caches(hosts[0] if hosts else None)
         if len(sources) + len(caches) < 2:
             raise UserError("A mixture needs two models, or one model and a cache.")
-        _check_weights(settings.weights, len(sources) + len(caches))
-        dev = corpus.dev if len(corpus.dev) else corpus.train[:_TUNING_TOKENS]
-        # Tuning on text that the members have seen would only reward the one that knows it by heart.
-        if unseen := not np.may_share_memory(dev, corpus.train):
-            caches = [
-                tuned_cache(cache, sources, dev[:_TUNING_TOKENS], monitor.part(0, 0.3)) for cache in caches
-            ]
+        settings.check_weight_count(len(sources) + len(caches))
+
+        # Tuning on text that the members have seen would only reward the one that memorised it best. So
+        # with no dev text it is done on copies of them, trained without a part of the training text.
+        judged, held_out = list(sources), False
+        if can_hold_out(sources, corpus):
+            share = 0.0 if len(corpus.dev) else 0.5
+            corpus, judged = held_out_members(sources, corpus, monitor.part(0, share))
+            monitor = monitor.part(share, 1)
+            held_out = corpus.dev is not corpus.train
+        if held_out:
+            text = corpus.dev
+            caches = [tuned_cache(cache, judged, text, monitor.part(0, 0.3)) for cache in caches]
         else:
-            monitor.notice(_NOT_TUNED)
-        probs = part_probs(sources, caches, dev, monitor.part(0.3, 0.95))
-        probs = probs[:, corpus.vocabulary.scored(dev)].astype(np.float32)
+            text = corpus.train[:TUNING_TOKENS]
+            monitor.notice("The mixture is not tuned: there is no dev text, only what its members have seen.")
+        probs = part_probs(judged, caches, text, monitor.part(0.3, 0.95))
+        probs = probs[:, corpus.vocabulary.scored(text)].astype(np.float32)
+        # These are saved with the model. In the order of the text, they would give the text away.
+        probs = np.ascontiguousarray(probs[:, np.lexsort(probs)])
+
         if settings.weights:
-            weights = scaled(settings.weights)
-        elif unseen:
+            weights = normalised(settings.weights)
+        elif held_out:
             weights = fit_weights(probs)
         else:
-            weights = scaled([1] * len(sources) + [len(sources) / 4] * len(caches))
-        return cls(settings, sources, caches, weights, probs)
+            weights = normalised([1] * len(sources) + [len(sources) / 4] * len(caches))
+        return cls(settings, sources, caches, weights, probs, held_out)
 
     @classmethod
     def estimate(cls, corpus: Corpus, settings: MixtureSettings) -> Estimate:
         ngram, lstm = (
-            registry.trainable_type(name).estimate(corpus, own) for name, own in _recipe(corpus, settings)
+            registry.trainable_type(name).estimate(corpus, own)
+            for name, own in settings.default_members(corpus)
         )
         seconds = ngram.seconds + lstm.seconds + len(corpus.dev) / 20_000
         return Estimate(seconds, ngram.memory + lstm.memory, lstm.warning)
@@ -147,20 +150,21 @@ class Mixture(TrainableModel[MixtureSettings]):
     def reweighted(self, weights: Sequence[float]) -> Self:
         """The same members under other weights, at once. No weights means those that EM finds."""
         settings = self.settings.replace(weights=tuple(weights))
-        _check_weights(settings.weights, len(self.weights))
-        fitted = scaled(settings.weights) if settings.weights else fit_weights(self.dev_probs)
-        mixture = type(self)(settings, self.members, self.caches, fitted, self.dev_probs)
-        mixture.training = self.training
+        settings.check_weight_count(len(self.weights))
+        fitted = normalised(settings.weights) if settings.weights else fit_weights(self.tuning_probs)
+        mixture = type(self)(settings, self.members, self.caches, fitted, self.tuning_probs, self.held_out)
+        mixture.training = replace(self.training, curve=())  # the curve ended at the old weights
         return mixture
 
-    @property
-    def held_out(self) -> bool:
-        """False if training text had to stand in for the dev text."""
-        return _NOT_TUNED not in self.training.notices
-
     @cached_property
+    def tuning_perplexity(self) -> float:
+        """On the dev text if `held_out`, and otherwise on training text."""
+        return perplexity_of(mixed_bits(self.weights, self.tuning_probs))
+
+    @property
     def dev_perplexity(self) -> float:
-        return perplexity_of(mixed_bits(self.weights, self.dev_probs))
+        """On text that no member had learned when it was scored; NaN if there was none."""
+        return self.tuning_perplexity if self.held_out else math.nan
 
     @property
     def window(self) -> int | None:
@@ -192,8 +196,12 @@ class Mixture(TrainableModel[MixtureSettings]):
         total = apply("+", *terms)
         steps.append(Step(Quantity(total.value, "P", spelt), total, "Each, times its weight."))
         shares = (Share(label, float(term.value)) for label, term in zip(self.labels, terms, strict=True))
-        whys = [model.working(context, word) for model in self.members] if not total.value else []
-        notes = dict.fromkeys(note for why in whys if not why.probability for note in why.notes)
+        notes: list[str] = []
+        if total.value == 0:  # the members' notes say why
+            for model in self.members:
+                why = model.working(context, word)
+                if why.probability == 0:
+                    notes += [note for note in why.notes if note not in notes]
         return Working(tuple(steps), tuple(shares), tuple(notes))
 
     def state(self) -> Record:
@@ -201,44 +209,29 @@ class Mixture(TrainableModel[MixtureSettings]):
             "members": [model.record() for model in self.members],
             "caches": [asdict(cache) for cache in self.caches],
             "weights": self.weights,
-            "dev_probs": self.dev_probs,
+            "tuning_probs": self.tuning_probs,
+            "held_out": self.held_out,
         }
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, settings: MixtureSettings, state: Record) -> Self:
         members = [registry.restore(record, vocabulary) for record in state["members"]]
         caches = [(StateCache if "sharpness" in cache else WordCache)(**cache) for cache in state["caches"]]
-        return cls(settings, members, caches, state["weights"], state["dev_probs"])
-
-
-def _caches(settings: MixtureSettings, lstm: int | None) -> list[Cache]:
-    """The caches asked for. `lstm` is the place of an LSTM among the members."""
-    size, kind = settings.cache_size, settings.cache
-    if kind == "auto":
-        kind = "words" if lstm is None else "states"  # beside states, words add next to nothing
-    caches: list[Cache] = [WordCache(0, size, size / 10)] if kind in ("words", "both") else []
-    if kind in ("states", "both"):
-        if lstm is None:
-            raise UserError("A hidden-state cache needs an LSTM among the members.")
-        caches.append(StateCache(lstm, size))
-    return caches
-
-
-def _check_weights(weights: tuple[float, ...], parts: int) -> None:
-    if weights and len(weights) != parts:
-        raise UserError(
-            f"This mixture needs {parts} weights, one for each member and cache, not {len(weights)}."
+        return cls(
+            settings, members, caches, state["weights"], state["tuning_probs"], bool(state["held_out"])
         )
 
 
-def _recipe(corpus: Corpus, settings: MixtureSettings) -> list[tuple[str, Settings]]:
-    """The members of a mixture that was given none."""
-    order = 8 if corpus.vocabulary.reading.tokens == "characters" else 5
-    own: dict[str, Record] = {
-        "modified-kneser-ney": {"order": order},
-        "lstm": {"preset": settings.preset, "seed": settings.seed},
-    }
-    return [(name, registry.model_type(name).settings_type.parse(values)) for name, values in own.items()]
+def _check_members(members: Sequence[Model], corpus: Corpus) -> None:
+    for model in members:
+        if not model.normalised:
+            raise UserError(f"{model.title} gives scores, not probabilities, so it cannot be mixed.")
+        if not model.vocabulary.comparable(corpus.vocabulary):
+            raise UserError(f"{model.title} has a different vocabulary: retrain it on this corpus first.")
+        if model.training.has_seen_dev(corpus):
+            raise UserError(
+                f"{model.title} has learned part of the dev text: retrain it on this split first."
+            )
 
 
 class _MixedCheckpoints(Stage):
@@ -251,6 +244,7 @@ class _MixedCheckpoints(Stage):
     def publish(self, partial: object) -> None:
         if not isinstance(partial, Model):
             super().publish(partial)
-        elif time.perf_counter() >= self.due:
+        elif (began := time.perf_counter()) >= self.due:
             super().publish(self.mix(partial))
-            self.due = time.perf_counter() + _CHECKPOINT_SECONDS
+            took = time.perf_counter() - began
+            self.due = began + max(_CHECKPOINT_SECONDS, took / _CHECKPOINT_TIME_SHARE)

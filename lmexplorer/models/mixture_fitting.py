@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -12,16 +11,21 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.cache import Cache, StateCache, WordCache
 
+TUNING_TOKENS = 30_000
+_MOST_EM_TOKENS = 100_000
 _SHARPNESSES = (4.0, 6.0, 9.0, 13.0, 20.0)
 _PRIORS = (0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0)
 
 
 def fit_weights(probs: Floats, rounds: int = 300) -> Floats:
     """EM: each weight becomes its part's mean share of the tokens' probability, again and again."""
-    probs = probs[:, :: probs.shape[1] // 100_000 + 1].astype(np.float64)
-    probs, weights = probs[:, probs.any(axis=0)], np.full(len(probs), 1 / len(probs))
-    for _ in range(rounds if probs.size else 0):
-        before, weights = weights, scaled(weights * (probs @ (1 / (weights @ probs))))
+    probs = probs[:, :: probs.shape[1] // _MOST_EM_TOKENS + 1].astype(np.float64)
+    probs = probs[:, probs.any(axis=0)]  # a token that no part allows says nothing about the weights
+    weights = np.full(len(probs), 1 / len(probs))
+    if not probs.size:
+        return weights
+    for _ in range(rounds):
+        before, weights = weights, normalised(weights * (probs @ (1 / (weights @ probs))))
         if np.abs(weights - before).max() < 1e-6:
             break
     return weights
@@ -30,16 +34,17 @@ def fit_weights(probs: Floats, rounds: int = 300) -> Floats:
 def part_probs(
     members: Sequence[Model], caches: Sequence[Cache], ids: Ints, monitor: Monitor = SILENT
 ) -> Floats:
-    """(member or cache, token)"""
-    known, tallies = {}, []
+    """The probability that each member and cache gives each token: (member or cache, token)."""
+    known = {}  # a hidden-state cache yields its host's log probabilities too
+    tallies = []
     for cache in caches:
         if isinstance(cache, StateCache):
-            known[cache.host], (tally,) = cache.tallies(
+            known[cache.host], (tally,) = cache.count_votes(
                 members[cache.host], ids, [cache.sharpness], monitor.part(0, 0.7)
             )
             tallies.append(tuple(tally))
         elif isinstance(cache, WordCache):
-            tallies.append(cache.tally(members[cache.host], ids))
+            tallies.append(cache.count_votes(members[cache.host], ids))
     rows = []
     for k, model in enumerate(members):
         monitor.progress(0.7 + 0.3 * k / len(members), "Fitting the weights")
@@ -55,7 +60,8 @@ def tuned_cache(cache: Cache, members: Sequence[Model], dev: Ints, monitor: Moni
     """A hidden-state cache with the θ and α that add most to the members. A word cache stays as it is."""
     if not isinstance(cache, StateCache):
         return cache
-    own, tallies = cache.tallies(members[cache.host], dev, _SHARPNESSES, monitor)
+    dev = dev[:TUNING_TOKENS]
+    own, tallies = cache.count_votes(members[cache.host], dev, _SHARPNESSES, monitor)
     rows = np.exp2([own if k == cache.host else model.log_probs(dev) for k, model in enumerate(members)])
     counted, trials = members[0].vocabulary.predicted[dev], {}
     for sharpness, (votes, total) in zip(_SHARPNESSES, tallies, strict=True):
@@ -72,5 +78,5 @@ def mixed_bits(weights: Floats, probs: Floats) -> float:
         return float(-np.log2(mixed).mean(dtype=np.float64)) if probs.size else math.nan
 
 
-def scaled(weights: Any) -> Floats:
+def normalised(weights: Sequence[float] | Floats) -> Floats:
     return np.divide(weights, np.sum(weights))

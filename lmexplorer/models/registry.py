@@ -4,6 +4,7 @@ import inspect
 import pkgutil
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 import numpy as np
@@ -17,6 +18,7 @@ from lmexplorer.core.monitor import SILENT, Monitor, Stage
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import CurvePoint, Model, TrainableModel, Training
+from lmexplorer.models.seen_text import sample_checksums
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
@@ -91,14 +93,15 @@ def trainable_type(name: str) -> type[TrainableModel]:
 
 
 class _Recorder(Stage):
-    """Notes what happens in training, and stamps it on each checkpoint and on the finished model."""
+    """Notes what happens in training, and writes it into the `training` of each checkpoint and the model."""
 
     def __init__(self, whole: Monitor, corpus: Corpus, earlier: Training) -> None:
         super().__init__(whole)
-        self.corpus = corpus.describe()
+        self.corpus = corpus
         self.began = time.perf_counter() - earlier.seconds
         self.notices: list[str] = []
-        self.curve = list(earlier.curve)
+        self.curve = [replace(point, kept=False) for point in earlier.curve]
+        self.seen_earlier = earlier.seen
 
     def notice(self, message: str) -> None:
         if message not in self.notices:
@@ -109,13 +112,17 @@ class _Recorder(Stage):
         if isinstance(partial, CurvePoint):
             self.curve.append(partial)
         elif isinstance(partial, Model):
-            self.stamp(partial)
+            self.record_on(partial, stopped=True)
         super().publish(partial)
 
-    def stamp(self, model: Model) -> Model:
+    def record_on(self, model: Model, stopped: bool) -> None:
+        curve, seen = model.training.curve, model.training.seen
+        if not curve and self.curve:
+            curve = (*self.curve[:-1], replace(self.curve[-1], kept=True))
+        if not seen and not model.members:
+            seen = tuple(sorted({*self.seen_earlier, *sample_checksums(self.corpus.train)}))
         seconds = time.perf_counter() - self.began
-        model.training = Training(self.corpus, seconds, tuple(self.notices), tuple(self.curve))
-        return model
+        model.training = Training(self.corpus.describe(), seconds, tuple(self.notices), curve, stopped, seen)
 
 
 def train(
@@ -125,14 +132,18 @@ def train(
     monitor: Monitor = SILENT,
     sources: Sequence[Model] = (),
 ) -> Model:
-    """Train a model, from scratch or on top of `sources` (see `Model.fit_from`)."""
+    """Train a model, from scratch or on top of `sources` (see `TrainableModel.fit_from`)."""
     kind = trainable_type(name)
     settings = settings or kind.settings_type()
     require_memory(kind.estimate(corpus, settings).memory, f"Training this {kind.title} model")
-    recorder = _Recorder(monitor, corpus, sources[0].training if sources and kind.resumable else Training())
+    earlier = sources[0].training if sources and kind.resumable else Training()
+    recorder = _Recorder(monitor, corpus, earlier)
     if sources:
-        return recorder.stamp(kind.fit_from(sources, corpus, settings, recorder))
-    return recorder.stamp(kind.fit(corpus, settings, recorder))
+        model = kind.fit_from(sources, corpus, settings, recorder)
+    else:
+        model = kind.fit(corpus, settings, recorder)
+    recorder.record_on(model, stopped=False)
+    return model
 
 
 def restore(record: Record, vocabulary: Vocabulary) -> Model:
@@ -144,9 +155,7 @@ def restore(record: Record, vocabulary: Vocabulary) -> Model:
         )
     kind = model_type(record["name"])
     model = kind.restore(vocabulary, kind.settings_type.parse(record["settings"]), record["state"])
-    past = record["training"]
-    curve = tuple(CurvePoint(**point) for point in past["curve"])
-    model.training = Training(str(past["corpus"]), float(past["seconds"]), tuple(past["notices"]), curve)
+    model.training = Training.restore(record["training"])
     # Arrays that do not belong together fail here, while the file can still be blamed.
     p = model.distribution(np.zeros(1, np.int32))
     if p.shape != (len(vocabulary),) or not np.isfinite(p).all():

@@ -78,7 +78,9 @@ def test_neural_pages_follow_checkpoints_without_a_gap(app):
     corpus, settings = corpus_of(random_text(2)), Lstm.settings_type(size=16)
 
     def network(seed):
-        return Lstm.untrained(corpus.vocabulary, settings.replace(seed=seed), Lstm.plan(corpus, settings))
+        return Lstm.untrained(
+            corpus.vocabulary, settings.replace(seed=seed), Lstm.hyperparameters(corpus, settings)
+        )
 
     app.use(corpus, context="w1 w2 w3")
     entry = app.session.shelf.add("lstm", settings, train=False)

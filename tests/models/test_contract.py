@@ -9,6 +9,7 @@ import pytest
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
+from lmexplorer.models.base import CurvePoint
 from lmexplorer.text.text import END, UNK
 from lmexplorer.topics.why.notation import Written
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
@@ -99,13 +100,34 @@ def test_an_unknown_word_is_reported_and_only_unsmoothed_models_choke_on_it(name
     assert np.isfinite(model.score(ids_of(model, "red fox runs")).perplexity)
 
 
-def test_training_can_be_cancelled(name):
-    class Cancelling(Monitor):
-        def progress(self, fraction, message=""):
+class CancelAt(Monitor):
+    """Cancels at the n-th report of progress, and notes how much had been published by then."""
+
+    def __init__(self, report=None):
+        self.cancel_at, self.reports, self.points = report, 0, 0
+
+    def progress(self, fraction, message=""):
+        self.reports += 1
+        if self.reports == self.cancel_at:
             raise Cancelled
 
+    def publish(self, partial):
+        self.points += isinstance(partial, CurvePoint)
+
+
+def test_training_can_be_cancelled_in_the_middle(name):
+    # Tuning is an n-gram model's only long loop. Each run gets a new corpus, which has no counts yet.
+    kind = registry.trainable_type(name)
+    wanted = {"tune": name != "maxent", "preset": "quick"}
+    settings = kind.settings_type.parse({k: v for k, v in wanted.items() if k in kind.settings_type.fields()})
+    whole = CancelAt(None)
+    registry.train(CORPORA["random"](), name, settings, whole)
+    halfway = CancelAt(whole.reports // 2 + 1)
     with pytest.raises(Cancelled):
-        registry.train(CORPORA["random"](), name, monitor=Cancelling())
+        registry.train(CORPORA["random"](), name, settings, halfway)
+    assert halfway.reports == halfway.cancel_at > 1
+    if whole.points:  # it learns step by step, and was stopped between two steps
+        assert 0 < halfway.points < whole.points
 
 
 def test_the_declaration_is_complete(name):

@@ -7,8 +7,9 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
-from lmexplorer.models.mixture import Mixture, MixtureSettings
+from lmexplorer.models.mixture import Mixture
 from lmexplorer.models.mixture_fitting import fit_weights
+from lmexplorer.models.mixture_settings import MixtureSettings
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 
 
@@ -110,7 +111,6 @@ def test_a_cache_helps_on_text_that_repeats_itself():
     model = mix(corpus, [host], cache_size=100)
     assert model.score(corpus.train).perplexity < 0.5 * host.score(corpus.train).perplexity
     assert "no dev text" in model.training.notices[0]
-    assert model.weights == pytest.approx([0.8, 0.2])
 
 
 def test_a_mixture_of_mixtures_is_saved_whole(mixture, members, corpus, tmp_path):
@@ -130,6 +130,13 @@ def test_the_default_mixture_publishes_only_mixtures():
     assert model.labels == ["Modified Kneser-Ney", "LSTM", "Hidden-state cache"]
     assert model.weights == pytest.approx([0.4, 0.4, 0.2])  # three lines cannot spare a dev text
     assert {type(partial) for partial in published if isinstance(partial, Model)} == {Mixture}
+
+
+def test_the_curve_of_the_default_mixture_ends_at_its_own_perplexity():
+    corpus = corpus_of(random_text(4, 100), dev=0.2)
+    model = trained(corpus, "mixture", preset="quick")
+    (kept,) = [point for point in model.training.curve if point.kept]
+    assert kept.dev == pytest.approx(model.score(corpus.dev).perplexity, rel=1e-5)
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import CurvePoint, Estimate, TrainableModel
+from lmexplorer.models.capabilities import HasFeatures
 from lmexplorer.models.maxent.explanation import explain
 from lmexplorer.models.maxent.features import Features
 from lmexplorer.models.maxent.likelihood import pass_over
@@ -24,7 +25,7 @@ _CHECKPOINT_SECONDS = 15
 _FEATURES_PER_TOKEN = 10_000  # a pass first goes over every feature, which doesn't pay for a short text
 
 
-class Maxent(TrainableModel[MaxentSettings]):
+class Maxent(TrainableModel[MaxentSettings], HasFeatures[MaxentSettings]):
     name, title = "maxent", "Maximum entropy"
     summary = "Weighs overlapping clues, such as n-grams, word classes and recent words, against each other."
     settings_type = MaxentSettings

@@ -17,13 +17,13 @@ def explain(softmax: Softmax, weights: Weights, hidden: Floats, word: int) -> Wo
     notes = (f"The network sums up the context as h, a vector of {len(hidden)} numbers.",)
     first = softmax.first_level(weights)
     if word < softmax.width:
-        rivals = "the commonest words and the groups of rarer ones" if len(softmax.starts) else "every word"
-        return Working(_softmax(hidden, *first, word, name, "h", rivals, ""), notes=notes)
+        among = "the commonest words and the groups of rarer ones" if len(softmax.starts) else "every word"
+        return Working(_softmax(hidden, *first, word, name, "h", among, ""), notes=notes)
 
     number, place = divmod(word - softmax.width, softmax.width)
     group, second = f"group {number + 1}", softmax.second_level(weights, softmax.members(number))
-    rivals = "the commonest words and the groups of rarer ones"
-    outer = _softmax(hidden, *first, softmax.width + number, group, "h", rivals, "1")
+    among = "the commonest words and the groups of rarer ones"
+    outer = _softmax(hidden, *first, softmax.width + number, group, "h", among, "1")
     inner = _softmax(
         hidden, *second, place, name, f"{group}, h", f"the {len(second[1])} words of {group}", "2"
     )
@@ -33,7 +33,7 @@ def explain(softmax: Softmax, weights: Weights, hidden: Floats, word: int) -> Wo
 
 
 def _softmax(
-    hidden: Floats, vectors: Floats, bias: Floats, at: int, name: str, given: str, rivals: str, level: str
+    hidden: Floats, vectors: Floats, bias: Floats, at: int, name: str, given: str, among: str, level: str
 ) -> tuple[Step, ...]:
     scores = logits(hidden, vectors, bias).astype(np.float64)
     total = Quantity(scores[at] - float(bias[at]), "h·e", name) + Quantity(float(bias[at]), "b", name)
@@ -43,6 +43,6 @@ def _softmax(
     ratio = apply("exp", score) / z
     return (
         Step(score, total, "The logit: how well h matches the embedding e, plus a bias."),
-        Step(z, everything, f"The sum of exp(s) over {rivals}."),
+        Step(z, everything, f"The sum of exp(s) over {among}."),
         Step(Quantity(ratio.value, "P", f"{name} | {given}"), ratio, "The softmax."),
     )

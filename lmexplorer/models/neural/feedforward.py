@@ -9,14 +9,14 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.settings import setting
 from lmexplorer.models.neural import layers
-from lmexplorer.models.neural.layers import BLANK, Tape
+from lmexplorer.models.neural.layers import BLANK, GradientTape
 from lmexplorer.models.neural.model import NeuralModel
-from lmexplorer.models.neural.plan import UNROLLED, NeuralSettings, Plan, Preset
+from lmexplorer.models.neural.settings import TIME_STEPS, Hyperparameters, NeuralSettings, Preset
 from lmexplorer.text.text import END, START
 
 _WIDENING = 3
 """A hidden layer is this many times as wide as an embedding."""
-_STRETCH = 4096
+_TOKENS_AT_ONCE = 4096
 
 
 @dataclass(frozen=True)
@@ -36,34 +36,34 @@ class FeedForward(NeuralModel[FeedForwardSettings]):
         return self.settings.window
 
     @classmethod
-    def shapes(cls, settings: FeedForwardSettings, plan: Plan) -> dict[str, tuple[int, ...]]:
-        names = [*(f"layer {n + 1}" for n in range(plan.layers)), "output"]
-        widths = [settings.window * plan.size, *[_WIDENING * plan.size] * plan.layers, plan.size]
+    def shapes(cls, settings: FeedForwardSettings, hyper: Hyperparameters) -> dict[str, tuple[int, ...]]:
+        names = [*(f"layer {n + 1}" for n in range(hyper.layers)), "output"]
+        widths = [settings.window * hyper.size, *[_WIDENING * hyper.size] * hyper.layers, hyper.size]
         shapes: dict[str, tuple[int, ...]] = {}
         for name, inputs, outputs in zip(names, widths, widths[1:], strict=False):
             shapes |= {f"{name} matrix": (inputs, outputs), f"{name} bias": (outputs,)}
         return shapes
 
-    def forward(self, tape: Tape, windows: Ints) -> Floats:
+    def forward(self, tape: GradientTape, windows: Ints) -> Floats:
         x = layers.dropout(tape, layers.embed(tape, windows))
-        for name in self.layers:
+        for name in self.layer_names:
             x = layers.dropout(tape, layers.tanh(tape, layers.linear(tape, name, x)))
         # Back to the size of an embedding, which the softmax shares with the input.
         return layers.linear(tape, "output", x)
 
-    def lessons(
-        self, tape: Tape, ids: Ints, streams: int, rng: np.random.Generator
+    def training_batches(
+        self, tape: GradientTape, ids: Ints, streams: int, rng: np.random.Generator
     ) -> Iterator[tuple[Floats, Ints]]:
-        batch, waiting = streams * UNROLLED, np.zeros(0, int)
+        batch, shuffled = streams * TIME_STEPS, np.zeros(0, int)
         while True:
-            while len(waiting) < batch:
-                waiting = np.r_[waiting, rng.permutation(len(ids))]
-            positions, waiting = waiting[:batch].reshape(UNROLLED, streams), waiting[batch:]
+            while len(shuffled) < batch:
+                shuffled = np.r_[shuffled, rng.permutation(len(ids))]
+            positions, shuffled = shuffled[:batch].reshape(TIME_STEPS, streams), shuffled[batch:]
             yield self.forward(tape, self._windows(ids, positions)), ids[positions]
 
-    def read(self, ids: Ints) -> Iterator[Floats]:
-        for start in range(0, len(ids), _STRETCH):
-            yield self._outputs(self._windows(ids, np.arange(start, min(start + _STRETCH, len(ids)))))
+    def hidden_states(self, ids: Ints) -> Iterator[Floats]:
+        for start in range(0, len(ids), _TOKENS_AT_ONCE):
+            yield self._outputs(self._windows(ids, np.arange(start, min(start + _TOKENS_AT_ONCE, len(ids)))))
 
     def hidden(self, context: Ints) -> Floats:
         return self._outputs(self._last_window(context))[0]
@@ -74,7 +74,7 @@ class FeedForward(NeuralModel[FeedForwardSettings]):
         return self._outputs(np.where(blanked & (windows != START), BLANK, windows))
 
     def _outputs(self, windows: Ints) -> Floats:
-        return self.forward(Tape(self.weights), windows[None])[0]
+        return self.forward(GradientTape(self.weights), windows[None])[0]
 
     def _last_window(self, context: Ints) -> Ints:
         recent = np.r_[END, context[-self.window :]].astype(np.int32)

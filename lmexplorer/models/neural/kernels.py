@@ -20,17 +20,17 @@ def add_rows(table: Floats, ids: Ints, rows: Floats) -> None:
 
 
 @_compiled
-def lstm_gradient(gates: Floats, previous: Floats, squashed: Floats, dh: Floats, dc: Floats) -> None:
-    """One step back in time: `gates` becomes the gradient of their inputs, and `dc` that of `previous`."""
+def lstm_gradient(gates: Floats, c_before: Floats, tanh_c: Floats, dh: Floats, dc: Floats) -> None:
+    """One step back in time: `gates` becomes the gradient of their inputs, and `dc` that of `c_before`."""
     size = dh.shape[1]
     for b in range(len(gates)):
         z = gates[b]
         zi, zf, zo, zg = z[:size], z[size : 2 * size], z[2 * size : 3 * size], z[3 * size :]
         for k in range(size):
-            i, f, o, g, s = zi[k], zf[k], zo[k], zg[k], squashed[b, k]
+            i, f, o, g, s = zi[k], zf[k], zo[k], zg[k], tanh_c[b, k]
             cell = dc[b, k] + dh[b, k] * o * (_ONE - s * s)
             zi[k] = cell * g * _TWO * i * (_ONE - i)
-            zf[k] = cell * previous[b, k] * _TWO * f * (_ONE - f)
+            zf[k] = cell * c_before[b, k] * _TWO * f * (_ONE - f)
             zo[k] = dh[b, k] * s * _TWO * o * (_ONE - o)
             zg[k] = cell * i * (_ONE - g * g)
             dc[b, k] = cell * f

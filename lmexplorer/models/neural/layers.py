@@ -1,7 +1,7 @@
 """The layers, each beside its own gradient. Arrays are (time, stream, feature).
 
-A layer takes a `Tape`. In training it leaves a function there that turns the gradient of its output into
-the gradient of its input, and adds to the gradients of its weights on the way.
+A layer takes a `GradientTape`. In training it leaves a function there that turns the gradient of its
+output into the gradient of its input, and adds to the gradients of its weights on the way.
 """
 
 from collections.abc import Callable
@@ -20,22 +20,22 @@ BLANK = -1
 
 
 @dataclass
-class Tape:
-    """One pass through a network. Only a training pass has gradients and dropout."""
+class GradientTape:
+    """Records a forward pass, so that `backward` can retrace it. Without `gradients` it records nothing."""
 
     weights: Weights
     gradients: Weights = field(default_factory=dict)
     dropout: float = 0.0
     rng: np.random.Generator | None = None
-    steps: list[Callable[[Floats], Floats]] = field(default_factory=list)
+    backward_steps: list[Callable[[Floats], Floats]] = field(default_factory=list)
 
     def record(self, backward: Callable[[Floats], Floats]) -> None:
         if self.gradients:
-            self.steps.append(backward)
+            self.backward_steps.append(backward)
 
     def backward(self, gradient: Floats) -> None:
-        while self.steps:
-            gradient = self.steps.pop()(gradient)
+        while self.backward_steps:
+            gradient = self.backward_steps.pop()(gradient)
 
     def mask(self, shape: tuple[int, ...], rate: float) -> Floats | None:
         """Zeros at random, and the rest scaled up so that the mean is 1. None if nothing is dropped."""
@@ -44,7 +44,7 @@ class Tape:
         return (self.rng.integers(0, 256, shape, np.uint8) >= cut) * np.float32(256 / (256 - cut))
 
 
-def unit(rows: Floats) -> Floats:
+def unit_rows(rows: Floats) -> Floats:
     """Rows scaled to length 1, whose products are cosines."""
     return rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows)) + np.float32(1e-20))[:, None]
 
@@ -53,7 +53,7 @@ def _rows(x: Floats) -> Floats:
     return x.reshape(-1, x.shape[-1])
 
 
-def embed(tape: Tape, ids: Ints) -> Floats:
+def embed(tape: GradientTape, ids: Ints) -> Floats:
     """The embeddings of (time, stream, window) ids, concatenated along the window."""
     if (kept := tape.mask(ids.shape, tape.dropout / 4)) is not None:
         ids = np.where(kept, ids, BLANK)
@@ -70,18 +70,18 @@ def embed(tape: Tape, ids: Ints) -> Floats:
     return x.reshape(*ids.shape[:2], -1)
 
 
-def scale(tape: Tape, x: Floats, factor: Floats | float) -> Floats:
+def scale(tape: GradientTape, x: Floats, factor: Floats | float) -> Floats:
     tape.record(lambda dy: np.multiply(dy, factor, out=dy))
     return x * factor
 
 
-def dropout(tape: Tape, x: Floats) -> Floats:
+def dropout(tape: GradientTape, x: Floats) -> Floats:
     """One mask for all time steps (Gal and Ghahramani, 2016)."""
     mask = tape.mask(x.shape[1:], tape.dropout)
     return x if mask is None else scale(tape, x, mask)
 
 
-def linear(tape: Tape, name: str, x: Floats) -> Floats:
+def linear(tape: GradientTape, name: str, x: Floats) -> Floats:
     """x W + b, for all time steps in one product."""
     matrix = tape.weights[f"{name} matrix"]
     y = _rows(x) @ matrix
@@ -97,13 +97,13 @@ def linear(tape: Tape, name: str, x: Floats) -> Floats:
     return y.reshape(*x.shape[:2], -1)
 
 
-def tanh(tape: Tape, x: Floats) -> Floats:
+def tanh(tape: GradientTape, x: Floats) -> Floats:
     y = np.tanh(x, out=x)
     tape.record(lambda dy: np.multiply(dy, 1 - y * y, out=dy))
     return y
 
 
-def lstm(tape: Tape, name: str, x: Floats, state: State | None) -> State:
+def lstm(tape: GradientTape, name: str, x: Floats, state: State | None) -> State:
     """h and c at every time step, going on from `state`. No gradient flows back into that state."""
     recurrent = tape.weights[f"{name} recurrent"]
     # Dropping recurrent weights (Merity et al., 2018) costs nothing inside the loop.
@@ -112,25 +112,25 @@ def lstm(tape: Tape, name: str, x: Floats, state: State | None) -> State:
     gates = linear(tape, name, x)
     steps, streams, size = len(x), x.shape[1], len(recurrent)
     h, c = np.empty((2, steps + 1, streams, size), gates.dtype)
-    h[0], c[0] = state or (0, 0)
-    squashed = np.empty_like(c[1:])
+    h[0], c[0] = state or (0, 0)  # h and c are (time + 1, stream, size)
+    tanh_c = np.empty_like(c[1:])
     # The first three gates are σ(2z) = (1 + tanh z) / 2, so that one tanh serves all four.
     slope, shift = np.repeat(np.array([[0.5, 0.5, 0.5, 1], [0.5, 0.5, 0.5, 0]], gates.dtype), size, axis=1)
-    i, f, o, g = np.split(gates, 4, axis=2)
+    i, f, o, g = np.split(gates, 4, axis=2)  # views of the input, forget and output gates, and the candidate
     for t, z in enumerate(gates):
         z += h[t] @ recurrent
         np.tanh(z, out=z)
         z *= slope
         z += shift
         np.add(f[t] * c[t], i[t] * g[t], out=c[t + 1])
-        np.multiply(o[t], np.tanh(c[t + 1], out=squashed[t]), out=h[t + 1])
+        np.multiply(o[t], np.tanh(c[t + 1], out=tanh_c[t]), out=h[t + 1])
 
     def backward(dh: Floats) -> Floats:
         from lmexplorer.models.neural.kernels import lstm_gradient
 
         dc, transposed = np.zeros_like(c[0]), recurrent.T
         for t in reversed(range(steps)):
-            lstm_gradient(gates[t], c[t], squashed[t], dh[t], dc)  # gates[t] becomes its own gradient
+            lstm_gradient(gates[t], c[t], tanh_c[t], dh[t], dc)  # gates[t] becomes its own gradient
             if t:
                 dh[t - 1] += gates[t] @ transposed
         gradient = _rows(h[:-1]).T @ _rows(gates)

@@ -6,96 +6,104 @@ side, and a prediction costs at most `SPAN` steps however long its context is.
 """
 
 import itertools
+import math
 from collections.abc import Iterator
 from typing import Any, ClassVar
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.models.capabilities import HasHiddenStates
 from lmexplorer.models.neural import layers
-from lmexplorer.models.neural.layers import BLANK, State, Tape
+from lmexplorer.models.neural.layers import BLANK, GradientTape, State
 from lmexplorer.models.neural.model import NeuralModel
-from lmexplorer.models.neural.plan import UNROLLED, NeuralSettings, Plan, Preset
+from lmexplorer.models.neural.settings import TIME_STEPS, Hyperparameters, NeuralSettings, Preset
 from lmexplorer.text.text import END
 
 WARM_UP, STRIDE = 48, 208
 SPAN = WARM_UP + STRIDE
 GAIN = 5.0
-"""h stays within ±1, too faint for embeddings that are small enough to serve as inputs too."""
-_SIDE_BY_SIDE = 64
+"""h is multiplied by this. Within ±1 it would give flat logits, since the tied embeddings are small."""
+_BLOCKS_AT_ONCE = 64
 _RUNS_KEPT = 8
-_RESTART = 1 / 25
+_RESET_CHANCE = 1 / 25
 """The chance that a stream starts a batch from a zero state, as every context and block does."""
 
-Run = tuple[Ints, list[State]]
+CachedRun = tuple[Ints, list[State]]
 """Inputs, and each layer's states after each of them."""
 
 
-class Lstm(NeuralModel[NeuralSettings]):
+class Lstm(NeuralModel[NeuralSettings], HasHiddenStates[NeuralSettings]):
     name = "lstm"
     title = "LSTM"
     summary = "A recurrent network that carries a memory from word to word, and across sentences."
     settings_type = NeuralSettings
     presets: ClassVar = {"quick": Preset(128, 1.3), "standard": Preset(208, 3), "thorough": Preset(320, 8.5)}
 
-    # What was lately read, so that a keystroke costs one step. Both are replaced, never changed.
-    _runs: tuple[Run, ...] = ()
+    # Caches of what was lately read, so that a keystroke costs one step. Threads may share a model, so
+    # both are replaced and never changed in place.
+    _runs: tuple[CachedRun, ...] = ()
     _blocks: dict[bytes, Floats] | None = None
 
     @classmethod
-    def shapes(cls, settings: NeuralSettings, plan: Plan) -> dict[str, tuple[int, ...]]:
-        size = plan.size
+    def shapes(cls, settings: NeuralSettings, hyper: Hyperparameters) -> dict[str, tuple[int, ...]]:
+        size = hyper.size
         parts = {"matrix": (size, 4 * size), "recurrent": (size, 4 * size), "bias": (4 * size,)}
-        return {f"layer {n + 1} {part}": parts[part] for n in range(plan.layers) for part in parts}
+        return {f"layer {n + 1} {part}": parts[part] for n in range(hyper.layers) for part in parts}
 
-    def forward(self, tape: Tape, inputs: Ints, states: list[State] | None) -> tuple[Floats, list[State]]:
+    def forward(
+        self, tape: GradientTape, inputs: Ints, states: list[State] | None
+    ) -> tuple[Floats, list[State]]:
         """The outputs for (time, stream) inputs, and each layer's states at every step."""
         x, history = layers.embed(tape, inputs[..., None]), []
-        for n, name in enumerate(self.layers):
+        for n, name in enumerate(self.layer_names):
             history.append(layers.lstm(tape, name, layers.dropout(tape, x), states[n] if states else None))
             x = history[-1][0]
         return layers.scale(tape, layers.dropout(tape, x), GAIN), history
 
-    def lessons(
-        self, tape: Tape, ids: Ints, streams: int, rng: np.random.Generator
+    def training_batches(
+        self, tape: GradientTape, ids: Ints, streams: int, rng: np.random.Generator
     ) -> Iterator[tuple[Floats, Ints]]:
-        # Runs of sentences are shuffled, so that their order is not learned by heart.
+        # Runs of sentences are shuffled, so that the network does not memorise their order.
         ends = np.flatnonzero(ids == END) + 1
         cuts = np.unique(ends[np.searchsorted(ends, np.linspace(0, ends[-1], 256))])
         runs, states = np.split(ids, cuts[:-1]), None
-        batch, text = streams * UNROLLED, np.array([END], ids.dtype)
+        batch, text = streams * TIME_STEPS, np.array([END], ids.dtype)
         while True:
-            orders = [rng.permutation(len(runs)) for _ in range(-(-batch // len(ids)))]
+            orders = [rng.permutation(len(runs)) for _ in range(math.ceil(batch / len(ids)))]
             text = np.concatenate([text, *(runs[n] for n in itertools.chain(*orders))])
             used = (len(text) - 1) // batch * batch
             inputs, targets = (text[k : used + k].reshape(streams, -1).T for k in (0, 1))
-            for t in range(0, len(inputs), UNROLLED):
-                hidden, history = self.forward(tape, inputs[t : t + UNROLLED], states)
-                kept = rng.random((streams, 1)) > _RESTART
+            for t in range(0, len(inputs), TIME_STEPS):
+                hidden, history = self.forward(tape, inputs[t : t + TIME_STEPS], states)
+                kept = rng.random((streams, 1)) > _RESET_CHANCE
                 states = [(h[-1] * kept, c[-1] * kept) for h, c in history]
-                yield hidden, targets[t : t + UNROLLED]
+                yield hidden, targets[t : t + TIME_STEPS]
             text = text[used:]
 
-    def read(self, ids: Ints) -> Iterator[Floats]:
+    def hidden_states(self, ids: Ints) -> Iterator[Floats]:
         if not len(ids):
             return
         inputs, blocks = np.r_[END, ids[:-1]], _block_of(len(ids) - 1) + 1
-        for first in range(0, blocks, _SIDE_BY_SIDE):
-            starts = STRIDE * np.arange(first, min(first + _SIDE_BY_SIDE, blocks))
+        for first in range(0, blocks, _BLOCKS_AT_ONCE):
+            starts = STRIDE * np.arange(first, min(first + _BLOCKS_AT_ONCE, blocks))
             outputs = self._outputs(inputs.take(starts[:, None] + range(min(SPAN, len(ids))), mode="clip"))
-            yield _join(list(outputs), first)[: len(ids) - (first and first * STRIDE + WARM_UP)]
+            already_given = first * STRIDE + WARM_UP if first else 0
+            yield _join(list(outputs), first)[: len(ids) - already_given]
 
     def hidden(self, context: Ints) -> Floats:
         return self._outputs_of(_inputs(context, _block_of(len(context))))[-1]
 
-    def recent(self, context: Ints, last: int) -> Floats:
-        """The hidden vectors before each of the `last` tokens of the context, and then the one after it."""
+    def recent_hidden_states(self, context: Ints, last: int) -> Floats:
         first, current = _block_of(max(len(context) - last, 0)), _block_of(len(context))
         blocks = [_inputs(context, k) for k in range(first, current)]
         known = dict(self._blocks or {})
         missing = [block for block in blocks if block.tobytes() not in known]
-        # One missing block is usually the one that has just been typed, and so is among the runs.
-        found = self._outputs(np.array(missing)) if len(missing) > 1 else map(self._outputs_of, missing)
+        # One missing block is usually the one that has just been typed, and so is among the cached runs.
+        if len(missing) > 1:
+            found = list(self._outputs(np.array(missing)))
+        else:
+            found = [self._outputs_of(block) for block in missing]
         known.update(zip((block.tobytes() for block in missing), found, strict=True))
         outputs = [known[block.tobytes()] for block in blocks]
         self._blocks = dict(list(known.items())[-2 * len(blocks) - 8 :])
@@ -110,7 +118,7 @@ class Lstm(NeuralModel[NeuralSettings]):
         """(block, time) inputs to (block, time, feature), a few steps at a time to save memory."""
         pieces, states = [], None
         for t in range(0, blocks.shape[1], 16):
-            outputs, history = self.forward(Tape(self.weights), blocks.T[t : t + 16], states)
+            outputs, history = self.forward(GradientTape(self.weights), blocks.T[t : t + 16], states)
             states = [(h[-1], c[-1]) for h, c in history]
             pieces.append(outputs)
         return np.concatenate(pieces).swapaxes(0, 1)
@@ -124,7 +132,7 @@ class Lstm(NeuralModel[NeuralSettings]):
         if reused == len(inputs):
             return GAIN * past[-1][0][:, 0]
         _, history = self.forward(
-            Tape(self.weights), inputs[reused:, None], [(h[-1], c[-1]) for h, c in past]
+            GradientTape(self.weights), inputs[reused:, None], [(h[-1], c[-1]) for h, c in past]
         )
         for n, (h, c) in enumerate(past):
             history[n] = (np.concatenate([h, history[n][0]]), np.concatenate([c, history[n][1]]))

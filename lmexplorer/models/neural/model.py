@@ -1,9 +1,15 @@
-"""What the neural models share: a network turns the context into a vector, and a softmax reads that."""
+"""What the neural models share: a network turns the context into a vector, and a softmax reads that.
 
+A new network defines the abstract methods, and gets presets, curves, early stopping, checkpoints and the
+Inside pages. It may also override `hyperparameters`, `initial_weights`, `optimiser` and `learning_rate`.
+"""
+
+import copy
 import math
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import ClassVar, Self, TypeVar
+from dataclasses import replace
+from typing import ClassVar, Protocol, Self, TypeVar
 
 import numpy as np
 
@@ -12,45 +18,63 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Estimate, Model, TrainableModel
+from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
 from lmexplorer.models.neural.explain import explain
-from lmexplorer.models.neural.layers import Tape, Weights
-from lmexplorer.models.neural.plan import NeuralSettings, Plan, Preset
+from lmexplorer.models.neural.layers import GradientTape, Weights
+from lmexplorer.models.neural.settings import Hyperparameters, NeuralSettings, Preset
 from lmexplorer.models.neural.softmax import Softmax
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.text import END
 from lmexplorer.text.vocabulary import Vocabulary
 
+_WARM_UP_SHARE = 0.03
+_MOST_BLANKED = 48
+"""An LSTM is sure to see only this many tokens: see `lstm.WARM_UP`."""
 _FLOPS_A_SECOND = 90e9
 _FLOPS_AN_UPDATE = 80
 """Updating one weight is bound by memory, and takes as long as this many operations in a product."""
 
 
+class Optimiser(Protocol):
+    gradients: Weights
+    """One array for each of the weights, to which the backward pass adds."""
+
+    def step(self, rate: float) -> None:
+        """Move the weights against `gradients`, and clear those."""
+
+
 S = TypeVar("S", bound=NeuralSettings)
 
 
-class NeuralModel(TrainableModel[S]):
+class NeuralModel(TrainableModel[S], HasEmbeddings[S], HasInfluence[S]):
     resumable = True
     presets: ClassVar[dict[str, Preset]]
 
-    def __init__(self, vocabulary: Vocabulary, settings: S, weights: Weights, done: float = 1.0) -> None:
+    def __init__(
+        self, vocabulary: Vocabulary, settings: S, weights: Weights, fraction_done: float = 1.0
+    ) -> None:
         self.vocabulary, self.settings, self.weights = vocabulary, settings, weights
-        self.done = done
+        self.fraction_done = fraction_done
         """How much of its training a checkpoint has had."""
         self.softmax = Softmax(vocabulary)
 
     @classmethod
     @abstractmethod
-    def shapes(cls, settings: S, plan: Plan) -> dict[str, tuple[int, ...]]:
+    def shapes(cls, settings: S, hyper: Hyperparameters) -> dict[str, tuple[int, ...]]:
         """The shapes of the weights between the embeddings and the softmax."""
 
     @abstractmethod
-    def lessons(
-        self, tape: Tape, ids: Ints, streams: int, rng: np.random.Generator
+    def training_batches(
+        self, tape: GradientTape, ids: Ints, streams: int, rng: np.random.Generator
     ) -> Iterator[tuple[Floats, Ints]]:
-        """Training batches without end: hidden vectors made on `tape`, and the tokens they should predict."""
+        """An endless run of batches, each already passed forwards through the network on `tape`.
+
+        A batch is the hidden vectors, (time, stream, size), and the tokens that they should predict.
+        """
 
     @abstractmethod
-    def read(self, ids: Ints) -> Iterator[Floats]:
+    def hidden_states(self, ids: Ints) -> Iterator[Floats]:
         """The hidden vector before each token of a text, a stretch at a time."""
 
     @abstractmethod
@@ -62,39 +86,55 @@ class NeuralModel(TrainableModel[S]):
         """The hidden vector with each of the `last` tokens of the context blanked in turn."""
 
     @classmethod
-    def plan(cls, corpus: Corpus, settings: S) -> Plan:
-        return Plan.of(settings, cls.presets[settings.preset], corpus)
+    def hyperparameters(cls, corpus: Corpus, settings: S) -> Hyperparameters:
+        return Hyperparameters.of(settings, cls.presets[settings.preset], corpus)
 
     @classmethod
     def flops(cls, corpus: Corpus, settings: S) -> float:
         """Training's matrix products: each weight is used once forwards and twice backwards."""
-        plan = cls.plan(corpus, settings)
-        inner = sum(map(math.prod, cls.shapes(settings, plan).values()))
-        return 6 * (inner + Softmax(corpus.vocabulary).products * plan.size) * plan.steps * plan.batch
+        hyper = cls.hyperparameters(corpus, settings)
+        inner = sum(map(math.prod, cls.shapes(settings, hyper).values()))
+        return 6 * (inner + Softmax(corpus.vocabulary).products * hyper.size) * hyper.steps * hyper.batch
 
     @classmethod
     def estimate(cls, corpus: Corpus, settings: S) -> Estimate:
-        plan = cls.plan(corpus, settings)
-        weights = len(corpus.vocabulary) * plan.size + sum(
-            map(math.prod, cls.shapes(settings, plan).values())
+        hyper = cls.hyperparameters(corpus, settings)
+        weights = len(corpus.vocabulary) * hyper.size + sum(
+            map(math.prod, cls.shapes(settings, hyper).values())
         )
-        work = cls.flops(corpus, settings) + _FLOPS_AN_UPDATE * weights * plan.steps
-        seconds = 1 + plan.steps / 1000 + work / _FLOPS_A_SECOND
+        work = cls.flops(corpus, settings) + _FLOPS_AN_UPDATE * weights * hyper.steps
+        seconds = 1 + hyper.steps / 1000 + work / _FLOPS_A_SECOND
         warning = "This will take a long while. You can stop at any time." if seconds > 1200 else ""
         return Estimate(seconds, 200e6 + 28 * weights + 24 * len(corpus.train), warning)
 
     @classmethod
-    def untrained(cls, vocabulary: Vocabulary, settings: S, plan: Plan) -> Self:
-        rng = np.random.default_rng(settings.seed)
-        weights = Softmax(vocabulary).initial(plan.size, rng)
-        for name, shape in cls.shapes(settings, plan).items():
+    def initial_weights(cls, settings: S, hyper: Hyperparameters, rng: np.random.Generator) -> Weights:
+        """Random matrices (Glorot and Bengio, 2010) and zero biases, for the weights in `shapes`."""
+        weights = {}
+        for name, shape in cls.shapes(settings, hyper).items():
             spread = (2 / sum(shape)) ** 0.5 if len(shape) > 1 else 0.0
             weights[name] = spread * rng.standard_normal(shape, np.float32)
-        return cls(vocabulary, settings, weights, done=0.0)
+        return weights
+
+    @classmethod
+    def untrained(cls, vocabulary: Vocabulary, settings: S, hyper: Hyperparameters) -> Self:
+        rng = np.random.default_rng(settings.seed)
+        weights = Softmax(vocabulary).initial(hyper.size, rng) | cls.initial_weights(settings, hyper, rng)
+        return cls(vocabulary, settings, weights, fraction_done=0.0)
+
+    def optimiser(self, hyper: Hyperparameters) -> Optimiser:
+        from lmexplorer.models.neural.optimiser import AdamW
+
+        return AdamW(self.weights, hyper.decay)
+
+    def learning_rate(self, peak: float, step: int, fraction_done: float, total_steps: int) -> float:
+        """It rises at the start of each run, and falls in a line to zero at the end of the schedule."""
+        warm_up = min(step / (_WARM_UP_SHARE * total_steps), 1)
+        return peak * warm_up * (1 - fraction_done + 1 / total_steps)
 
     @classmethod
     def fit(cls, corpus: Corpus, settings: S, monitor: Monitor) -> Self:
-        start = cls.untrained(corpus.vocabulary, settings, cls.plan(corpus, settings))
+        start = cls.untrained(corpus.vocabulary, settings, cls.hyperparameters(corpus, settings))
         return cls.fit_from([start], corpus, settings, monitor)
 
     @classmethod
@@ -106,14 +146,36 @@ class NeuralModel(TrainableModel[S]):
             raise UserError(f"Training can only go on from one {cls.title} model.")
         if not start.vocabulary.comparable(corpus.vocabulary):
             raise UserError("Training cannot go on, because the corpus now has a different vocabulary.")
-        size, layers = start.weights["embeddings"].shape[1], len(start.layers)
-        same_size = (settings.size or size, settings.layers or layers) == (size, layers)
-        if not same_size or start.window != cls(corpus.vocabulary, settings, start.weights).window:
+        if not start._has_shape_for(corpus, settings):
             raise UserError("Training cannot go on with a network of a different shape: train a new model.")
-        return train(start, corpus.with_dev(monitor), settings, monitor)
+        same_corpus = start.training.corpus == corpus.describe()
+        corpus = corpus.with_dev(monitor)
+        if start.training.has_seen_dev(corpus):
+            raise UserError(
+                "Training cannot go on here, because the model has already learned part of this dev text. "
+                "Use the split that it was trained on, or train a new model."
+            )
+        if not same_corpus:  # the curve so far was measured on another text
+            start = copy.copy(start)
+            start.training = replace(start.training, curve=())
+        return train(start, corpus, settings, monitor)
+
+    def _has_shape_for(self, corpus: Corpus, settings: S) -> bool:
+        """Whether the settings describe this network. A size or depth on auto stays as it is."""
+        size, layers = self.embeddings.shape[1], len(self.layer_names)
+        if (settings.size or size, settings.layers or layers) != (size, layers):
+            return False
+        wanted = self.shapes(
+            settings, replace(self.hyperparameters(corpus, settings), size=size, layers=layers)
+        )
+        return all(name in self.weights and self.weights[name].shape == wanted[name] for name in wanted)
 
     @property
-    def layers(self) -> list[str]:
+    def embeddings(self) -> Floats:
+        return self.weights["embeddings"]
+
+    @property
+    def layer_names(self) -> list[str]:
         return [
             name.removesuffix(" bias") for name in self.weights if name.startswith("layer") and "bias" in name
         ]
@@ -123,19 +185,28 @@ class NeuralModel(TrainableModel[S]):
 
     def log_probs(self, ids: Ints) -> Floats:
         result, start = np.empty(len(ids)), 0
-        for hidden in self.read(ids):
+        for hidden in self.hidden_states(ids):
             end = start + len(hidden)
-            result[start:end], start = self.log_probs_after(hidden, ids[start:end]), end
+            result[start:end] = self.log_probs_after(hidden, ids[start:end])
+            start = end
         return result
 
     def log_probs_after(self, hidden: Floats, targets: Ints) -> Floats:
-        return self.softmax.log_probs(Tape(self.weights), hidden, targets)[0] / math.log(2)
+        return self.softmax.log_probs(GradientTape(self.weights), hidden, targets)[0] / math.log(2)
+
+    def log_probs_without(self, context: Ints, word: int, last: int) -> Floats:
+        last = min(last, len(context), self.window or _MOST_BLANKED)
+        if self.window is not None:  # a window does not reach into the sentence before
+            last = int(np.argmax(np.r_[context[::-1][:last], END] == END))
+        if not last:
+            return np.zeros(0)
+        return self.log_probs_after(self.hidden_without(context, last), np.full(last, word))
 
     def working(self, context: Ints, word: int) -> Working:
         return explain(self.softmax, self.weights, self.hidden(context), word)
 
     def state(self) -> Record:
-        return {"weights": self.weights, "done": self.done}
+        return {"weights": self.weights, "done": self.fraction_done}
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, settings: S, state: Record) -> Self:

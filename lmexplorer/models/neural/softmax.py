@@ -10,10 +10,10 @@ import math
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.neural.layers import Tape, Weights
+from lmexplorer.models.neural.layers import GradientTape, Weights
 from lmexplorer.text.vocabulary import Vocabulary
 
-SPREAD = 0.05
+_INITIAL_SPREAD = 0.05
 
 
 class Softmax:
@@ -23,7 +23,9 @@ class Softmax:
         self.width = words if words <= 500 else round(4 * math.sqrt(words))
         """Ids below this are at the first level. Each later run of this many ids is a group."""
         self.starts = np.arange(self.width, words, self.width)
-        self.closed = np.flatnonzero(~vocabulary.predicted)  # only symbols, so all at the first level
+        self.never_predicted = np.flatnonzero(
+            ~vocabulary.predicted
+        )  # only symbols, so all at the first level
 
     @property
     def products(self) -> float:
@@ -37,9 +39,9 @@ class Softmax:
         totals = np.add.reduceat(counts, self.starts)
         whole = np.repeat(np.r_[counts.mean(), totals / self.width], self.width)[: len(counts)]
         return {
-            "embeddings": SPREAD * rng.standard_normal((len(counts), size), np.float32),
+            "embeddings": _INITIAL_SPREAD * rng.standard_normal((len(counts), size), np.float32),
             "word bias": np.log(counts / whole).astype(np.float32),
-            "groups": SPREAD * rng.standard_normal((len(totals), size), np.float32),
+            "groups": _INITIAL_SPREAD * rng.standard_normal((len(totals), size), np.float32),
             "group bias": np.log(totals / counts.mean()).astype(np.float32),
         }
 
@@ -49,7 +51,7 @@ class Softmax:
     def first_level(self, weights: Weights) -> tuple[Floats, Floats]:
         """The vectors and biases of the commonest words, and then of the groups."""
         bias = np.concatenate([weights["word bias"][: self.width], weights["group bias"]])
-        bias[self.closed] = -np.inf
+        bias[self.never_predicted] = -np.inf
         return np.concatenate([weights["embeddings"][: self.width], weights["groups"]]), bias
 
     def second_level(self, weights: Weights, words: slice) -> tuple[Floats, Floats]:
@@ -68,12 +70,12 @@ class Softmax:
         second *= (first[self.width :] / np.add.reduceat(second, starts)).repeat(sizes)
         return np.concatenate([first[: self.width], second])
 
-    def log_probs(self, tape: Tape, hidden: Floats, targets: Ints) -> tuple[Floats, Floats]:
+    def log_probs(self, tape: GradientTape, hidden: Floats, targets: Ints) -> tuple[Floats, Floats]:
         """ln P(target | hidden) for each row; in training, also the gradient of their mean loss."""
         weights, gradients, width = tape.weights, tape.gradients, self.width
         group, place = np.divmod(targets, width)
-        group -= 1
-        share = (self.vocabulary.predicted[targets] / len(targets)).astype(hidden.dtype)
+        group -= 1  # so −1 is a word of the first level
+        token_weight = (self.vocabulary.predicted[targets] / len(targets)).astype(hidden.dtype)
 
         def level(rows: Ints | slice, vectors: Floats, bias: Floats, chosen: Ints) -> tuple[Floats, ...]:
             """Add this level's factor to `result`, and return the gradients of its vectors and biases."""
@@ -85,24 +87,32 @@ class Softmax:
             result[rows] -= np.log(z)
             if not gradients:
                 return ()
-            scores *= (share[rows] / z)[:, None]
-            scores[at] -= share[rows]  # predicted minus observed
+            scores *= (token_weight[rows] / z)[:, None]
+            scores[at] -= token_weight[rows]  # predicted minus observed
             d_hidden[rows] += scores @ vectors
             return scores.T @ h, np.ones(len(h), h.dtype) @ scores
 
         result, d_hidden = np.zeros(len(targets)), np.zeros_like(hidden if gradients else hidden[:0])
-        if found := level(slice(None), *self.first_level(weights), np.where(group < 0, place, width + group)):
-            for words, groups, gradient in zip(
-                ("embeddings", "word bias"), ("groups", "group bias"), found, strict=True
-            ):
-                gradients[words][:width] += gradient[:width]
-                gradients[groups] += gradient[width:]
+        first_choice = np.where(group < 0, place, width + group)
+        d_first = level(slice(None), *self.first_level(weights), first_choice)
+        if gradients:
+            d_vectors, d_bias = d_first
+            gradients["embeddings"][:width] += d_vectors[:width]
+            gradients["groups"] += d_vectors[width:]
+            gradients["word bias"][:width] += d_bias[:width]
+            gradients["group bias"] += d_bias[width:]
+
+        # Sorted by group, the targets of each second-level softmax lie together.
         order = np.argsort(group, kind="stable")
-        for g, rows in enumerate(np.split(order, np.searchsorted(group[order], range(len(self.starts))))[1:]):
-            members = self.members(g)
-            if len(rows) and (found := level(rows, *self.second_level(weights, members), place[rows])):
-                gradients["embeddings"][members] += found[0]
-                gradients["word bias"][members] += found[1]
+        rows_by_group = np.split(order, np.searchsorted(group[order], range(len(self.starts))))[1:]
+        for number, rows in enumerate(rows_by_group):
+            if not len(rows):
+                continue
+            members = self.members(number)
+            d_second = level(rows, *self.second_level(weights, members), place[rows])
+            if gradients:
+                gradients["embeddings"][members] += d_second[0]
+                gradients["word bias"][members] += d_second[1]
         return result, d_hidden
 
 

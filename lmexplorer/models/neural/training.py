@@ -1,110 +1,159 @@
-"""The training loop. Every choice goes by steps, never by the clock, so a seed always gives one model."""
+"""The training loop. No choice that affects the weights goes by the clock, so a seed gives one model."""
 
 import math
 import time
-from typing import Any, Generic, TypeVar
+from dataclasses import replace
+from typing import Generic, TypeVar
 
 import numpy as np
 
 from lmexplorer.core import formats
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.models.base import CurvePoint
-from lmexplorer.models.neural.layers import Tape, Weights
+from lmexplorer.models.base import CurvePoint, Training
+from lmexplorer.models.neural.layers import GradientTape, Weights
 from lmexplorer.models.neural.model import NeuralModel
-from lmexplorer.models.neural.optimiser import AdamW
+from lmexplorer.models.neural.settings import NeuralSettings
 from lmexplorer.models.score import perplexity_of
+from lmexplorer.models.seen_text import sample_checksums
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END
 
 M = TypeVar("M", bound=NeuralModel)
 
-_DEV_SAMPLE, _DEV_RUN = 8192, 512
-_WARM_UP = 0.03
+_DEV_SAMPLE_TOKENS = 8192
+_DEV_RUN_TOKENS = 512
 _PATIENCE = 0.4
 """Training stops once this share of its steps has brought no better dev perplexity."""
 _CHECKPOINT_SECONDS = 2.0
-
-
-class _Best(Generic[M]):
-    """The weights that have done best on dev so far, and the publishing of them."""
-
-    def __init__(self, model: M, dev: Ints, monitor: Monitor) -> None:
-        self.model, self.dev, self.monitor = model, dev_sample(dev), monitor
-        self.perplexity = self._measure(model)
-        self.published, self.due = model, 0.0
-
-    def challenge(self, live: M, done: float) -> float:
-        """Keep a copy of `live` if it is better, and return its perplexity."""
-        if (perplexity := self._measure(live)) < self.perplexity:
-            self.model = type(live)(live.vocabulary, live.settings, _copy(live.weights), done)
-            self.perplexity = perplexity
-        return perplexity
-
-    def publish(self) -> None:
-        if self.model is not self.published and time.perf_counter() >= self.due:
-            self.monitor.publish(self.model)
-            self.published, self.due = self.model, time.perf_counter() + _CHECKPOINT_SECONDS
-
-    def _measure(self, model: M) -> float:
-        return perplexity_of(_loss(model.log_probs(self.dev), model.vocabulary.predicted[self.dev]))
+_CHECKPOINT_TIME_SHARE = 0.04
+"""A checkpoint is scored on the whole dev text, so with a long one they come less often."""
 
 
 @np.errstate(all="ignore")  # an overflow is reported as divergence
-def train(start: M, corpus: Corpus, settings: Any, monitor: Monitor) -> M:
+def train(start: M, corpus: Corpus, settings: NeuralSettings, monitor: Monitor) -> M:
     """Go on from `start`, and return the weights that did best on dev."""
-    kind, vocabulary, began = type(start), corpus.vocabulary, time.perf_counter()
+    kind, vocabulary = type(start), corpus.vocabulary
     monitor.progress(0, "Preparing")
-    plan, past = kind.plan(corpus, settings), start.training.curve
-    # A checkpoint takes up its schedule where it stopped. A finished model gets a second, gentler one.
-    first, peak = (int(start.done * plan.steps), plan.rate) if start.done < 1 else (0, plan.rate / 2)
-    interval = math.ceil(plan.steps / np.clip(kind.estimate(corpus, settings).seconds / 3, 12, 200))
+    hyper = kind.hyperparameters(corpus, settings)
+    if start.fraction_done < 1:  # new, or a checkpoint that takes up its schedule where it stopped
+        first_step, peak_rate = int(start.fraction_done * hyper.steps), hyper.rate
+    else:  # a finished model runs the schedule again, more gently
+        first_step, peak_rate = 0, hyper.rate / 2
+    steps = hyper.steps - first_step
+    # The curve gets a point about every three seconds.
+    interval = math.ceil(hyper.steps / np.clip(kind.estimate(corpus, settings).seconds / 3, 12, 200))
 
-    live, best = kind(vocabulary, settings, _copy(start.weights)), _Best(start, corpus.dev, monitor)
-    optimiser = AdamW(live.weights, plan.decay)
-    rng = np.random.default_rng([settings.seed, len(past)])
-    tape = Tape(live.weights, optimiser.gradients, plan.dropout, rng)
-    lessons = live.lessons(tape, corpus.train, plan.streams, rng)
-    hopeless = 4 * math.log(len(vocabulary)) + 10  # nats a token: far worse than guessing
+    model = kind(vocabulary, settings, _copy(start.weights))
+    history = _DevHistory(start, corpus, settings, monitor)
+    optimiser = model.optimiser(hyper)
+    rng = np.random.default_rng([settings.seed, len(start.training.curve)])
+    tape = GradientTape(model.weights, optimiser.gradients, hyper.dropout, rng)
+    batches = model.training_batches(tape, corpus.train, hyper.streams, rng)
+    diverged_loss = 4 * math.log(len(vocabulary)) + 10  # nats a token: far worse than guessing
+    first_epoch = history.curve[-1].step if history.curve else 0
     losses: list[float] = []
-    for taken in range(1, plan.steps - first + 1):
-        done = (first + taken) / plan.steps
-        epoch = (past[-1].step if past else 0) + taken * plan.batch / len(corpus.train)
-        hidden, targets = next(lessons)
-        log_probs, gradient = live.softmax.log_probs(tape, hidden.reshape(plan.batch, -1), targets.ravel())
-        losses.append(_loss(log_probs, vocabulary.predicted[targets.ravel()]))
-        if not losses[-1] < hopeless:
+    for step in range(1, steps + 1):
+        fraction_done = (first_step + step) / hyper.steps
+        epoch = first_epoch + step * hyper.batch / len(corpus.train)
+        hidden, targets = next(batches)
+        log_probs, gradient = model.softmax.log_probs(tape, hidden.reshape(hyper.batch, -1), targets.ravel())
+        losses.append(_mean_loss(log_probs, vocabulary.predicted[targets.ravel()]))
+        if not losses[-1] < diverged_loss:  # also if it is NaN
             monitor.notice(
                 f"Training diverged in epoch {math.ceil(epoch)}, so the last good weights are kept. "
                 "Try a lower learning rate."
             )
             break
         tape.backward(gradient.reshape(hidden.shape))
-        optimiser.step(peak * min(taken / (_WARM_UP * plan.steps), 1) * (1 - done + 1 / plan.steps))
+        optimiser.step(model.learning_rate(peak_rate, step, fraction_done, hyper.steps))
 
-        if taken % interval == 0 or taken == interval // 4 or done == 1:
-            seconds = start.training.seconds + time.perf_counter() - began
-            monitor.publish(CurvePoint(epoch, seconds, math.exp(np.mean(losses)), best.challenge(live, done)))
+        # The first point comes early, so that there is soon something to see and to keep.
+        if step % interval == 0 or step == interval // 4 or step == steps:
+            history.evaluate(model, fraction_done, epoch, math.exp(np.mean(losses)))
             losses.clear()
-            if best.model.done + _PATIENCE < done < 1:
+            if history.best.fraction_done + _PATIENCE < fraction_done < 1:
                 monitor.notice(f"Training stopped early, in epoch {math.ceil(epoch)}: dev got no better.")
                 break
-        best.publish()
-        message = f"Epoch {epoch:.1f}, dev perplexity {formats.perplexity(best.perplexity)}"
-        monitor.progress(taken / (plan.steps - first), message)
-    if best.model is start:
+        history.publish_checkpoint_if_due()
+        monitor.progress(step / steps, f"Epoch {epoch:.1f}, dev perplexity {history.describe_best()}")
+    if history.best is start:
         monitor.notice("Training brought no gain on dev, so the weights are as they were before it.")
-    return kind(vocabulary, settings, best.model.weights)
+    return history.best_model(fraction_done=1.0)
+
+
+class _DevHistory(Generic[M]):
+    """Follows training on a sample of the dev text, and keeps the weights that have done best on it."""
+
+    def __init__(self, start: M, corpus: Corpus, settings: NeuralSettings, monitor: Monitor) -> None:
+        self.corpus, self.settings, self.monitor = corpus, settings, monitor
+        self.sample = dev_sample(corpus.dev)
+        self.seen = tuple(sorted({*start.training.seen, *sample_checksums(corpus.train)}))
+        self.began = time.perf_counter() - start.training.seconds
+        self.best = self.published = start
+        self.best_perplexity = _perplexity(start, self.sample)
+        self.checkpoint_due = 0.0
+
+        self.curve = [replace(point, kept=False) for point in start.training.curve]
+        kept = [number for number, point in enumerate(start.training.curve) if point.kept]
+        self.best_point = kept[0] if kept else None
+        self.scale = 1.0
+        """Turns a perplexity on the sample into one that continues the curve so far."""
+        if self.best_point is not None:
+            self.scale = (self.curve[self.best_point].dev or self.best_perplexity) / self.best_perplexity
+
+    def evaluate(self, model: M, fraction_done: float, epoch: float, train_perplexity: float) -> None:
+        """Add a point to the curve, and keep a copy of the model if it is the best so far."""
+        perplexity = _perplexity(model, self.sample)
+        if perplexity < self.best_perplexity:
+            self.best = type(model)(model.vocabulary, model.settings, _copy(model.weights), fraction_done)
+            self.best_perplexity, self.best_point = perplexity, len(self.curve)
+        seconds = time.perf_counter() - self.began
+        self.curve.append(CurvePoint(epoch, seconds, train_perplexity, self.scale * perplexity))
+        self.monitor.publish(self.curve[-1])
+
+    def describe_best(self) -> str:
+        figure = formats.perplexity(self.scale * self.best_perplexity)
+        return figure if len(self.sample) == len(self.corpus.dev) else f"about {figure}"
+
+    def publish_checkpoint_if_due(self) -> None:
+        began = time.perf_counter()
+        if self.best is self.published or began < self.checkpoint_due:
+            return
+        self.monitor.publish(self.best_model(self.best.fraction_done))
+        self.published = self.best
+        took = time.perf_counter() - began
+        self.checkpoint_due = began + max(_CHECKPOINT_SECONDS, took / _CHECKPOINT_TIME_SHARE)
+
+    def best_model(self, fraction_done: float) -> M:
+        """The best weights, with the curve scaled so that their point is their figure on all of dev."""
+        model = type(self.best)(self.corpus.vocabulary, self.settings, self.best.weights, fraction_done)
+        if len(self.sample) == len(self.corpus.dev):
+            whole = self.best_perplexity
+        else:
+            whole = _perplexity(model, self.corpus.dev)
+        factor = whole / (self.scale * self.best_perplexity)
+        curve = tuple(
+            replace(point, dev=point.dev and factor * point.dev, kept=number == self.best_point)
+            for number, point in enumerate(self.curve)
+        )
+        model.training = Training(curve=curve, seen=self.seen)
+        return model
 
 
 def dev_sample(dev: Ints) -> Ints:
     """Runs of whole sentences from all over a long dev text: enough to follow training, and cheap."""
     starts = np.r_[0, np.flatnonzero(dev == END) + 1]
-    wanted = starts[:-1] // _DEV_RUN % math.ceil(len(dev) / _DEV_SAMPLE) == 0
-    return dev[: starts[-1]][wanted.repeat(np.diff(starts))][: 2 * _DEV_SAMPLE]
+    run_of_sentence = starts[:-1] // _DEV_RUN_TOKENS
+    wanted = run_of_sentence % math.ceil(len(dev) / _DEV_SAMPLE_TOKENS) == 0
+    return dev[: starts[-1]][wanted.repeat(np.diff(starts))][: 2 * _DEV_SAMPLE_TOKENS]
 
 
-def _loss(log_probs: Floats, counted: Bools) -> float:
+def _perplexity(model: NeuralModel, ids: Ints) -> float:
+    return perplexity_of(_mean_loss(model.log_probs(ids), model.vocabulary.predicted[ids]))
+
+
+def _mean_loss(log_probs: Floats, counted: Bools) -> float:
     """Tokens that no model may predict are left out, or every checkpoint would be infinitely bad."""
     return float(-log_probs.sum(where=counted) / max(counted.sum(), 1))
 

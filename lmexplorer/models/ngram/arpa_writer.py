@@ -17,8 +17,8 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike, atomic_write
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
+from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.arpa_format import LOG_ZERO, options_comment
-from lmexplorer.models.ngram.model import NgramModel
 from lmexplorer.models.ngram.sorting import in_parallel, offsets
 from lmexplorer.models.ngram.table import BackoffTable
 
@@ -30,7 +30,7 @@ _HEADS = np.insert(_TAILS, [0, 1], [ord("-"), ord(".")], axis=1)
 
 
 def write_arpa(model: Model, path: PathLike, monitor: Monitor = SILENT) -> None:
-    if not isinstance(model, NgramModel):
+    if not isinstance(model, HasNgrams):
         raise UserError(f"{model.title} has no back-off form, so it cannot be written as an ARPA file.")
     table, word_bytes = model.backoff_form(monitor.part(0, 0.4)), _WordBytes(model.vocabulary.words)
     sizes = [len(level) for level in table.trie.levels]

@@ -8,13 +8,13 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.models.base import Model, S
+from lmexplorer.models.base import S
+from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
 from lmexplorer.models.ngram.explanation import Explanation, NamedEvidence
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.sorting import in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
-from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.models.score import Score
 from lmexplorer.models.working import Working
 from lmexplorer.text.text import END, START
@@ -24,10 +24,9 @@ _COMMON = 32  # followers
 _NO_WORDS = np.zeros(0, np.intp)
 
 
-class NgramModel(Model[S]):
+class NgramModel(HasNgrams[S]):
     """A `Smoother`, which works from counts, or a model that has only a table of probabilities."""
 
-    trie: Trie
     table: BackoffTable | None = None
     """Takes the place of the counts in a pruned, quantised or imported model."""
     backs_off = True
@@ -53,14 +52,6 @@ class NgramModel(Model[S]):
     def unseen_history_weight(self) -> float:
         """What backing off from a history that was never seen costs."""
         return 1.0
-
-    @property
-    def order(self) -> int:
-        return self.trie.order
-
-    @property
-    def window(self) -> int:
-        return self.order - 1
 
     def history(self, context: Ints) -> list[int]:
         """What the model sees of a context: its last words, with <s> if the sentence began among them."""

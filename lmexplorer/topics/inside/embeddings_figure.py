@@ -9,7 +9,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Column, Mark, Plot, Points, Table
-from lmexplorer.models.neural.model import NeuralModel
+from lmexplorer.models.capabilities import HasEmbeddings
 from lmexplorer.text.text import SYMBOLS
 from lmexplorer.topics.inside.neural import EmbeddingMap, embedding_map, neighbours, with_words
 from lmexplorer.topics.inside.prediction_figure import Chosen, tokens_of
@@ -39,7 +39,7 @@ def map_figures(
     monitor: Monitor = SILENT,
 ) -> tuple[EmbeddingMap, Plot, Table]:
     """Gives the layout too, to be passed back as `last`. A search can `reuse` it, so that no word moves."""
-    model = cast(NeuralModel, named_model.model)
+    model = cast(HasEmbeddings, named_model.model)
     vocabulary = model.vocabulary
     if len(vocabulary) < len(SYMBOLS) + 2:
         raise UserError("A map needs at least two words.")

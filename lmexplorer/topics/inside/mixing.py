@@ -39,9 +39,9 @@ def blend_of(
         mixture = registry.train(corpus, "mixture", MixtureSettings(), monitor, models)
         assert isinstance(mixture, Mixture)
     fitted = mixture.reweighted(())
-    alone = [part.dev_perplexity for part in _parts(mixture)]
+    alone = [part.tuning_perplexity for part in _parts(mixture)]
     return Blend(
-        mixture, fitted, fitted.dev_perplexity, alone, mixture.held_out, *_forecast(mixture, context)
+        mixture, fitted, fitted.tuning_perplexity, alone, mixture.held_out, *_forecast(mixture, context)
     )
 
 

@@ -34,7 +34,7 @@ def looks(mixture: Mixture, shelf: Sequence[NamedModel]) -> list[Look]:
 
 def mixture_figure(blend: Blend, mixture: Mixture, parts: Sequence[Look], context: str) -> Panels:
     """`mixture` is the blend's, under any weights."""
-    named_model, now = NamedModel("Mixture", HIGHLIGHT, mixture), mixture.dev_perplexity
+    named_model, now = NamedModel("Mixture", HIGHLIGHT, mixture), mixture.tuning_perplexity
     values = [*blend.alone, now, blend.best]
     bars = Bars(
         values,

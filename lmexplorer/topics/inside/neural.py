@@ -7,10 +7,9 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.base import likeliest
-from lmexplorer.models.neural.layers import unit
-from lmexplorer.models.neural.lstm import WARM_UP
-from lmexplorer.models.neural.model import NeuralModel
-from lmexplorer.text.text import END, SYMBOLS
+from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
+from lmexplorer.models.neural.layers import unit_rows
+from lmexplorer.text.text import SYMBOLS
 
 _PERPLEXITY, _ROUNDS = 12, 400
 
@@ -44,7 +43,7 @@ class Influence:
     """log₂ of how many times likelier the token made the prediction; negative if it spoke against it."""
 
 
-def neighbours(model: NeuralModel, word: int, top: int = 10) -> list[Neighbour]:
+def neighbours(model: HasEmbeddings, word: int, top: int = 10) -> list[Neighbour]:
     """The words whose embeddings point most nearly the same way as this one's."""
     vectors = _directions(model)
     cosines = vectors @ vectors[word]
@@ -53,14 +52,14 @@ def neighbours(model: NeuralModel, word: int, top: int = 10) -> list[Neighbour]:
     return [Neighbour(n, model.vocabulary.words[n], float(cosines[n])) for n in nearest]
 
 
-def embedding_map(model: NeuralModel, count: int = 200, searched: Sequence[int] = ()) -> EmbeddingMap:
+def embedding_map(model: HasEmbeddings, count: int = 200, searched: Sequence[int] = ()) -> EmbeddingMap:
     """The `count` commonest words laid out by t-SNE. This is work for a worker; `with_words` is not."""
     ids = np.arange(len(SYMBOLS), min(len(SYMBOLS) + count, len(model.vocabulary)))
     points = _tsne(_directions(model)[ids].astype(np.float64)) if len(ids) > 1 else np.zeros((len(ids), 2))
     return with_words(model, EmbeddingMap(ids, model.vocabulary.decode(ids.tolist()), points), searched)
 
 
-def with_words(model: NeuralModel, base: EmbeddingMap, searched: Sequence[int]) -> EmbeddingMap:
+def with_words(model: HasEmbeddings, base: EmbeddingMap, searched: Sequence[int]) -> EmbeddingMap:
     """The map with more words, each placed among its nearest mapped neighbours. No other word moves."""
     new = [word for word in dict.fromkeys(searched) if word not in base.ids]
     if not new or not len(base.ids):
@@ -74,25 +73,22 @@ def with_words(model: NeuralModel, base: EmbeddingMap, searched: Sequence[int]) 
     )
 
 
-def influences(model: NeuralModel, context: Ints, word: int, last: int = 20) -> list[Influence]:
+def influences(model: HasInfluence, context: Ints, word: int, last: int = 20) -> list[Influence]:
     """Blank each of the `last` context tokens in turn, and see what becomes of P(word | context)."""
-    last = min(last, len(context), model.window or WARM_UP)
-    if model.window is not None:
-        last = int(np.argmax(np.r_[context[::-1][:last], END] == END))  # it sees one sentence only
-    if not last or not model.vocabulary.predicted[word]:
+    if not model.vocabulary.predicted[word]:
         return []
-    hidden = np.vstack([model.hidden_without(context, last), model.hidden(context)])
-    *without, whole = model.log_probs_after(hidden, np.full(len(hidden), word)).tolist()
+    without = model.log_probs_without(context, word, last).tolist()
+    whole = float(np.log2(model.distribution(context)[word]))
     return [
         Influence(position, model.vocabulary.words[context[position]], 2**log_prob, whole - log_prob)
-        for position, log_prob in enumerate(without, len(context) - last)
+        for position, log_prob in enumerate(without, len(context) - len(without))
     ]
 
 
-def _directions(model: NeuralModel) -> Floats:
+def _directions(model: HasEmbeddings) -> Floats:
     """Unit embeddings, less what they all share, which would make every pair of words look alike."""
-    embeddings = model.weights["embeddings"]
-    return unit(embeddings - embeddings.mean(axis=0))
+    embeddings = model.embeddings
+    return unit_rows(embeddings - embeddings.mean(axis=0))
 
 
 def _tsne(vectors: Floats) -> Floats:

@@ -13,7 +13,7 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import FAINT, GREY, INK
 from lmexplorer.figures.spec import Axis, Bars, Panels, Plot, shown
 from lmexplorer.models.base import likeliest
-from lmexplorer.models.neural.model import NeuralModel
+from lmexplorer.models.capabilities import HasInfluence
 from lmexplorer.models.terms import Operation, Quantity, Term
 from lmexplorer.text.text import UNK
 from lmexplorer.text.tokenize import split_tokens
@@ -122,7 +122,7 @@ def context_influence(
     named_model: NamedModel, context: str, options: PredictionOptions, monitor: Monitor = SILENT
 ) -> Panels:
     key, p, name = _choose(named_model, context, options.word)
-    found = influences(cast(NeuralModel, named_model.model), np.asarray(key.context), key.word, _MOST_BARS)
+    found = influences(cast(HasInfluence, named_model.model), np.asarray(key.context), key.word, _MOST_BARS)
     if not found:
         raise UserError("Type a few words of context above, to see how much each of them matters.")
     whole = formats.probability(p[key.word])

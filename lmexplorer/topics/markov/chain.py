@@ -7,7 +7,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.base import Model, likeliest
-from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.text.text import END, START, SYMBOLS
 
 State = tuple[int, ...]
@@ -36,7 +36,7 @@ class Chain:
     def __init__(self, model: Model, memory: int | None = None) -> None:
         """A `memory` shorter than the model's own gives the chain that the model backs off to."""
         self.model, self.vocabulary = model, model.vocabulary
-        self.ngram = model if isinstance(model, NgramModel) else None
+        self.ngram = model if isinstance(model, HasNgrams) else None
         window = self.ngram.window if self.ngram else 0
         self.memory = max(min(memory or window, window), 1)
         self.backed_off = self.memory < window

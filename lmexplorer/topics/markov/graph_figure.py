@@ -10,8 +10,8 @@ from lmexplorer.core import formats
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Arc, Figure, Graph, HeatMap, Node, Panels, Window
+from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.explanation import order_name
-from lmexplorer.models.ngram.model import NgramModel
 from lmexplorer.models.working import Working
 from lmexplorer.text.text import START
 from lmexplorer.text.tokenize import split_tokens
@@ -63,7 +63,7 @@ class Transition(Probability):
 
     def working(self) -> Working:
         model = self.named_model.model
-        if isinstance(model, NgramModel):  # a short history need not be the start of a sentence
+        if isinstance(model, HasNgrams):  # a short history need not be the start of a sentence
             return model.working_after(self.step.source, self.word)
         return super().working()
 

@@ -14,7 +14,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.limits import require_memory
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import likeliest
-from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.text.text import END, START
 
@@ -134,7 +134,7 @@ def _stationary(chain: _Transitions, monitor: Monitor) -> Floats:
     return mass / mass.sum()
 
 
-def long_run(model: NgramModel, monitor: Monitor = SILENT) -> LongRun:
+def long_run(model: HasNgrams, monitor: Monitor = SILENT) -> LongRun:
     if not model.normalised:
         raise UserError(f"{model.title} gives scores, not probabilities, so it has no entropy rate.")
     require_memory(_BYTES_AN_NGRAM * sum(map(len, model.trie.levels)), "Solving this chain")

@@ -5,7 +5,7 @@ import pytest
 
 from lmexplorer.models import registry
 from lmexplorer.models.neural import optimiser
-from lmexplorer.models.neural.layers import Tape
+from lmexplorer.models.neural.layers import GradientTape
 from tests.helpers import corpus_of
 
 
@@ -16,15 +16,15 @@ def test_gradients_match_finite_differences(name, layers, dropout, end):
     corpus = corpus_of("\n".join(f"a w{n} w{n + 1} w{n + 2}" for n in range(0, 600, 3)), end=end)
     kind = registry.model_type(name)
     settings = kind.settings_type(size=4, layers=layers)
-    model = kind.untrained(corpus.vocabulary, settings, kind.plan(corpus, settings))
+    model = kind.untrained(corpus.vocabulary, settings, kind.hyperparameters(corpus, settings))
     rng = np.random.default_rng(0)
     model.weights = {key: rng.normal(0, 0.4, array.shape) for key, array in model.weights.items()}
     assert len(model.softmax.starts) > 1
 
     def loss(gradients):
         same = np.random.default_rng(1)
-        tape = Tape(model.weights, gradients, dropout, same)
-        hidden, targets = next(model.lessons(tape, corpus.train, 3, same))
+        tape = GradientTape(model.weights, gradients, dropout, same)
+        hidden, targets = next(model.training_batches(tape, corpus.train, 3, same))
         log_probs, gradient = model.softmax.log_probs(tape, hidden.reshape(-1, 4), targets.ravel())
         if gradients:
             tape.backward(gradient.reshape(hidden.shape))

@@ -8,7 +8,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import CurvePoint, Model
 from lmexplorer.models.neural.lstm import Lstm
-from lmexplorer.models.neural.plan import NeuralSettings
+from lmexplorer.models.neural.settings import NeuralSettings
 from lmexplorer.models.neural.training import dev_sample
 from lmexplorer.text.text import END
 from tests.helpers import TOY, corpus_of, random_text, trained
@@ -98,7 +98,7 @@ def test_stopping_keeps_a_checkpoint_and_training_goes_on_from_it(corpus):
 
     model = registry.train(corpus, "lstm", settings, sources=[checkpoint])
     steps = [point.step for point in model.training.curve]
-    assert model.training.curve[0] == watcher.points[0]
+    assert model.training.curve[0].step == watcher.points[0].step
     assert steps == sorted(steps)
     assert steps[-1] == pytest.approx(6, abs=0.1)
     after = model.score(corpus.dev).perplexity
@@ -106,6 +106,29 @@ def test_stopping_keeps_a_checkpoint_and_training_goes_on_from_it(corpus):
     further = registry.train(corpus, "lstm", settings, sources=[model])
     assert further.training.curve[-1].step > 6
     assert further.score(corpus.dev).perplexity <= after
+
+
+def test_the_curve_gives_the_figure_of_the_whole_dev_text_and_a_caption_says_it_was_stopped(tmp_path):
+    corpus = corpus_of(random_text(5, 4000, 20), dev=0.5)
+    assert len(dev_sample(corpus.dev)) < len(corpus.dev)
+    settings, watcher = NeuralSettings(size=8, epochs=1), Watcher(stop_at=0.5)
+    with pytest.raises(Cancelled):
+        registry.train(corpus, "lstm", settings, watcher)
+    watcher.checkpoints[-1].save(tmp_path / "stopped.lmx")
+    stopped = registry.load_model(tmp_path / "stopped.lmx")
+    finished = registry.train(corpus, "lstm", settings, sources=[stopped])
+    for model in (stopped, finished):
+        best = min(model.training.curve, key=lambda point: point.dev)
+        assert best.dev == pytest.approx(model.score(corpus.dev).perplexity, rel=1e-6)
+        assert [point for point in model.training.curve if point.kept] == [best]
+    assert "stopped" in stopped.describe() and "stopped" not in finished.describe()
+
+
+def test_going_on_with_another_text_starts_a_new_curve(corpus):
+    settings = NeuralSettings(size=8, epochs=1)
+    first = registry.train(corpus.fraction(0.5), "lstm", settings)
+    second = registry.train(corpus, "lstm", settings, sources=[first])
+    assert first.training.curve and second.training.curve[-1].step < 1.1
 
 
 def test_training_cannot_go_on_from_something_else(corpus):
@@ -121,14 +144,14 @@ def test_training_cannot_go_on_from_something_else(corpus):
 def test_presets_cost_more_in_turn_and_settings_overrule_them(corpus):
     seconds = [Lstm.estimate(corpus, NeuralSettings(p)).seconds for p in ("quick", "standard", "thorough")]
     assert seconds[0] < seconds[1] < seconds[2]
-    plan = Lstm.plan(corpus, NeuralSettings(size=10, layers=3, dropout=0, rate=0.5, epochs=2))
-    assert (plan.size, plan.layers, plan.dropout, plan.rate, plan.epochs) == (10, 3, 0, 0.5, 2)
+    hyper = Lstm.hyperparameters(corpus, NeuralSettings(size=10, layers=3, dropout=0, rate=0.5, epochs=2))
+    assert (hyper.size, hyper.layers, hyper.dropout, hyper.rate, hyper.epochs) == (10, 3, 0, 0.5, 2)
 
 
 def test_letters_are_read_more_often_and_dropped_less_than_words():
     text, settings = " ".join("abcdefgh" * 500), NeuralSettings()
-    letters = Lstm.plan(corpus_of(text.replace(" ", ""), "characters"), settings)
-    words = Lstm.plan(corpus_of(text), settings)
+    letters = Lstm.hyperparameters(corpus_of(text.replace(" ", ""), "characters"), settings)
+    words = Lstm.hyperparameters(corpus_of(text), settings)
     assert letters.epochs > words.epochs
     assert letters.dropout < words.dropout
 

@@ -20,7 +20,7 @@ class InsidePage(BasePage[OptionsT]):
     """
 
     uses_models = False
-    family: ClassVar[type[Model]]
+    capability: ClassVar[type[Model]]
     kind: ClassVar[str]
     """What to offer when there is no such model."""
     need: ClassVar[str]
@@ -52,7 +52,7 @@ class InsidePage(BasePage[OptionsT]):
         """The picked model. The members of a mixture are on offer too."""
 
         def within(model: Model) -> list[Any]:
-            return [m for m in (model, *getattr(model, "members", ())) if isinstance(m, self.family)]
+            return [m for m in (model, *model.members) if isinstance(m, self.capability)]
 
         self.watch(())
         holders = self.ticked_models(lambda model: bool(within(model)), self.kind, self.need)

@@ -6,13 +6,13 @@ from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import OptionsT
 from lmexplorer.gui.widgets.parts import named
-from lmexplorer.models.maxent.model import Maxent
+from lmexplorer.models.capabilities import HasFeatures
 from lmexplorer.topics.inside.prediction_figure import PredictionOptions, firing_features
 from lmexplorer.topics.inside.weights_figure import WeightOptions, templates, weight_figures
 
 
 class InsideMaxent(InsidePage[OptionsT]):
-    family, kind, need = Maxent, "maxent", "This page looks inside a maximum-entropy model."
+    capability, kind, need = HasFeatures, "maxent", "This page looks inside a maximum-entropy model."
 
 
 class FeaturesPage(InsideMaxent[PredictionOptions]):

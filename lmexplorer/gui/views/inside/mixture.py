@@ -76,7 +76,7 @@ class MixturePage(InsidePage[Settings]):
     def _entries(self) -> list[ShelfEntry]:
         """The picked mixture, or else the ticked models that can be mixed."""
         ticked = [entry for entry in self.session.project.entries if entry.ticked and entry.named_model]
-        offers = {entry.label: [entry] for entry in ticked if isinstance(entry.model, Mixture)}
+        offers = {entry.label: [entry] for entry in ticked if entry.model and entry.model.members}
         if plain := [e for e in ticked if e.label not in offers and self.session.shelf.can_mix(e, None)]:
             offers[_TICKED] = plain
         if not offers:
@@ -127,7 +127,7 @@ class MixturePage(InsidePage[Settings]):
 
     def _keep(self) -> None:
         shelf, first = self.session.shelf, self._from[0]
-        reweighted = isinstance(first.model, Mixture)
+        reweighted = bool(first.model and first.model.members)
         members = first.members if reweighted else self._from
         # The mixture is ready, and training it again could mean training its LSTM again.
         entry = shelf.put(self.mixture, members, imported=reweighted and first.imported)

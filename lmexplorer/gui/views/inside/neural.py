@@ -3,14 +3,14 @@
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import OptionsT
-from lmexplorer.models.neural.model import NeuralModel
+from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
 from lmexplorer.topics.inside.embeddings_figure import MapOptions, map_figures
 from lmexplorer.topics.inside.neural import EmbeddingMap
 from lmexplorer.topics.inside.prediction_figure import PredictionOptions, context_influence
 
 
 class InsideNeural(InsidePage[OptionsT]):
-    family, kind, need = NeuralModel, "lstm", "This page looks inside a neural model."
+    kind, need = "lstm", "This page looks inside a neural model."
 
 
 class EmbeddingsPage(InsideNeural[MapOptions]):
@@ -18,6 +18,7 @@ class EmbeddingsPage(InsideNeural[MapOptions]):
     title = "Embeddings"
     help = "A map of the words that a neural model treats alike."
     uses_context = False
+    capability = HasEmbeddings
     word_option = "find"
 
     def build(self) -> None:
@@ -44,6 +45,7 @@ class InfluencePage(InsideNeural[PredictionOptions]):
     name = "inside/influence"
     title = "Influence"
     help = "How much each word of the context mattered to a neural model's prediction."
+    capability = HasInfluence
 
     def build(self) -> None:
         super().build()

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 from lmexplorer.gui.views.markov.base import ModelChoice
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.models.base import Model
-from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.topics.markov.long_run_figure import LongRunOptions, stationary
 from lmexplorer.topics.markov.stationary import LongRun, long_run
 
@@ -24,7 +24,7 @@ class LongRunPage(BasePage[LongRunOptions]):
     def refresh(self) -> None:
         need = "This needs an n-gram model that gives probabilities."
         named_models = self.ticked_models(
-            lambda model: isinstance(model, NgramModel) and model.normalised, need=need
+            lambda model: isinstance(model, HasNgrams) and model.normalised, need=need
         )
         named_model, options = self.choice.pick(named_models), self.options
 
@@ -35,4 +35,4 @@ class LongRunPage(BasePage[LongRunOptions]):
         if named_model.model in self._solved:
             show(self._solved[named_model.model])
         else:
-            self.compute(long_run, cast(NgramModel, named_model.model), then=show)
+            self.compute(long_run, cast(HasNgrams, named_model.model), then=show)

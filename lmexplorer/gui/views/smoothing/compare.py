@@ -10,7 +10,7 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.smoothing.choosers import MethodPicker, MethodsButton
 from lmexplorer.gui.views.smoothing.live import LivePage
-from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.smoothing.compare_figure import SmoothingOptions, comparison, summary, unseen_masses
@@ -46,7 +46,7 @@ class ShelfPage(BarsPage[SmoothingOptions]):
     def refresh(self) -> None:
         named_models, vocabulary = self.ticked_models(), self.corpus.vocabulary
         own = [s.model for s in named_models if s.model.vocabulary.comparable(vocabulary)]
-        order = max((model.order for model in own if isinstance(model, NgramModel)), default=3)
+        order = max((model.order for model in own if isinstance(model, HasNgrams)), default=3)
         if self.prepare(order) is None:
             return
         scores, known = {entry.label: entry.dev for entry in self.session.project.entries}, self._known

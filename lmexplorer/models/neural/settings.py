@@ -1,4 +1,4 @@
-"""The neural models' settings, and the plan that a preset makes of them for one corpus."""
+"""The neural models' settings, and the hyperparameters that a preset makes of them for one corpus."""
 
 import math
 from dataclasses import dataclass
@@ -9,10 +9,10 @@ import numpy as np
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.text.corpus import Corpus
 
-UNROLLED = 20
+TIME_STEPS = 20
 """Time steps in a batch, and so how far back a gradient flows."""
 _FEWEST_TOKENS = 12_000
-"""Even three lines take this much reading to learn."""
+"""Training reads at least this many tokens, or a text of three lines would not be learned."""
 _LARGEST_ALPHABET = 500
 
 
@@ -58,7 +58,9 @@ class Preset:
 
 
 @dataclass(frozen=True)
-class Plan:
+class Hyperparameters:
+    """The settings with every "auto" filled in, and what follows from them."""
+
     size: int
     layers: int
     dropout: float
@@ -66,26 +68,31 @@ class Plan:
     decay: float
     epochs: float
     streams: int
+    """How many places in the text a batch reads side by side."""
     steps: int
+    """Updates of the weights in the whole of training."""
+    time_steps: int = TIME_STEPS
 
     @classmethod
-    def of(cls, settings: NeuralSettings, preset: Preset, corpus: Corpus) -> "Plan":
+    def of(cls, settings: NeuralSettings, preset: Preset, corpus: Corpus) -> "Hyperparameters":
         """The constants here were fitted on dev texts, from a short novel to a million words."""
         tokens, vocabulary = len(corpus.train), corpus.vocabulary
         millions = tokens / 1e6
         # Spelling takes longer to learn than words do, and an alphabet has no rare words to overfit.
         letters = vocabulary.reading.tokens == "characters" and len(vocabulary) < _LARGEST_ALPHABET
-        patience, caution = (1.7, 0.15) if letters else (1, 1)
+        epoch_factor, regularisation = (1.7, 0.15) if letters else (1, 1)
         size = settings.size or int(np.clip(16 * round(preset.size * millions**0.2 / 16), 16, preset.size))
         # A small text is read more often, and a very large one less than once.
-        epochs = settings.epochs or max(patience * preset.epochs * millions**-0.4, _FEWEST_TOKENS / tokens)
+        epochs = settings.epochs or max(
+            epoch_factor * preset.epochs * millions**-0.4, _FEWEST_TOKENS / tokens
+        )
         streams = int(np.clip(8 * round(math.sqrt(epochs * tokens) / 300), 8, 64))
-        steps = math.ceil(epochs * tokens / (streams * UNROLLED))
-        # The more often a text is read, the more there is to fear from learning it by heart.
-        dropout = caution * float(np.clip(0.14 * math.log(epochs / 1.5), 0, 0.3))
+        steps = math.ceil(epochs * tokens / (streams * TIME_STEPS))
+        # More epochs bring more overfitting, and so more dropout.
+        dropout = regularisation * float(np.clip(0.14 * math.log(epochs / 1.5), 0, 0.3))
         rate = min(0.015 * (128 / size) ** 0.35, 0.025)
-        # Weight decay makes the weights forget in 1 / (rate × decay) steps, which is best at under an epoch.
-        decay = caution * min(max(epochs, 1) / (0.7 * steps * rate), 0.25)
+        # Weight decay has a time constant of 1 / (rate × decay) steps, which is best at under an epoch.
+        decay = regularisation * min(max(epochs, 1) / (0.7 * steps * rate), 0.25)
         return cls(
             size=size,
             layers=settings.layers or 1,
@@ -99,4 +106,5 @@ class Plan:
 
     @property
     def batch(self) -> int:
-        return self.streams * UNROLLED
+        """Tokens in a batch."""
+        return self.streams * self.time_steps

@@ -1,0 +1,59 @@
+"""Members for a mixture that have not seen the text on which it is tuned and measured."""
+
+from collections.abc import Sequence
+
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import Monitor, Stage
+from lmexplorer.models import registry
+from lmexplorer.models.base import Model, TrainableModel
+from lmexplorer.models.seen_text import sample_checksums
+from lmexplorer.text.corpus import Corpus
+
+
+def held_out_members(
+    members: Sequence[Model], corpus: Corpus, monitor: Monitor
+) -> tuple[Corpus, list[Model]]:
+    """The corpus with a dev part, and the members, each trained again without that part if it saw it."""
+    split = corpus.with_dev(monitor)
+    if split.dev is split.train:  # too short to hold anything out
+        return split, list(members)
+    result = []
+    for number, member in enumerate(members):
+        if _has_seen_dev(member, corpus, split):
+            stage = _ProgressOnly(monitor, number / len(members), (number + 1) / len(members))
+            member = _retrained(member, split, stage)
+        result.append(member)
+    return split, result
+
+
+def can_hold_out(members: Sequence[Model], corpus: Corpus) -> bool:
+    """False if the dev text has to come from the training text, and some member cannot be trained again."""
+    return len(corpus.dev) > 0 or all(map(_can_retrain, members))
+
+
+def _has_seen_dev(member: Model, corpus: Corpus, split: Corpus) -> bool:
+    # The dev part was cut from the training text, which a model of unknown origin has probably learned.
+    if split is not corpus and member.training.seen in ((), sample_checksums(corpus.train)):
+        return True
+    return member.training.has_seen_dev(split)
+
+
+def _can_retrain(model: Model) -> bool:
+    return isinstance(model, TrainableModel) and all(map(_can_retrain, model.members))
+
+
+def _retrained(model: Model, corpus: Corpus, monitor: Monitor) -> Model:
+    if not _can_retrain(model):
+        raise UserError(f"{model.title} may have seen all of this corpus: mix it on one that has a dev text.")
+    members = [_retrained(member, corpus, monitor.part(0, 0)) for member in model.members]
+    return registry.train(corpus, model.name, model.settings, monitor, members)
+
+
+class _ProgressOnly(Stage):
+    """The notices, curve and checkpoints of a member's copy are not the mixture's."""
+
+    def notice(self, message: str) -> None:
+        pass
+
+    def publish(self, partial: object) -> None:
+        pass
