@@ -11,7 +11,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import setting
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
-from lmexplorer.models.ngram.tuning import bits_with, minimise
+from lmexplorer.models.ngram.tuning import held_out_folds, minimise
 from lmexplorer.text.corpus import Corpus
 
 TUNE_HELP = "When the discount is on auto, tune it on the dev text instead of estimating it from the counts."
@@ -69,12 +69,13 @@ class AbsoluteDiscounting(Smoother[DiscountSettings]):
 
     def tune(self, corpus: Corpus, monitor: Monitor) -> list[list[float]]:
         """Improve one discount at a time, starting from the estimates."""
-        model, dev = self.held_out(corpus, monitor)
-        lookup, discounts = model.look_up(dev), model.parameters
+        folds, discounts = held_out_folds(self, corpus, monitor.part(0, 0.3)), self.parameters
+        if not folds:
+            return list(discounts)
 
         def cost(n: int, r: int, discount: float) -> float:
             discounts[n][r] = discount
-            return bits_with(model, discounts, lookup)
+            return sum(fold.bits(discounts) for fold in folds)
 
         turns = list(product(reversed(range(self.order)), range(len(self.fallback)))) * _TUNING_ROUNDS
         for done, (n, r) in enumerate(turns):

@@ -1,20 +1,16 @@
 """Add-λ smoothing (Lidstone), which is add-one (Laplace) when λ is 1."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from lmexplorer.core.arrays import Ints
-from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import setting
-from lmexplorer.models.ngram.counts import count
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
-from lmexplorer.models.ngram.tuning import bits_with
+from lmexplorer.models.ngram.tuning import Fold, cross_validation_folds, held_out_folds
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.text import END
 
 _LOG_LAMBDAS = np.linspace(-6, 2, 33)
 
@@ -61,14 +57,19 @@ class AddLambda(Smoother[AddLambdaSettings]):
         return self.settings.lambda_ is None
 
     def tune(self, corpus: Corpus, monitor: Monitor) -> float:
-        bits, folds = np.zeros(len(_LOG_LAMBDAS)), self.settings.folds
-        for k in range(folds or 1):
-            stage = monitor.part(k / (folds or 1), (k + 1) / (folds or 1))
-            model, text = self._without_fold(k, corpus, stage) if folds else self.held_out(corpus, stage)
-            lookup = model.look_up(text)
-            for i, x in enumerate(_LOG_LAMBDAS):
-                stage.progress(0.3 + 0.7 * i / len(bits), "Tuning lambda")
-                bits[i] += bits_with(model, 10**x, lookup)
+        folds: Iterable[Fold]
+        if number := self.settings.folds:
+            folds = cross_validation_folds(self, corpus.train, number, monitor)
+        else:
+            folds = held_out_folds(self, corpus, monitor.part(0, 0.03))
+            number = len(folds)
+        if not number:
+            return float(self.parameters)
+        bits = np.zeros(len(_LOG_LAMBDAS))
+        for k, fold in enumerate(folds):
+            for i, exponent in enumerate(_LOG_LAMBDAS):
+                monitor.progress((k + 0.3 + 0.7 * i / len(bits)) / number, "Tuning lambda")
+                bits[i] += fold.bits(10**exponent)
         at = int(bits.argmin())
         best = _LOG_LAMBDAS[at]
         if 0 < at < len(bits) - 1:  # the bottom of the parabola through the best three
@@ -77,14 +78,3 @@ class AddLambda(Smoother[AddLambdaSettings]):
         chosen = float(f"{10**best:.3g}")
         monitor.notice(f"Tuning chose lambda {chosen:g}.")
         return chosen
-
-    def _without_fold(self, k: int, corpus: Corpus, monitor: Monitor) -> tuple[Self, Ints]:
-        """The model of all but the k-th run of sentences, and that run."""
-        folds, ends = self.settings.folds, np.flatnonzero(corpus.train == END) + 1
-        assert folds is not None
-        if len(ends) < folds:
-            raise UserError(f"{folds} folds need {folds} sentences, and the training text has {len(ends)}.")
-        parts = np.split(corpus.train, ends[np.arange(1, folds) * len(ends) // folds - 1])
-        fold = parts.pop(k)
-        trie = count(np.concatenate(parts), self.vocabulary, self.order, monitor.part(0, 0.3))
-        return self.over(trie, self.vocabulary, self.settings), fold

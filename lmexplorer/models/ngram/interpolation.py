@@ -9,8 +9,8 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import setting
 from lmexplorer.models.ngram.evidence import Evidence, Value
-from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
+from lmexplorer.models.ngram.tuning import Fold, held_out_folds
 from lmexplorer.text.corpus import Corpus
 
 _EM_STEPS = 100
@@ -66,8 +66,10 @@ class Interpolation(Smoother[InterpolationSettings]):
 
     def tune(self, corpus: Corpus, monitor: Monitor) -> list[float]:
         """EM: an order's share is how often it explains a token, out of the times that it was asked to."""
-        model, dev = self.held_out(corpus, monitor)
-        estimates, usable = model._frequencies(model.look_up(dev))
+        folds = held_out_folds(self, corpus, monitor.part(0, 0.3))
+        if not folds:
+            return list(self.parameters)
+        estimates, usable = np.concatenate([_relative_frequencies(fold) for fold in folds], axis=2)
         weights = np.array(self.parameters)
         for step in range(_EM_STEPS):
             monitor.progress(0.3 + 0.7 * step / _EM_STEPS, "Finding the weights by EM")
@@ -83,14 +85,17 @@ class Interpolation(Smoother[InterpolationSettings]):
         monitor.notice(f"EM chose these weights, highest order first: {', '.join(map(str, chosen[::-1]))}.")
         return chosen
 
-    def _frequencies(self, lookup: Lookup) -> tuple[Floats, Floats]:
-        """For each order from 0 and each token: its relative frequency, and 1 if its history was seen."""
-        ids, unigrams = lookup.ids, np.asarray(self.counts(1), float)
-        estimates, usable = np.zeros((2, self.order + 1, len(ids)))
-        estimates[0], estimates[1], usable[:2] = 1 / self.vocabulary.size, unigrams[ids] / unigrams.sum(), 1
-        for piece in lookup.pieces:
-            at = piece.evidence(self.counts(piece.n))
-            usable[piece.n, piece.tokens] = at.total[piece.pair] > 0
-            estimates[piece.n, piece.tokens] = (at.count / np.maximum(at.total, 1))[piece.pair]
-        predicted = self.vocabulary.predicted[ids]
-        return estimates[:, predicted], usable[:, predicted]
+
+def _relative_frequencies(fold: Fold) -> tuple[Floats, Floats]:
+    """For each order from 0 and each token: its relative frequency, and 1 if its history was seen."""
+    model, ids = fold.model, fold.text.ids
+    unigrams = np.asarray(model.counts(1), float)
+    estimates, usable = np.zeros((2, model.order + 1, len(ids)))
+    estimates[0], estimates[1] = 1 / model.vocabulary.size, unigrams[ids] / unigrams.sum()
+    usable[:2] = 1
+    for piece in fold.text.pieces:
+        at = piece.evidence(model.counts(piece.n))
+        usable[piece.n, piece.tokens] = at.total[piece.pair] > 0
+        estimates[piece.n, piece.tokens] = (at.count / np.maximum(at.total, 1))[piece.pair]
+    predicted = model.vocabulary.predicted[ids]
+    return estimates[:, predicted], usable[:, predicted]

@@ -117,12 +117,6 @@ class Smoother(NgramModel[S], TrainableModel[S]):
                 return model._shrunk(SILENT)
         raise UserError("These settings need the corpus: train the model again.")
 
-    def held_out(self, corpus: Corpus, monitor: Monitor) -> tuple[Self, Ints]:
-        """A dev text, and this model as counted without it."""
-        corpus = corpus.with_dev(monitor)
-        trie = counts_of(corpus, self.order, monitor.part(0, 0.3))
-        return self.over(trie, self.vocabulary, self.settings), corpus.dev
-
     def announce_fallback(self, monitor: Monitor, orders: list[int], instead: str) -> None:
         if orders:
             names = ", ".join(f"{order_name(n)}s" for n in orders)

@@ -70,6 +70,22 @@ def test_without_dev_some_text_is_held_out_and_then_counted_after_all():
     assert model.trie[2].counts.sum() == len(corpus.train)
 
 
+@pytest.mark.parametrize("text", ["a b c d\ne f g h\ni j k l\nm n o p\n", " ".join("abcdefghijklmnopqrst")])
+def test_a_small_text_is_not_tuned_on_what_was_counted(text):
+    # No word recurs, so held-out words are all new. Tuning on the counted text would say not to smooth.
+    corpus = corpus_of(text)
+    interpolation = trained(corpus, "interpolation")
+    assert interpolation.parameters[0] > 0.3 and interpolation.parameters[3] <= 0.5
+    assert "held out in turn" in interpolation.training.notices[0]
+    assert trained(corpus, "add-lambda", lambda_="auto").parameters > 1
+    assert trained(corpus, "absolute", tune=True).parameters[1][0] > 0.5
+
+
+def test_one_word_is_not_tuned_at_all():
+    model = trained(corpus_of("word"), "interpolation")
+    assert model.parameters == [0.25] * 4 and "nothing is tuned" in model.training.notices[0]
+
+
 def test_a_slider_step_equals_training_again(corpus):
     model = trained(corpus, "modified-kneser-ney")
     lookup = model.look_up(corpus.dev)
