@@ -33,6 +33,8 @@ class CatalogueEntry:
     """The bytes to download."""
     sha256: dict[str, str] = field(default_factory=dict, hash=False)
     """The checksum of each file to download from `url`."""
+    encodings: dict[str, str] = field(default_factory=dict, hash=False)
+    """The encoding of any file in the archive for which it cannot be detected."""
 
     @property
     def remote(self) -> bool:

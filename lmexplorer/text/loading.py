@@ -5,12 +5,14 @@ from pathlib import Path
 from typing import Self
 
 from lmexplorer.core import formats
+from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.text import catalogue, sotu
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.readers.sources import Reader, read_text, typeable
+from lmexplorer.text.readers.unpack import files_read
 from lmexplorer.text.text import Document
 
 _PREVIEW_CHARACTERS = 200_000
@@ -40,6 +42,10 @@ class Source:
         first = Path(self.paths[0]).resolve().name
         return first if len(self.paths) == 1 else f"{first} and {len(self.paths) - 1} more"
 
+    def files(self) -> list[Path]:
+        """The user's files that reading this source uses, with those inside its folders."""
+        return files_read(*self.paths, self.dev, self.test)
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -66,19 +72,21 @@ def load_corpus(
 ) -> Corpus:
     """Read, tokenise and split a source. A corpus of the catalogue has its own default reading and split."""
     name = source.name
+    _check_parts_differ(source)
     if source.key:
         entry = catalogue.entry(source.key)
         reading, split = reading or entry.reading, split or entry.split
         fetched = 0.6 if entry.needs_download else 0.0
-        source, monitor = _fetch(source, monitor.part(0, fetched)), monitor.part(fetched, 1)
-    reader = Reader(reading or Reading(), monitor.part(0, 0.2))
-    text = reader.tokenize(_documents(source, reader), name, monitor.part(0.2, 0.9))
+        files, monitor = _fetch(source, monitor.part(0, fetched)), monitor.part(fetched, 1)
+    else:
+        files = source
+    reader = _reader(source, reading or Reading(), monitor.part(0, 0.2))
+    text = reader.tokenize(_documents(files, reader), name, monitor.part(0.2, 0.9))
     # The same column is read from each table, but the encoding and categories were the training text's.
     others = text.reading.for_other_files()
     others = others.replace(column=text.reading.column) if reader.columns else others
     dev, test = (
-        read_text(path, others, monitor.part(0.9, 0.9)) if path else None
-        for path in (source.dev, source.test)
+        read_text(path, others, monitor.part(0.9, 0.9)) if path else None for path in (files.dev, files.test)
     )
     monitor.progress(0.9, "Counting the words")
     return Corpus.build(name, text, split, conventions, dev, test)
@@ -86,14 +94,14 @@ def load_corpus(
 
 def load_documents(source: Source, reading: Reading, monitor: Monitor = SILENT) -> list[Document]:
     """The documents of a source, without its separate dev and test files."""
-    return _documents(_fetch(source, monitor), Reader(reading, monitor))
+    return _documents(_fetch(source, monitor), _reader(source, reading, monitor))
 
 
 def preview(source: Source, reading: Reading, sentences: int = 50, monitor: Monitor = SILENT) -> Preview:
     """A quick look at the start of a source. It downloads nothing."""
     if source.key and (entry := catalogue.entry(source.key)).needs_download:
         return Preview(notices=(f"{entry.title} will be downloaded once ({formats.size(entry.size)}).",))
-    reader = Reader(reading, monitor, sample=True)
+    reader = _reader(source, reading, monitor, sample=True)
     documents, room = [], _PREVIEW_CHARACTERS
     for document in _documents(_fetch(source, monitor), reader):
         if room > 0:
@@ -109,6 +117,26 @@ def preview(source: Source, reading: Reading, sentences: int = 50, monitor: Moni
         tuple(text.sentences(sentences)),
         text.notices,
     )
+
+
+def _check_parts_differ(source: Source) -> None:
+    if len(source.paths) != 1 or not Path(source.paths[0]).exists():
+        return
+    for part, path in (("dev", source.dev), ("test", source.test)):
+        if path and Path(path).exists() and Path(path).samefile(source.paths[0]):
+            raise UserError(f"{path} is the training text, so it cannot be the {part} text too.")
+
+
+def _reader(source: Source, reading: Reading, monitor: Monitor, sample: bool = False) -> Reader:
+    """A reader of the source's training text."""
+    reader = Reader(reading, monitor, sample)
+    if source.key:
+        reader.file_encodings = catalogue.entry(source.key).encodings
+    for path in (source.dev, source.test):
+        # A pipe can be read only once.
+        if path and (Path(path).is_file() or Path(path).is_dir()):
+            reader.hold_out(path)
+    return reader
 
 
 def _fetch(source: Source, monitor: Monitor) -> Source:

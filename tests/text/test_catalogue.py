@@ -143,3 +143,11 @@ def test_the_first_corpus():
 def test_teaching_corpora_make_their_point(key, counts):
     corpus = load_corpus(Source(key=key))
     assert {words: concordance(corpus, corpus.vocabulary.context(words)).total for words in counts} == counts
+
+
+def test_the_2005_inaugural_keeps_its_dashes(tmp_path, monkeypatch):
+    with zipfile.ZipFile(path := tmp_path / "inaugural.zip", "w") as archive:
+        archive.writestr("inaugural/2005-Bush.txt", b"We waited\xa1Xand the town\xa1\xa6s bells rang.")
+    monkeypatch.setattr(catalogue, "fetch", lambda *_: {"train": path})
+    (address,) = load_documents(Source(key="inaugural"), catalogue.entry("inaugural").reading)
+    assert address.text == "We waited—and the town’s bells rang."

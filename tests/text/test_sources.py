@@ -163,14 +163,14 @@ def test_brown_layout(write):
 def test_a_folder_names_what_it_cannot_read(write, tmp_path):
     write("spam/a.txt", "Buy now.")
     write("ham/b.txt", "See you.")
-    write("ham/photo.jpg", bytes(range(256)))
+    write("ham/photo.raw", bytes(range(256)))
     write("ham/.DS_Store", bytes(range(256)))
     documents = read_documents(tmp_path, Reading())
     assert [(d.name, d.text, d.label) for d in documents] == [
         ("ham/b.txt", "See you.", "ham"),
         ("spam/a.txt", "Buy now.", "spam"),
     ]
-    assert read_text(tmp_path, Reading()).notices == ("Left out: ham/photo.jpg is a binary file, not text.",)
+    assert read_text(tmp_path, Reading()).notices == ("Left out: ham/photo.raw is a binary file, not text.",)
 
 
 def test_columns_and_labels(write):

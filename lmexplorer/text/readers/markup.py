@@ -10,9 +10,6 @@ from lmexplorer.text.text import SYMBOLS
 
 _FRONT_MATTER = re.compile(r"\A\s*---[ \t]*\n\w[\w-]*:.*?\n(---|\.\.\.)[ \t]*\n", re.DOTALL)
 _HTML = re.compile(r"<!--.*?-->|<(?!/?s>|unk>)[^>]*>", re.DOTALL)
-_GUTENBERG = re.compile(r"\*\*\* ?(START|END) OF TH(?:IS|E) PROJECT GUTENBERG[^*]{0,300}\*\*\*")
-_CREDIT = re.compile(r"\s*(Produced by|E-text prepared by|Transcribed from).{0,500}?\n\s*\n", re.DOTALL)
-_LAST_LINE = re.compile(r"End of (the |this )?Project Gutenberg")
 _TAGGED_WORD = re.compile(r"(\S+)/([a-zA-Z$*+-]{1,24}|[^\w\s/]{1,2}(?:-\w+)*)(?!\S)")
 _ENTITY_LINE = re.compile(r"\S+([ \t]+\S+){0,3}[ \t]+(O|[BI]-\w+)\s*")
 _CONLLU_LINE = re.compile(r"^1\t([^\t\n]+\t){8}[^\t\n]+$", re.MULTILINE)
@@ -72,22 +69,6 @@ def from_pdf(data: bytes, name: str, pages: int | None = None) -> str:
     return re.sub(r"(?<=[^\W\d])-\n([a-zà-ÿ]\S*)\s?", "\\1\n", string)
 
 
-def without_gutenberg(string: str) -> str:
-    """The book alone, or the books if several were joined. Any other text comes back as it is."""
-    pieces = _GUTENBERG.split(string) if "*" in string else [string]  # text, marker, text, marker...
-    if len(pieces) == 1:
-        books = pieces
-    elif pieces[1] == "END":
-        books = [pieces[0]] + [pieces[i + 1] for i in range(1, len(pieces), 2) if pieces[i] == "START"]
-    else:
-        books = [pieces[i + 1] for i in range(1, len(pieces), 2) if pieces[i] == "START"]
-    for i, book in enumerate(books):
-        credit = _CREDIT.match(book) if len(pieces) > 1 else None
-        last = _LAST_LINE.search(book, max(len(book) - 1000, 0))
-        books[i] = book[credit.end() if credit else 0 : last.start() if last else None]
-    return "\n\n".join(books)
-
-
 def is_conllu(string: str) -> bool:
     return bool(_CONLLU_LINE.search(string[:_SAMPLE]))
 
@@ -125,5 +106,11 @@ def is_tagged(string: str) -> bool:
 
 
 def from_tagged(string: str, tokenised: bool) -> str:
-    words = re.sub(r"/[^\s/]+(?!\S)", "", string)
+    words = re.sub(r"/[^\s/]+(?!\S)", "", without_doubled_stops(string))
     return words if tokenised else words.replace("``", '"').replace("''", '"')
+
+
+def without_doubled_stops(text: str) -> str:
+    """NLTK's copy of the Brown corpus writes every ; ? and ! twice. Other tagged text stays as it is."""
+    single, doubled = re.subn(r"(?<!\S)([;?!:]/\.\S*) \1(?!\S)", r"\1", text)
+    return single if doubled == len(re.findall(r"(?<!\S)[;?!:]/\.", single)) else text

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
+
+import xxhash
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
@@ -13,6 +15,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.text import layout
 from lmexplorer.text.options import Reading
 from lmexplorer.text.readers import markup, tables, unpack
+from lmexplorer.text.readers.gutenberg import without_gutenberg
 from lmexplorer.text.readers.unpack import Member
 from lmexplorer.text.text import Document, Text
 from lmexplorer.text.tokenize import tokenize_documents
@@ -42,6 +45,38 @@ class Reader:
     categories: dict[str, None] = field(default_factory=dict)
     column: str | None = None
     bytes_read: int = 0
+    file_encodings: dict[str, str] = field(default_factory=dict)
+    """The encodings of single files of an archive, where the catalogue knows them."""
+    held_out: dict[int, set[int]] = field(default_factory=dict)
+    """The hashes of the dev and test files, by their size."""
+
+    def hold_out(self, path: PathLike) -> None:
+        """Leave these files out of what is read. They are known by their bytes, so links and copies go too."""
+        with ExitStack() as opened:
+            for member in unpack.members(path, opened):
+                if member.size and not member.is_media:
+                    self.held_out.setdefault(member.size, set()).add(_hash(member))
+
+    def _is_held_out(self, member: Member) -> bool:
+        return member.size in self.held_out and _hash(member) in self.held_out[member.size]
+
+    def _texts(self, members: list[Member]) -> list[Member]:
+        """The members that may be text to learn from. A notice names the others."""
+        left_out: dict[str, list[str]] = {}
+        texts = []
+        for member in members:
+            if member.is_media or _ABOUT.search(member.name):
+                left_out.setdefault("not part of the text", []).append(member.name)
+            elif member.is_model():
+                left_out.setdefault("a model or project", []).append(member.name)
+            elif self._is_held_out(member):
+                left_out.setdefault("dev or test text", []).append(member.name)
+            else:
+                texts.append(member)
+        for reason, names in left_out.items():
+            more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+            self.notice(f"Left out as {reason}: {', '.join(names[:5])}{more}.")
+        return texts
 
     def notice(self, message: str) -> None:
         if message not in self.notices:
@@ -50,7 +85,8 @@ class Reader:
 
     def read(self, paths: Iterable[PathLike]) -> list[Document]:
         """The documents of the chosen categories."""
-        return self.choose(document for path in paths for document in self._path(path))
+        paths = list(paths)
+        return self.choose(document for path in paths for document in self._path(path, len(paths) == 1))
 
     def choose(self, documents: Iterable[Document]) -> list[Document]:
         found = list(documents)
@@ -84,7 +120,7 @@ class Reader:
         if (tags or not tokenised) and markup.is_tagged(string):
             self.notice("The tags were taken off the words.")
             return Document(name, markup.from_tagged(string, tokenised), lined=True)
-        if len(book := markup.without_gutenberg(string)) < len(string):
+        if len(book := without_gutenberg(string)) < len(string):
             self.notice("Project Gutenberg's header and licence were left out.")
         return Document(name, book)
 
@@ -92,25 +128,32 @@ class Reader:
         chosen = self.reading.categories
         return not chosen or not set(map(_key, chosen)).isdisjoint(map(_key, _categories(label)))
 
-    def _path(self, path: PathLike) -> Iterator[Document]:
+    def _path(self, path: PathLike, alone: bool) -> Iterator[Document]:
         with ExitStack() as opened:
             members = unpack.members(path, opened)
+            indexes = [member for member in members if member.name.endswith("cats.txt")]
+            if unpack.is_collection(path):
+                members = self._texts(members)
+            elif Path(path).is_file() and members[0].is_model():
+                if alone:
+                    raise UserError(f"{path} is a model or a project, not a text.")
+                self.notice(f"Left out as a model or project: {Path(path).name}.")
+                return
+            elif not alone and self._is_held_out(members[0]):
+                self.notice(f"Left out as dev or test text: {Path(path).name}.")
+                return
             size = sum(member.size for member in members)
             unpack.check_size(self.bytes_read + size, str(path))
             require_memory(_MEMORY_PER_BYTE[self.reading.tokens] * size, f"Reading {path}")
             if unpack.is_collection(path):
-                yield from self._collection(members, str(path))
+                yield from self._collection(members, indexes, str(path))
             else:
                 self.monitor.progress(0, "Reading the text")
                 yield from self._file(members[0], self._bytes(members[0]), alone=True)
 
-    def _collection(self, members: list[Member], name: str) -> Iterator[Document]:
-        about = [member for member in members if _ABOUT.search(member.name)]
-        members = [member for member in members if not _ABOUT.search(member.name)]
+    def _collection(self, members: list[Member], about: list[Member], name: str) -> Iterator[Document]:
         if not members:
-            raise UserError(f"{name} holds no text files.")
-        if about:
-            self.notice(f"Left out as not part of the text: {', '.join(member.name for member in about)}.")
+            raise UserError(f"{name} holds no text files to read.")
         labels = _labels(members, about)
         self.categories |= {category: None for label in labels for category in _categories(label)}
         failures, any_read = [], False
@@ -157,10 +200,14 @@ class Reader:
             return [self.plain(shown, markup.from_word(data, name))]
         if suffix == ".pdf":
             return [self.plain(shown, markup.from_pdf(data, name, _SAMPLE_PAGES if self.sample else None))]
-        encoding = self.reading.encoding or unpack.find_encoding(data, name)
+        encoding = self.reading.encoding or self.file_encodings.get(name) or unpack.find_encoding(data, name)
         string = unpack.decode(data, name, encoding)
         self.encodings[encoding] = None
-        if not (self.reading.encoding or encoding.lower().startswith(("utf", "ascii"))):
+        if not (
+            self.reading.encoding
+            or name in self.file_encodings
+            or encoding.lower().startswith(("utf", "ascii"))
+        ):
             self.notice(f"Text that is not valid UTF-8 was read as {encoding}. Check its accents.")
         if suffix in tables.SUFFIXES or (self.reading.column and alone):
             return self._rows(tables.parse_table(string, name, self.reading.column), shown)
@@ -183,6 +230,10 @@ class Reader:
             for number, row in enumerate(table.rows, 1)
             if row[texts]
         ]
+
+
+def _hash(member: Member) -> int:
+    return xxhash.xxh3_128_intdigest(member.read())
 
 
 def _whole_lines(data: bytes) -> bytes:

@@ -23,6 +23,11 @@ MAX_FILES = 200_000
 _COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
 _ARCHIVE = re.compile(r"\.(zip|tgz|tar(\.(gz|bz2|xz))?)$", re.IGNORECASE)
 _SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|__MACOSX/|~\$|Thumbs\.db$|desktop\.ini$)")
+_MEDIA = re.compile(
+    r"\.(png|jpe?g|gif|webp|heic|bmp|tiff?|svg|ico|mp[34]|m4a|opus|ogg|wav|mov|webm|woff2?|ttf|vcf)$", re.I
+)
+_ARPA = re.compile(rb"^\\data\\\s+ngram +1 *=", re.MULTILINE)
+_HEAD_BYTES = 1 << 14
 _PIECE = 1 << 23
 _FEW_LINES = 500
 
@@ -52,6 +57,21 @@ class Member:
             while piece := stream.read(min(_PIECE, most + 1 - data.tell())):
                 data.write(piece)
         return data.getvalue()
+
+    @property
+    def is_media(self) -> bool:
+        """Whether it is a picture, a recording or the like, by its name."""
+        return bool(_MEDIA.search(self.name))
+
+    def is_model(self) -> bool:
+        """Whether it is a saved model, a project or an ARPA file, by its name or by how it begins."""
+        if self.suffix in (".lmx", ".lmxp", ".arpa"):
+            return True
+        try:
+            head = self.read(_HEAD_BYTES)
+        except UserError:
+            return False
+        return head.startswith(b"\x89LMX") or bool(_ARPA.search(head))
 
 
 @contextmanager
@@ -93,6 +113,19 @@ def members(path: PathLike, opened: ExitStack) -> list[Member]:
             if len(found) > MAX_FILES:
                 raise UserError(f"{path} has too many files: a corpus may have {MAX_FILES:,}.")
     return sorted(found, key=lambda member: _natural_order(member.name))
+
+
+def files_read(*paths: PathLike | None) -> list[Path]:
+    """The files on disk that reading these paths as text would use, so that nothing overwrites them."""
+    found = []
+    for path in (Path(path) for path in paths if path):
+        if not path.is_dir():
+            found.append(path)
+            continue
+        with ExitStack() as opened:
+            texts = (member for member in members(path, opened) if not (member.is_media or member.is_model()))
+            found += [path / member.name for member in texts]
+    return found
 
 
 def _natural_order(name: str) -> str:
