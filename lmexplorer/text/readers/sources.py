@@ -51,7 +51,7 @@ class Reader:
     """The hashes of the dev and test files, by their size."""
 
     def hold_out(self, path: PathLike) -> None:
-        """Leave these files out of what is read. They are known by their bytes, so links and copies go too."""
+        """Leave these files out of what is read. They are known by their bytes: links and copies go too."""
         with ExitStack() as opened:
             for member in unpack.members(path, opened):
                 if member.size and not member.is_media:
