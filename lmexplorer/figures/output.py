@@ -4,6 +4,7 @@ from typing import Any
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
+from lmexplorer.core.monitor import SILENT
 from lmexplorer.figures.export import export, picture
 from lmexplorer.figures.page import PRESETS, Page
 from lmexplorer.figures.spec import Column, Figure, Table
@@ -15,7 +16,7 @@ _ROWS_SHOWN = 30
 
 class FigureOutput:
     def save(self, figure: Figure, path: PathLike, options: dict[str, Any]) -> None:
-        export(figure, path, _page(**options))
+        export(_whole(figure), path, _page(**options))
 
     def svg(self, figure: Figure) -> str | None:
         if isinstance(figure, Table):
@@ -30,16 +31,20 @@ class FigureOutput:
         return as_plain_text(data_of(figure), _ROWS_SHOWN)
 
     def table(self, figure: Figure) -> Table:
-        return data_of(figure)
+        return data_of(_whole(figure))
 
     def data_frame(self, figure: Figure) -> Any:
         try:
             import pandas  # type: ignore[import-untyped, import-not-found, unused-ignore]
         except ImportError:
             raise UserError("to_pandas() needs pandas: install it with `pip install pandas`.") from None
-        table = data_of(figure)
+        table = self.table(figure)
         named = zip(table.names, table.columns, strict=True)
         return pandas.DataFrame({name: _values(table, column) for name, column in named})
+
+
+def _whole(figure: Figure) -> Figure:
+    return figure.whole(monitor=SILENT) if figure.whole else figure
 
 
 def _page(size: str | None = None, **options: Any) -> Page:

@@ -9,7 +9,7 @@ from lmexplorer.core.store import Record
 from lmexplorer.figures import spec
 
 _PARTS: dict[str, Any] = {name: part for name, part in vars(spec).items() if is_dataclass(part)}
-_ON_SCREEN_ONLY = ("key", "keys", "tip", "tips")
+_ON_SCREEN_ONLY = ("key", "keys", "tip", "tips", "whole")
 
 
 def figure_record(figure: spec.Figure) -> Record:

@@ -7,7 +7,7 @@ is clicked, and an item whose key is None cannot be clicked. A `style` is explai
 
 import math
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, ClassVar, Literal, Protocol
 
@@ -50,6 +50,11 @@ class Figure:
     """A quiet line under the title, on screen and in exports."""
     caption: str = ""
     """Corpus, split, conventions and settings: under an export, and the title's tooltip on screen."""
+    data: "Table | None" = None
+    """The numbers to export, where those that are drawn would not be what the title promises."""
+    whole: "Callable[..., Figure] | None" = None
+    """Set on a figure that shows only a part, such as one page of a text. An export calls it, with the
+    keyword `monitor`, for all of it. It goes to a worker, so it must be a `partial` of a plain function."""
 
     def save(self, path: PathLike, **options: Any) -> None:
         """Write a .png, .svg or .pdf picture, or the numbers as .csv, .md or .tex.

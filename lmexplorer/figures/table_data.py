@@ -1,6 +1,7 @@
 """The numbers behind any figure, as a table."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -25,6 +26,8 @@ from lmexplorer.figures.spec import (
 
 def data_of(figure: Figure) -> Table:
     match figure:
+        case Figure(data=Table() as given):
+            return replace(given, title=figure.title, caption=figure.caption)
         case Table():
             return figure
         case Plot() if all(isinstance(series, Bars) for series in figure.series):
@@ -44,14 +47,17 @@ def data_of(figure: Figure) -> Table:
         case Passage():
             kept = [index for index, token in enumerate(figure.tokens) if token != "\n"]
             kept = sorted(set(kept) - set(figure.given))
+            lines = 1 + np.cumsum([token == "\n" for token in figure.tokens], dtype=int)
             columns = [
                 Column("Token", [figure.tokens[index] for index in kept]),
                 Column(figure.label or "Value", [figure.values[index] for index in kept], figure.format),
+                Column("Line", lines[kept], "count"),
             ]
         case _:
             assert isinstance(figure, Panels)
             named = [
-                (part.title or str(number), data_of(part)) for number, part in enumerate(figure.figures, 1)
+                (part.title or part.subtitle or str(number), data_of(part))
+                for number, part in enumerate(figure.figures, 1)
             ]
             columns = _joined("Panel", named)
     return Table(columns, title=figure.title, subtitle=figure.subtitle, caption=figure.caption)

@@ -1,6 +1,7 @@
 """A part of the corpus as a given model reads it."""
 
 from lmexplorer.core.arrays import Ints
+from lmexplorer.core.errors import UserError
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.splits import Part
 from lmexplorer.text.text import look_up
@@ -22,3 +23,8 @@ def ids_for(corpus: Corpus, part: str, vocabulary: Vocabulary) -> Ints:
         return corpus.ids(part)
     source = corpus.parts[part]
     return by_spelling(vocabulary, source) if same_units(vocabulary, source) else corpus.train[:0]
+
+
+def require_part(corpus: Corpus, part: str) -> None:
+    if not len(corpus.ids(part)):
+        raise UserError(f"This corpus has no {part} part.")

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from lmexplorer.core.arrays import Ints
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import Model
 from lmexplorer.models.working import Working
+from lmexplorer.text.text import START
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,23 @@ class Occurrences:
     """The key of a drawn count: a click opens the concordance of these ids in the training text."""
 
     ngram: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class NgramKeys(Sequence[Any]):
+    """Keys for millions of n-grams, each made on demand: its lines, or with a `named_model` its working."""
+
+    ids: Ints
+    named_model: NamedModel | None = None
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    def __getitem__(self, row: Any) -> Any:
+        *history, word = self.ids[row].tolist()
+        if self.named_model:
+            return Probability(self.named_model, [i for i in history if i != START], word)
+        return Occurrences((*history, word))
 
 
 def kind_label(model_type: type[Model], settings: Settings) -> str:

@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
 from lmexplorer.figures.drawing.sheet import Text
-from lmexplorer.topics.markov.graph_figure import StateKey, Transition
+from lmexplorer.topics.markov.graph_figure import StateKey, TransitionKey
 from tests.gui.driver import LEFT
 from tests.helpers import TOY, corpus_of, random_text
 
@@ -60,7 +60,7 @@ def test_exploring_a_chain(app, tmp_path):
 
     explained = []
     app.window.services.explain.connect(explained.append)
-    app.click_key(lambda key: isinstance(key, Transition), page.matrix)
+    app.click_key(lambda key: isinstance(key, TransitionKey), page.matrix)
     (arc,) = (arc for arc in app.figure.arcs if arc.highlighted)
     assert page.matrix.figure().highlighted == [(arc.source, arc.target)]
     assert explained[0].working().probability == pytest.approx(arc.probability)

@@ -25,7 +25,7 @@ class ConcordanceWindow(QDialog):
 
     def look_up(self, key: Occurrences | str) -> None:
         """A word is looked up by its spelling, so it need not be in the vocabulary."""
-        from lmexplorer.topics.corpus.figures import Search, lines
+        from lmexplorer.topics.corpus.concordance_figure import Search, lines
 
         if corpus := self.services.session.corpus:
             self.canvas.show_progress("Searching…")

@@ -63,13 +63,18 @@ def sizes(corpus: Corpus) -> list[PartSize]:
     ]
 
 
-def zipf(corpus: Corpus) -> Zipf:
+def words_by_rank(corpus: Corpus) -> tuple[list[str], Ints]:
+    """Every word of the training text, the commonest first, and the count of each."""
     counts = _word_counts(corpus.parts["train"])
-    order = np.argsort(-counts, kind="stable")
-    ranks = _log_spaced(int(np.count_nonzero(counts)))
-    shown = order[ranks - 1]
-    slope, fitted = _power_law(ranks, counts[shown])
-    return Zipf(ranks, counts[shown], [corpus.text.types[i] for i in shown.tolist()], -slope, fitted)
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+    return [corpus.text.types[i] for i in order.tolist()], counts[order]
+
+
+def zipf(corpus: Corpus) -> Zipf:
+    words, counts = words_by_rank(corpus)
+    ranks = _log_spaced(len(words))
+    slope, fitted = _power_law(ranks, counts[ranks - 1])
+    return Zipf(ranks, counts[ranks - 1], [words[rank - 1] for rank in ranks.tolist()], -slope, fitted)
 
 
 def growth(corpus: Corpus) -> Growth:

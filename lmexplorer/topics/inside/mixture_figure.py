@@ -11,7 +11,7 @@ from lmexplorer.models.base import likeliest
 from lmexplorer.models.mixture import Mixture
 from lmexplorer.topics.inside.mixing import Blend
 from lmexplorer.topics.named_model import NamedModel, NextToken, Probability, caption
-from lmexplorer.topics.next_word.distribution_figure import quoted
+from lmexplorer.topics.titles import quoted
 
 _WORDS = 8
 Look = tuple[str, int]

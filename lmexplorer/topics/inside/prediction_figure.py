@@ -19,7 +19,7 @@ from lmexplorer.text.text import UNK
 from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.inside.neural import influences
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
-from lmexplorer.topics.next_word.distribution_figure import quoted
+from lmexplorer.topics.titles import quoted
 
 _RIVALS = 7
 _MOST_BARS = 10  # with more, a small window has no room for their names

@@ -17,7 +17,7 @@ _FEW_STATES = 24
 _ROOT_TOKENS = 3
 
 
-class Step(NamedTuple):
+class Transition(NamedTuple):
     """An arc: in `source`, the chain writes `word` and moves to `target`."""
 
     source: State
@@ -41,8 +41,8 @@ class Chain:
         self.memory = max(min(memory or window, window), 1)
         self.backed_off = self.memory < window
         self.start: State = (START,) if self.ngram and self.vocabulary.conventions.start else ()
-        self._likeliest: dict[State, list[Step]] = {}
-        self._steps: dict[tuple[State, int], Step] = {}
+        self._likeliest: dict[State, list[Transition]] = {}
+        self._steps: dict[tuple[State, int], Transition] = {}
 
     def state(self, context: Ints) -> State:
         """Where the chain is after the beginning of a text."""
@@ -70,7 +70,7 @@ class Chain:
             return self.ngram.distribution_after(state)
         return self.model.distribution(np.array([word for word in state if word != START], np.int32))
 
-    def likeliest(self, state: State) -> list[Step]:
+    def likeliest(self, state: State) -> list[Transition]:
         """The likeliest arcs from a state, the likeliest first."""
         if is_end(state):
             return []
@@ -80,34 +80,34 @@ class Chain:
             self._likeliest[state] = [self._step(state, word, p) for word in words if word != START]
         return self._likeliest[state]
 
-    def step(self, state: State, word: int) -> Step:
+    def step(self, state: State, word: int) -> Transition:
         return self._steps.get((state, word)) or self._step(state, word, self.distribution(state))
 
-    def follow(self, state: State, words: Sequence[int]) -> list[Step]:
+    def follow(self, state: State, words: Sequence[int]) -> list[Transition]:
         """The path that writes `words`, as far as the sentence's end or an arc of probability zero."""
-        path: list[Step] = []
+        path: list[Transition] = []
         for word in words:
             path.append(self.step(state, word))
             if is_end(state := path[-1].target) or not path[-1].probability:
                 break
         return path
 
-    def greedy(self, length: int) -> list[Step]:
+    def greedy(self, length: int) -> list[Transition]:
         """The path from the start that always takes the likeliest arc."""
-        path, state = list[Step](), self.start
+        path, state = list[Transition](), self.start
         while len(path) < length and (arcs := self.likeliest(state)):
             path.append(arcs[0])
             state = arcs[0].target
         return path
 
-    def draw(self, state: State, rng: np.random.Generator) -> Step:
+    def draw(self, state: State, rng: np.random.Generator) -> Transition:
         """One step of a random walk."""
         p = self.distribution(state := self.resumed(state))
         return self._step(state, int(rng.choice(len(p), p=p / p.sum())), p)
 
-    def between(self, states: Sequence[State]) -> dict[tuple[int, int], Step]:
+    def between(self, states: Sequence[State]) -> dict[tuple[int, int], Transition]:
         """Every arc there can be from one of these states to another, by their places in the list."""
-        arcs: dict[tuple[int, int], Step] = {}
+        arcs: dict[tuple[int, int], Transition] = {}
         for row, source in enumerate(states):
             words = {
                 (row, column): target[-1]
@@ -156,11 +156,13 @@ class Chain:
     def _history(self, state: State) -> State:
         return state if self.model.window else ()
 
-    def _step(self, state: State, word: int, p: Floats) -> Step:
+    def _step(self, state: State, word: int, p: Floats) -> Transition:
         seen = True
         if self.ngram and (history := self._history(state)):
             seen = self.ngram.trie.row((*history, word)) >= 0
         elif self.ngram and self.vocabulary.counts.any():
             seen = bool(self.vocabulary.counts[word])
-        step = self._steps[state, word] = Step(state, word, self.after(state, word), float(p[word]), seen)
+        step = self._steps[state, word] = Transition(
+            state, word, self.after(state, word), float(p[word]), seen
+        )
         return step

@@ -15,11 +15,11 @@ from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.working import Working
 from lmexplorer.text.text import START
 from lmexplorer.text.tokenize import split_tokens
-from lmexplorer.topics.markov.chain import MOST_ARCS, Chain, State, Step, is_end
-from lmexplorer.topics.markov.excerpt import Excerpt, Explorer
+from lmexplorer.topics.markov.chain import MOST_ARCS, Chain, State, Transition, is_end
 from lmexplorer.topics.markov.layout import Places, arrange, extend
+from lmexplorer.topics.markov.subgraph import Subgraph, SubgraphChooser
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
-from lmexplorer.topics.next_word.distribution_figure import quoted
+from lmexplorer.topics.titles import quoted
 
 _LONGEST_SEARCH = 8  # tokens
 _MOST_NAMED, _LONGEST_ROW = 10, 11  # a matrix of more states has letters, and so less room for names
@@ -56,10 +56,10 @@ class GraphOptions(ChainOptions):
 
 
 @dataclass(frozen=True, eq=False)
-class Transition(Probability):
+class TransitionKey(Probability):
     """The key of an arc or of its cell in the matrix."""
 
-    step: Step
+    step: Transition
 
     def working(self) -> Working:
         model = self.named_model.model
@@ -73,18 +73,18 @@ class StateKey:
     state: State
 
 
-def transition(named_model: NamedModel, step: Step) -> Transition:
-    return Transition(named_model, [word for word in step.source if word != START], step.word, step)
+def transition_key(named_model: NamedModel, step: Transition) -> TransitionKey:
+    return TransitionKey(named_model, [word for word in step.source if word != START], step.word, step)
 
 
-def remarks(chain: Chain, excerpt: Excerpt) -> list[str]:
+def remarks(chain: Chain, subgraph: Subgraph) -> list[str]:
     """What a reader must be told about a graph."""
     said = {
         "Not an n-gram model, so its continuations are unrolled as a tree.": chain.ngram is None,
         f"These are the {order_name(chain.memory + 1)}s that it backs off to.": chain.backed_off,
         "The numbers are scores, not probabilities.": not chain.model.normalised,
         "Dashed arcs exist only through smoothing.": any(
-            step.probability and not step.seen for step in excerpt.arcs.values()
+            step.probability and not step.seen for step in subgraph.arcs.values()
         ),
     }
     return [remark for remark, applies in said.items() if applies]
@@ -100,19 +100,19 @@ def window_on(places: Collection[tuple[float, float]]) -> Window:
 def draw(
     named_model: NamedModel,
     chain: Chain,
-    excerpt: Excerpt,
+    subgraph: Subgraph,
     places: Places,
     current: State | None,
-    path: Sequence[Step] = (),
+    path: Sequence[Transition] = (),
     clickable: bool = False,
 ) -> Graph:
-    """An excerpt, with `path` lit."""
-    index, lit = {state: i for i, state in enumerate(excerpt.depths)}, {step.target for step in path}
+    """A subgraph, with `path` lit."""
+    index, lit = {state: i for i, state in enumerate(subgraph.depths)}, {step.target for step in path}
     lit |= {step.source for step in path}
-    names = {state: chain.name(state, root=depth == 0) for state, depth in excerpt.depths.items()}
+    names = {state: chain.name(state, root=depth == 0) for state, depth in subgraph.depths.items()}
 
     def node(state: State) -> Node:
-        end, opened, hidden = is_end(state), state in excerpt.opened, excerpt.hidden(state)
+        end, opened, hidden = is_end(state), state in subgraph.opened, subgraph.hidden(state)
         weighed = chain.model.normalised and not end
         tip = [names[state], f"Arcs that are not drawn hold {formats.percent(hidden)}" * weighed]
         tip.append(f"Click to {'collapse' if opened else 'expand'}" * (clickable and not end))
@@ -128,7 +128,7 @@ def draw(
             tip="\n".join(filter(None, tip)),
         )
 
-    likeliest = max((step.probability for step in excerpt.arcs.values()), default=0) or 1
+    likeliest = max((step.probability for step in subgraph.arcs.values()), default=0) or 1
     arcs = [
         Arc(
             index[step.source],
@@ -137,22 +137,22 @@ def draw(
             width=(step.probability / likeliest) ** 0.5,
             dashed=not step.seen,
             highlighted=step in path,
-            key=transition(named_model, step),
+            key=transition_key(named_model, step),
             tip=describe(chain, step),
         )
-        for step in excerpt.arcs.values()
+        for step in subgraph.arcs.values()
     ]
     return Graph(
         [node(state) for state in index],
         arcs,
         style=named_model.style,
         window=window_on(places.values()),
-        subtitle=" ".join([f"{named_model.label}.", *remarks(chain, excerpt)]),
+        subtitle=" ".join([f"{named_model.label}.", *remarks(chain, subgraph)]),
         caption=caption([named_model]),
     )
 
 
-def describe(chain: Chain, step: Step) -> str:
+def describe(chain: Chain, step: Transition) -> str:
     given = f"{chain.vocabulary.words[step.word]} | {chain.name(step.source, root=True)}"
     value = f"{'P' if chain.model.normalised else 'S'}({given}) = {formats.probability(step.probability)}"
     return (
@@ -170,10 +170,10 @@ def explore(
     monitor: Monitor = SILENT,
 ) -> tuple[Graph, HeatMap]:
     """The graph around a context, and its matrix. States that have `places` keep them."""
-    vocabulary, explorer = chain.vocabulary, Explorer(chain, options.top, options.threshold)
+    vocabulary, chooser = chain.vocabulary, SubgraphChooser(chain, options.top, options.threshold)
     root = chain.state(vocabulary.context(context))
-    excerpt = explorer.around(root, options.states, toggled)
-    places = extend(excerpt, places) if places else arrange(excerpt)
+    subgraph = chooser.around(root, options.states, toggled)
+    places = extend(subgraph, places) if places else arrange(subgraph)
 
     tokens = split_tokens(options.find.strip(), vocabulary.reading)[:_LONGEST_SEARCH]
     sought, path, found, notice = vocabulary.ids(tokens).tolist(), [], [], ""
@@ -181,13 +181,13 @@ def explore(
         notice = f" “{unknown[0]}” is not in the vocabulary."
     elif sought:
         kept = None if chain.ngram else -len(sought)
-        found = [state for state in excerpt.depths if _holds(state[kept:], sought)]
+        found = [state for state in subgraph.depths if _holds(state[kept:], sought)]
         if not found:
             path = chain.follow(root, sought)
-            excerpt = explorer.around(root, options.states, toggled, path)
-            places = extend(excerpt, places)
+            subgraph = chooser.around(root, options.states, toggled, path)
+            places = extend(subgraph, places)
 
-    graph = draw(named_model, chain, excerpt, places, root, path, clickable=True)
+    graph = draw(named_model, chain, subgraph, places, root, path, clickable=True)
     shape = "The Markov chain" if chain.ngram else "The tree of continuations"
     graph = replace(
         graph,
@@ -219,7 +219,7 @@ def _matrix(named_model: NamedModel, chain: Chain, graph: Graph) -> HeatMap:
         limits=(0.001, 1),
         format="probability",
         texts=[[formats.probability(step.probability) if step else "" for step in row] for row in cells],
-        keys=[[step and transition(named_model, step) for step in row] for row in cells],
+        keys=[[step and transition_key(named_model, step) for step in row] for row in cells],
         tips=[[describe(chain, step) if step else "" for step in row] for row in cells],
         title="Transition matrix",
         subtitle="From a row's state to a column's.",
@@ -227,7 +227,7 @@ def _matrix(named_model: NamedModel, chain: Chain, graph: Graph) -> HeatMap:
     )
 
 
-def linked(graph: Graph, matrix: HeatMap, step: Step | None) -> tuple[Graph, HeatMap]:
+def linked(graph: Graph, matrix: HeatMap, step: Transition | None) -> tuple[Graph, HeatMap]:
     """Both with one arc lit. The graph gains it if it was hidden."""
     index = {node.key.state: i for i, node in enumerate(graph.nodes)}
     if step is None or step.source not in index or step.target not in index:

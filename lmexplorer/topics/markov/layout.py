@@ -6,7 +6,7 @@ from random import Random
 from statistics import fmean
 
 from lmexplorer.topics.markov.chain import State, is_end
-from lmexplorer.topics.markov.excerpt import Excerpt
+from lmexplorer.topics.markov.subgraph import Subgraph
 
 Places = dict[State, tuple[float, float]]
 Link = tuple[State, State, float]
@@ -17,11 +17,11 @@ _ROOMY = 7  # rows, beyond which a picture is no taller than its tallest column
 _WIDEST = 7  # columns
 
 
-def arrange(excerpt: Excerpt, spine: Sequence[State] = ()) -> Places:
+def arrange(subgraph: Subgraph, spine: Sequence[State] = ()) -> Places:
     """A column for each step from the first state, with the `spine` in a straight line."""
-    depths = _columns(excerpt)
+    depths = _columns(subgraph)
     columns = [[state for state in depths if depths[state] == depth] for depth in sorted({*depths.values()})]
-    steps = (step for step in excerpt.arcs.values() if depths[step.source] < depths[step.target])
+    steps = (step for step in subgraph.arcs.values() if depths[step.source] < depths[step.target])
     links = [(step.source, step.target, step.probability + _LEAST_PULL) for step in steps]
     y, rng = _heights(columns, links), Random(0)
     if not spine and _crossings(links, depths, y):
@@ -37,13 +37,13 @@ def arrange(excerpt: Excerpt, spine: Sequence[State] = ()) -> Places:
     return _folded(columns, y)
 
 
-def extend(excerpt: Excerpt, places: Places) -> Places:
+def extend(subgraph: Subgraph, places: Places) -> Places:
     """Leave every placed state where it is, and put each new one in free room after its source."""
-    places = {state: place for state, place in places.items() if state in excerpt.depths}
-    for source in excerpt.depths:
+    places = {state: place for state, place in places.items() if state in subgraph.depths}
+    for source in subgraph.depths:
         if source not in places:
             places[source] = _free(places, 0, 0)
-        targets = (step.target for step in excerpt.arcs.values() if step.source == source)
+        targets = (step.target for step in subgraph.arcs.values() if step.source == source)
         new, (x, y) = [target for target in targets if target not in places], places[source]
         taken = dict(places)
         for target in new:
@@ -87,10 +87,10 @@ def _free(places: Places, x: float, y: float) -> tuple[float, float]:
     return x, next(row for row in rows if all(abs(row - other) > 0.99 for other in near))
 
 
-def _columns(excerpt: Excerpt) -> dict[State, int]:
+def _columns(subgraph: Subgraph) -> dict[State, int]:
     """By depth, but a chain's one end state goes after all that leads to it."""
-    depths = dict(excerpt.depths)
-    for step in excerpt.arcs.values():
+    depths = dict(subgraph.depths)
+    for step in subgraph.arcs.values():
         if is_end(step.target):
             depths[step.target] = max(depths[step.target], depths[step.source] + 1)
     return depths

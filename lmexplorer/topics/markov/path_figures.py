@@ -13,10 +13,10 @@ from lmexplorer.figures.spec import Graph, Passage
 from lmexplorer.text.text import END, SYMBOLS, UNK
 from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.text.typed import join
-from lmexplorer.topics.markov.chain import MOST_ARCS, Chain, State, Step
-from lmexplorer.topics.markov.excerpt import Explorer
-from lmexplorer.topics.markov.graph_figure import ChainOptions, describe, draw, transition
+from lmexplorer.topics.markov.chain import MOST_ARCS, Chain, State, Transition
+from lmexplorer.topics.markov.graph_figure import ChainOptions, describe, draw, transition_key
 from lmexplorer.topics.markov.layout import arrange, extend
+from lmexplorer.topics.markov.subgraph import SubgraphChooser
 from lmexplorer.topics.named_model import NamedModel
 
 _LONGEST_SENTENCE, _LONGEST_DRAWN, _LONGEST_WITH_RIVALS, _MOST_FACTORS = 200, 41, 13, 14
@@ -25,7 +25,7 @@ _TRAIL, _REMEMBERED = 3, 28
 
 
 @dataclass(frozen=True)
-class SentenceOptions(ChainOptions):
+class SentencePathOptions(ChainOptions):
     sentence: str = setting("", "A sentence to follow through the chain.")
 
 
@@ -39,17 +39,17 @@ class WalkOptions(ChainOptions):
 
 
 def _on_whole(
-    named_model: NamedModel, explorer: Explorer, path: Sequence[Step], current: State | None
+    named_model: NamedModel, chooser: SubgraphChooser, path: Sequence[Transition], current: State | None
 ) -> Graph:
     """A small chain stays as it is, whatever path is lit on it."""
-    chain = explorer.chain
-    places = arrange(explorer.around(chain.start, 0))
-    excerpt = explorer.around(chain.start, 0, path=path)
-    excerpt.opened |= {step.source for step in path}
-    return draw(named_model, chain, excerpt, extend(excerpt, places), current, path)
+    chain = chooser.chain
+    places = arrange(chooser.around(chain.start, 0))
+    subgraph = chooser.around(chain.start, 0, path=path)
+    subgraph.opened |= {step.source for step in path}
+    return draw(named_model, chain, subgraph, extend(subgraph, places), current, path)
 
 
-def _product(path: Sequence[Step]) -> str:
+def _product(path: Sequence[Transition]) -> str:
     factors = [formats.probability(step.probability) for step in path]
     if len(factors) > _MOST_FACTORS:
         factors[_MOST_FACTORS - 2 : -1] = ["…"]
@@ -63,10 +63,10 @@ def _product(path: Sequence[Step]) -> str:
 
 
 def sentence_path(
-    named_model: NamedModel, chain: Chain, options: SentenceOptions, monitor: Monitor = SILENT
+    named_model: NamedModel, chain: Chain, options: SentencePathOptions, monitor: Monitor = SILENT
 ) -> Graph:
     """The path of a sentence, or with none typed the path of likeliest arcs."""
-    vocabulary, explorer = chain.vocabulary, Explorer(chain, options.top, options.threshold)
+    vocabulary, chooser = chain.vocabulary, SubgraphChooser(chain, options.top, options.threshold)
     words = [*vocabulary.context(options.sentence).tolist(), END]
     words, later = words[: words.index(END)], words[words.index(END) + 1 : -1]
     notes = ["Only the first sentence is followed."] if later else []
@@ -92,20 +92,20 @@ def sentence_path(
     drawn, stuck = path[:_LONGEST_DRAWN], None if last.probability else last.source
     notes += [f"The first {len(drawn)} arcs are drawn."] * (len(drawn) < len(path))
     if chain.whole():
-        graph = _on_whole(named_model, explorer, drawn, stuck)
+        graph = _on_whole(named_model, chooser, drawn, stuck)
     else:
         rivals = 0 if len(path) > _LONGEST_WITH_RIVALS else 1 if len(path) > 6 else 2
-        excerpt = explorer.along(chain.start, drawn, options.top - 1 if options.top else rivals)
-        places = arrange(excerpt, [chain.start, *(step.target for step in drawn)])
-        for step in [*excerpt.arcs.values()]:
+        subgraph = chooser.along(chain.start, drawn, options.top - 1 if options.top else rivals)
+        places = arrange(subgraph, [chain.start, *(step.target for step in drawn)])
+        for step in [*subgraph.arcs.values()]:
             # Where the path turns back, the arcs that it passed over would cross it.
             if (
                 step not in drawn
                 and step.source != step.target
                 and places[step.source][0] == places[step.target][0]
             ):
-                excerpt.drop(step)
-        graph = draw(named_model, chain, excerpt, places, stuck, drawn)
+                subgraph.drop(step)
+        graph = draw(named_model, chain, subgraph, places, stuck, drawn)
     return replace(graph, title=title, subtitle=f"{_product(path)}\n{' '.join([graph.subtitle, *notes])}")
 
 
@@ -114,10 +114,10 @@ def random_walk(
     chain: Chain,
     context: str,
     options: WalkOptions,
-    walk: Sequence[Step],
+    walk: Sequence[Transition],
     length: int,
     monitor: Monitor = SILENT,
-) -> tuple[list[Step], Graph, Passage]:
+) -> tuple[list[Transition], Graph, Passage]:
     """Go on with a walk from the context until it has `length` steps, and show where it is."""
     walk, vocabulary = list(walk), chain.vocabulary
     here = walk[-1].target if walk else chain.state(vocabulary.context(context))
@@ -128,18 +128,18 @@ def random_walk(
     ends = [i for i, step in enumerate(recent[:-1]) if step.word == END]
     sentence = recent[ends[-1] + 1 :] if ends else recent
 
-    explorer = Explorer(chain, options.top, options.threshold)
+    chooser = SubgraphChooser(chain, options.top, options.threshold)
     if chain.whole():
         trail = sentence[-2 * _TRAIL :]
-        graph = _on_whole(named_model, explorer, trail, here)
+        graph = _on_whole(named_model, chooser, trail, here)
         if not walk and here not in chain.whole():
-            excerpt = explorer.around(here, 0)
-            graph = draw(named_model, chain, excerpt, arrange(excerpt), here)
+            subgraph = chooser.around(here, 0)
+            graph = draw(named_model, chain, subgraph, arrange(subgraph), here)
     else:
         trail = sentence[-_TRAIL:]
-        excerpt = explorer.along(here, trail, (options.top or 3) - 1, ahead=True)
-        places = arrange(excerpt, [*(step.source for step in trail), here])
-        graph = draw(named_model, chain, excerpt, places, here, trail)
+        subgraph = chooser.along(here, trail, (options.top or 3) - 1, ahead=True)
+        places = arrange(subgraph, [*(step.source for step in trail), here])
+        graph = draw(named_model, chain, subgraph, places, here, trail)
         # The same frame at every step, so that the walker holds still and the chain goes by.
         reach = max(1.0, *(abs(y) for _, y in places.values()))
         graph = replace(graph, window=(0, -reach, _TRAIL + 1, reach))
@@ -149,7 +149,7 @@ def random_walk(
         label="Surprisal (bits)",
         limits=(0, 16),
         spaced=vocabulary.reading.tokens != "characters",
-        keys=[transition(named_model, step) for step in recent],
+        keys=[transition_key(named_model, step) for step in recent],
         tips=[describe(chain, step) for step in recent],
         caption=graph.caption,
     )

@@ -10,9 +10,9 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Bars, Column, Plot, Table
 from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.named_model import NamedModel, NextToken, Probability, caption
-from lmexplorer.topics.next_word.forecast import Forecast, forecasts
+from lmexplorer.topics.next_word.forecast import WordProbabilities, forecasts
+from lmexplorer.topics.titles import quoted
 
-_LONGEST_TITLE = 60
 _ROOM_FOR_BARS = 30
 
 
@@ -29,26 +29,17 @@ class NextWordOptions(Settings):
     log: bool = setting(False, "A logarithmic axis shows small probabilities.", label="Log scale")
 
 
-def quoted(context: str) -> str:
-    """A context as titles name it."""
-    context = " ".join(context.split())
-    if not context:
-        return "the start of a sentence"
-    return f"“{context}”" if len(context) <= _LONGEST_TITLE else f"“…{context[-_LONGEST_TITLE:]}”"
-
-
-def _bars(named_model: NamedModel, words: list[str], forecast: Forecast) -> Bars:
+def _bars(named_model: NamedModel, words: list[str], expected: WordProbabilities) -> Bars:
     texts, tips, keys = [], [], []
-    for word, i, p, rank in zip(words, forecast.ids, forecast.probabilities, forecast.ranks, strict=True):
+    for word, i, p, rank in zip(words, expected.ids, expected.probabilities, expected.ranks, strict=True):
         known = not np.isnan(p)
         texts.append(formats.probability(p) if known else "not in the vocabulary")
-        tips.append(
-            f"{named_model.label}: {word}\n{texts[-1]}" + f", rank {rank:,}\nClick to see why" * known
-        )
-        keys.append(Probability(named_model, forecast.context, int(i)))
+        tip = f"{named_model.label}: {word}\n{texts[-1]}"
+        tips.append(f"{tip}, rank {rank:,}\nClick to see why" if known else tip)
+        keys.append(Probability(named_model, expected.context, int(i)))
     label = named_model.label + ("" if named_model.model.normalised else " (scores)")
     return Bars(
-        forecast.probabilities, label=label, style=named_model.style, texts=texts, tips=tips, keys=keys
+        expected.probabilities, label=label, style=named_model.style, texts=texts, tips=tips, keys=keys
     )
 
 

@@ -11,7 +11,7 @@ from lmexplorer.topics.labs.entropy.information import entropy
 
 
 @dataclass(frozen=True)
-class Forecast:
+class WordProbabilities:
     """One model's view of the words on show."""
 
     context: Ints
@@ -27,7 +27,7 @@ class Forecast:
 
 def forecasts(
     models: Sequence[Model], context: str, top: int, sought: Sequence[str] = ()
-) -> tuple[list[str], list[Forecast]]:
+) -> tuple[list[str], list[WordProbabilities]]:
     """The `top` words by their mean probability, then any `sought` ones; and each model's view of them."""
     contexts = [model.vocabulary.context(context) for model in models]
     distributions = [model.distribution(ids) for model, ids in zip(models, contexts, strict=True)]
@@ -50,5 +50,5 @@ def forecasts(
         spread = (
             (entropy(p), max(0.0, round(1 - np.nansum(shown), 12))) if model.normalised else (np.nan,) * 2
         )
-        results.append(Forecast(ids, model.vocabulary.ids(words), shown, ranks, *spread))
+        results.append(WordProbabilities(ids, model.vocabulary.ids(words), shown, ranks, *spread))
     return words, results

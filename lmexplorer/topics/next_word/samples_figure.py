@@ -12,8 +12,8 @@ from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END, SPACE, START
 from lmexplorer.topics.corpus_parts import ids_for
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
-from lmexplorer.topics.next_word.distribution_figure import quoted
 from lmexplorer.topics.next_word.sampling import Sampling, copied, sample
+from lmexplorer.topics.titles import quoted
 
 _COPY_LENGTH = {"words": 5, "spaces": 5, "characters": 20}
 _MOST_COLUMNS = 3

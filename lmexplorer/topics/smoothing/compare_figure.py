@@ -17,8 +17,8 @@ from lmexplorer.models.ngram.statistics import has_counts
 from lmexplorer.models.score import Score
 from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability, caption
-from lmexplorer.topics.next_word.distribution_figure import quoted
 from lmexplorer.topics.smoothing.compare import Smoothed, compare
+from lmexplorer.topics.titles import quoted
 
 _MOST_SOUGHT = 10
 

@@ -11,8 +11,7 @@ from lmexplorer.figures.spec import Axis, Column, Line, Mark, Phrases, Plot, Poi
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import SYMBOLS
 from lmexplorer.text.tokenize import split_tokens
-from lmexplorer.topics.corpus.figures import NgramKeys
-from lmexplorer.topics.named_model import Occurrences
+from lmexplorer.topics.named_model import NgramKeys, Occurrences
 from lmexplorer.topics.smoothing.continuation import continuations
 
 

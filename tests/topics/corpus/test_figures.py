@@ -4,8 +4,11 @@ from fnmatch import fnmatchcase
 import pytest
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.topics.corpus import figures
-from lmexplorer.topics.corpus.figures import NgramOptions, PreviewOptions, Search
+from lmexplorer.topics.corpus.concordance_figure import Search, lines
+from lmexplorer.topics.corpus.laws_figure import laws
+from lmexplorer.topics.corpus.ngrams_figure import NgramOptions, ngrams
+from lmexplorer.topics.corpus.overview_figure import overview
+from lmexplorer.topics.corpus.tokens_figure import PreviewOptions, preview
 from tests.helpers import TOY, corpus_of, random_text
 
 
@@ -23,7 +26,7 @@ def test_the_ngram_table_agrees_with_a_plain_search(find):
         for gram, count in counts.items()
         if any(all(map(fnmatchcase, gram[i:], wanted)) for i in range(4 - len(wanted)))
     }
-    table, _ = figures.ngrams(corpus_of(text), NgramOptions(3, find))
+    table, _ = ngrams(corpus_of(text), NgramOptions(3, find))
     assert {gram: int(count) for gram, count, _ in cells(table)} == expected
     assert table.columns[1].values.tolist() == sorted(expected.values(), reverse=True)
     for row in table.row_numbers[:20]:
@@ -34,30 +37,40 @@ def test_the_ngram_table_agrees_with_a_plain_search(find):
 
 def test_a_search_is_read_like_the_text():
     words, letters = corpus_of("Who? The Cat?\nthe cats", "words"), corpus_of("ab ab", "characters")
-    assert [row[0] for row in cells(figures.ngrams(words, NgramOptions(2, "Cat?"))[0])] == ["cat ?"]
-    assert len(cells(figures.ngrams(words, NgramOptions(1, "CAT*"))[0])) == 2
-    assert cells(figures.ngrams(letters, NgramOptions(2, "b "))[0]) == [["b▁", "1", "0.500"]]
+    assert [row[0] for row in cells(ngrams(words, NgramOptions(2, "Cat?"))[0])] == ["cat ?"]
+    assert len(cells(ngrams(words, NgramOptions(1, "CAT*"))[0])) == 2
+    assert cells(ngrams(letters, NgramOptions(2, "b "))[0]) == [["b▁", "1", "0.500"]]
     with pytest.raises(UserError, match="at least 3"):
-        figures.ngrams(words, NgramOptions(2, "a b c"))
+        ngrams(words, NgramOptions(2, "a b c"))
 
 
 def test_a_rare_word_has_its_own_lines_and_not_those_of_every_unknown():
     corpus = corpus_of(TOY, min_count=2)
-    assert cells(figures.lines(corpus, Search("hen"), "")) == [["red", "hen", "runs"]]
-    assert len(cells(figures.lines(corpus, Search("<unk>"), ""))) == 3
-    assert len(cells(figures.lines(corpus, Search(), "<s> red"))) == 2
-    assert figures.lines(corpus, Search("owl"), "").title.startswith("“owl” never occurs")
+    assert cells(lines(corpus, Search("hen"), "")) == [["red", "hen", "runs"]]
+    assert len(cells(lines(corpus, Search("<unk>"), ""))) == 3
+    assert len(cells(lines(corpus, Search(), "<s> red"))) == 2
+    assert lines(corpus, Search("owl"), "").title.startswith("“owl” never occurs")
     for search in (Search(), Search("red", "dev"), Search("runs </s> blue")):
         with pytest.raises(UserError):
-            figures.lines(corpus, search, "")
+            lines(corpus, search, "")
 
 
 def test_the_overview_and_the_preview_show_what_became_unknown():
     corpus = corpus_of(TOY, min_count=2)
-    sizes, unknown = figures.overview(corpus)
+    sizes, unknown = overview(corpus)
     assert cells(sizes) == [["train", "3", "12", "6", "3", "25.0%"]]
     assert sorted(cells(unknown.figures[0])) == [["blue", "1"], ["hen", "1"], ["sleeps", "1"]]
-    last = figures.preview(corpus, PreviewOptions(sentence=99))
+    last = preview(corpus, PreviewOptions(sentence=99))
     assert last.tokens == ("<s>", "red", "hen→<unk>", "runs", "</s>", "\n")
-    bare = figures.preview(corpus_of(TOY, start=False, end=False), PreviewOptions(sentence=3))
+    bare = preview(corpus_of(TOY, start=False, end=False), PreviewOptions(sentence=3))
     assert bare.tokens == ("red", "hen", "runs", "\n")
+
+
+def test_an_exported_concordance_has_every_line():
+    table = lines(corpus_of("red fox\n" * 620), Search("fox"), "")
+    assert (len(table), len(table.to_table())) == (500, 620)
+
+
+def test_the_data_of_zipfs_law_has_every_word():
+    by_rank, _ = laws(corpus_of(" ".join(f"w{i}" for i in range(900)))).figures
+    assert len(set(by_rank.to_table().column("Word"))) == 900

@@ -7,10 +7,10 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.text.text import END, START
 from lmexplorer.topics.labs.entropy.information import entropy
 from lmexplorer.topics.markov.chain import Chain
-from lmexplorer.topics.markov.excerpt import Explorer
 from lmexplorer.topics.markov.layout import arrange, extend
 from lmexplorer.topics.markov.sketch import Sketch
 from lmexplorer.topics.markov.stationary import long_run
+from lmexplorer.topics.markov.subgraph import SubgraphChooser
 from tests.helpers import SAM, TOY, corpus_of, ids_of, random_text, trained
 
 
@@ -90,32 +90,32 @@ def test_the_state_of_a_context_predicts_what_the_model_does(name, typed):
 
 def test_a_small_chain_is_drawn_whole_and_smoothing_adds_only_arcs():
     chain = Chain(trained(corpus_of(TOY), "kneser-ney", order=2))
-    excerpt = Explorer(chain).around(chain.start, 5)
-    assert {chain.name(state) for state in excerpt.depths} == {"<s>", "</s>", *TOY.split()}
-    seen = {(chain.name(s.source), chain.name(s.target)) for s in excerpt.arcs.values() if s.seen}
+    subgraph = SubgraphChooser(chain).around(chain.start, 5)
+    assert {chain.name(state) for state in subgraph.depths} == {"<s>", "</s>", *TOY.split()}
+    seen = {(chain.name(s.source), chain.name(s.target)) for s in subgraph.arcs.values() if s.seen}
     lines = [["<s>", *line.split(), "</s>"] for line in TOY.splitlines()]
     assert seen == {pair for line in lines for pair in pairwise(line)}
-    places = arrange(excerpt)
+    places = arrange(subgraph)
     assert (places[START,][0], places[END,][0]) == (0, 4)
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_expanding_moves_no_state_and_covers_none(seed):
     chain, rng = Chain(trained(corpus_of(random_text(seed)), "kneser-ney")), np.random.default_rng(seed)
-    explorer, toggled = Explorer(chain), []
-    excerpt = explorer.around(chain.start, 14)
-    places = arrange(excerpt)
+    chooser, toggled = SubgraphChooser(chain), []
+    subgraph = chooser.around(chain.start, 14)
+    places = arrange(subgraph)
     assert 8 <= len(places) <= 14
     for _ in range(15):
-        shut = [state for state in excerpt.depths if state not in excerpt.opened]
+        shut = [state for state in subgraph.depths if state not in subgraph.opened]
         toggled.append(shut[rng.integers(len(shut))])
-        excerpt, before = explorer.around(chain.start, 14, toggled), places
-        places = extend(excerpt, before)
+        subgraph, before = chooser.around(chain.start, 14, toggled), places
+        places = extend(subgraph, before)
         assert before.items() <= places.items()
         assert all(a[0] != b[0] or abs(a[1] - b[1]) > 0.98 for a, b in combinations(places.values(), 2))
-    for state in excerpt.opened - {(END,)}:
+    for state in subgraph.opened - {(END,)}:
         drawn = 3 if state in (*toggled, chain.start) else 2
-        assert excerpt.hidden(state) == pytest.approx(np.sort(chain.distribution(state))[:-drawn].sum())
+        assert subgraph.hidden(state) == pytest.approx(np.sort(chain.distribution(state))[:-drawn].sum())
 
 
 def test_a_walk_takes_arcs_as_often_as_their_probabilities_say():

@@ -4,7 +4,7 @@ import pytest
 from lmexplorer.topics.markov.chain import Chain
 from lmexplorer.topics.markov.graph_figure import GraphOptions, explore, markov
 from lmexplorer.topics.markov.graphml import write_graphml
-from lmexplorer.topics.markov.path_figures import SentenceOptions, WalkOptions, random_walk, sentence_path
+from lmexplorer.topics.markov.path_figures import SentencePathOptions, WalkOptions, random_walk, sentence_path
 from lmexplorer.topics.named_model import NamedModel
 from tests.helpers import SAM, TOY, corpus_of, random_text, trained
 
@@ -24,7 +24,8 @@ def test_every_drawn_probability_is_the_one_that_is_explained(text, name, order,
     graph, matrix = explore(named_model, chain, context, GraphOptions(find="a"))
     assert all(matrix.values[arc.source][arc.target] == arc.probability for arc in graph.arcs)
     paths = [
-        sentence_path(named_model, chain, SentenceOptions(sentence=each)) for each in ("", "I am w1 a " * 9)
+        sentence_path(named_model, chain, SentencePathOptions(sentence=each))
+        for each in ("", "I am w1 a " * 9)
     ]
     walks = [random_walk(named_model, chain, context, WalkOptions(), [], length)[1] for length in (0, 1, 9)]
     for each in (graph, *paths, *walks):
@@ -51,7 +52,7 @@ def test_top_and_threshold_limit_the_arcs():
 
 def test_a_product_too_small_for_a_float_is_still_written():
     named_model = subject_of(random_text(0))
-    graph = sentence_path(named_model, Chain(named_model.model), SentenceOptions(sentence="zebra " * 199))
+    graph = sentence_path(named_model, Chain(named_model.model), SentencePathOptions(sentence="zebra " * 199))
     assert int(graph.subtitle.split(" = ")[1].split()[0].partition("e")[2]) < -324
 
 

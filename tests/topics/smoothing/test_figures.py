@@ -3,7 +3,7 @@ import pytest
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.figures.records import figure_from_record, figure_record
-from lmexplorer.topics.corpus.figures import laws
+from lmexplorer.topics.corpus.laws_figure import laws
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.smoothing.compare_figure import SmoothingOptions, comparison, smoothing
 from lmexplorer.topics.smoothing.continuation_figure import ContinuationOptions, continuation

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QSplitter
 
 from lmexplorer.figures.spec import Graph, HeatMap
 from lmexplorer.gui.views.markov.base import ChainPage
-from lmexplorer.topics.markov.chain import State, Step, is_end
-from lmexplorer.topics.markov.graph_figure import GraphOptions, StateKey, Transition, explore, linked
+from lmexplorer.topics.markov.chain import State, Transition, is_end
+from lmexplorer.topics.markov.graph_figure import GraphOptions, StateKey, TransitionKey, explore, linked
 from lmexplorer.topics.markov.layout import Places
 
 _ROOM_FOR_BOTH = 46  # lines of text across
 
 
-class ExplorePage(ChainPage[GraphOptions]):
+class ChainGraphPage(ChainPage[GraphOptions]):
     name = "markov/graph"
     title = "Graph"
     help = (
@@ -41,7 +41,7 @@ class ExplorePage(ChainPage[GraphOptions]):
 
     def restore(self) -> None:
         self._subject: object = None
-        self._chosen: Step | None = None
+        self._chosen: Transition | None = None
         self._tidying = True
 
     def refresh(self) -> None:
@@ -68,7 +68,7 @@ class ExplorePage(ChainPage[GraphOptions]):
     def clicked(self, key: Any) -> None:
         if isinstance(key, StateKey) and not is_end(key.state):
             self._toggle(key.state)
-        elif isinstance(key, Transition):
+        elif isinstance(key, TransitionKey):
             self._chosen = key.step
             self.invalidate()
             super().clicked(key)

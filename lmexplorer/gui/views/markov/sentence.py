@@ -1,10 +1,10 @@
 """A sentence's path through the chain."""
 
 from lmexplorer.gui.views.markov.base import ChainPage
-from lmexplorer.topics.markov.path_figures import SentenceOptions, sentence_path
+from lmexplorer.topics.markov.path_figures import SentencePathOptions, sentence_path
 
 
-class SentencePage(ChainPage[SentenceOptions]):
+class SentencePage(ChainPage[SentencePathOptions]):
     name = "markov/sentence"
     title = "Sentence path"
     help = (

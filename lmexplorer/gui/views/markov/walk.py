@@ -9,7 +9,7 @@ from PySide6.QtGui import QHideEvent
 from lmexplorer.figures.spec import Graph, Passage
 from lmexplorer.gui.views.markov.base import ChainPage
 from lmexplorer.gui.widgets.parts import button
-from lmexplorer.topics.markov.chain import Step
+from lmexplorer.topics.markov.chain import Transition
 from lmexplorer.topics.markov.path_figures import WalkOptions, random_walk
 
 
@@ -32,7 +32,7 @@ class WalkPage(ChainPage[WalkOptions]):
 
     def restore(self) -> None:
         self._subject: object = None
-        self._walk: list[Step] = []
+        self._walk: list[Transition] = []
         self._length = 0
 
     def refresh(self) -> None:
@@ -64,7 +64,7 @@ class WalkPage(ChainPage[WalkOptions]):
         self._play(False)
         super().hideEvent(event)
 
-    def _show(self, result: tuple[list[Step], Graph, Passage]) -> None:
+    def _show(self, result: tuple[list[Transition], Graph, Passage]) -> None:
         self._walk, graph, text = result
         self.canvas.show_figure(graph)
         if self._walk:

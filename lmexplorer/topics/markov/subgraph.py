@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
-from lmexplorer.topics.markov.chain import Chain, State, Step, is_end
+from lmexplorer.topics.markov.chain import Chain, State, Transition, is_end
 
 _USUAL_ARCS, _FIRST_ARCS = 3, 2
 _NOTABLE = 0.1  # the probability from which a small chain shows an arc that was never seen
@@ -13,18 +13,18 @@ _DOZEN = 16
 
 
 @dataclass
-class Excerpt:
+class Subgraph:
     """Some states, in the order in which they were reached, and some arcs between them."""
 
     depths: dict[State, int] = field(default_factory=dict)
-    arcs: dict[tuple[State, int], Step] = field(default_factory=dict)
+    arcs: dict[tuple[State, int], Transition] = field(default_factory=dict)
     opened: set[State] = field(default_factory=set)
 
-    def add(self, step: Step) -> None:
+    def add(self, step: Transition) -> None:
         self.depths.setdefault(step.target, self.depths.setdefault(step.source, 0) + 1)
         self.arcs[step.source, step.word] = step
 
-    def drop(self, step: Step) -> None:
+    def drop(self, step: Transition) -> None:
         del self.arcs[step.source, step.word]
         if not any(step.target in (each.source, each.target) for each in self.arcs.values()):
             del self.depths[step.target]
@@ -36,13 +36,13 @@ class Excerpt:
 
 
 @dataclass(frozen=True)
-class Explorer:
+class SubgraphChooser:
     chain: Chain
     top: int | None = None
     """The most arcs from a state. None is a few, or in a small chain all that were seen."""
     threshold: float = 0.0
 
-    def arcs(self, state: State, usual: int = _USUAL_ARCS) -> list[Step]:
+    def arcs(self, state: State, usual: int = _USUAL_ARCS) -> list[Transition]:
         likeliest = self.chain.likeliest(state)[: self.top or usual]
         return [step for step in likeliest if step.probability >= self.threshold]
 
@@ -67,55 +67,55 @@ class Explorer:
         return opened
 
     def around(
-        self, root: State, states: int, toggled: Collection[State] = (), path: Sequence[Step] = ()
-    ) -> Excerpt:
+        self, root: State, states: int, toggled: Collection[State] = (), path: Sequence[Transition] = ()
+    ) -> Subgraph:
         """A small chain whole, or else what follows `root`; with `path`, and `toggled` opened or shut."""
         whole = self.chain.whole()
-        excerpt = Excerpt({self.chain.start if whole else root: 0})
+        subgraph = Subgraph({self.chain.start if whole else root: 0})
         first = {*(whole or self.first_view(root, states))} - {root}
         opened = {*first, root} ^ set(toggled)
 
         def spread() -> None:
-            while due := [each for each in excerpt.depths if each in opened and each not in excerpt.opened]:
+            while due := [each for each in subgraph.depths if each in opened and each not in subgraph.opened]:
                 for state in due:
-                    excerpt.opened.add(state)
+                    subgraph.opened.add(state)
                     usual = _FIRST_ARCS if state in first else _USUAL_ARCS
                     for step in self._seen(state) if state in whole else self.arcs(state, usual):
-                        excerpt.add(step)
+                        subgraph.add(step)
 
         spread()
         if root not in whole:
-            excerpt.depths.setdefault(root, 0)
+            subgraph.depths.setdefault(root, 0)
         for step in path:
-            excerpt.add(step)
+            subgraph.add(step)
         spread()
         # A small chain gains no states by smoothing, only arcs: otherwise it would not be small.
         for state in whole:
-            for step in self.arcs(state) if state in excerpt.opened else ():
-                if step.target in excerpt.depths and (self.top or step.probability >= _NOTABLE):
-                    excerpt.add(step)
-        return excerpt
+            for step in self.arcs(state) if state in subgraph.opened else ():
+                if step.target in subgraph.depths and (self.top or step.probability >= _NOTABLE):
+                    subgraph.add(step)
+        return subgraph
 
-    def along(self, root: State, path: Sequence[Step], rivals: int, ahead: bool = False) -> Excerpt:
+    def along(self, root: State, path: Sequence[Transition], rivals: int, ahead: bool = False) -> Subgraph:
         """A path with some of the arcs that it passed over, and if `ahead` those that it may take next."""
-        excerpt = Excerpt({path[0].source if path else root: 0})
+        subgraph = Subgraph({path[0].source if path else root: 0})
         for step in path:
-            excerpt.add(step)
+            subgraph.add(step)
         for step in path:
-            excerpt.opened.add(step.source)
+            subgraph.opened.add(step.source)
             others = [each for each in self.arcs(step.source) if each.word != step.word] if rivals else []
             for other in others[:rivals]:
                 # An arc to a distant part of the path would cross all that lies between.
-                here = excerpt.depths[step.source]
-                if abs(excerpt.depths.get(other.target, here) - here) <= 1:
-                    excerpt.add(other)
+                here = subgraph.depths[step.source]
+                if abs(subgraph.depths.get(other.target, here) - here) <= 1:
+                    subgraph.add(other)
         if ahead:
-            excerpt.opened.add(root)
+            subgraph.opened.add(root)
             for step in self.arcs(root):
-                excerpt.add(step)
-        return excerpt
+                subgraph.add(step)
+        return subgraph
 
-    def _seen(self, state: State) -> list[Step]:
+    def _seen(self, state: State) -> list[Transition]:
         steps = [self.chain.step(state, word) for word in self.chain.seen_from(state)]
         steps.sort(key=lambda step: -step.probability)
         return [step for step in steps[: self.top] if step.probability >= self.threshold]
