@@ -47,8 +47,11 @@ class Field:
 
     name: str
     type: type
+    """Of one value: `str` for a choice, `int` for `tuple[int, ...]`."""
     optional: bool
+    """Whether it may be None, which is shown as "auto"."""
     many: bool
+    """Whether it is a tuple of values."""
     default: Any
     help: str
     label: str
@@ -125,12 +128,17 @@ def _fields(cls: Any) -> dict[str, Field]:
     for declared in dataclasses.fields(cls):
         if "help" not in declared.metadata:
             raise UserError(f'Declare {cls.__name__}.{declared.name} with setting(default, "help").')
+        # Unwrap `X | None`, then `tuple[X, ...]`, then `Literal[...]`.
         hint = hints[declared.name]
-        if optional := get_origin(hint) in (types.UnionType, Union):
+        optional = get_origin(hint) in (types.UnionType, Union)
+        if optional:
             hint = get_args(hint)[0]
-        if many := get_origin(hint) is tuple:
+        many = get_origin(hint) is tuple
+        if many:
             hint = get_args(hint)[0]
         label = declared.metadata["label"] or declared.name.replace("_", " ").capitalize()
+        if hint not in (int, float, bool, str) and get_origin(hint) is not Literal:
+            raise UserError(f"{cls.__name__}.{declared.name} must be an int, float, bool, str or Literal.")
         metadata: dict[str, Any] = {**declared.metadata, "label": label, "choices": ()}
         if get_origin(hint) is Literal:
             metadata["choices"], hint = get_args(hint), str
@@ -174,11 +182,11 @@ class Settings:
         return {name: getattr(self, name) for name in self.fields()}
 
     def describe(self) -> str:
-        """For captions: the seed, the common settings less unticked ones, and any that were changed."""
-        return ", ".join(
-            f"{name.rstrip('_').replace('_', ' ')} {field.show(value)}"
-            for name, field in self.fields().items()
-            if (value := getattr(self, name)) != field.default
-            or name == "seed"
-            or not (field.more or value is False or value in ((), ""))
-        )
+        """For captions: every changed setting, the seed, and the common ones that are not off or empty."""
+        parts = []
+        for name, field in self.fields().items():
+            value = getattr(self, name)
+            off_or_empty = value is False or value in ((), "")
+            if value != field.default or name == "seed" or not (field.more or off_or_empty):
+                parts.append(f"{name.rstrip('_').replace('_', ' ')} {field.show(value)}")
+        return ", ".join(parts)

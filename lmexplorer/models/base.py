@@ -103,21 +103,21 @@ class Model(ABC, Generic[S]):
     members: tuple["Model", ...] = ()
     """The models that this one combines, if it is a mixture."""
 
-    @classmethod
-    def estimate(cls, corpus: Corpus, settings: S) -> Estimate:
-        return Estimate(0, 0)
-
     @abstractmethod
     def distribution(self, context: Ints) -> Floats:
         """P(w | context) for every id w, as float64; zero outside `vocabulary.predicted`."""
 
-    @abstractmethod
     def log_probs(self, ids: Ints) -> Floats:
-        """log₂ P of every token of a text. Positions outside `vocabulary.scored` may hold anything."""
+        """log₂ P of every token of a text. Positions outside `vocabulary.scored` may hold anything.
 
-    @abstractmethod
+        This makes a whole distribution for each token, so most models override it with something faster.
+        """
+        with np.errstate(divide="ignore"):
+            return np.log2([self.distribution(ids[:position])[word] for position, word in enumerate(ids)])
+
     def working(self, context: Ints, word: int) -> Working:
-        """How P(word | context) comes about."""
+        """How P(word | context) comes about. Unless a model overrides this, it is just the number."""
+        return Working.stated(self.vocabulary.words[word], float(self.distribution(context)[word]))
 
     @abstractmethod
     def state(self) -> Record:
@@ -195,9 +195,9 @@ class TrainableModel(Model[S]):
         raise UserError(f"{cls.title} cannot be built from other models.")
 
     @classmethod
-    @abstractmethod
     def estimate(cls, corpus: Corpus, settings: S) -> Estimate:
-        """Answer at once, from the sizes alone."""
+        """The cost of training, from the sizes alone. A slow or large model overrides this."""
+        return Estimate(seconds=0, memory=0)
 
 
 def likeliest(p: Floats, top: int, among: Ints | None = None) -> Ints:

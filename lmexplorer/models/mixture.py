@@ -82,7 +82,7 @@ class Mixture(TrainableModel[MixtureSettings]):
         """Mix the default members. The curve is the LSTM's, and ends at the mixture's own perplexity."""
         mixture = cls.fit_from([ngram, lstm], corpus, settings, monitor)
         if curve := [replace(point, kept=False) for point in lstm.training.curve]:
-            own = replace(curve[-1], dev=mixture.tuning_perplexity, kept=True)
+            own = replace(curve[-1], dev=mixture.dev_perplexity if mixture.held_out else None, kept=True)
             mixture.training = replace(mixture.training, curve=(*curve, own))
         return mixture
 
@@ -99,19 +99,19 @@ class Mixture(TrainableModel[MixtureSettings]):
 
         # Tuning on text that the members have seen would only reward the one that memorised it best. So
         # with no dev text it is done on copies of them, trained without a part of the training text.
-        judged, held_out = list(sources), False
+        tuning_members, held_out = list(sources), False
         if can_hold_out(sources, corpus):
             share = 0.0 if len(corpus.dev) else 0.5
-            corpus, judged = held_out_members(sources, corpus, monitor.part(0, share))
+            corpus, tuning_members = held_out_members(sources, corpus, monitor.part(0, share))
             monitor = monitor.part(share, 1)
             held_out = corpus.dev is not corpus.train
         if held_out:
             text = corpus.dev
-            caches = [tuned_cache(cache, judged, text, monitor.part(0, 0.3)) for cache in caches]
+            caches = [tuned_cache(cache, tuning_members, text, monitor.part(0, 0.3)) for cache in caches]
         else:
             text = corpus.train[:TUNING_TOKENS]
             monitor.notice("The mixture is not tuned: there is no dev text, only what its members have seen.")
-        probs = part_probs(judged, caches, text, monitor.part(0.3, 0.95))
+        probs = part_probs(tuning_members, caches, text, monitor.part(0.3, 0.95))
         probs = probs[:, corpus.vocabulary.scored(text)].astype(np.float32)
         # These are saved with the model. In the order of the text, they would give the text away.
         probs = np.ascontiguousarray(probs[:, np.lexsort(probs)])

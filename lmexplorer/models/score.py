@@ -6,11 +6,12 @@ from typing import Self
 
 import numpy as np
 
-from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.text.text import END, START, UNK
 from lmexplorer.text.vocabulary import Vocabulary
 
 _NAMED_CONTEXT = 9
+"""How many earlier tokens `Score.zero` quotes for a model that has no window."""
 
 
 def perplexity_of(bits_per_token: float) -> float:
@@ -21,6 +22,7 @@ def perplexity_of(bits_per_token: float) -> float:
 class Score:
     tokens: int
     oov: int
+    """How many of the tokens are out of the vocabulary."""
     bits_per_token: float
     bits_per_known_token: float
     zero: str = ""
@@ -43,16 +45,28 @@ class Score:
     def of(cls, log_probs: Floats, ids: Ints, vocabulary: Vocabulary, window: int | None = None) -> Self:
         """Sum up a text's log₂ probabilities. `window` is how many tokens of context they depend on."""
         scored = vocabulary.scored(ids)
-        known = scored & (ids != UNK)
-        bits, known_bits = (
-            0.0 - float(log_probs.mean(where=mask, dtype=np.float64)) if mask.any() else math.nan
-            for mask in (scored, known)
-        )
+        unknown = ids == UNK
+        bits = _mean_bits(log_probs, scored)
         zero = ""
         if math.isinf(bits):
-            at = int(np.argmax(np.isneginf(log_probs) & scored))
-            ends = np.flatnonzero(ids[:at] == END)
-            sentence = ids[ends[-1] + 1 if len(ends) else 0 : at + 1].tolist()
-            padded = [START] * vocabulary.conventions.start + sentence
-            zero = " ".join(vocabulary.decode(padded[-1 - (_NAMED_CONTEXT if window is None else window) :]))
-        return cls(int(scored.sum()), int((ids == UNK).sum()), bits, known_bits, zero)
+            position = int(np.argmax(np.isneginf(log_probs) & scored))
+            zero = _ngram_at(position, ids, vocabulary, _NAMED_CONTEXT if window is None else window)
+        return cls(
+            int(scored.sum()), int(unknown.sum()), bits, _mean_bits(log_probs, scored & ~unknown), zero
+        )
+
+
+def _mean_bits(log_probs: Floats, counted: Bools) -> float:
+    if not counted.any():
+        return math.nan
+    return 0.0 - float(log_probs.mean(where=counted, dtype=np.float64))  # plain negation would give −0.0
+
+
+def _ngram_at(position: int, ids: Ints, vocabulary: Vocabulary, window: int) -> str:
+    """The token at a position, after at most `window` earlier ones of its sentence."""
+    ends = np.flatnonzero(ids[:position] == END)
+    start = ends[-1] + 1 if len(ends) else 0
+    sentence = ids[start : position + 1].tolist()
+    if vocabulary.conventions.start:
+        sentence.insert(0, START)
+    return " ".join(vocabulary.decode(sentence[-1 - window :]))

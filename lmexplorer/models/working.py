@@ -38,6 +38,12 @@ class Working:
         note = f"“{word}” is never predicted under these conventions."
         return cls((Step(Quantity(0, "P", word), Quantity(0)),), notes=(note,))
 
+    @classmethod
+    def stated(cls, word: str, probability: float) -> Self:
+        """For a model that shows no working."""
+        note = "This model gives the probability without its working."
+        return cls((Step(Quantity(probability, "P", word), Quantity(probability)),), notes=(note,))
+
     @property
     def probability(self) -> float:
         return float(self.steps[-1].expression.value)

@@ -76,7 +76,7 @@ def train(start: M, corpus: Corpus, settings: NeuralSettings, monitor: Monitor) 
                 monitor.notice(f"Training stopped early, in epoch {math.ceil(epoch)}: dev got no better.")
                 break
         history.publish_checkpoint_if_due()
-        monitor.progress(step / steps, f"Epoch {epoch:.1f}, dev perplexity {history.describe_best()}")
+        monitor.progress(step / steps, f"Epoch {epoch:.1f}, {history.describe_best()}")
     if history.best is start:
         monitor.notice("Training brought no gain on dev, so the weights are as they were before it.")
     return history.best_model(fraction_done=1.0)
@@ -87,6 +87,8 @@ class _DevHistory(Generic[M]):
 
     def __init__(self, start: M, corpus: Corpus, settings: NeuralSettings, monitor: Monitor) -> None:
         self.corpus, self.settings, self.monitor = corpus, settings, monitor
+        self.held_out = corpus.dev is not corpus.train
+        """False for a text too short to spare any: the training text stands in, and is not called dev."""
         self.sample = dev_sample(corpus.dev)
         self.seen = tuple(sorted({*start.training.seen, *sample_checksums(corpus.train)}))
         self.began = time.perf_counter() - start.training.seconds
@@ -109,12 +111,17 @@ class _DevHistory(Generic[M]):
             self.best = type(model)(model.vocabulary, model.settings, _copy(model.weights), fraction_done)
             self.best_perplexity, self.best_point = perplexity, len(self.curve)
         seconds = time.perf_counter() - self.began
-        self.curve.append(CurvePoint(epoch, seconds, train_perplexity, self.scale * perplexity))
+        dev = self.scale * perplexity if self.held_out else None
+        self.curve.append(CurvePoint(epoch, seconds, train_perplexity, dev))
         self.monitor.publish(self.curve[-1])
 
     def describe_best(self) -> str:
         figure = formats.perplexity(self.scale * self.best_perplexity)
-        return figure if len(self.sample) == len(self.corpus.dev) else f"about {figure}"
+        if not self.held_out:
+            return f"training perplexity {figure}"
+        if len(self.sample) < len(self.corpus.dev):
+            return f"dev perplexity about {figure}"
+        return f"dev perplexity {figure}"
 
     def publish_checkpoint_if_due(self) -> None:
         began = time.perf_counter()

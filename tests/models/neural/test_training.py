@@ -124,6 +124,12 @@ def test_the_curve_gives_the_figure_of_the_whole_dev_text_and_a_caption_says_it_
     assert "stopped" in stopped.describe() and "stopped" not in finished.describe()
 
 
+@pytest.mark.parametrize("name", ["lstm", "mixture"])
+def test_a_text_too_short_to_hold_any_out_has_no_dev_curve(name):
+    curve = trained(corpus_of(TOY), name, preset="quick").training.curve
+    assert curve and all(point.dev is None for point in curve)
+
+
 def test_going_on_with_another_text_starts_a_new_curve(corpus):
     settings = NeuralSettings(size=8, epochs=1)
     first = registry.train(corpus.fraction(0.5), "lstm", settings)
