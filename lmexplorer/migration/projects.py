@@ -1,12 +1,14 @@
 """Projects of format version 1."""
 
 from lmexplorer.core.store import Record
+from lmexplorer.migration.experiments import move_experiments
 from lmexplorer.migration.models import upgrade_model
 from lmexplorer.migration.text import upgrade_corpus, upgrade_vocabulary
 from lmexplorer.migration.typing_pane import upgrade_typing
 
 
 def upgrade_project(project: Record) -> Record:
+    project = project | move_experiments(project["views"], project["corpus"])
     return project | {
         "corpus": project["corpus"] and upgrade_corpus(project["corpus"]),
         "vocabularies": [upgrade_vocabulary(vocabulary) for vocabulary in project["vocabularies"]],

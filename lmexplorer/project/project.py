@@ -3,16 +3,18 @@
 import itertools
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.base import CurvePoint, Model
 from lmexplorer.models.score import Score
+from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.jobs import Job
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
+from lmexplorer.text.splits import Part
 from lmexplorer.topics.named_model import NamedModel
 
 Status = Literal["untrained", "waiting", "training", "ready", "stale", "failed"]
@@ -71,8 +73,11 @@ class Project:
     entries: list[ShelfEntry] = field(default_factory=list)
     context: str = ""
     views: dict[str, Record] = field(default_factory=dict)
-    """Whatever each part of the window wants kept: options, sweeps, typed text."""
+    """Whatever each part of the window wants kept: options, typed text."""
     report: list[Figure] = field(default_factory=list)
+    experiments: list[Experiment[Any, Any]] = field(default_factory=list)
+    texts: dict[str, Part] = field(default_factory=dict)
+    """The texts that the user has added to be scored, by label."""
 
     source: Source | None = None
     """Where the corpus came from. It is not saved: a project does not depend on, or tell of, other files."""

@@ -14,8 +14,11 @@ from lmexplorer.core.store import Record
 from lmexplorer.figures.records import figure_from_record, figure_record
 from lmexplorer.models import registry
 from lmexplorer.models.score import Score
+from lmexplorer.project.experiment import restore_experiment
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.splits import Part
+from lmexplorer.text.text import Text
 from lmexplorer.text.vocabulary import Vocabulary
 
 SUFFIX = ".lmxp"
@@ -59,7 +62,8 @@ def snapshot(project: Project) -> Project:
 
     entries = [copy(entry) for entry in project.entries if entry.name]
     removed = [(len(entries), each) for each in copies.values() if each not in entries]
-    return replace(project, entries=entries, removed=removed)
+    experiments = [experiment.snapshot() for experiment in project.experiments]
+    return replace(project, entries=entries, removed=removed, experiments=experiments)
 
 
 def save(project: Project, path: PathLike, monitor: Monitor) -> None:
@@ -86,6 +90,8 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
         "entries": [entry_record(entry) for entry in entries],
         "context": project.context,
         "views": project.views,
+        "experiments": [experiment.record() for experiment in project.experiments],
+        "texts": {label: part.text.state() for label, part in project.texts.items()},
         "report": [figure_record(figure) for figure in project.report],
     }
     store.write(path, "project", record)
@@ -107,7 +113,15 @@ def load(path: PathLike, monitor: Monitor) -> Project:
         views = {name: dict(state) for name, state in record["views"].items()}
         report = [figure_from_record(each) for each in record["report"]]
         return Project(
-            corpus, shelved, str(record["context"]), views, report, checksum=checksum, removed=removed
+            corpus,
+            shelved,
+            str(record["context"]),
+            views,
+            report,
+            experiments=[restore_experiment(each) for each in record["experiments"]],
+            texts={label: Part.whole(Text.restore(text)) for label, text in record["texts"].items()},
+            checksum=checksum,
+            removed=removed,
         )
 
 

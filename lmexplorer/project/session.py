@@ -10,8 +10,10 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.store import Record
 from lmexplorer.project import opening, saving
 from lmexplorer.project.events import Event
+from lmexplorer.project.experiments import Experiments
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
 from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.project.score_cache import ScoreCache
 from lmexplorer.project.shelf import Shelf
 from lmexplorer.text import catalogue
 from lmexplorer.text.corpus import Corpus
@@ -48,6 +50,9 @@ class Session:
         self._writes = 0
         self.shelf = self._shelf_for(Project())
         self._set_aside: Shelf | None = None
+        self.scores = ScoreCache()
+        self.experiments = Experiments(pool, lambda: self.project, self.touch)
+        self.corpus_changed.connect(lambda: self.experiments.stop_outdated({self.project, self.own_project}))
 
     @property
     def project(self) -> Project:

@@ -58,7 +58,7 @@ def test_sliders_move_the_picture_and_their_result_goes_on_the_shelf(app, corpus
     app.press("Find out")
     app.settle()
     assert [len(line.x) for line in app.figure.series] == [5] * 4
-    app.click_key(lambda point: point["settings"]["bits"] == 4)
+    app.click_key(lambda point: point.settings["bits"] == 4)
     app.press("Add")
     assert app.session.project.entries[-1].settings.bits is not None
 

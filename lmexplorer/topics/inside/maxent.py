@@ -1,26 +1,17 @@
-"""A look inside a maximum-entropy model: its weights, its counts, its prior and its trainers."""
+"""A look inside a maximum-entropy model: its weights and its counts."""
 
-import time
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
-from lmexplorer.core.arrays import Bools, Floats, Ints
-from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.models.maxent.model import Maxent
-from lmexplorer.models.maxent.problem import Problem
-from lmexplorer.models.maxent.settings import MaxentSettings
-from lmexplorer.models.maxent.trainers import TITLES, Climb
-from lmexplorer.text.corpus import Corpus
-
-STRENGTHS = (100.0, 30.0, 10.0, 3.0, 1.0, 0.3, 0.1, 0.03, 0.01)
-_FOLLOWED = 8  # features whose weights are traced against the L2 strength
 
 
 @dataclass(frozen=True)
-class Row:
+class FeatureRow:
     name: str
     template: str
     weight: float
@@ -73,17 +64,17 @@ class WeightTable:
             features, values = features[kept], values[kept]
         return features[np.argsort(values, kind="stable")[:top]]
 
-    def rows(self, features: Ints) -> list[Row]:
-        rows: dict[int, Row] = {}
+    def rows(self, features: Ints) -> list[FeatureRow]:
+        rows: dict[int, FeatureRow] = {}
         for family, numbers in self.features.families.items():
             some = features[(numbers.start <= features) & (features < numbers.stop)]
             own = some - numbers.start
             for at, name, ngram in zip(some.tolist(), family.names(own), family.ngrams(own), strict=True):
                 weight, observed, expected = (float(column[at]) for column in self.columns.values())
-                rows[at] = Row(name, family.title, weight, observed, expected, ngram)
+                rows[at] = FeatureRow(name, family.title, weight, observed, expected, ngram)
         return [rows[at] for at in features.tolist()]
 
-    def observed_against_expected(self, points: int = 2000) -> list[Row]:
+    def observed_against_expected(self, points: int = 2000) -> list[FeatureRow]:
         """A sample for a scatter plot, spread over the templates and over the range of their counts.
 
         Without a prior the two counts would be equal. With one, observed − expected = l2 × weight.
@@ -112,77 +103,3 @@ def _mentions(labels: Sequence[str], word: str) -> Bools:
 
     folded = map(str.casefold, labels)
     return np.fromiter((inner.rstrip("*") in label and holds(label) for label in folded), bool, len(labels))
-
-
-@dataclass(frozen=True)
-class PriorPoint:
-    l2: float
-    train: float
-    dev: float
-    typical_weight: float
-    """The root mean square."""
-    largest_weight: float
-    """In absolute value."""
-    weights: dict[str, float]
-    """Of a few features, from common to rare: the same ones at every strength."""
-
-
-def against_l2(
-    corpus: Corpus,
-    settings: MaxentSettings,
-    strengths: Sequence[float] = STRENGTHS,
-    monitor: Monitor = SILENT,
-) -> list[PriorPoint]:
-    """Weights and perplexities at each strength of the prior. Each point is published when it is known."""
-    problem = Problem(corpus.with_dev(monitor), settings, monitor.part(0, 0.1))
-    followed, points = _followed(problem), []
-    for done, l2 in enumerate(strengths):
-        stage = monitor.part(0.1, 1).part(done / len(strengths), (done + 1) / len(strengths))
-        top = replace(problem.climb, l2=l2).top(problem.likelihood, stage)
-        weights: Floats = top.weights
-        train, dev = problem.train_perplexity(top), problem.dev_perplexity(weights)
-        sizes = float(np.sqrt(np.mean(weights**2))), float(np.abs(weights).max())
-        points.append(PriorPoint(l2, train, dev, *sizes, {name: float(weights[at]) for name, at in followed}))
-        monitor.publish(points[-1])
-    return points
-
-
-def _followed(problem: Problem) -> list[tuple[str, int]]:
-    """Some of the longest n-grams, with counts spread evenly on a logarithmic scale."""
-    family = next(family for family in reversed(problem.features.ngrams) if len(family))
-    counts, first = np.unique(family.observed, return_index=True)
-    chosen = first[np.unique(np.searchsorted(counts[:-1], np.geomspace(1, counts[-1], _FOLLOWED)))][::-1]
-    numbers = problem.features.families[family].start + chosen
-    return list(zip(family.names(chosen), numbers.tolist(), strict=True))
-
-
-@dataclass(frozen=True)
-class TrainerPoint:
-    trainer: str
-    """Its title."""
-    passes: int
-    seconds: float
-    objective: float
-    """The penalised log-likelihood, in bits for each token. All the trainers climb towards one value."""
-    train: float
-    dev: float | None
-
-
-def convergence(
-    corpus: Corpus, settings: MaxentSettings, passes: int = 60, monitor: Monitor = SILENT
-) -> list[TrainerPoint]:
-    """Each trainer's way up from all weights zero. Each point is published when it is known."""
-    problem = Problem(corpus, settings, monitor.part(0, 0.1))
-    likelihood, points = problem.likelihood, []
-    for done, (trainer, title) in enumerate(TITLES.items()):
-        stage = monitor.part(0.1, 1).part(done / len(TITLES), (done + 1) / len(TITLES))
-        climb, seconds, began = Climb(trainer, problem.climb.l2, passes, 0), 0.0, time.perf_counter()
-        for taken, point in climb.points(likelihood, stage, np.zeros(len(likelihood.observed))):
-            if taken > passes:
-                break
-            seconds += time.perf_counter() - began
-            objective = float(point.value / likelihood.events / np.log(2))
-            points.append(TrainerPoint(title, taken, seconds, objective, *problem.perplexities(point)))
-            monitor.publish(points[-1])
-            began = time.perf_counter()  # scoring the dev text is not the trainer's time
-    return points

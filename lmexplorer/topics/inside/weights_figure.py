@@ -10,7 +10,7 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import FAINT, GREY
 from lmexplorer.figures.spec import Axis, Column, Line, Plot, Points, Table, shown
 from lmexplorer.models.maxent.model import Maxent
-from lmexplorer.topics.inside.maxent import Row, WeightTable
+from lmexplorer.topics.inside.maxent import FeatureRow, WeightTable
 from lmexplorer.topics.inside.prediction_figure import signed
 from lmexplorer.topics.named_model import NamedModel, Occurrences, caption
 
@@ -47,10 +47,10 @@ def weight_figures(
         raise UserError(f"No {f'“{template}” ' * bool(template)}feature{mention}.")
     rows = weights.rows(weights.ranked(found, *_ORDERS[options.first], options.rows))
 
-    def keys(some: Sequence[Row]) -> list[Occurrences | None]:
+    def keys(some: Sequence[FeatureRow]) -> list[Occurrences | None]:
         return [Occurrences(row.ngram) if linked and row.ngram and row.observed else None for row in some]
 
-    def points(some: Sequence[Row], label: str, style: int) -> Points:
+    def points(some: Sequence[FeatureRow], label: str, style: int) -> Points:
         seen = [row for row in some if min(row.observed, row.expected) > 0]
         tips = [
             f"{r.name}\nObserved {shown(r.observed)}, expected {shown(r.expected)}\nWeight {signed(r.weight)}"

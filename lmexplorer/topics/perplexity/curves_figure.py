@@ -30,7 +30,7 @@ class History(NamedTuple):
     points: Sequence[CurvePoint]
 
 
-class Level(NamedTuple):
+class Baseline(NamedTuple):
     """A model that has no curve here, to measure the curves against."""
 
     label: str
@@ -38,18 +38,18 @@ class Level(NamedTuple):
     dev: Score
 
 
-def level_rules(levels: Sequence[Level], known: bool = False) -> list[Rule]:
+def baseline_rules(baselines: Sequence[Baseline], known: bool = False) -> list[Rule]:
     """The best of them alone: it is the one to beat, and more would crowd the curves."""
     rules = [
         Rule("y", value, f"{label}: {formats.perplexity(value)}", style)
-        for label, style, dev in levels
+        for label, style, dev in baselines
         if np.isfinite(value := perplexity(dev, known))
     ]
     return sorted(rules, key=lambda rule: rule.value)[:1]
 
 
 def training_plot(
-    histories: Sequence[History], levels: Sequence[Level], options: TrainingOptions, caption: str
+    histories: Sequence[History], baselines: Sequence[Baseline], options: TrainingOptions, caption: str
 ) -> Plot:
     lines, marks = [], []
     for label, style, points in histories:
@@ -70,7 +70,7 @@ def training_plot(
         subtitle="A ring marks each model's best dev perplexity." * bool(marks),
         caption=caption,
         marks=marks,
-        rules=level_rules(levels),
+        rules=baseline_rules(baselines),
     )
 
 
@@ -78,9 +78,15 @@ def zero_note(score: Score) -> str:
     return f"∞ because “{score.zero}” has no probability" if score.zero else ""
 
 
+def no_best_note(lowest: str, lowest_without_unknown: str) -> str:
+    """A model can win by giving much to <unk>, which says nothing of how well it knows the words."""
+    return f"None is best: {lowest} leads with the unknown tokens, but {lowest_without_unknown} without them."
+
+
 def with_and_without(score: Score) -> str:
     """A perplexity as it should be quoted: beside the unknown rate, or the n-gram that makes it infinite."""
     known = (
         f"{formats.perplexity(score.known_perplexity)} without the {formats.percent(score.oov_rate)} unknown"
     )
-    return (zero_note(score) or formats.perplexity(score.perplexity)) + f" ({known})" * bool(score.oov)
+    whole = zero_note(score) or formats.perplexity(score.perplexity)
+    return f"{whole} ({known})" if score.oov else whole

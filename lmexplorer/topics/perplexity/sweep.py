@@ -1,24 +1,32 @@
 """Perplexity against one setting, or against the amount of training text, for several models."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import product
 from typing import Self
-
-import numpy as np
-import xxhash
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.limits import require_memory
-from lmexplorer.core.monitor import SILENT, Monitor, Stage
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model, TrainableModel
+from lmexplorer.models.held_out import held_out_members
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.model import NgramModel
 from lmexplorer.models.score import Score
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.measurements import (
+    CorpusCaption,
+    Measurements,
+    Plan,
+    PlanInputs,
+    ProgressOnly,
+    dev_is_held_out,
+)
 
 SIZE = "training_size"
 """What is swept when it is no setting. Its values are shares of the training text."""
@@ -54,135 +62,145 @@ class Candidate:
 
 
 @dataclass(frozen=True)
-class Point:
+class SweepPoint:
     curve: int
     value: float
     tokens: int
     """Of training text."""
     train: Score
-    dev: Score
+    dev: Score | None
+    """None if the corpus is too short to hold any text out."""
 
 
-@dataclass
-class Sweep:
+@dataclass(frozen=True)
+class SweepPlan(Plan[SweepPoint]):
+    kind = "sweep"
+
     variable: str
     values: Sequence[float]
     candidates: Sequence[Candidate]
-    corpus: str = ""
-    """As captions describe it."""
-    fingerprint: str = ""
-    points: list[Point] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
 
-    @property
-    def missing(self) -> list[tuple[float, int]]:
+    def missing(self, done: Sequence[SweepPoint]) -> list[tuple[float, int]]:
         """The values and curves still to be worked out."""
-        done = {(point.value, point.curve) for point in self.points}
-        return [(v, c) for v in self.values for c in range(len(self.candidates)) if (v, c) not in done]
-
-    def best(self, known: bool = False) -> Point | None:
-        """The point of lowest dev perplexity, with unknown tokens or without. None if all are infinite."""
-        finite = [point for point in self.points if np.isfinite(perplexity(point.dev, known))]
-        return min(finite, key=lambda point: perplexity(point.dev, known), default=None)
+        known = {(point.value, point.curve) for point in done}
+        pairs = product(self.values, range(len(self.candidates)))
+        return [pair for pair in pairs if pair not in known]
 
     def seconds(self, corpus: Corpus) -> float:
         """Roughly how long training will take."""
         return sum(
-            each.kind.estimate(corpus, each.at(self.variable, value)).seconds
-            * (value if self.variable == SIZE else 1)
+            each.kind.estimate(corpus, each.at(self.variable, value)).seconds * self._share(value)
             for value in self.values
             for each in self.candidates
             if not each.members
         )
 
-    def state(self) -> Record:
-        return asdict(self)
+    def model_labels(self) -> list[str]:
+        return list(dict.fromkeys(label for each in self.candidates for label in each.members))
+
+    def run(self, inputs: PlanInputs, done: Sequence[SweepPoint], monitor: Monitor) -> None:
+        corpus, members = self._held_out(inputs, monitor)
+        monitor.publish(CorpusCaption(corpus.describe()))
+        todo, training = self.missing(done), None
+        order = self._longest_ngram(corpus)
+        first_problem = ""
+        for n, (value, curve) in enumerate(todo):
+            candidate = self.candidates[curve]
+            stage = ProgressOnly(monitor, n / len(todo), (n + 1) / len(todo))
+            stage.progress(0, "Sweeping")
+            if training is None or training.share != self._share(value):
+                training = _TrainingShare(corpus, self._share(value), order, stage.part(0, 0))
+            settings = candidate.at(self.variable, value)
+            sources = [members[label] for label in candidate.members]
+            try:
+                model = registry.train(training.corpus, candidate.name, settings, stage, sources)
+            except UserError as error:  # such as more folds than there are sentences
+                first_problem = first_problem or f"No point for {candidate.kind.title} at {value:g}: {error}"
+                monitor.notice(first_problem)
+            else:
+                monitor.publish(SweepPoint(curve, value, training.tokens, *training.scores(model)))
 
     @classmethod
-    def restore(cls, state: Record) -> Self:
+    def restore(cls, record: Record) -> Self:
+        """A lesson may leave out a candidate's settings, style and members."""
         candidates = [
             Candidate(
                 each["name"],
-                registry.model_type(each["name"]).settings_type.parse(each.get("settings", {})),
+                registry.trainable_type(each["name"]).settings_type.parse(each.get("settings", {})),
                 each.get("style", n),
                 tuple(each.get("members", ())),
             )
-            for n, each in enumerate(state["candidates"])
+            for n, each in enumerate(record["candidates"])
         ]
-        points = [
-            Point(**each | {part: Score(**each[part]) for part in ("train", "dev")})
-            for each in state.get("points", ())
-        ]
-        parsed: Record = {"candidates": candidates, "points": points}
-        return cls(**state | parsed)
+        return cls(record["variable"], list(record["values"]), candidates)
+
+    def restore_point(self, record: Record) -> SweepPoint:
+        dev = Score(**record["dev"]) if record["dev"] else None
+        return SweepPoint(record["curve"], record["value"], record["tokens"], Score(**record["train"]), dev)
+
+    def _share(self, value: float) -> float:
+        """How much of the training text is used at this value."""
+        return value if self.variable == SIZE else 1
+
+    def _held_out(self, inputs: PlanInputs, monitor: Monitor) -> tuple[Corpus, dict[str, Model]]:
+        """The corpus with a dev part, and the members of any mixtures, none of which has seen that part."""
+        labels = self.model_labels()
+        for label in labels:
+            if label not in inputs.models:
+                raise UserError(f"“{label}” has to be trained before it can be mixed.")
+        members = [inputs.models[label] for label in labels]
+        corpus, members = held_out_members(members, inputs.required_corpus(), monitor.part(0, 0))
+        return corpus, dict(zip(labels, members, strict=True))
+
+    def _longest_ngram(self, corpus: Corpus) -> int:
+        """The highest order of the n-gram models, or 0 for none. One that will not fit is refused now."""
+        longest = 0
+        for candidate, value in product(self.candidates, self.values):
+            if candidate.quick:
+                settings = candidate.at(self.variable, value)
+                require_memory(candidate.kind.estimate(corpus, settings).memory, "This sweep")
+                longest = max(longest, settings.values()["order"])
+        return longest
+
+
+Sweep = Measurements[SweepPlan, SweepPoint]
+
+
+def lowest_point(sweep: Sweep, known: bool) -> SweepPoint | None:
+    """The point of lowest dev perplexity, with unknown tokens or without. None if none is finite."""
+    scored = [(perplexity(point.dev, known), point) for point in sweep.points if point.dev]
+    finite = [(value, point) for value, point in scored if math.isfinite(value)]
+    return min(finite, key=lambda pair: pair[0])[1] if finite else None
+
+
+def best_point(sweep: Sweep) -> SweepPoint | None:
+    """The point that is lowest both with unknown tokens and without them, if there is one."""
+    lowest = lowest_point(sweep, known=False)
+    return lowest if lowest is lowest_point(sweep, known=True) else None
 
 
 def perplexity(score: Score, known: bool) -> float:
     return score.known_perplexity if known else score.perplexity
 
 
-def fingerprint(corpus: Corpus) -> str:
-    """Tells whether a kept sweep was made on this corpus."""
-    digest = xxhash.xxh3_64(repr((len(corpus.vocabulary), corpus.vocabulary.conventions)).encode())
-    for ids in (corpus.train, corpus.dev):
-        digest.update(np.ascontiguousarray(ids).data)
-    return digest.hexdigest()
-
-
-class _Muted(Stage):
-    """A point's own training curve, checkpoints and notices are not the sweep's."""
-
-    def publish(self, partial: object) -> None:
-        pass
-
-    def notice(self, message: str) -> None:
-        pass
-
-
-class _Ground:
+class _TrainingShare:
     """A share of the training text. It is counted, and the texts looked up, once for all n-gram models."""
 
     def __init__(self, whole: Corpus, share: float, order: int, monitor: Monitor) -> None:
         self.share, self.corpus = share, whole.fraction(share)
-        self.texts = whole.fraction(min(share, TRAINING_TOKENS / len(whole.train))).train, whole.dev
         self.tokens = whole.vocabulary.tokens_in(self.corpus.train)
-        self.lookups = []
+        self._texts = [whole.fraction(min(share, TRAINING_TOKENS / len(whole.train))).train]
+        if dev_is_held_out(whole):
+            self._texts.append(whole.dev)
+        self._lookups = []
         if order:
             trie = counts_of(self.corpus, order, monitor)
-            self.lookups = [Lookup(trie, whole.vocabulary, ids) for ids in self.texts]
+            self._lookups = [Lookup(trie, whole.vocabulary, ids) for ids in self._texts]
 
-    def scores(self, model: Model) -> list[Score]:
+    def scores(self, model: Model) -> tuple[Score, Score | None]:
+        """On the training text and on the dev text."""
         if isinstance(model, NgramModel):
-            return [model.score_of(lookup) for lookup in self.lookups]
-        return [model.score(ids) for ids in self.texts]
-
-
-def run_sweep(corpus: Corpus, sweep: Sweep, shelf: Mapping[str, Model], monitor: Monitor = SILENT) -> None:
-    """Publish the corpus's description, then each missing `Point`.
-
-    `shelf` holds the members of any mixtures, by label.
-    """
-    corpus, todo, ground = corpus.with_dev(monitor), sweep.missing, None
-    monitor.publish(corpus.describe())
-    plans = [(sweep.candidates[curve], sweep.candidates[curve].at(sweep.variable, v)) for v, curve in todo]
-    if lost := [label for each, _ in plans for label in each.members if label not in shelf]:
-        raise UserError(f"“{lost[0]}” has to be trained before it can be mixed.")
-    ngrams = [(each.kind, settings) for each, settings in plans if each.quick]
-    for kind, settings in ngrams:
-        require_memory(kind.estimate(corpus, settings).memory, "This sweep")
-    problems: list[str] = []
-    deepest = max((settings.values()["order"] for _, settings in ngrams), default=0)
-    for n, ((value, curve), (candidate, settings)) in enumerate(zip(todo, plans, strict=True)):
-        stage = _Muted(monitor, n / len(todo), (n + 1) / len(todo))
-        stage.progress(0, "Sweeping")
-        share = value if sweep.variable == SIZE else 1
-        if ground is None or ground.share != share:
-            ground = _Ground(corpus, share, deepest, stage.part(0, 0))
-        members = [shelf[label] for label in candidate.members]
-        try:
-            model = registry.train(ground.corpus, candidate.name, settings, stage, members)
-        except UserError as error:  # such as more folds than there are sentences
-            problems.append(f"No point for {candidate.kind.title} at {value:g}: {error}")
-            monitor.notice(problems[0])
+            train, *dev = (model.score_of(lookup) for lookup in self._lookups)
         else:
-            monitor.publish(Point(curve, value, ground.tokens, *ground.scores(model)))
+            train, *dev = (model.score(ids) for ids in self._texts)
+        return train, dev[0] if dev else None

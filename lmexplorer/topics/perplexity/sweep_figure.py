@@ -10,12 +10,23 @@ from lmexplorer.topics.named_model import kind_label
 from lmexplorer.topics.perplexity.curves_figure import (
     LOG_HELP,
     TRAIN_HELP,
-    Level,
-    level_rules,
+    Baseline,
+    baseline_rules,
+    no_best_note,
     with_and_without,
     zero_note,
 )
-from lmexplorer.topics.perplexity.sweep import SIZE, TRAINING_TOKENS, Candidate, Point, Sweep, perplexity
+from lmexplorer.topics.perplexity.sweep import (
+    SIZE,
+    TRAINING_TOKENS,
+    Candidate,
+    Sweep,
+    SweepPlan,
+    SweepPoint,
+    best_point,
+    lowest_point,
+    perplexity,
+)
 from lmexplorer.topics.perplexity.sweep_planning import field_of
 
 
@@ -49,127 +60,173 @@ def curve_label(candidate: Candidate, variable: str) -> str:
     return f"{name} ({', '.join(unusual)})" if unusual else name
 
 
-def _field(sweep: Sweep) -> Field:
-    field = field_of(sweep.variable, sweep.candidates[0])
+def _field(plan: SweepPlan) -> Field:
+    field = field_of(plan.variable, plan.candidates[0])
     assert field is not None
     return field
 
 
-def sweep_name(sweep: Sweep) -> str:
-    first, *rest = sweep.candidates
-    return f"{_field(sweep).label}: {first.kind.title}" + f" and {len(rest)} more" * bool(rest)
+def sweep_name(plan: SweepPlan) -> str:
+    first, *rest = plan.candidates
+    name = f"{_field(plan).label}: {first.kind.title}"
+    return f"{name} and {len(rest)} more" if rest else name
 
 
-def chosen_label(sweep: Sweep, point: Point) -> str:
+def chosen_label(plan: SweepPlan, point: SweepPoint) -> str:
     """The name of the model that a point becomes."""
-    candidate = sweep.candidates[point.curve]
-    return curve_label(Candidate(candidate.name, candidate.at(sweep.variable, point.value)), "")
+    candidate = plan.candidates[point.curve]
+    return curve_label(Candidate(candidate.name, candidate.at(plan.variable, point.value)), "")
 
 
-def can_become_model(sweep: Sweep, point: Point) -> bool:
+def can_become_model(plan: SweepPlan, point: SweepPoint) -> bool:
     """A model on the shelf is always trained on all the training text."""
-    return sweep.variable != SIZE or point.value == 1
+    return plan.variable != SIZE or point.value == 1
 
 
-def _where(sweep: Sweep, point: Point) -> str:
-    if sweep.variable == SIZE:
+def _x(plan: SweepPlan, point: SweepPoint) -> float:
+    return point.tokens if plan.variable == SIZE else point.value
+
+
+def _where(plan: SweepPlan, point: SweepPoint) -> str:
+    if plan.variable == SIZE:
         return f"{formats.count(point.tokens)} tokens"
-    return f"{_name(_field(sweep))} {_field(sweep).show(point.value)}"
+    return f"{_name(_field(plan))} {_field(plan).show(point.value)}"
 
 
-def _caption(sweep: Sweep, known: bool, train: bool = True) -> str:
-    sampled = train and any(point.tokens > TRAINING_TOKENS for point in sweep.points)
-    fixed = (curve_label(each, sweep.variable) for each in sweep.candidates)
-    sample = f"Training perplexity on a seeded sample of about {formats.count(TRAINING_TOKENS)} tokens."
-    parts = [f"{sweep.corpus}.", f"{'; '.join(fixed)}; other settings at their defaults.", *sweep.notices]
-    if best := sweep.best(known):
-        parts.append(f"Best on dev: {chosen_label(sweep, best)}.")
-    return " ".join(parts + [sample] * sampled)
+def _why_no_best(sweep: Sweep) -> list[str]:
+    """A sentence, if the lowest point with unknown tokens is not the lowest without them."""
+    plan = sweep.plan
+    with_unknown, without = lowest_point(sweep, known=False), lowest_point(sweep, known=True)
+    if with_unknown is None or without is None or with_unknown is without:
+        return []
+    names = [_where(plan, point) for point in (with_unknown, without)]
+    if with_unknown.curve != without.curve:
+        curves = [curve_label(plan.candidates[p.curve], plan.variable) for p in (with_unknown, without)]
+        names = [f"{curve} at {where}" for curve, where in zip(curves, names, strict=True)]
+    return [no_best_note(*names)]
 
 
-def sweep_plot(sweep: Sweep, levels: Sequence[Level], options: SweepOptions, current: bool = True) -> Plot:
-    """A `Point` is the key of each dev point that can become a model, while the corpus is `current`."""
-    field, known = _field(sweep), options.known
+def _caption(sweep: Sweep, train: bool = True) -> str:
+    plan = sweep.plan
+    fixed = "; ".join(curve_label(each, plan.variable) for each in plan.candidates)
+    parts = [f"{sweep.caption}.", f"{fixed}; other settings at their defaults.", *sweep.notices]
+    if best := best_point(sweep):
+        parts.append(f"Best on dev: {chosen_label(plan, best)}.")
+    if train and any(point.tokens > TRAINING_TOKENS for point in sweep.points):
+        sample = formats.count(TRAINING_TOKENS)
+        parts.append(f"Training perplexity on a seeded sample of about {sample} tokens.")
+    return " ".join(parts)
 
-    def x(point: Point) -> float:
-        return point.tokens if sweep.variable == SIZE else point.value
 
-    def key(point: Point) -> Point | None:
-        return point if current and can_become_model(sweep, point) else None
+def _key(plan: SweepPlan, point: SweepPoint, current: bool) -> SweepPoint | None:
+    return point if current and can_become_model(plan, point) else None
 
+
+def _line(sweep: Sweep, curve: int, dev: bool, options: SweepOptions, current: bool) -> Line:
+    """One model's dev or training perplexities."""
+    plan, candidate = sweep.plan, sweep.plan.candidates[curve]
+    label = curve_label(candidate, plan.variable)
+    if not dev:
+        label += ", training"
+    elif options.train:
+        label += ", dev"
+    x, y, tips, keys = [], [], [], []
+    for point in sorted(sweep.points, key=lambda point: point.value):
+        score = point.dev if dev else point.train
+        if point.curve != curve or score is None:
+            continue
+        key = _key(plan, point, current) if dev else None
+        tip = f"{label}, {_where(plan, point)}\n{with_and_without(score)}"
+        x.append(_x(plan, point))
+        y.append(perplexity(score, options.known))
+        tips.append(f"{tip}\nClick to make it a model" if key else tip)
+        keys.append(key)
+    return Line(x, y, label=label, style=candidate.style, dashed=not dev, tips=tips, keys=keys)
+
+
+def _marks(sweep: Sweep, known: bool, current: bool) -> list[Mark]:
+    plan, lowest = sweep.plan, lowest_point(sweep, known)
+    if lowest is None or lowest.dev is None:
+        return []
+    value = perplexity(lowest.dev, known)
+    word = "Best" if lowest is best_point(sweep) else "Lowest"
+    text = f"{word}: {formats.perplexity(value)}, at {_where(plan, lowest)}"
+    style = plan.candidates[lowest.curve].style
+    return [Mark(_x(plan, lowest), value, text, style=style, key=_key(plan, lowest, current))]
+
+
+def _remarks(sweep: Sweep, current: bool) -> list[str]:
+    remarks = list(sweep.notices)
+    if not current:
+        remarks.append("This sweep was made on another corpus.")
+    scored = [(point, point.dev) for point in sweep.points if point.dev]
+    if not scored:
+        return [*remarks, "Training perplexity alone cannot tell which is best."]
+    remarks.append(f"{formats.percent(scored[0][1].oov_rate)} of the dev tokens are unknown.")
+    zeros = [f"{chosen_label(sweep.plan, point)}: {zero_note(dev)}." for point, dev in scored if dev.zero]
+    return remarks + _why_no_best(sweep) + zeros[:1]
+
+
+def sweep_plot(
+    sweep: Sweep, baselines: Sequence[Baseline], options: SweepOptions, current: bool = True
+) -> Plot:
+    """A `SweepPoint` is the key of each dev point that can become a model, while the corpus is `current`."""
+    plan, field = sweep.plan, _field(sweep.plan)
+    has_dev = any(point.dev for point in sweep.points)
+    has_train = options.train or not has_dev
     lines = []
-    for curve, candidate in enumerate(sweep.candidates):
-        points = sorted((point for point in sweep.points if point.curve == curve), key=x)
-        for name in ("dev", "training")[: 1 + options.train]:
-            dev = name == "dev"
-            label = curve_label(candidate, sweep.variable) + f", {name}" * options.train
-            scores = [point.dev if dev else point.train for point in points]
-            tips = [
-                f"{label}, {_where(sweep, point)}\n{with_and_without(score)}"
-                + "\nClick to make it a model" * (dev and key(point) is not None)
-                for point, score in zip(points, scores, strict=True)
-            ]
-            lines.append(
-                Line(
-                    [x(point) for point in points],
-                    [perplexity(score, known) for score in scores],
-                    label=label,
-                    style=candidate.style,
-                    dashed=not dev,
-                    tips=tips,
-                    keys=[key(point) for point in points] * dev,
-                )
-            )
-    marks, remarks = [], ["This sweep was made on another corpus."] * (not current)
-    if best := sweep.best(known):
-        lowest = perplexity(best.dev, known)
-        text = f"Best: {formats.perplexity(lowest)}, at {_where(sweep, best)}"
-        marks.append(Mark(x(best), lowest, text, style=sweep.candidates[best.curve].style, key=key(best)))
-    if sweep.points:
-        remarks.append(f"{formats.percent(sweep.points[0].dev.oov_rate)} of the dev tokens are unknown.")
-    if zero := next((point for point in sweep.points if point.dev.zero), None):
-        remarks.append(f"{chosen_label(sweep, zero)}: {zero_note(zero.dev)}.")
-    rules = level_rules(levels, known) * options.others
-    wide = min(sweep.values) > 0 and (field.log or max(sweep.values) > 100 * min(sweep.values))
+    for curve in range(len(plan.candidates)):
+        if has_dev:
+            lines.append(_line(sweep, curve, True, options, current))
+        if has_train:
+            lines.append(_line(sweep, curve, False, options, current))
+    rules = baseline_rules(baselines, options.known) if options.others else []
+    wide = min(plan.values) > 0 and (field.log or max(plan.values) > 100 * min(plan.values))
+    measure = "Perplexity" if has_train else "Dev perplexity"
+    if options.known:
+        measure += " without <unk>"
+    # A narrow export has no room for the level line's own label.
+    about_rules = "".join(f" The level line is {rule.label}." for rule in rules)
     return Plot(
         lines,
         Axis(
-            "Training tokens" if sweep.variable == SIZE else field.label,
+            "Training tokens" if plan.variable == SIZE else field.label,
             log=wide,
             integer=field.type is int and not wide,
         ),
-        Axis(
-            ("Perplexity" if options.train else "Dev perplexity") + " without <unk>" * known, log=options.log
-        ),
+        Axis(measure, log=options.log),
         title=f"Perplexity against {_name(field)}",
-        subtitle=" ".join([*sweep.notices, *remarks]),
-        # A narrow export has no room for the level's own label.
-        caption=_caption(sweep, known, options.train)
-        + "".join(f" The level line is {rule.label}." for rule in rules),
-        marks=marks,
+        subtitle=" ".join(_remarks(sweep, current)),
+        caption=_caption(sweep, has_train) + about_rules,
+        marks=_marks(sweep, options.known, current),
         rules=rules,
     )
 
 
-def sweep_table(sweep: Sweep, known: bool) -> Table:
+def sweep_table(sweep: Sweep, current: bool = True) -> Table:
+    plan, best = sweep.plan, best_point(sweep)
     points = sorted(sweep.points, key=lambda point: (point.curve, point.value))
-    candidates, best = [sweep.candidates[point.curve] for point in points], sweep.best(known)
-    swept = Column(_field(sweep).label, [point.value for point in points], "number")
-    if sweep.variable == SIZE:
+    candidates = [plan.candidates[point.curve] for point in points]
+    swept = Column(_field(plan).label, [point.value for point in points], "number")
+    if plan.variable == SIZE:
         swept = Column("Training tokens", [point.tokens for point in points], "count")
-    dev = [point.dev for point in points]
-    return Table(
-        [
-            Column("Model", [curve_label(each, sweep.variable) for each in candidates]),
-            swept,
-            Column("Training", [point.train.perplexity for point in points], "perplexity"),
+    columns = [
+        Column("Model", [curve_label(each, plan.variable) for each in candidates]),
+        swept,
+        Column("Training", [point.train.perplexity for point in points], "perplexity"),
+    ]
+    if dev := [point.dev for point in points if point.dev]:
+        columns += [
             Column("Dev", [s.perplexity for s in dev], "perplexity", tips=[zero_note(s) for s in dev]),
             Column("Dev without unknown", [score.known_perplexity for score in dev], "perplexity"),
             Column("Unknown", [score.oov_rate for score in dev], "percent"),
-        ],
+        ]
+    return Table(
+        columns,
         title="The perplexities of the sweep",
-        caption=_caption(sweep, known),
+        subtitle=" ".join(_why_no_best(sweep)),
+        caption=_caption(sweep),
         styles=[each.style for each in candidates],
-        keys=[point if can_become_model(sweep, point) else None for point in points],
+        keys=[_key(plan, point, current) for point in points],
         highlighted=[points.index(best)] if best else (),
     )

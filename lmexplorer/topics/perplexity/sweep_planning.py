@@ -14,15 +14,15 @@ from lmexplorer.models.ngram.interpolation import InterpolationSettings
 from lmexplorer.models.ngram.smoother import OrderSettings
 from lmexplorer.models.registry import model_type, names, trainable_type
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, Sweep
+from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, SweepPlan
 
 _MOST_VALUES = 200
-_PATIENCE = 5
+_MOST_SLOWDOWN = 5
 _ORDERS = (1, 2, 3, 4, 5)
 
 
 @dataclass(frozen=True)
-class _Size(Settings):
+class _TrainingSize(Settings):
     training_size: float = setting(
         1.0, "The share of the training text that is used: 1 is all of it.", low=0.001, high=1, log=True
     )
@@ -32,14 +32,14 @@ def field_of(variable: str, candidate: Candidate) -> Field | None:
     """The declaration of what is swept, if this model has it."""
     if variable == SIZE:
         # The members of a mixture are already trained, on all the text.
-        return None if candidate.members else _Size.fields()[SIZE]
+        return None if candidate.members else _TrainingSize.fields()[SIZE]
     found = candidate.settings.fields().get(variable)
     return found if found and found.numeric else None
 
 
 def variables(candidates: Iterable[Candidate]) -> dict[str, Field]:
     """Everything that can be swept for any of these models, order and training size first."""
-    found: dict[str, Field] = {"order": OrderSettings.fields()["order"], **_Size.fields()}
+    found: dict[str, Field] = {"order": OrderSettings.fields()["order"], **_TrainingSize.fields()}
     fields = [field for each in candidates for field in each.settings.fields().values() if field.numeric]
     for field in sorted(fields, key=lambda field: field.more):
         found.setdefault(field.name, field)
@@ -76,7 +76,7 @@ def usual_values(variable: str, candidate: Candidate, corpus: Corpus) -> list[fl
     def seconds(settings: Settings) -> float:
         return candidate.kind.estimate(corpus, settings).seconds
 
-    longest = _PATIENCE * max(seconds(candidate.settings), 1)
+    longest = _MOST_SLOWDOWN * max(seconds(candidate.settings), 1)
     return [value for value in values if seconds(candidate.at(variable, value)) <= longest]
 
 
@@ -97,7 +97,7 @@ def _spread(field: Field, mantissas: Sequence[int]) -> list[float]:
     return [field.type(value) for value in ladder if low <= value <= high and field.type(value) == value]
 
 
-def plan(variable: str, typed: str, candidates: Sequence[Candidate], taken: Iterable[int] = ()) -> Sweep:
+def plan(variable: str, typed: str, candidates: Sequence[Candidate], taken: Iterable[int] = ()) -> SweepPlan:
     """A sweep over typed values, such as "1-5" or "0.1, 0.5". New models avoid `taken` styles."""
     if not candidates:
         raise UserError("Tick at least one model.")
@@ -116,11 +116,11 @@ def plan(variable: str, typed: str, candidates: Sequence[Candidate], taken: Iter
     used = set(taken)
     free = (style for style in count() if style not in used)
     styled = [each if each.style >= 0 else replace(each, style=next(free)) for each in candidates]
-    return Sweep(variable, sorted(values), styled)
+    return SweepPlan(variable, sorted(values), styled)
 
 
-def order_sweep(candidates: Iterable[Candidate]) -> Sweep:
+def order_sweep(candidates: Iterable[Candidate]) -> SweepPlan:
     """What is shown unasked: the n-gram models among these, which are quick, or else Kneser-Ney."""
     quick = [each for each in candidates if each.quick]
     fallback = Candidate("modified-kneser-ney", model_type("modified-kneser-ney").settings_type(), -1)
-    return Sweep("order", _ORDERS, distinct("order", quick) or [fallback])
+    return SweepPlan("order", _ORDERS, distinct("order", quick) or [fallback])

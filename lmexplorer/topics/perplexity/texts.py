@@ -1,78 +1,21 @@
 """Texts to be scored: reading them, and checking that training has not seen them."""
 
-import weakref
 from dataclasses import dataclass, replace
-from itertools import chain, count
 
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.core.store import Record
-from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source, load_corpus
 from lmexplorer.text.options import Reading, Split
 from lmexplorer.text.splits import Part
 from lmexplorer.text.text import END, Text
-
-_PARTS = {"train": "Training text", "dev": "Dev text", "test": "Test text"}
-_parts: dict[int, Part] = {}
 
 
 @dataclass(frozen=True)
 class NamedText:
     label: str
     part: Part
-
-
-class TextShelf:
-    """The corpus's parts, and the texts that the user has added, which are kept in `state`."""
-
-    def __init__(self, state: Record, corpus: Corpus) -> None:
-        self._records: dict[str, Record] = state.setdefault("texts", {})
-        self._corpus = corpus
-
-    def own(self, *names: str) -> list[NamedText]:
-        """Those of these parts of the corpus that are not empty."""
-        corpus = self._corpus
-        return [NamedText(_PARTS[name], corpus.parts[name]) for name in names if len(corpus.ids(name))]
-
-    def added(self) -> list[NamedText]:
-        """Those that were cut into tokens as the corpus now is. The others wait until it is so again."""
-        reading = self._corpus.text.reading
-        texts = (NamedText(label, _restored(record)) for label, record in self._records.items())
-        return [
-            t
-            for t in texts
-            if (t.part.text.reading.tokens, t.part.text.reading.folds) == (reading.tokens, reading.folds)
-        ]
-
-    def all(self) -> list[NamedText]:
-        return self.own("dev") + self.added() + self.own("test", "train")
-
-    def compared(self, test: bool) -> list[NamedText]:
-        """The test text only if it is asked for, and the training text only if there is nothing else."""
-        return self.own("dev", *["test"] * test) + self.added() or self.own("train")
-
-    def add(self, name: str, text: Text) -> str:
-        """Returns its label."""
-        labels = chain([name], (f"{name} ({n})" for n in count(2)))
-        label = next(each for each in labels if each not in self._records and each not in _PARTS.values())
-        self._records[label] = text.state()
-        return label
-
-    def remove(self, label: str) -> None:
-        del self._records[label]
-
-
-def _restored(record: Record) -> Part:
-    """The same `Part` each time, so that its scores are found again."""
-    tokens = record["tokens"]
-    if id(tokens) not in _parts:
-        # A copy, so that the part lasts as long as the record, and does not itself keep the record alive.
-        _parts[id(tokens)] = Part.whole(Text.restore(record | {"tokens": tokens.copy()}))
-        weakref.finalize(tokens, _parts.pop, id(tokens))
-    return _parts[id(tokens)]
 
 
 def read_texts(source: Source, reading: Reading, monitor: Monitor = SILENT) -> list[tuple[str, Text]]:

@@ -1,21 +1,23 @@
 """What pruning and quantising save in bytes, and cost in perplexity."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import Self
 
 import numpy as np
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.smoother import NgramSettings
-from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.measurements import Plan, PlanInputs, ProgressOnly
 from lmexplorer.topics.smoothing.methods import smoothed, smoothers
 
 
 @dataclass(frozen=True)
-class Shrinking(Settings):
+class ShrinkSettings(Settings):
     order: int = setting(3, "The n of the n-gram.", low=2, high=10)
     thresholds: tuple[int, ...] = setting(
         (1, 2, 5),
@@ -40,24 +42,51 @@ def shrinkable() -> list[str]:
     return [name for name, kind in smoothers().items() if issubclass(kind.settings_type, NgramSettings)]
 
 
-def shrink(corpus: Corpus, name: str, options: Shrinking, monitor: Monitor = SILENT) -> list[Record]:
-    """Train, measure and publish each model. Its `bytes` are those that saving it would write."""
-    if not len(corpus.dev):
-        raise UserError("Perplexity needs text that training has not seen: give the corpus a dev share.")
-    plans, points = list(product([None, *sorted(set(options.bits), reverse=True)], options.prunings())), []
-    for i, (bits, prune) in enumerate(plans):
-        stage = monitor.part(i / len(plans), (i + 1) / len(plans))
-        model = smoothed(corpus, name, options.order, stage, prune=prune, bits=bits)
-        errors = np.abs(model.backoff_form().sums() - 1) if bits else np.zeros(1)
-        points.append(
-            {
-                "settings": model.settings.values(),
-                "ngrams": sum(len(level) for level in model.trie.levels),
-                "bytes": model.file_size(),
-                "bits_per_token": model.score(corpus.dev).bits_per_token,
-                "mean_error": float(errors.mean()),
-                "worst_error": float(errors.max()),
-            }
-        )
-        monitor.publish(points[-1])
-    return points
+@dataclass(frozen=True)
+class SizePoint:
+    settings: Record
+    ngrams: int
+    bytes: int
+    """As many as saving the model would write."""
+    bits_per_token: float
+    """On the dev text."""
+    mean_error: float
+    """How far from 1 the probabilities after a history add up."""
+    worst_error: float
+
+
+@dataclass(frozen=True)
+class SizePlan(Plan[SizePoint]):
+    """Trains one method under each pruning and each rounding."""
+
+    kind = "size"
+
+    method: str
+    settings: ShrinkSettings
+
+    def run(self, inputs: PlanInputs, done: Sequence[SizePoint], monitor: Monitor) -> None:
+        corpus = inputs.required_corpus()
+        if not len(corpus.dev):
+            raise UserError("Perplexity needs text that training has not seen: give the corpus a dev share.")
+        roundings = [None, *sorted(set(self.settings.bits), reverse=True)]
+        todo = list(product(roundings, self.settings.prunings()))[len(done) :]
+        for n, (bits, prune) in enumerate(todo):
+            stage = ProgressOnly(monitor, n / len(todo), (n + 1) / len(todo))
+            model = smoothed(corpus, self.method, self.settings.order, stage, prune=prune, bits=bits)
+            errors = np.abs(model.backoff_form().sums() - 1) if bits else np.zeros(1)
+            point = SizePoint(
+                settings=model.settings.values(),
+                ngrams=sum(len(level) for level in model.trie.levels),
+                bytes=model.file_size(),
+                bits_per_token=model.score(corpus.dev).bits_per_token,
+                mean_error=float(errors.mean()),
+                worst_error=float(errors.max()),
+            )
+            monitor.publish(point)
+
+    @classmethod
+    def restore(cls, record: Record) -> Self:
+        return cls(str(record["method"]), ShrinkSettings.parse(record["settings"]))
+
+    def restore_point(self, record: Record) -> SizePoint:
+        return SizePoint(**record)

@@ -1,60 +1,67 @@
 """Size against perplexity, for pruned and quantised models."""
 
-from collections.abc import Sequence
 from itertools import groupby
 
 from lmexplorer.core import formats
-from lmexplorer.core.store import Record
 from lmexplorer.figures.palette import INK
 from lmexplorer.figures.spec import Axis, Column, Line, Mark, Plot, Table
+from lmexplorer.models.registry import model_type
 from lmexplorer.models.score import perplexity_of
+from lmexplorer.topics.measurements import Measurements
+from lmexplorer.topics.named_model import kind_label
+from lmexplorer.topics.smoothing.shrinking import SizePlan, SizePoint
 
 
-def _pruning(point: Record) -> str:
-    prune = point["settings"]["prune"]
-    return f"count ≤ {prune[-1]:,}, n ≥ {len(prune)}" if prune else "none"
+def _pruning(point: SizePoint) -> str:
+    prune = point.settings["prune"]
+    if not prune:
+        return "none"
+    times = "once" if prune[-1] == 1 else f"up to {prune[-1]:,} times"
+    return f"seen {times}" if len(prune) == 2 else f"seen {times}, bigrams spared"
 
 
-def _rounding(point: Record) -> str:
-    return f"{bits} bits" if (bits := point["settings"]["bits"]) else "Not rounded"
+def _rounding(point: SizePoint) -> str:
+    return f"{bits} bits" if (bits := point.settings["bits"]) else "Not rounded"
 
 
-def _perplexity(point: Record) -> float:
-    return perplexity_of(point["bits_per_token"])
+def _perplexity(point: SizePoint) -> float:
+    return perplexity_of(point.bits_per_token)
 
 
-def _tip(point: Record) -> str:
-    off = f"Sums are off 1 by {point['mean_error']:.2g} on average, {point['worst_error']:.2g} at worst\n"
+def _tip(point: SizePoint) -> str:
+    off = f"Sums are off 1 by {point.mean_error:.2g} on average, {point.worst_error:.2g} at worst\n"
     return (
         f"{_rounding(point)}; pruned: {_pruning(point)}\n"
-        f"{point['bytes']:,} bytes, perplexity {formats.perplexity(_perplexity(point))}\n"
-        f"{off if point['worst_error'] else ''}Click to put it on the shelf"
+        f"{point.bytes:,} bytes, perplexity {formats.perplexity(_perplexity(point))}\n"
+        f"{off if point.worst_error else ''}Click to put it on the shelf"
     )
 
 
-def size_figures(points: Sequence[Record], model: str, corpus: str) -> tuple[Plot, Table]:
-    """Of the points that `analysis.smoothing.shrinking.shrink` gives. Each is its own key."""
+def size_figures(sizes: Measurements[SizePlan, SizePoint]) -> tuple[Plot, Table]:
+    """Each point is its own key."""
+    points = sizes.points
+    model = kind_label(model_type(sizes.plan.method), sizes.plan.settings)
     lines = []
     for style, (label, group) in enumerate(groupby(points, _rounding)):
         row = list(group)
-        if worst := max(point["worst_error"] for point in row):
-            label += f" (sums within {worst:.2g} of 1)"
-        x, y = [point["bytes"] / 1e6 for point in row], list(map(_perplexity, row))
+        if worst := max(point.worst_error for point in row):
+            label += f" (probabilities add up to 1 ± {worst:.2g})"
+        x, y = [point.bytes / 1e6 for point in row], list(map(_perplexity, row))
         lines.append(Line(x, y, label=label, style=style, keys=row, tips=list(map(_tip, row))))
-    exact = [point for point in points if not point["settings"]["bits"]]
+    exact = [point for point in points if not point.settings["bits"]]
     names = (_pruning(point).replace("none", "not pruned") for point in exact)
-    title, caption = f"Size against perplexity: {model}", f"{corpus}. {model}."
+    title, caption = f"Size against perplexity: {model}", f"{sizes.caption}. {model}."
     subtitle = (
         "The rings say which n-grams were pruned. Sums above 1 can flatter a rounded model's perplexity."
     )
-    if any(point["bytes"] > points[0]["bytes"] for point in points):
+    if any(point.bytes > points[0].bytes for point in points):
         subtitle += " The full model stores counts, which take less room than a pruned one's probabilities."
-    sizes = [point["bytes"] / 1e6 for point in points]
+    megabytes = [point.bytes / 1e6 for point in points]
     plot = Plot(
         lines,
-        Axis("Saved file (MB)", log=True, limits=(min(sizes) / 1.15, max(sizes) * 1.4)),
+        Axis("Saved file (MB)", log=True, limits=(min(megabytes) / 1.15, max(megabytes) * 1.4)),
         Axis("Dev perplexity"),
-        marks=[Mark(p["bytes"] / 1e6, _perplexity(p), n, INK) for p, n in zip(exact, names, strict=True)],
+        marks=[Mark(p.bytes / 1e6, _perplexity(p), n, INK) for p, n in zip(exact, names, strict=True)],
         title=title,
         subtitle=subtitle,
         caption=caption,
@@ -63,10 +70,10 @@ def size_figures(points: Sequence[Record], model: str, corpus: str) -> tuple[Plo
     columns = [
         Column("Pruned", list(map(_pruning, points))),
         Column("Rounding", list(map(_rounding, points))),
-        Column("N-grams", [point["ngrams"] for point in points], "count"),
-        Column("Bytes", [point["bytes"] for point in points], "count"),
+        Column("N-grams", [point.ngrams for point in points], "count"),
+        Column("Bytes", [point.bytes for point in points], "count"),
         Column("Dev perplexity", list(map(_perplexity, points)), "perplexity"),
-        Column("Mean error", [point["mean_error"] for point in points], "probability", help=off),
-        Column("Worst error", [point["worst_error"] for point in points], "probability", help=off),
+        Column("Mean error", [point.mean_error for point in points], "probability", help=off),
+        Column("Worst error", [point.worst_error for point in points], "probability", help=off),
     ]
     return plot, Table(columns, keys=list(points), title=title, caption=caption)

@@ -2,9 +2,12 @@ import numpy as np
 import pytest
 
 from lmexplorer.models.maxent.settings import MaxentSettings
-from lmexplorer.topics.inside.maxent import WeightTable, against_l2, convergence
+from lmexplorer.topics.inside.maxent import WeightTable
+from lmexplorer.topics.inside.prior import PriorPlan
+from lmexplorer.topics.inside.trainers import TrainersPlan
+from lmexplorer.topics.measurements import measure
 from tests.helpers import SAM, TOY, corpus_of, random_text, trained
-from tests.models.maxent.test_model import RICHEST, Listener
+from tests.models.maxent.test_model import RICHEST
 
 
 @pytest.fixture(scope="module")
@@ -53,9 +56,7 @@ def test_the_prior_is_the_gap_between_observed_and_expected():
 
 
 def test_a_weaker_prior_gives_larger_weights_and_then_overfits():
-    listener = Listener()
-    points = against_l2(corpus_of(random_text(1), dev=0.2), MaxentSettings(), monitor=listener)
-    assert listener.published == points
+    points = measure(PriorPlan(MaxentSettings()), corpus_of(random_text(1), dev=0.2)).points
     assert (np.diff([point.typical_weight for point in points]) > 0).all()
     assert (np.diff([point.train for point in points]) < 0).all()
     assert 0 < np.argmin([point.dev for point in points]) < len(points) - 1
@@ -64,14 +65,13 @@ def test_a_weaker_prior_gives_larger_weights_and_then_overfits():
 
 def test_orders_with_no_ngrams():
     corpus, settings = corpus_of(TOY), MaxentSettings(order=8)
-    assert len(against_l2(corpus, settings, [1])[0].weights) == 1
+    assert len(measure(PriorPlan(settings), corpus).points[0].weights) == 1
     assert WeightTable(trained(corpus, "maxent", order=8)).observed_against_expected()
 
 
 def test_the_trainers_start_together_and_lbfgs_leads():
-    corpus, listener = corpus_of(random_text(2)), Listener()
-    points = convergence(corpus, MaxentSettings(), 30, listener)
-    assert listener.published == points
+    corpus = corpus_of(random_text(2))
+    points = measure(TrainersPlan(MaxentSettings(), 30), corpus).points
     assert [p.train for p in points if not p.passes] == pytest.approx([corpus.vocabulary.size] * 3)
     reached = {point.trainer: point.objective for point in points}
     assert max(reached, key=reached.get) == "L-BFGS"

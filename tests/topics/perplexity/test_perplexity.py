@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.monitor import Monitor
 from lmexplorer.figures.spec import Panels
 from lmexplorer.models import registry
 from lmexplorer.models.ngram import counts
+from lmexplorer.project.score_cache import ScoreCache, ScoreRequest
 from lmexplorer.text.splits import Part
 from lmexplorer.text.tokenize import tokenize
+from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity import scoring
 from lmexplorer.topics.perplexity import sweep as sweeps
@@ -20,9 +21,8 @@ from lmexplorer.topics.perplexity import sweep_planning as planning
 from lmexplorer.topics.perplexity.comparison import standings
 from lmexplorer.topics.perplexity.resampling import Resampled
 from lmexplorer.topics.perplexity.saved_models_figure import perplexity_figure
-from lmexplorer.topics.perplexity.score_cache import Memo, Request
 from lmexplorer.topics.perplexity.scoring import accuracy, score_text
-from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, Point, Sweep, run_sweep
+from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, SweepPlan
 from lmexplorer.topics.perplexity.texts import seen_sentences
 from tests.helpers import TOY, corpus_of, random_text, trained
 
@@ -37,16 +37,8 @@ def candidate(name, **settings):
     return Candidate(name, registry.model_type(name).settings_type.parse(settings))
 
 
-def swept(sweep, corpus=CORPUS, shelf=None):
-    class Collector(Monitor):
-        def publish(self, partial):
-            sweep.points += [partial] * isinstance(partial, Point)
-
-        def notice(self, message):
-            sweep.notices.append(message)
-
-    run_sweep(corpus, sweep, shelf or {}, Collector())
-    return sweep
+def swept(plan, corpus=CORPUS, shelf=None):
+    return measure(plan, corpus, shelf)
 
 
 @pytest.mark.parametrize(
@@ -112,11 +104,11 @@ def test_repeated_sentences_are_those_of_the_same_words_in_the_same_order():
     assert seen_sentences(corpus_of(TOY, min_count=2).parts["train"], other) == 2
 
 
-def test_a_memo_lets_go_of_a_removed_model():
-    memo, part = Memo(), CORPUS.parts["dev"]
-    request = Request(score_text, trained(CORPUS, "witten-bell"), part)
-    memo.keep(request, score_text(request.owner, part))
-    kept = weakref.ref(memo.get(request))
+def test_the_score_cache_lets_go_of_a_removed_model():
+    cache, part = ScoreCache(), CORPUS.parts["dev"]
+    request = ScoreRequest(score_text, trained(CORPUS, "witten-bell"), part)
+    cache.keep(request, score_text(request.owner, part))
+    kept = weakref.ref(cache.get(request))
     del request
     gc.collect()
     assert kept() is None
@@ -127,12 +119,11 @@ def test_a_sweep_counts_once_and_equals_training_each_model(monkeypatch):
     monkeypatch.setattr(counts, "count", lambda *args: calls.append(args) or count(*args))
     kinds = [each for each in planning.every_kind() if each.quick]
     sweep = swept(planning.plan("order", "1 to 3, 6", kinds), corpus)
-    assert len(calls) == 1 and len(sweep.points) == 4 * len(kinds) and not sweep.missing
+    assert len(calls) == 1 and len(sweep.points) == 4 * len(kinds) and not sweep.plan.missing(sweep.points)
     for point in sweep.points:
         model = trained(corpus, kinds[point.curve].name, order=point.value)
         assert point.dev.perplexity == pytest.approx(model.score(corpus.dev).perplexity)
         assert point.train.perplexity == pytest.approx(model.score(corpus.train).perplexity)
-    assert Sweep.restore(sweep.state()).points == sweep.points
 
 
 def test_a_size_sweep_scores_only_training_text_that_was_used(monkeypatch):
@@ -144,7 +135,7 @@ def test_a_size_sweep_scores_only_training_text_that_was_used(monkeypatch):
 
 
 def test_a_sweep_goes_on_past_a_value_that_cannot_be_trained():
-    sweep = swept(Sweep("folds", [20, 2], [candidate("add-lambda", lambda_="auto")]), corpus_of(TOY))
+    sweep = swept(SweepPlan("folds", [20, 2], [candidate("add-lambda", lambda_="auto")]), corpus_of(TOY))
     assert [point.value for point in sweep.points] == [2]
     assert "20 folds need 20 sentences" in sweep.notices[-1]
 
@@ -159,7 +150,9 @@ def test_typed_weights_give_way_to_em_when_the_order_is_swept():
 
 def test_a_mixture_is_swept_over_its_own_members():
     mixture = Candidate("mixture", candidate("mixture", cache="words").settings, 0, ("first",))
-    sweep = swept(Sweep("cache_size", [5, 50], [mixture]), shelf={"first": trained(CORPUS, "witten-bell")})
+    sweep = swept(
+        SweepPlan("cache_size", [5, 50], [mixture]), shelf={"first": trained(CORPUS, "witten-bell")}
+    )
     assert len({point.dev.perplexity for point in sweep.points}) == 2
 
 

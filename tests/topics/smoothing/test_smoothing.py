@@ -9,11 +9,12 @@ from lmexplorer.core.settings import setting
 from lmexplorer.models import registry
 from lmexplorer.models.ngram import mle
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
+from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.smoothing.compare import compare, pair_table, phrase
 from lmexplorer.topics.smoothing.continuation import continuations
 from lmexplorer.topics.smoothing.held_out import held_out, sparseness
 from lmexplorer.topics.smoothing.methods import adjust_all, smoothed, smoothers, try_out
-from lmexplorer.topics.smoothing.shrinking import Shrinking, shrink
+from lmexplorer.topics.smoothing.shrinking import ShrinkSettings, SizePlan
 from lmexplorer.topics.smoothing.sliders import dials, turned
 from tests.helpers import SAM, TOY, corpus_of, random_text, trained
 
@@ -150,13 +151,15 @@ def test_francisco_and_glasses_are_found():
 
 
 def test_sizes_are_the_bytes_on_disk_and_errors_those_of_the_distributions(corpus, tmp_path):
-    points = shrink(corpus, "kneser-ney", Shrinking(order=2, thresholds=(1,), bits=(4,)))
+    points = measure(
+        SizePlan("kneser-ney", ShrinkSettings(order=2, thresholds=(1,), bits=(4,))), corpus
+    ).points
     assert len(points) == 4
     for point in points:
-        model = trained(corpus, "kneser-ney", **point["settings"])
+        model = trained(corpus, "kneser-ney", **point.settings)
         model.save(tmp_path / "model.lmx")
         # The file also records how long training took, in more or fewer digits.
-        assert (tmp_path / "model.lmx").stat().st_size == pytest.approx(point["bytes"], abs=8)
+        assert (tmp_path / "model.lmx").stat().st_size == pytest.approx(point.bytes, abs=8)
         worst = max(abs(model.distribution_after([i]).sum() - 1) for i in range(len(corpus.vocabulary)))
-        assert point["worst_error"] == pytest.approx(worst, abs=1e-9)
-        assert point["bits_per_token"] == model.score(corpus.dev).bits_per_token
+        assert point.worst_error == pytest.approx(worst, abs=1e-9)
+        assert point.bits_per_token == model.score(corpus.dev).bits_per_token

@@ -11,10 +11,10 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.perplexity.scored import ScoredPage
 from lmexplorer.gui.widgets.parts import named
 from lmexplorer.gui.widgets.pickers import Picker
+from lmexplorer.project.score_cache import ScoreRequest
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
 from lmexplorer.topics.perplexity.comparison_figure import Results, Row, comparison_tables
-from lmexplorer.topics.perplexity.score_cache import Request
 from lmexplorer.topics.perplexity.scoring import accuracy, can_read, score_text
 from lmexplorer.topics.perplexity.texts import NamedText, seen_sentences
 
@@ -68,23 +68,23 @@ class ComparePage(ScoredPage[CompareOptions]):
             self.reference.addItem(f"Against {name or 'the best'}", name)
         self.reference.setCurrentIndex(max(self.reference.findData(self.shared.get("reference")), 0))
         pairs = [(s.model, text.part) for text in texts for s in named_models if can_read(s.model, text.part)]
-        scores = [Request(score_text, *pair) for pair in pairs if pair[0].normalised]
+        scores = [ScoreRequest(score_text, *pair) for pair in pairs if pair[0].normalised]
         if self.fetch([*map(self._overlap, texts), *scores], self.invalidate):
             return
         draw = partial(self._draw, named_models, texts)
         draw()
         # Accuracy takes longest, so it fills in afterwards.
-        self.fetch([Request(accuracy, *pair) for pair in pairs], draw, quietly=True)
+        self.fetch([ScoreRequest(accuracy, *pair) for pair in pairs], draw, quietly=True)
 
-    def _overlap(self, text: NamedText) -> Request:
-        return Request(seen_sentences, self.corpus.parts["train"], text.part)
+    def _overlap(self, text: NamedText) -> ScoreRequest:
+        return ScoreRequest(seen_sentences, self.corpus.parts["train"], text.part)
 
     def _draw(self, named_models: list[NamedModel], texts: list[NamedText]) -> None:
         results = [
             Results(
                 text.label,
-                [self.known(Request(score_text, each.model, text.part)) for each in named_models],
-                [self.known(Request(accuracy, each.model, text.part)) for each in named_models],
+                [self.known(ScoreRequest(score_text, each.model, text.part)) for each in named_models],
+                [self.known(ScoreRequest(accuracy, each.model, text.part)) for each in named_models],
                 len(text.part),
                 self.known(self._overlap(text)),
             )

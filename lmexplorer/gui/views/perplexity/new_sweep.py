@@ -20,7 +20,7 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.widgets.parts import column, label, named
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.perplexity import sweep_planning as planning
-from lmexplorer.topics.perplexity.sweep import Candidate, Sweep
+from lmexplorer.topics.perplexity.sweep import Candidate, SweepPlan
 from lmexplorer.topics.perplexity.sweep_figure import curve_label
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -30,7 +30,11 @@ class SweepDialog(QDialog):
     """Offers the models of the shelf, with their settings, and then every other kind of model."""
 
     def __init__(
-        self, parent: QWidget, corpus: Corpus, shelved: Sequence[Candidate], start: Callable[[Sweep], object]
+        self,
+        parent: QWidget,
+        corpus: Corpus,
+        shelved: Sequence[Candidate],
+        start: Callable[[SweepPlan], object],
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("New sweep")
@@ -79,7 +83,7 @@ class SweepDialog(QDialog):
         self.values.setCursorPosition(0)
         self._check()
 
-    def _plan(self) -> Sweep:
+    def _plan(self) -> SweepPlan:
         ticked = [
             each for n, each in enumerate(self._offered) if self.models.item(n).checkState() == _CHECKED
         ]
@@ -96,7 +100,7 @@ class SweepDialog(QDialog):
             return
         time = "a few seconds at most" if seconds < 10 else f"about {formats.duration(seconds)}"
         self.estimate.setText(
-            f"Points: {len(sweep.missing)}. They take {time}, and you can stop at any time."
+            f"Points: {len(sweep.missing([]))}. They take {time}, and you can stop at any time."
         )
         self.ok.setEnabled(True)
 

@@ -10,14 +10,14 @@ from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.views.perplexity.add_text import AddTextDialog
 from lmexplorer.gui.widgets.parts import button
 from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
+from lmexplorer.project.score_cache import ScoreRequest, score_all
+from lmexplorer.project.texts import TextsToScore
+from lmexplorer.text.identity import corpus_identity
 from lmexplorer.text.text import Text
 from lmexplorer.topics.named_model import NamedModel
-from lmexplorer.topics.perplexity.score_cache import Memo, Request, work_out
 from lmexplorer.topics.perplexity.scoring import can_read, score_text
 from lmexplorer.topics.perplexity.text_figure import Reader
-from lmexplorer.topics.perplexity.texts import NamedText, TextShelf
-
-_MEMO = Memo()
+from lmexplorer.topics.perplexity.texts import NamedText
 
 
 class ScoredPage(BasePage[OptionsT]):
@@ -36,7 +36,7 @@ class ScoredPage(BasePage[OptionsT]):
         """True once for each new corpus, whose test figures nobody has yet asked for."""
         if not self.session.corpus:
             return False
-        now = self.session.corpus.describe()
+        now = corpus_identity(self.session.corpus)
         before, choices["corpus"] = choices.get("corpus", now), now
         return bool(before != now)
 
@@ -50,8 +50,8 @@ class ScoredPage(BasePage[OptionsT]):
         return self.session.view_state("perplexity")
 
     @property
-    def texts(self) -> TextShelf:
-        return TextShelf(self.shared, self.corpus)
+    def texts(self) -> TextsToScore:
+        return TextsToScore(self.session.project.texts, self.corpus)
 
     def share(self, **changes: Any) -> None:
         self.shared.update(changes)
@@ -66,10 +66,12 @@ class ScoredPage(BasePage[OptionsT]):
         if corpus := self.session.corpus:
             AddTextDialog(self, self.services, corpus.text.reading, keep).open()
 
-    def known(self, request: Request) -> Any:
-        return _MEMO.get(request)
+    def known(self, request: ScoreRequest) -> Any:
+        return self.session.scores.get(request)
 
-    def fetch(self, requests: Sequence[Request], then: Callable[[], object], quietly: bool = False) -> bool:
+    def fetch(
+        self, requests: Sequence[ScoreRequest], then: Callable[[], object], quietly: bool = False
+    ) -> bool:
         """Work out whatever is not yet known, and return whether there is any.
 
         `then` is called at the end; or `quietly` after each result, with the figure left in sight.
@@ -77,18 +79,18 @@ class ScoredPage(BasePage[OptionsT]):
         missing = list(dict.fromkeys(request for request in requests if self.known(request) is None))
 
         def arrived(numbered: tuple[int, object]) -> None:
-            _MEMO.keep(missing[numbered[0]], numbered[1])
+            self.session.scores.keep(missing[numbered[0]], numbered[1])
             if quietly:
                 then()
 
         if missing:
             if quietly:
                 self.keep_figure()
-            self.compute(work_out, missing, then=lambda _: then(), partial=arrived)
+            self.compute(score_all, missing, then=lambda _: then(), partial=arrived)
         return bool(missing)
 
     def _choices(self) -> Record:
-        return self.shared | {"texts": list(self.shared.get("texts", ()))}
+        return self.shared | {"texts": list(self.session.project.texts)}
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
@@ -127,9 +129,9 @@ class ReadingPage(ScoredPage[OptionsT]):
 
     def pick_model(self, text: NamedText) -> tuple[NamedModel, list[NamedModel]]:
         """The chosen model, and all that could have been chosen."""
-        need = "No ticked model gives probabilities for this text." * bool(
-            self.session.project.named_models()
-        )
+        need = ""
+        if self.session.project.named_models():
+            need = "No ticked model gives probabilities for this text."
         named_models = self.ticked_models(
             lambda model: model.normalised and can_read(model, text.part), need=need
         )
@@ -138,7 +140,7 @@ class ReadingPage(ScoredPage[OptionsT]):
 
     def readers(self, text: NamedText, named_models: Sequence[NamedModel]) -> list[Reader]:
         """These models with their scores; or nothing, and then the page is refreshed when they are there."""
-        requests = [Request(score_text, named_model.model, text.part) for named_model in named_models]
+        requests = [ScoreRequest(score_text, named_model.model, text.part) for named_model in named_models]
         if self.fetch(requests, self.invalidate):
             return []
         return [*map(Reader, named_models, map(self.known, requests))]

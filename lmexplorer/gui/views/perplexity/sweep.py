@@ -1,21 +1,21 @@
 """Sweeps: against order with no set-up, and any others that the user starts."""
 
-from dataclasses import asdict, replace
-from typing import Any
+from dataclasses import replace
 
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtGui import QHideEvent
 
-from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Figure
-from lmexplorer.gui.jobs import JobRunner
+from lmexplorer.gui.views.experiment_controls import ExperimentControls
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.views.perplexity.new_sweep import SweepDialog
-from lmexplorer.gui.views.perplexity.training import levels
-from lmexplorer.gui.widgets.parts import button, named
+from lmexplorer.gui.views.perplexity.training import baselines
+from lmexplorer.gui.widgets.parts import button
 from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.registry import model_type
-from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.perplexity.sweep import Candidate, Point, Sweep, fingerprint, run_sweep
+from lmexplorer.project.experiment import Experiment
+from lmexplorer.text.identity import corpus_identity
+from lmexplorer.topics.measurements import PlanInputs
+from lmexplorer.topics.perplexity.sweep import Candidate, SweepPlan, SweepPoint, best_point
 from lmexplorer.topics.perplexity.sweep_figure import (
     SweepOptions,
     can_become_model,
@@ -29,9 +29,14 @@ from lmexplorer.topics.perplexity.sweep_planning import order_sweep
 _AUTOMATIC = -1
 _MOST_PAIRS = 2
 
+SweepExperiment = Experiment[SweepPlan, SweepPoint]
+
 
 class SweepPage(BasePage[SweepOptions]):
-    """`state` holds "sweeps", a record for each, and "shown": its number, or -1 for the automatic one."""
+    """The state's "shown" is the number of a sweep of the project, or -1 for the automatic one.
+
+    A lesson puts the plans that it wants run under "sweeps".
+    """
 
     name = "perplexity/sweep"
     title = "Sweeps"
@@ -39,41 +44,63 @@ class SweepPage(BasePage[SweepOptions]):
     uses_context = False
 
     def build(self) -> None:
-        self.runner = self.services.jobs.runner(self)
-        self._running: Record | None = None
-        self._automatic: Record = {}
-        self._marked: tuple[Corpus | None, str] = (None, "")
+        self._automatic: SweepExperiment | None = None
         self.picker = Picker("Sweep", "The sweeps kept in this project.")
         self.picker.activated.connect(lambda row: self._show(row - 1))
         self.new = button("New sweep…", self._ask, "Vary the order, the training size or any other setting.")
-        self.keep = button("Keep the best", self._keep_best, "Make the best dev point a model on the shelf.")
-        self.progress = named(QProgressBar(maximum=1000), "Progress of the sweep")
-        self.stop = button("Stop", self._stop, "The points so far are kept.")
-        self.resume = button("Resume", lambda: self._run(self._record()), "Work out the missing points.")
+        self.run_controls = ExperimentControls(self, SweepPlan)
         self.delete = button("Delete", self._delete, "Delete this sweep.")
+        self.keep = button("Keep the best", self._keep_best, "Make the best dev point a model on the shelf.")
         self.controls.setSpacing(8)
         self.controls.insertWidget(0, self.new)
         self.controls.insertWidget(1, self.picker, 2)
         self.controls.setStretch(3, 1)
-        self.progress.setFixedWidth(70)
-        for widget in (self.progress, self.stop, self.resume, self.delete, self.keep):
+        for widget in (self.run_controls, self.delete, self.keep):
             self.controls.addWidget(widget)
             widget.hide()
-        self.session.corpus_changed.connect(self._corpus_changed)
 
-    @property
-    def _kept(self) -> list[Record]:
-        kept: list[Record] = self.state.setdefault("sweeps", [])
-        return kept
+    def refresh(self) -> None:
+        identity = corpus_identity(self.corpus)
+        if self.state.setdefault("corpus", identity) != identity:
+            self.state.update(corpus=identity, shown=_AUTOMATIC)
+        for record in self.state.pop("sweeps", []):
+            self._show_planned(SweepPlan.restore(record))
+        kept, shown = self._kept(), self.state.get("shown", _AUTOMATIC)
+        own = 0 <= shown < len(kept)
+        self._list(kept, shown if own else _AUTOMATIC)
+        self.sweep = kept[shown] if own else self._automatic_sweep()
+        self.run_controls.follow(self.sweep if own else None)
+        self.delete.setVisible(own and not self.sweep.running)
+        self._draw(self.sweep)
 
-    def _record(self) -> Record:
-        shown = self.state.get("shown", _AUTOMATIC)
-        return self._kept[shown] if 0 <= shown < len(self._kept) else self._automatic
+    def figures(self) -> list[Figure]:
+        shown = super().figures()
+        if shown and not self.options.table:
+            shown.append(sweep_table(self.sweep))
+        return shown
 
-    def _fingerprint(self) -> str:
-        if self._marked[0] is not self.corpus:
-            self._marked = self.corpus, fingerprint(self.corpus)
-        return self._marked[1]
+    def clicked(self, key: SweepPoint) -> None:
+        plan, shelf, entries = self.sweep.plan, self.session.shelf, self.session.project.entries
+        candidate = plan.candidates[key.curve]
+        settings = candidate.at(plan.variable, key.value)
+        members = [entry for name in candidate.members for entry in entries if entry.label == name]
+        same = (e for e in entries if (e.name, e.settings, e.members) == (candidate.name, settings, members))
+        if entry := next(same, None):
+            shelf.tick(entry, True)
+            if entry.status in ("stale", "untrained"):
+                shelf.train(entry)
+        else:
+            entry = shelf.add(candidate.name, settings, chosen_label(plan, key), members)
+        self.services.status.emit(f"{entry.label} is on the shelf.")
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        super().hideEvent(event)
+        if self._automatic and self._automatic.running and not event.spontaneous():
+            self._automatic.stop()
+            self.invalidate()
+
+    def _kept(self) -> list[SweepExperiment]:
+        return self.session.experiments.of_type(SweepPlan)
 
     def _shelved(self, ticked_only: bool) -> list[Candidate]:
         return [
@@ -82,152 +109,69 @@ class SweepPage(BasePage[SweepOptions]):
             if not entry.imported and (entry.ticked or not ticked_only) and model_type(entry.name).normalised
         ]
 
-    def _stamped(self, sweep: Sweep) -> Record:
-        return replace(sweep, fingerprint=self._fingerprint()).state()
+    def _automatic_sweep(self) -> SweepExperiment:
+        """The sweep against order. It runs only while it is in sight, and the project does not keep it."""
+        plan, sweep = order_sweep(self._shelved(ticked_only=True)), self._automatic
+        if sweep is None or sweep.plan != plan or not self.session.experiments.is_current(sweep):
+            if sweep:
+                sweep.stop()
+            sweep = self._automatic = self.session.experiments.new(plan)
+        if not (sweep.running or sweep.finished or sweep.problem):
+            sweep.run(self.session.pool, PlanInputs(self.corpus), self.invalidate, slow=False)
+        return sweep
 
-    def refresh(self) -> None:
-        if self.state.setdefault("corpus", self._fingerprint()) != self._fingerprint():
-            self.state.update(corpus=self._fingerprint(), shown=_AUTOMATIC)
-        wanted = self._stamped(order_sweep(self._shelved(ticked_only=True)))
-        if any(self._automatic.get(key) != wanted[key] for key in ("candidates", "fingerprint")):
-            self._automatic = wanted
-        record = self._record()
-        self.picker.clear()
-        self.picker.addItems(["Order: the ticked n-gram models"])
-        self.picker.addItems([f"{n}. {sweep_name(Sweep.restore(r))}" for n, r in enumerate(self._kept, 1)])
-        self.picker.setCurrentIndex(0 if record is self._automatic else self.state["shown"] + 1)
-        # A lesson may have put a sweep here that has never been run.
-        fresh = "fingerprint" not in record
-        if fresh:
-            record.update(self._stamped(Sweep.restore(record)))
-            self._run(record)
-        elif record is self._automatic and Sweep.restore(record).missing:
-            self._submit(self._runners[self.canvas], record, done=lambda _: self._draw(), failed=self.say)
-        self._draw()
+    def _show_planned(self, plan: SweepPlan) -> None:
+        """Run it, unless that was done when the lesson last came by."""
+        experiments = self.session.experiments
+        same = [sweep for sweep in experiments.current(SweepPlan) if sweep.plan == plan]
+        sweep = same[0] if same else experiments.start(plan)
+        self.state["shown"] = self._kept().index(sweep)
 
-    def _draw(self) -> None:
-        record = self._record()
-        sweep, options = Sweep.restore(record), self.options
-        current, own, busy = (
-            sweep.fingerprint == self._fingerprint(),
-            record is not self._automatic,
-            self.runner.busy,
-        )
-        best = sweep.best(options.known)
-        for widget, wanted in (
-            (self.progress, busy),
-            (self.stop, busy),
-            (self.resume, own and current and not busy and bool(sweep.missing)),
-            (self.delete, own and not busy),
-            (self.keep, current and best is not None and can_become_model(sweep, best)),
-        ):
-            widget.setVisible(wanted)
-        if not (
-            sweep.points or (busy and record is self._running if own else self._runners[self.canvas].busy)
-        ):
-            self.say(sweep.notices[-1] if sweep.notices else "This sweep was stopped before its first point.")
-        elif not sweep.points:
+    def _list(self, kept: list[SweepExperiment], shown: int) -> None:
+        names = ["Order: the ticked n-gram models"]
+        names += [f"{n}. {sweep_name(sweep.plan)}" for n, sweep in enumerate(kept, 1)]
+        if names != [self.picker.itemText(row) for row in range(self.picker.count())]:
+            self.picker.clear()
+            self.picker.addItems(names)
+        self.picker.setCurrentIndex(shown + 1)
+
+    def _draw(self, sweep: SweepExperiment) -> None:
+        current, best = self.session.experiments.is_current(sweep), best_point(sweep)
+        self.keep.setVisible(current and best is not None and can_become_model(sweep.plan, best))
+        if sweep.points and self.options.table:
+            self.canvas.show_figure(sweep_table(sweep, current))
+        elif sweep.points:
+            styles = {each.style for each in sweep.plan.candidates}
+            shelved = baselines(self.session.project).values() if current else ()
+            others = [each for each in shelved if each.style not in styles]
+            self.canvas.show_figure(sweep_plot(sweep, others, self.options, current))
+        elif sweep.running:
             self.canvas.show_progress("Working out the first point…")
-        elif options.table:
-            self.canvas.show_figure(sweep_table(sweep, options.known))
+        elif sweep.problem:
+            self.fail(sweep.problem)
+        elif sweep.finished:
+            self.fail(" ".join(sweep.notices))
         else:
-            styles = {each.style for each in sweep.candidates}
-            others = [
-                each for each in levels(self.session.project).values() if current and each.style not in styles
-            ]
-            self.canvas.show_figure(sweep_plot(sweep, others, options, current))
-
-    def figures(self) -> list[Figure]:
-        shown = super().figures()
-        if shown and not self.options.table:
-            shown.append(sweep_table(Sweep.restore(self._record()), self.options.known))
-        return shown
-
-    def _submit(self, job_runner: JobRunner, record: Record, **job: Any) -> None:
-        project = self.session.project
-
-        def arrived(result: Point | str) -> None:
-            if isinstance(result, str):
-                record["corpus"] = result
-                return
-            record["points"].append(asdict(result))
-            if record is not self._automatic:
-                self.session.touch(project)
-            if record is self._record() and self.isVisible():
-                self._draw()
-
-        def noticed(notice: str) -> None:
-            record["notices"] = list(dict.fromkeys([*record["notices"], notice]))
-
-        shelf = {
-            named_model.label: named_model.model for named_model in project.named_models(ticked_only=False)
-        }
-        job_runner.run(
-            run_sweep, self.corpus, Sweep.restore(record), shelf, partial=arrived, notice=noticed, **job
-        )
-
-    def _run(self, record: Record) -> None:
-        def failed(message: str) -> None:
-            record["notices"].append(message)
-            self.invalidate()
-
-        self._running, record["notices"] = record, []
-        self.progress.setValue(0)
-        self._submit(
-            self.runner,
-            record,
-            done=lambda _: self.invalidate(),
-            failed=failed,
-            progress=lambda job: self.progress.setValue(round(1000 * job.fraction)),
-            slow=True,
-        )
-        self.invalidate()
+            self.say("This sweep was stopped before its first point.")
 
     def _ask(self) -> None:
         if corpus := self.session.corpus:
             SweepDialog(self, corpus, self._shelved(ticked_only=False), self._start).open()
 
-    def _start(self, sweep: Sweep) -> None:
-        self._kept.append(self._stamped(sweep))
-        self.state["shown"] = len(self._kept) - 1
+    def _start(self, plan: SweepPlan) -> None:
+        self.session.experiments.start(plan)
+        self.state["shown"] = len(self._kept()) - 1
         # Many training curves would squeeze the dev curves that are being compared into one line.
-        self.set_options(replace(self.options, train=len(sweep.candidates) <= _MOST_PAIRS))
-        self._run(self._kept[-1])
-        self._draw()
+        self.set_options(replace(self.options, train=len(plan.candidates) <= _MOST_PAIRS))
 
     def _show(self, number: int) -> None:
         self.state["shown"] = number
         self.invalidate()
 
-    def _stop(self) -> None:
-        self.runner.cancel()
-        self.invalidate()
-
-    def _corpus_changed(self) -> None:
-        """A sweep goes on behind a lesson, but not once its corpus has gone."""
-        corpus, running = self.session.own_project.corpus, self._running
-        if running and self.runner.busy and not (corpus and fingerprint(corpus) == running["fingerprint"]):
-            self._stop()
-
     def _delete(self) -> None:
-        del self._kept[self.state["shown"]]
-        self.session.touch()
-        self._show(len(self._kept) - 1)
+        self.session.experiments.remove(self.sweep)
+        self._show(len(self._kept()) - 1)
 
     def _keep_best(self) -> None:
-        if best := Sweep.restore(self._record()).best(self.options.known):
+        if best := best_point(self.sweep):
             self.clicked(best)
-
-    def clicked(self, key: Point) -> None:
-        sweep, shelf = Sweep.restore(self._record()), self.session.shelf
-        candidate, entries = sweep.candidates[key.curve], self.session.project.entries
-        settings = candidate.at(sweep.variable, key.value)
-        members = [entry for name in candidate.members for entry in entries if entry.label == name]
-        same = (e for e in entries if (e.name, e.settings, e.members) == (candidate.name, settings, members))
-        if entry := next(same, None):
-            shelf.tick(entry, True)
-            if entry.status in ("stale", "untrained"):
-                shelf.train(entry)
-        else:
-            entry = shelf.add(candidate.name, settings, chosen_label(sweep, key), members)
-        self.services.status.emit(f"{entry.label} is on the shelf.")

@@ -8,17 +8,17 @@ from lmexplorer.gui.views.page import BasePage, NothingToShow
 from lmexplorer.models.base import CurvePoint
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.topics.named_model import caption
-from lmexplorer.topics.perplexity.curves_figure import History, Level, TrainingOptions, training_plot
+from lmexplorer.topics.perplexity.curves_figure import Baseline, History, TrainingOptions, training_plot
 
 _REDRAW_MS = 150
 _NEED = "N-gram models are counted in one go. Maxent and neural models learn step by step, and have curves."
 
 
-def levels(project: Project) -> dict[ShelfEntry, Level]:
+def baselines(project: Project) -> dict[ShelfEntry, Baseline]:
     """The ticked models whose dev perplexity can be set beside that of a model of this corpus."""
     vocabulary = project.corpus and project.corpus.vocabulary
     return {
-        entry: Level(entry.label, entry.style, entry.dev)
+        entry: Baseline(entry.label, entry.style, entry.dev)
         for entry in project.entries
         if entry.ticked and entry.dev and entry.named_model and vocabulary
         if entry.named_model.model.vocabulary.comparable(vocabulary)
@@ -60,7 +60,7 @@ class TrainingPage(BasePage[TrainingOptions]):
         self.canvas.show_figure(
             training_plot(
                 [History(entry.label, entry.style, _curve(entry)) for entry in drawn],
-                [level for entry, level in levels(project).items() if entry not in drawn],
+                [level for entry, level in baselines(project).items() if entry not in drawn],
                 self.options,
                 caption(named_models) if named_models else self.corpus.describe(),
             )

@@ -8,7 +8,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.text.splits import Part
 
 
-class Request(NamedTuple):
+class ScoreRequest(NamedTuple):
     """Stands for `function(owner, part, monitor)`. The owner is a model, or the training text."""
 
     function: Callable[[Any, Part, Monitor], Any]
@@ -16,22 +16,22 @@ class Request(NamedTuple):
     part: Part
 
 
-class Memo:
+class ScoreCache:
     def __init__(self) -> None:
         self._kept: WeakKeyDictionary[Part, WeakKeyDictionary[Any, dict[Any, Any]]] = WeakKeyDictionary()
 
-    def get(self, request: Request) -> Any:
+    def get(self, request: ScoreRequest) -> Any:
         """None if it has not been worked out."""
         return self._results(request).get(request.function)
 
-    def keep(self, request: Request, result: object) -> None:
+    def keep(self, request: ScoreRequest, result: object) -> None:
         self._results(request)[request.function] = result
 
-    def _results(self, request: Request) -> dict[Any, Any]:
+    def _results(self, request: ScoreRequest) -> dict[Any, Any]:
         return self._kept.setdefault(request.part, WeakKeyDictionary()).setdefault(request.owner, {})
 
 
-def work_out(requests: Sequence[Request], monitor: Monitor) -> None:
+def score_all(requests: Sequence[ScoreRequest], monitor: Monitor) -> None:
     """Publishes each result with its request's number, so that an interruption loses only one."""
     for n, (function, owner, part) in enumerate(requests):
         monitor.publish((n, function(owner, part, monitor.part(n / len(requests), (n + 1) / len(requests)))))
