@@ -12,7 +12,7 @@ from lmexplorer.gui.services import Services
 from lmexplorer.gui.sidebar.card import ModelCard
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row, scrolling
 from lmexplorer.models.base import Model
-from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.project import work
 from lmexplorer.project.jobs import JobFunction
 from lmexplorer.project.project import ShelfEntry
@@ -90,7 +90,7 @@ class ShelfPanel(QWidget):
             menu.addAction(
                 "&Save model…", lambda: self._write(entry, model, work.save_model, "Models", ".lmx")
             )
-            if isinstance(model, NgramModel):
+            if isinstance(model, HasNgrams):
                 menu.addAction(
                     "Export as &ARPA…", lambda: self._write(entry, model, work.save_arpa, "ARPA", ".arpa")
                 )

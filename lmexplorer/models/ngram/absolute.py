@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from itertools import product
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -62,6 +62,9 @@ class AbsoluteDiscounting(Smoother[DiscountSettings]):
             instead = f"they are discounted by {_listed(self.fallback)}"
             self.announce_fallback(monitor, [n for n in estimates if not estimates[n]], instead)
         return [list(discounts or self.fallback) for discounts in estimates.values()]
+
+    def value_in_effect(self, name: str) -> Any:
+        return self.parameters[-1][0] if name == "discount" else super().value_in_effect(name)
 
     @property
     def tuned(self) -> bool:

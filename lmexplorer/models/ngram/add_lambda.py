@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -51,6 +52,9 @@ class AddLambda(Smoother[AddLambdaSettings]):
 
     def learn(self, monitor: Monitor) -> float:
         return self.settings.lambda_ or 1.0
+
+    def value_in_effect(self, name: str) -> Any:
+        return self.parameters if name == "lambda_" else super().value_in_effect(name)
 
     @property
     def tuned(self) -> bool:

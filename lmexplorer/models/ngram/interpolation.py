@@ -1,14 +1,16 @@
 """Linear interpolation of relative frequencies (Jelinek and Mercer, 1980)."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.core.settings import setting
+from lmexplorer.core.settings import Field, setting
 from lmexplorer.models.ngram.evidence import Evidence, Value
+from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.models.ngram.tuning import Fold, held_out_folds
 from lmexplorer.text.corpus import Corpus
@@ -47,6 +49,7 @@ class Interpolation(Smoother[InterpolationSettings]):
     title = "Linear interpolation"
     summary = "A weighted average of the relative frequencies of every order."
     settings_type = InterpolationSettings
+    share_settings = ("weights",)
 
     def formula(self, at: Evidence, lower: Value) -> Value:
         if not any(self.parameters[: at.n]):
@@ -59,6 +62,15 @@ class Interpolation(Smoother[InterpolationSettings]):
     def learn(self, monitor: Monitor) -> list[float]:
         weights = self.settings.weights or [1 / (self.order + 1)] * (self.order + 1)
         return [*weights, 0.0][self.order :: -1]
+
+    def value_in_effect(self, name: str) -> Any:
+        if name == "weights":
+            return [weight / sum(self.parameters) for weight in reversed(self.parameters)]
+        return super().value_in_effect(name)
+
+    def part_of_setting(self, field: Field, index: int) -> Field:
+        label = order_name(self.order - index).capitalize() if index < self.order else "Uniform"
+        return replace(field, many=False, label=label)
 
     @property
     def tuned(self) -> bool:

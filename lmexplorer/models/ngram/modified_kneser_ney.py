@@ -1,10 +1,10 @@
 """Modified Kneser-Ney (Chen and Goodman, 1998), as KenLM estimates it."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.settings import setting
+from lmexplorer.core.settings import Field, setting
 from lmexplorer.models.ngram.absolute import TUNE_HELP
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.kneser_ney import KneserNey
@@ -54,3 +54,10 @@ class ModifiedKneserNey(KneserNey):
     @property
     def by_hand(self) -> list[float] | None:
         return list(self.settings.discounts or ()) or None
+
+    def value_in_effect(self, name: str) -> Any:
+        return self.parameters[-1] if name == "discounts" else super().value_in_effect(name)
+
+    def part_of_setting(self, field: Field, index: int) -> Field:
+        label = ("Discount 1", "Discount 2", "Discount 3+")[index]
+        return replace(field, many=False, label=label, high=index + 1)

@@ -1,16 +1,17 @@
 """The base of every smoothing method. A new method needs only its names and its `formula`."""
 
+import dataclasses
 from abc import abstractmethod
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, Self, TypeVar, cast
+from typing import Any, ClassVar, Self, TypeVar, cast
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.core.settings import Settings, setting
+from lmexplorer.core.settings import Field, Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Estimate, TrainableModel
 from lmexplorer.models.ngram import shrink
@@ -66,6 +67,8 @@ class Smoother(NgramModel[S], TrainableModel[S]):
     """A formula over counts. It is evaluated only when asked, so a model is quick to make."""
 
     settings_type = cast(type[S], NgramSettings)  # for a smoother with no settings of its own
+    share_settings: ClassVar[tuple[str, ...]] = ()
+    """The settings whose numbers add up to 1, so that the others make room when a slider moves one."""
 
     def __init__(self, vocabulary: Vocabulary, settings: S, trie: Trie, parameters: Any = None) -> None:
         self.vocabulary, self.settings, self.trie, self.parameters = vocabulary, settings, trie, parameters
@@ -86,6 +89,14 @@ class Smoother(NgramModel[S], TrainableModel[S]):
     def tune(self, corpus: Corpus, monitor: Monitor) -> Any:
         """The `parameters` that suit held-out text."""
         raise NotImplementedError
+
+    def value_in_effect(self, name: str) -> Any:
+        """For a slider: a setting's value or, if it is on auto, what that came to at the top order."""
+        return getattr(self.settings, name)
+
+    def part_of_setting(self, field: Field, index: int) -> Field:
+        """For a slider: the label and range of one number of a setting that has several."""
+        return dataclasses.replace(field, many=False, label=f"{field.label} {index + 1}")
 
     def counts(self, n: int) -> Ints | None:
         return self.trie[n].counts

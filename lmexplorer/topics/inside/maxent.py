@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
-from lmexplorer.models.maxent.model import Maxent
+from lmexplorer.models.capabilities import HasFeatures
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class FeatureRow:
 class WeightTable:
     """Features are known by number, and get their names only when they are shown."""
 
-    def __init__(self, model: Maxent) -> None:
+    def __init__(self, model: HasFeatures) -> None:
         self.features = model.features
         self.columns = {
             "weight": model.weights,
