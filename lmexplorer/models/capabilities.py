@@ -17,7 +17,7 @@ from lmexplorer.models.base import Model, S
 from lmexplorer.models.working import Working
 
 if TYPE_CHECKING:
-    from lmexplorer.models.maxent.features import Features
+    from lmexplorer.models.maxent.features import MaxentFeatures
     from lmexplorer.models.ngram.table import BackoffTable
     from lmexplorer.models.ngram.trie import Trie
 
@@ -51,7 +51,7 @@ class HasNgrams(Model[S]):
 class HasFeatures(Model[S]):
     """A word's score is the sum of the weights of the features that fire for it."""
 
-    features: Features
+    features: MaxentFeatures
     weights: Floats
     expected: Floats
     """How often the model expects each feature to fire in its training text."""

@@ -5,7 +5,7 @@ import numpy as np
 from lmexplorer.core.arrays import Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.models.maxent.family import Attribute
+from lmexplorer.models.maxent.family import WordAttribute
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import SYMBOLS
@@ -49,10 +49,11 @@ def find_classes(corpus: Corpus, settings: MaxentSettings, monitor: Monitor) -> 
     return classes
 
 
-def labelled(classes: Ints, settings: MaxentSettings, vocabulary: Vocabulary) -> Attribute:
+def labelled(classes: Ints, settings: MaxentSettings, vocabulary: Vocabulary) -> WordAttribute:
     """Name each induced class after its commonest words."""
     labels = [*SYMBOLS, *settings.lists()]
     for number in range(len(labels), classes.max() + 1):
         members = np.flatnonzero(classes == number)
-        labels.append(" ".join(vocabulary.decode(members[:_NAMED])) + "…" * (len(members) > _NAMED))
-    return Attribute(classes, [f"[{label}]" for label in labels])
+        named = " ".join(vocabulary.decode(members[:_NAMED]))
+        labels.append(f"{named}…" if len(members) > _NAMED else named)
+    return WordAttribute(classes, [f"[{label}]" for label in labels])

@@ -23,7 +23,7 @@ def _normalise(scores: Floats) -> Floats:
     return np.asarray(peak + np.log(z))
 
 
-class Examples(Objective):
+class ClassifierLikelihood(Objective):
     """There is a weight for each column and class that were seen together, which is a few for each column."""
 
     curvature_power = 0.6  # most examples are soon classed with confidence, and then add little
@@ -71,7 +71,7 @@ class Classifier:
         features = sparse.csr_array(features, dtype=np.float32)
         if not features.count_nonzero():
             raise UserError("There is nothing to learn from: no example has any feature.")
-        examples = Examples(features, labels, classes)
+        examples = ClassifierLikelihood(features, labels, classes)
         if dev is None:
             top = climb.top(examples, monitor)
         else:

@@ -45,14 +45,15 @@ def _move(
     singles: Ints,
     f: Floats,
 ) -> None:
+    """Take each word out of its class, and put it where the likelihood gains most. `f[n]` is n ln n."""
     count = len(singles)
     for word in words:
         after, twice = _neighbours(word, classes, count, after_word)
         before, _ = _neighbours(word, classes, count, before_word)
-        total, home = before.sum() + twice, classes[word]
-        if singles[home] == total:
+        total, current = before.sum() + twice, classes[word]
+        if singles[current] == total:
             continue  # merging two classes never helps
-        _add(pairs, singles, home, after, before, twice, -1)
+        _add(pairs, singles, current, after, before, twice, -1)
         gain = np.zeros(count)
         for d in range(count):
             if after[d]:
@@ -61,7 +62,7 @@ def _move(
             if before[d]:
                 for c in range(first, count):
                     gain[c] += f[pairs[d, c] + before[d]] - f[pairs[d, c]]
-        best = home
+        best = current
         for c in range(first, count):
             # The pair (c, c) grows from both sides at once.
             own = pairs[c, c]
@@ -89,6 +90,7 @@ def _neighbours(word: int, classes: Ints, count: int, bigrams: tuple[Ints, Ints,
 
 @njit(cache=True)
 def _add(pairs: Ints, singles: Ints, c: int, after: Ints, before: Ints, twice: int, sign: int) -> None:
+    """Add a word's bigrams to the counts of class c; or, with a sign of −1, take them away."""
     for d in range(len(singles)):
         pairs[c, d] += sign * after[d]
         pairs[d, c] += sign * before[d]

@@ -3,8 +3,8 @@
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.maxent.features import Features
-from lmexplorer.models.maxent.ngrams import sentence_end
+from lmexplorer.models.maxent.features import MaxentFeatures
+from lmexplorer.models.maxent.ngrams import sentence_tail
 from lmexplorer.models.terms import Quantity, Term, apply
 from lmexplorer.models.working import Step, Working
 
@@ -12,15 +12,15 @@ _SHOWN = 6  # tokens of the context
 
 
 def explain(
-    features: Features, weights: Floats, context: Ints, word: int, scores: Floats, window: int | None
+    features: MaxentFeatures, weights: Floats, context: Ints, word: int, scores: Floats, window: int | None
 ) -> Working:
     vocabulary = features.vocabulary
     name = vocabulary.words[word]
     if not vocabulary.predicted[word]:
         return Working.never(name)
-    reach = _SHOWN + 1 if window is None else window
-    shown = vocabulary.decode(sentence_end(context, reach, vocabulary.conventions.start)) if reach else []
-    history = " ".join(["…"] * (len(shown) > _SHOWN) + shown[-_SHOWN:])
+    span = _SHOWN + 1 if window is None else window
+    shown = vocabulary.decode(sentence_tail(context, span, vocabulary.conventions.start)) if span else []
+    history = " ".join(["…", *shown[-_SHOWN:]] if len(shown) > _SHOWN else shown)
     given = f"{name} | {history}" if history else name
 
     steps: list[Step] = []

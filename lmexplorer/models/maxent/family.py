@@ -8,7 +8,7 @@ from lmexplorer.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
-class Attribute:
+class WordAttribute:
     """Something that every word has one of: a class, a suffix, a shape, or just itself."""
 
     of_word: Ints
@@ -28,13 +28,13 @@ class Firing:
     values: Floats | float = 1.0
 
 
-class Family(ABC):
+class FeatureFamily(ABC):
     """The features that come from one template, numbered from 0."""
 
     title: str
     pattern: str
     """How a feature is named, with {} for each of its `parts`."""
-    target: Attribute
+    target: WordAttribute
     """What the features ask of the next word."""
     observed: Floats
 

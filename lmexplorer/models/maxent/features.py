@@ -10,11 +10,18 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models.maxent.classes import find_classes, labelled
-from lmexplorer.models.maxent.family import Attribute, Family
-from lmexplorer.models.maxent.ngrams import Nest, Ngrams, pruned
+from lmexplorer.models.maxent.family import FeatureFamily, WordAttribute
+from lmexplorer.models.maxent.nested import NestedNgrams
+from lmexplorer.models.maxent.ngrams import NgramFeatures, pruned
 from lmexplorer.models.maxent.settings import MaxentSettings
-from lmexplorer.models.maxent.templates import Pairs, templates_of
-from lmexplorer.models.maxent.traits import Recent, Trait, attribute_of, shape_of, suffix_of
+from lmexplorer.models.maxent.templates import PairFeatures, templates_of
+from lmexplorer.models.maxent.word_features import (
+    RecentWordFeatures,
+    WordFeatures,
+    attribute_of,
+    shape_of,
+    suffix_of,
+)
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.text.corpus import Corpus
@@ -22,14 +29,14 @@ from lmexplorer.text.text import START, SYMBOLS, UNK
 from lmexplorer.text.vocabulary import Vocabulary
 
 
-class Features:
-    """N-grams come first, then traits, pairs and recent words."""
+class MaxentFeatures:
+    """N-grams come first, then features of the next word alone, pairs and recent words."""
 
     def __init__(self, vocabulary: Vocabulary, settings: MaxentSettings, trie: Trie, classes: Ints) -> None:
         """Pairs and recent words are left to be counted or restored."""
         self.vocabulary, self.trie, self.classes = vocabulary, trie, classes
         ids = np.arange(len(vocabulary))
-        words = self.words = Attribute(ids, vocabulary.words)
+        words = self.words = WordAttribute(ids, vocabulary.words)
         counts = self.word_counts = np.where(ids == START, 0, np.asarray(trie[1].counts, np.int64))
         attributes = {"word": words}
         if settings.uses_classes:
@@ -39,19 +46,29 @@ class Features:
             shapes = [shape_of(vocabulary.spellings.get(word, word)) for word in kept]
             attributes["suffix"] = attribute_of("suffix", [suffix_of(word) for word in kept])
             attributes["shape"] = attribute_of("shape", shapes)
-        ticked = ["class"] * settings.word_classes + ["suffix", "shape"] * settings.spelling
-        self.traits = [Trait(f"→ {name}", attributes[name], words, counts) for name in ticked]
-        for title, wanted, values in (
-            ("unknown word", settings.unknown, 1.0 * (ids == UNK)),
-            ("log count", settings.log_count, np.log1p(counts)),
-        ):
-            if wanted:
-                self.traits.append(Trait(title, Attribute(0 * ids, [f"[{title}]"]), words, counts, values))
-        self.ngrams = [Ngrams(trie, n, words, vocabulary.conventions.start) for n in range(1, trie.order + 1)]
+        ticked = ["class"] if settings.word_classes else []
+        if settings.spelling:
+            ticked += ["suffix", "shape"]
+        self.word_features = [WordFeatures(f"→ {name}", attributes[name], words, counts) for name in ticked]
+        if settings.unknown:
+            self._add_word_feature("unknown word", (ids == UNK).astype(float))
+        if settings.log_count:
+            self._add_word_feature("log count", np.log1p(counts))
+        self.ngrams = [
+            NgramFeatures(trie, n, words, vocabulary.conventions.start) for n in range(1, trie.order + 1)
+        ]
         self.ngrams[0].observed = counts  # some conventions count <s>, but it never comes next
-        self.pairs = [Pairs(template, attributes, vocabulary) for template in templates_of(settings)]
-        self.recent = Recent(settings.recent_window, words, counts) if settings.recent else None
-        self.unnested: list[Family] = [*self.pairs, *filter(None, [self.recent])]
+        self.pairs = [PairFeatures(template, attributes, vocabulary) for template in templates_of(settings)]
+        self.recent = RecentWordFeatures(settings.recent_window, words, counts) if settings.recent else None
+        self.unnested: list[FeatureFamily] = [*self.pairs]
+        """The families of the history that do not nest as n-grams do, and so need a `TokenPass`."""
+        if self.recent is not None:
+            self.unnested.append(self.recent)
+
+    def _add_word_feature(self, title: str, values: Floats) -> None:
+        """One feature, with a value for every word."""
+        shared = WordAttribute(np.zeros(len(values), int), [f"[{title}]"])
+        self.word_features.append(WordFeatures(title, shared, self.words, self.word_counts, values))
 
     @classmethod
     def collect(cls, corpus: Corpus, settings: MaxentSettings, monitor: Monitor) -> Self:
@@ -85,28 +102,28 @@ class Features:
         return features
 
     def __getstate__(self) -> Record:
-        return {name: value for name, value in self.__dict__.items() if name != "nest"}
+        return {name: value for name, value in self.__dict__.items() if name != "nested"}
 
     @cached_property
-    def families(self) -> dict[Family, slice]:
+    def families(self) -> dict[FeatureFamily, slice]:
         """Each family, with the numbers of its features."""
-        families = [*self.ngrams, *self.traits, *self.unnested]
+        families = [*self.ngrams, *self.word_features, *self.unnested]
         ends = np.cumsum([0, *map(len, families)]).tolist()
         return {family: slice(*span) for family, span in zip(families, pairwise(ends), strict=True)}
 
     @cached_property
-    def nest(self) -> Nest:
-        return Nest(self.trie, self.vocabulary)
+    def nested(self) -> NestedNgrams:
+        return NestedNgrams(self.trie, self.vocabulary)
 
     def observed(self) -> Floats:
         return np.concatenate([family.observed for family in self.families], dtype=np.float64)
 
-    def trait_scores(self, weights: Floats) -> Floats:
-        """What the traits add to each word's score."""
+    def word_feature_scores(self, weights: Floats) -> Floats:
+        """What the features of the next word alone add to each word's score."""
         scores = np.zeros(len(self.vocabulary))
-        for trait in self.traits:
-            scores += trait.scores(weights[self.families[trait]])
+        for family in self.word_features:
+            scores += family.scores(weights[self.families[family]])
         return scores
 
     def masses(self, weights: Floats) -> Floats:
-        return self.nest.masses(weights, self.trait_scores(weights))
+        return self.nested.masses(weights, self.word_feature_scores(weights))

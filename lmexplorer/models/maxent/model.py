@@ -8,14 +8,15 @@ from typing import Self
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import CurvePoint, Estimate, TrainableModel
 from lmexplorer.models.capabilities import HasFeatures
+from lmexplorer.models.maxent.estimate import estimate
 from lmexplorer.models.maxent.explanation import explain
-from lmexplorer.models.maxent.features import Features
+from lmexplorer.models.maxent.features import MaxentFeatures
 from lmexplorer.models.maxent.likelihood import pass_over
-from lmexplorer.models.maxent.problem import Problem, estimate
+from lmexplorer.models.maxent.problem import Problem
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
@@ -31,7 +32,7 @@ class Maxent(TrainableModel[MaxentSettings], HasFeatures[MaxentSettings]):
     settings_type = MaxentSettings
 
     def __init__(
-        self, settings: MaxentSettings, features: Features, weights: Floats, expected: Floats, l2: float
+        self, settings: MaxentSettings, features: MaxentFeatures, weights: Floats, expected: Floats, l2: float
     ) -> None:
         self.vocabulary, self.settings, self.features = features.vocabulary, settings, features
         self.weights, self.expected = np.asarray(weights, np.float32), np.asarray(expected, np.float32)
@@ -42,10 +43,16 @@ class Maxent(TrainableModel[MaxentSettings], HasFeatures[MaxentSettings]):
     @classmethod
     def fit(cls, corpus: Corpus, settings: MaxentSettings, monitor: Monitor) -> Self:
         began = checkpoint = time.perf_counter()
-        corpus = corpus.with_dev(monitor) if settings.tune else corpus
+        tune = settings.tune
+        if tune and np.array_equal(corpus.with_dev(SILENT).dev, corpus.train):
+            # On the training text the weakest prior would always win.
+            monitor.notice("There is no dev text and too little to hold out, so L2 is not tuned.")
+            tune = False
+        if tune:
+            corpus = corpus.with_dev(monitor)
         problem = Problem(corpus, settings, monitor.part(0, 0.1))
         climb, done = problem.climb, 0.1
-        if settings.tune:
+        if tune:
             climb, done = replace(climb, l2=problem.best_l2(monitor.part(0.1, 0.8))), 0.8
             monitor.notice(f"The best L2 strength on the dev text is {climb.l2:.3g}.")
 
@@ -69,7 +76,7 @@ class Maxent(TrainableModel[MaxentSettings], HasFeatures[MaxentSettings]):
     @cached_property
     def _word_scores(self) -> Floats:
         """The part of each word's score that is the same after every history."""
-        scores = self.weights[: len(self.vocabulary)] + self.features.trait_scores(self.weights)
+        scores = self.weights[: len(self.vocabulary)] + self.features.word_feature_scores(self.weights)
         return np.where(self.vocabulary.predicted, scores, -np.inf)
 
     def scores(self, context: Ints) -> Floats:
@@ -102,7 +109,7 @@ class Maxent(TrainableModel[MaxentSettings], HasFeatures[MaxentSettings]):
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, settings: MaxentSettings, state: Record) -> Self:
-        features = Features.restore(vocabulary, settings, state)
+        features = MaxentFeatures.restore(vocabulary, settings, state)
         if not len(state["weights"]) == len(state["expected"]) == sum(map(len, features.families)):
             raise ValueError("the weights do not fit the features")
         return cls(settings, features, state["weights"], state["expected"], float(state["l2"]))

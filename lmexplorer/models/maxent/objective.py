@@ -1,4 +1,4 @@
-"""What the trainers climb: the log-likelihood of a log-linear model, less an L2 penalty."""
+"""What the trainers maximise: the log-likelihood of a log-linear model, less an L2 penalty."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable

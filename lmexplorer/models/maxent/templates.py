@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
-from lmexplorer.models.maxent.family import Attribute, Family, Firing
+from lmexplorer.models.maxent.family import FeatureFamily, Firing, WordAttribute
 from lmexplorer.models.maxent.ngrams import earlier
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.text.text import END
 from lmexplorer.text.vocabulary import Vocabulary
 
-WIDEST = 64
+MOST_NEXT_WORDS = 64
 """A context keeps only its commonest next words, which bounds the work for each token."""
 
 
@@ -45,14 +45,15 @@ def templates_of(settings: MaxentSettings) -> list[Template]:
         "suffix class" if after else "suffix word": settings.spelling,
         "shape class" if after else "shape word": settings.spelling,
     }
-    return [Template(tuple(places[:-1]), places[-1]) for places in map(str.split, filter(ticked.get, ticked))]
+    chosen = [places.split() for places, wanted in ticked.items() if wanted]
+    return [Template(tuple(places[:-1]), places[-1]) for places in chosen]
 
 
-class Pairs(Family):
+class PairFeatures(FeatureFamily):
     """The pairs of a context and a target that were seen in training, sorted."""
 
     def __init__(
-        self, template: Template, attributes: Mapping[str, Attribute], vocabulary: Vocabulary
+        self, template: Template, attributes: Mapping[str, WordAttribute], vocabulary: Vocabulary
     ) -> None:
         history = template.history
         self.title, self.span, self.vocabulary = template.title, len(history), vocabulary
@@ -80,7 +81,7 @@ class Pairs(Family):
         if not self.by_class:
             context = keys // len(self.target)
             rank = np.arange(len(keys)) - np.searchsorted(context, context)
-            kept[np.lexsort((-counts, context))[rank >= WIDEST]] = False
+            kept[np.lexsort((-counts, context))[rank >= MOST_NEXT_WORDS]] = False
         self.keys, self.observed = keys[kept], counts[kept].astype(np.int32)
 
     def spans(self, contexts: Ints) -> Ints:

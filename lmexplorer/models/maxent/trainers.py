@@ -1,4 +1,4 @@
-"""Three ways up the same hill. Each yields its starting point, then the point after every step."""
+"""Three ways to maximise an `Objective`. Each yields its starting point, then the point after every step."""
 
 import math
 from collections import deque
@@ -15,7 +15,7 @@ from lmexplorer.models.maxent.objective import Objective, Point
 Evaluate = Callable[[Floats], Point]
 
 _MEMORY = 6  # steps that L-BFGS remembers
-_LONGEST_STEP = 10.0  # for any one weight: exp() makes a longer leap a wasted pass
+_LONGEST_STEP = 10.0  # for any one weight: after a longer one exp() overflows, and the pass is wasted
 _PATIENCE = 3  # steps over which the gain is averaged
 
 
@@ -61,7 +61,7 @@ def gradient_ascent(objective: Objective, evaluate: Evaluate, point: Point) -> I
 
 
 def lbfgs(objective: Objective, evaluate: Evaluate, point: Point) -> Iterator[Point]:
-    """Limited-memory BFGS (Nocedal, 1980): the last few steps tell how the gradient bends.
+    """Limited-memory BFGS (Nocedal, 1980): the last few steps give an estimate of the inverse Hessian.
 
     SciPy's takes no preconditioner, and here one is worked out afresh at every step.
     """
@@ -86,9 +86,9 @@ def lbfgs(objective: Objective, evaluate: Evaluate, point: Point) -> Iterator[Po
         if not (found := _line_search(evaluate, point, direction, 1.0)):
             return
         s, y = found[1] * direction, (point.gradient - found[0].gradient).astype(np.float32)
-        if (curvature := float(s @ y)) > 1e-30 and (bend := float(y @ (inverse * y))) > 0:
+        if (curvature := float(s @ y)) > 1e-30 and (second := float(y @ (inverse * y))) > 0:
             history.append((s, y, curvature))
-            scale = curvature / bend
+            scale = curvature / second
         point = found[0]
 
 
@@ -103,7 +103,7 @@ def _line_search(evaluate: Evaluate, at: Point, direction: Floats, step: float) 
         gain, promised = point.value - at.value, step * slope
         if 1e-4 * promised <= gain < math.inf:
             return point, step
-        # To the top of the parabola through both ends, within reason.
+        # To the maximum of the parabola through both ends, but at least a tenth as far.
         step *= max(0.1, promised / (2 * (promised - gain))) if math.isfinite(gain) else 0.1
     return None
 
@@ -114,7 +114,7 @@ TITLES = {"lbfgs": "L-BFGS", "gis": "Generalised iterative scaling", "gradient":
 
 @dataclass(frozen=True)
 class Climb:
-    """How to train."""
+    """Which trainer to run, under which prior, and when to stop."""
 
     trainer: str = "lbfgs"
     l2: float = 1.0
@@ -155,13 +155,13 @@ class Climb:
                     done = max(done, (math.log(opening / gain) / math.log(opening / self.tolerance)) ** 2)
 
     def top(self, objective: Objective, monitor: Monitor = SILENT, start: Floats | None = None) -> Point:
-        """The last point."""
+        """Run the trainer until it stops, and return its last point."""
         return deque(self.points(objective, monitor, start), maxlen=1)[0][1]
 
     def tuned(
         self, objective: Objective, dev_loss: Callable[[Floats], float], monitor: Monitor = SILENT
     ) -> Point:
-        """The top for the L2 strength with the least loss on dev data, searching from `l2` by doubling."""
+        """The optimum for the L2 strength with the least dev loss, searching from `l2` by doubling."""
         tried: dict[float, tuple[float, Point]] = {}
 
         def best() -> float:
@@ -178,6 +178,6 @@ class Climb:
             attempt(max(untried))
         if abs(centre) < 8:
             below, here, above = (tried[centre + side][0] for side in (-1, 0, 1))
-            if (bend := below - 2 * here + above) > 0:
-                attempt(centre + (below - above) / (2 * bend))
+            if (second := below - 2 * here + above) > 0:
+                attempt(centre + (below - above) / (2 * second))
         return tried[best()][1]

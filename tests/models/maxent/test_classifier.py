@@ -4,7 +4,7 @@ from scipy import optimize, sparse
 
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.models.maxent.classifier import Classifier, Examples
+from lmexplorer.models.maxent.classifier import Classifier, ClassifierLikelihood
 from lmexplorer.models.maxent.trainers import TRAINERS, Climb
 
 
@@ -16,7 +16,7 @@ def problem(seed, rows=120, columns=5):
 
 
 def test_gradient_by_finite_differences():
-    examples = Examples(*problem(1), 3)
+    examples = ClassifierLikelihood(*problem(1), 3)
     weights = np.random.default_rng(1).normal(size=len(examples.observed))
     slopes = optimize.approx_fprime(weights, lambda w: examples.at(w, 0.7).value)
     assert examples.at(weights, 0.7).gradient == pytest.approx(slopes, abs=1e-4)
@@ -31,7 +31,9 @@ def test_every_trainer_climbs_to_the_optimum_of_the_plain_formula(trainer, l2):
         scores = x @ w.reshape(5, 3)
         return np.sum(np.log(np.exp(scores).sum(axis=1)) - scores[np.arange(len(y)), y]) + l2 / 2 * w @ w
 
-    values = [point.value for _, point in Climb(trainer, l2, 2000, 1e-12).points(Examples(x, y, 3))]
+    values = [
+        point.value for _, point in Climb(trainer, l2, 2000, 1e-12).points(ClassifierLikelihood(x, y, 3))
+    ]
     assert values[-1] == pytest.approx(-optimize.minimize(loss, np.zeros(15)).fun, abs=1e-6)
     assert np.diff(values).min() > -1e-9
 

@@ -9,12 +9,12 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import CurvePoint
-from lmexplorer.models.maxent import sweep, templates
+from lmexplorer.models.maxent import templates, token_pass
 from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.models.maxent.problem import Problem
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.maxent.trainers import TRAINERS, Climb
-from lmexplorer.models.maxent.traits import shape_of, suffix_of
+from lmexplorer.models.maxent.word_features import shape_of, suffix_of
 from lmexplorer.models.terms import Quantity
 from lmexplorer.text.text import UNK
 from tests.helpers import SAM, TOY, corpus_of, ids_of, random_text, trained
@@ -57,8 +57,8 @@ def at_random(choice, conventions):
 
 @pytest.mark.parametrize(("choice", "conventions"), CASES)
 def test_sparse_normalisers_agree_with_sums_over_the_vocabulary(choice, conventions, monkeypatch):
-    monkeypatch.setattr(sweep, "_BATCH", 23)
-    monkeypatch.setattr(templates, "WIDEST", 5)
+    monkeypatch.setattr(token_pass, "_BATCH", 23)
+    monkeypatch.setattr(templates, "MOST_NEXT_WORDS", 5)
     corpus, problem, model = at_random(choice, conventions)
     for ids in (corpus.dev, corpus.train):
         at = np.flatnonzero(corpus.vocabulary.scored(ids))
@@ -70,7 +70,7 @@ def test_sparse_normalisers_agree_with_sums_over_the_vocabulary(choice, conventi
 
 @pytest.mark.parametrize(("choice", "conventions"), CASES)
 def test_gradient_by_finite_differences(choice, conventions, monkeypatch):
-    monkeypatch.setattr(sweep, "_BATCH", 50)
+    monkeypatch.setattr(token_pass, "_BATCH", 50)
     _, problem, model = at_random(choice, conventions)
     weights, at = model.weights.astype(float), problem.likelihood.at
     for numbers in problem.features.families.values():
@@ -255,3 +255,10 @@ def test_the_working_names_only_the_history_that_counts(choice, given):
     model = trained(corpus_of(TOY), "maxent", **choice)
     working = model.working(model.vocabulary.context("blue hen"), model.vocabulary.index["runs"])
     assert working.steps[-1].name.argument == given
+
+
+def test_the_prior_is_never_tuned_on_the_training_text():
+    corpus = corpus_of("red fox runs\n")
+    model = trained(corpus, "maxent", tune=True)
+    assert model.l2 == trained(corpus, "maxent").l2
+    assert all(point.dev is None for point in model.training.curve)

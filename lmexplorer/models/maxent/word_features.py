@@ -7,7 +7,7 @@ import numpy as np
 import regex
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.maxent.family import Attribute, Family, Firing
+from lmexplorer.models.maxent.family import FeatureFamily, Firing, WordAttribute
 from lmexplorer.text.text import SYMBOLS
 
 _LETTER = regex.compile(r"\X")  # with its marks
@@ -31,21 +31,26 @@ def shape_of(word: str) -> str:
     return f"[{word}]"
 
 
-def attribute_of(name: str, labels: Sequence[str]) -> Attribute:
+def attribute_of(name: str, labels: Sequence[str]) -> WordAttribute:
     """From a label for each word after the symbols, which have no spelling and get a value each."""
     numbers: dict[str, int] = {}
     symbols = [f"[{name} {symbol}]" for symbol in SYMBOLS]
     of_word = [numbers.setdefault(label, len(numbers)) for label in (*symbols, *labels)]
-    return Attribute(np.array(of_word, np.int32), list(numbers))
+    return WordAttribute(np.array(of_word, np.int32), list(numbers))
 
 
-class Trait(Family):
+class WordFeatures(FeatureFamily):
     """One feature for each value of an attribute of the next word, whatever the history."""
 
     pattern = "→ {}"
 
     def __init__(
-        self, title: str, attribute: Attribute, words: Attribute, counts: Ints, values: Floats | float = 1.0
+        self,
+        title: str,
+        attribute: WordAttribute,
+        words: WordAttribute,
+        counts: Ints,
+        values: Floats | float = 1.0,
     ) -> None:
         self.title, self.attribute, self.target, self.values = title, attribute, words, values
         self.observed = self.totals(counts)
@@ -65,7 +70,7 @@ class Trait(Family):
         return [(self.attribute.labels, features)]
 
 
-class Recent(Family):
+class RecentWordFeatures(FeatureFamily):
     """The next word occurred in the last `window` tokens, in this sentence or an earlier one.
 
     Recurring says more of a rare word than of a common one. So there is a feature for each band of word
@@ -74,14 +79,15 @@ class Recent(Family):
 
     title, pattern = "recent word", "→ {} {} {}"
 
-    def __init__(self, window: int, words: Attribute, counts: Ints) -> None:
+    def __init__(self, window: int, words: WordAttribute, counts: Ints) -> None:
         self.window, self.target = window, words
         # The rarest words share a band: one seen once can't recur in training, though it will in new text.
         octaves, band = np.unique(np.log2(np.maximum(counts, 4)).astype(int), return_inverse=True)
         edges = [edge for edge in (0, 1, 2, 4, 8, 16, 32, 64, 128, 256, 512) if edge < window] + [window]
         distances = [f"{near + 1}–{far}" if far > near + 1 else str(far) for near, far in pairwise(edges)]
+        bands = [(2**octave if octave > 2 else 0, 2 ** (octave + 1) - 1) for octave in octaves.tolist()]
         self.labels = (
-            [f"[count {2**octave * (octave > 2)}–{2 ** (octave + 1) - 1}]" for octave in octaves.tolist()],
+            [f"[count {lowest}–{highest}]" for lowest, highest in bands],
             [f"[{distance} back]" for distance in distances],
             ["[once]", "[again]"],
         )
