@@ -73,7 +73,7 @@ class NestedNgrams:
         return mass
 
     def normalisers(self, mass: Floats) -> Floats:
-        """Z(h) = Z(h′) + Σ mass(h w) − mass(h′ w), over the words w seen after h. h′ is the shorter history."""
+        """Z(h) = Z(h′) + Σ mass(h w) − mass(h′ w), over each w seen after h; h′ is the shorter history."""
         z = np.full(self.histories, mass[self.levels[0]].sum())
         for n, (level, below, suffix, history) in enumerate(self.links):
             if n > 0:
