@@ -78,7 +78,7 @@ def parts_of_speech(data):
         f"NLTK's perceptron: {brief(theirs)}",
         f"{theirs / ours:.2f}×",
     )
-    scores = tagging.evaluate(fit(train), test)["scores"]
+    scores = tagging.evaluate(fit(train), test).scores
     accuracies = _listed({name: score["Accuracy"] for name, score in scores.items()})
     yield "UD-EWT test accuracy", accuracies, f"NLTK's perceptron: {perceptron.accuracy(tested):.1%}"
 
@@ -86,7 +86,7 @@ def parts_of_speech(data):
 def entities(data):
     archive = data.file("nltk/conll2002.zip")
     train, test = (read_tagged(archive, only=f"conll2002/esp.{part}") for part in ("train", "testb"))
-    scores = tagging.evaluate(fit(train), test)["scores"]
+    scores = tagging.evaluate(fit(train), test).scores
     yield (
         "CoNLL-2002 Spanish entity F1",
         _listed({name: score["Entity F1"] for name, score in scores.items()}),
@@ -100,10 +100,13 @@ def earnings(data):
     from sklearn.metrics import f1_score
     from sklearn.pipeline import make_pipeline
 
-    source, settings = Source.of(data.file("nltk/reuters.zip")), classifying.Classifying(target="earn")
-    scores = classifying.train(source, settings)["report"]["scores"]
-    documents = classifying.read_labelled(source, settings)
-    train, test = ([each for each in documents if part in each.name] for part in ("/training/", "/test/"))
+    source, settings = (
+        Source.of(data.file("nltk/reuters.zip")),
+        classifying.ClassifyingSettings(target="earn"),
+    )
+    scores = classifying.train(source, settings).report.evaluation.scores
+    division = classifying.read_division(source, settings)
+    train, test = division.training, division.held_out
     peer = make_pipeline(TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=10, max_iter=1000))
     peer.fit([each.text for each in train], [each.label for each in train])
     theirs = f1_score(

@@ -2,6 +2,7 @@
 
 from lmexplorer.core.store import Record
 from lmexplorer.migration.experiments import move_experiments
+from lmexplorer.migration.labs import move_labs
 from lmexplorer.migration.models import upgrade_model
 from lmexplorer.migration.text import upgrade_corpus, upgrade_vocabulary
 from lmexplorer.migration.typing_pane import upgrade_typing
@@ -9,6 +10,7 @@ from lmexplorer.migration.typing_pane import upgrade_typing
 
 def upgrade_project(project: Record) -> Record:
     project = project | move_experiments(project["views"], project["corpus"])
+    project = project | move_labs(project)
     return project | {
         "corpus": project["corpus"] and upgrade_corpus(project["corpus"]),
         "vocabularies": [upgrade_vocabulary(vocabulary) for vocabulary in project["vocabularies"]],

@@ -2,7 +2,7 @@
 
 import pkgutil
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from lmexplorer.core.store import Record
@@ -15,6 +15,9 @@ PLANS = {
     "size": "smoothing.shrinking:SizePlan",
     "prior": "inside.prior:PriorPlan",
     "trainers": "inside.trainers:TrainersPlan",
+    "classifying": "labs.plans:ClassifyingPlan",
+    "tagging": "labs.plans:TaggingPlan",
+    "transliteration": "labs.plans:TransliterationPlan",
 }
 
 
@@ -78,13 +81,12 @@ class Experiment(Measurements[PlanT, PointT]):
         return replace(self, points=list(self.points), notices=list(self.notices), job=None)
 
     def record(self) -> Record:
-        points: list[Any] = self.points
         return {
             "kind": self.plan.kind,
             "plan": self.plan.record(),
             "corpus": self.corpus,
             "caption": self.caption,
-            "points": [asdict(point) for point in points],
+            "points": [self.plan.point_record(point) for point in self.points],
             "notices": self.notices,
             "finished": self.finished,
         }

@@ -60,7 +60,8 @@ class Experiments:
         self.resume(experiment)
         return experiment
 
-    def resume(self, experiment: AnyExperiment) -> None:
+    def resume(self, experiment: AnyExperiment, slow: bool = True) -> None:
+        """This also runs a `new` one. Work that is not `slow` does not wait behind training."""
         project, plan = self._project(), experiment.plan
         shelved = {each.label: each.model for each in project.named_models(ticked_only=False)}
         models = {label: shelved[label] for label in plan.model_labels() if label in shelved}
@@ -70,6 +71,7 @@ class Experiments:
             PlanInputs(project.corpus if plan.uses_corpus else None, models),
             changed=lambda: self._advanced(experiment, project),
             progressed=lambda: self.progressed.emit(experiment),
+            slow=slow,
         )
         self.changed.emit(experiment)
 
@@ -96,7 +98,8 @@ class Experiments:
             old = self._replaced.pop(experiment, None)
             if old in project.experiments:
                 project.experiments.remove(old)
-            self._touch(project)
+            if experiment in project.experiments:
+                self._touch(project)
         if not experiment.running:
             self._running.pop(experiment, None)
         self.changed.emit(experiment)

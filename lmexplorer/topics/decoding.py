@@ -14,7 +14,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 
 
-class Path(NamedTuple):
+class SearchPath(NamedTuple):
     score: float = 0.0
     labels: tuple[Any, ...] = ()
     position: int = 0
@@ -22,24 +22,24 @@ class Path(NamedTuple):
     state: Hashable = None
     """All that the rest of the path depends on, such as an n-gram history. None is the whole path."""
 
-    def then(self, label: Any, score: float, state: Hashable = None, step: int = 1) -> "Path":
-        return Path(self.score + score, (*self.labels, label), self.position + step, state)
+    def then(self, label: Any, score: float, state: Hashable = None, step: int = 1) -> "SearchPath":
+        return SearchPath(self.score + score, (*self.labels, label), self.position + step, state)
 
 
 def beam_search(
     length: int,
-    extend: Callable[[list[Path]], Iterable[Path]],
+    extend: Callable[[list[SearchPath]], Iterable[SearchPath]],
     width: int,
     best: int = 1,
     start: Hashable = None,
-) -> list[Path]:
+) -> list[SearchPath]:
     """The `best` paths that reach position `length`, best first; fewer, or none, if the rest die out.
 
     `extend` is given the `width` best paths to one position, all at once so that it can score them
-    together, and yields their continuations (`Path.then`), each at least one step further on.
+    together, and yields their continuations (`SearchPath.then`), each at least one step further on.
     """
-    reached: list[list[Path]] = [[] for _ in range(length + 1)]
-    reached[0].append(Path(state=start))
+    reached: list[list[SearchPath]] = [[] for _ in range(length + 1)]
+    reached[0].append(SearchPath(state=start))
     for paths in reached[:-1]:
         if beam := list(islice(_recombined(paths, best), width)):
             for path in extend(beam):
@@ -47,7 +47,7 @@ def beam_search(
     return list(islice(_recombined(reached[-1], best), best))
 
 
-def _recombined(paths: list[Path], best: int) -> Iterable[Path]:
+def _recombined(paths: list[SearchPath], best: int) -> Iterable[SearchPath]:
     """Paths in the same state have the same future, so only the `best` of them can win."""
     seen: Counter[Hashable] = Counter()
     for path in sorted(paths, key=lambda path: -path.score):

@@ -55,6 +55,10 @@ class Plan(ABC, Generic[PointT]):
         plan: Any = self
         return asdict(plan)
 
+    def point_record(self, point: PointT) -> Record:
+        saved: Any = point
+        return asdict(saved)
+
     def model_labels(self) -> list[str]:
         """The models of the shelf that it builds on."""
         return []

@@ -24,9 +24,9 @@ def test_transliterate(cli):
 
 def test_tag_with_a_test_file(cli):
     Path("train.txt").write_text("the/D dog/N\n")
-    Path("test.txt").write_text("the D\ndog V\n")
+    Path("test.txt").write_text("the D\ncat V\n")
     found = json.loads(cli("tag", "train.txt", "--test", "test.txt", "--text", "dog", "--json").out)
-    assert (found["scores"]["HMM"], found["tags"][0]["baseline"]) == ({"Accuracy": 0.5}, "N")
+    assert (found["scores"]["HMM"], found["tags"][0]["baseline"]) == ({"Accuracy": 0.5, "New words": 0}, "N")
     assert "too few sentences" in cli("tag", "train.txt").err
 
 

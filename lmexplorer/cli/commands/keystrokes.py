@@ -2,13 +2,14 @@
 
 import argparse
 from dataclasses import asdict
+from pathlib import Path
 
+from lmexplorer.api.keyboard import keystrokes
 from lmexplorer.cli.options import add_json, add_model, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
 from lmexplorer.models.registry import load_model
-from lmexplorer.text.readers.sources import read_text
-from lmexplorer.topics.keyboard.simulator import SimulationSettings, simulate, written
+from lmexplorer.topics.keyboard.simulator import SimulationSettings
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -22,8 +23,7 @@ def run(args: argparse.Namespace) -> None:
     settings = settings_from(args, SimulationSettings)
     with Terminal() as monitor:
         model = load_model(args.model, monitor)
-        text = read_text(args.text, model.vocabulary.reading.for_other_files(), monitor.part(0, 0.01))
-        result = simulate(model, written(text, text.tokens), settings, monitor)
+        result = keystrokes(model, Path(args.text), monitor=monitor, **settings.values())
     if args.json:
         print_json(
             {"savings": result.savings, "ceiling": result.ceiling} | asdict(result) | settings.values()

@@ -2,21 +2,21 @@
 
 import argparse
 
-from lmexplorer.cli.labs import declare_training, print_result, trained
-from lmexplorer.topics.labs.held_out import example
-from lmexplorer.topics.labs.tagging.figures import side_by_side
-from lmexplorer.topics.labs.tagging.lab import Tagging, train, typed_sentences
-from lmexplorer.topics.labs.tagging.taggers import Taggers
+from lmexplorer.api.labs import tag
+from lmexplorer.cli.labs import declare_training, print_result
+from lmexplorer.cli.options import settings_from
+from lmexplorer.cli.terminal import Terminal
+from lmexplorer.topics.labs.tagging.lab import TaggingSettings
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
     declare_training(
-        parser, Tagging, "CoNLL-U, CoNLL columns or word/TAG text", "sentences to tag, with | between"
+        parser, TaggingSettings, "CoNLL-U, CoNLL columns or word/TAG text", "sentences to tag, with | between"
     )
 
 
 def run(args: argparse.Namespace) -> None:
-    result = trained(args, train, Tagging, example("parts-of-speech.txt"))
-    taggers, sentences = Taggers.restore(result["model"]), typed_sentences(args.text)
-    tables = {"tags": side_by_side(taggers, sentences)} if sentences else {}
-    print_result(args, result["report"], tables)
+    settings = settings_from(args, TaggingSettings).values()
+    with Terminal() as monitor:
+        result = tag(args.data, test=args.test, monitor=monitor, **settings)
+    print_result(args, result, {"tags": result.tags(args.text)} if args.text.strip() else {})

@@ -2,22 +2,24 @@
 
 import argparse
 
-from lmexplorer.cli.labs import declare_training, print_result, trained
+from lmexplorer.api.labs import transliterate
+from lmexplorer.cli.labs import declare_training, print_result
 from lmexplorer.cli.options import add_settings, settings_from
-from lmexplorer.topics.labs.held_out import example
-from lmexplorer.topics.labs.transliteration.figures import TransliterationView, figure
-from lmexplorer.topics.labs.transliteration.lab import Transliterating, train
+from lmexplorer.cli.terminal import Terminal
+from lmexplorer.topics.labs.transliteration.figures import TransliterationView
+from lmexplorer.topics.labs.transliteration.lab import TransliterationSettings
 from lmexplorer.topics.labs.transliteration.model import SCRIPTS
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
-    declare_training(parser, Transliterating, "a table of word pairs", "words to spell")
+    declare_training(parser, TransliterationSettings, "a table of word pairs", "words to spell")
     parser.add_argument("--script", choices=SCRIPTS, default=SCRIPTS[0], help="which bundled example")
     add_settings(parser, TransliterationView, only=["top"])
 
 
 def run(args: argparse.Namespace) -> None:
-    view = settings_from(args, TransliterationView).replace(text=args.text)
-    result = trained(args, train, Transliterating, example(f"{args.script}.tsv"))
-    tables = {"spellings": figure(result, view)} if args.text else {}
-    print_result(args, result["report"], tables)
+    settings = settings_from(args, TransliterationSettings).values()
+    top = settings_from(args, TransliterationView).top
+    with Terminal() as monitor:
+        result = transliterate(args.data, test=args.test, script=args.script, monitor=monitor, **settings)
+    print_result(args, result, {"spellings": result.spellings(args.text, top)} if args.text else {})

@@ -23,8 +23,8 @@ from lmexplorer.text.concordance import occurrences
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.inside.neural import neighbours
 from lmexplorer.topics.labs.entropy.figures import EntropyOptions
-from lmexplorer.topics.labs.entropy.information import Costs, Pair
-from lmexplorer.topics.labs.maxent.constraints import State, solved
+from lmexplorer.topics.labs.entropy.information import CodingCosts, Distributions
+from lmexplorer.topics.labs.maxent.constraints import MaxentStep, solved
 from lmexplorer.topics.markov.stationary import long_run
 from lmexplorer.topics.smoothing.held_out import HeldOut, held_out, sparseness
 
@@ -94,13 +94,15 @@ class Scene:
         return {each.word: each.cosine for each in near}[self.corpus.vocabulary.words[self._id(other)]]
 
     def cost(self, belief: str, name: str) -> float:
-        """On the entropy bench: a field of the `Costs` of believing "p" or "m"."""
+        """On the entropy lab: a field of the `CodingCosts` of believing "p" or "m"."""
         options = EntropyOptions.parse(self.state.get("options", {}))
-        pair = Pair.parse(options.p, options.m, options.names)
-        return float(getattr(Costs.of(getattr(pair, belief), pair.p, pair.encode(options.message)), name))
+        pair = Distributions.parse(options.p, options.m, options.names)
+        return float(
+            getattr(CodingCosts.of(getattr(pair, belief), pair.p, pair.encode(options.message)), name)
+        )
 
     def outcome(self, number: int) -> float:
-        """On the maximum-entropy bench, counting from 1."""
+        """On the maximum-entropy lab, counting from 1."""
         if number > len(self._solution.p):
             raise UserError("There is no such outcome.")
         return float(self._solution.p[number - 1])
@@ -142,7 +144,7 @@ class Scene:
         return held_out(self.corpus, 2, ())
 
     @cached_property
-    def _solution(self) -> State:
+    def _solution(self) -> MaxentStep:
         return solved(self.state["outcomes"], self.state["constraints"]).solution
 
 

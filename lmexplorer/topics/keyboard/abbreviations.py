@@ -7,7 +7,7 @@ import numpy as np
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model, likeliest
 from lmexplorer.text.typed import spans
-from lmexplorer.topics.decoding import Path, beam_search
+from lmexplorer.topics.decoding import SearchPath, beam_search
 from lmexplorer.topics.keyboard.suggester import Suggester
 
 _WIDTH, _CHOICES = 8, 12
@@ -23,7 +23,7 @@ def expand(model: Model, learned: list[str], before: str, line: str, monitor: Mo
     words = [span for span in spans(line, suggester.context.reading) if span.token[0].isalnum()]
     edges = [0, *(span.stop for span in words)]
 
-    def extend(beam: list[Path]) -> Iterator[Path]:
+    def extend(beam: list[SearchPath]) -> Iterator[SearchPath]:
         at = beam[0].position
         monitor.progress(at / len(words), "Expanding")
         start, stop, token = words[at]

@@ -7,7 +7,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats
 from lmexplorer.models.base import Model, likeliest
 from lmexplorer.text.text import SYMBOLS
-from lmexplorer.topics.decoding import Path, beam_search
+from lmexplorer.topics.decoding import SearchPath, beam_search
 
 _WIDTH, _LONGEST = 8, 16
 
@@ -25,7 +25,7 @@ class CharacterCompleter:
         vocabulary = self.model.vocabulary
         context = vocabulary.context(before + prefix)
 
-        def extend(beam: list[Path]) -> Iterator[Path]:
+        def extend(beam: list[SearchPath]) -> Iterator[SearchPath]:
             for path in beam:
                 if path.score < finished[-best]:
                     continue

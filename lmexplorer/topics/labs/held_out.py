@@ -1,20 +1,14 @@
-"""What the labs that learn from examples share: holding some out, and reporting the scores on them."""
+"""Dividing a lab's examples into those to learn from and those to score. No text is on both sides."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import compress
-from pathlib import Path
-from typing import TypeVar
+from typing import Generic, TypeVar
 
-import numpy as np
-
-from lmexplorer.core.arrays import Ints
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.files import bundled
-from lmexplorer.core.monitor import Monitor, Stage
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.core.store import Record
-from lmexplorer.text.loading import Source
 from lmexplorer.text.splits import hold_out
 
 T = TypeVar("T")
@@ -22,7 +16,7 @@ _FEWEST = 10
 
 
 @dataclass(frozen=True)
-class HeldOut(Settings):
+class HeldOutSettings(Settings):
     share: float = setting(
         0.2,
         "The share of the examples that is kept for the score, if there is no test file.",
@@ -33,51 +27,58 @@ class HeldOut(Settings):
     )
     seed: int = setting(0, "Picks which examples are held out.", low=0, high=2**31 - 1, more=True)
 
-    def split(self, items: Sequence[T], what: str) -> tuple[list[T], list[T]]:
-        """Those to learn from, and those to score."""
-        if len(items) < _FEWEST:
-            raise UserError(
-                f"There are too few {what} to hold some out: {len(items)}, and it takes {_FEWEST}."
-            )
-        held, _ = hold_out(len(items), self.share, 0, self.seed)
-        return list(compress(items, ~held)), list(compress(items, held))
+
+@dataclass(frozen=True)
+class Division(Generic[T]):
+    training: list[T]
+    held_out: list[T]
+    from_test_set: bool
+    """Whether `held_out` comes from a test set, and not from the training data."""
 
 
-def example(file: str) -> Source:
-    return Source.of(bundled("corpora") / "labs" / file)
+def _comparable(text: str) -> str:
+    """Texts that differ only in case or spacing are the same text."""
+    return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def title_of(source: Source) -> str:
-    ours = source.paths and Path(source.paths[0]).parent == bundled("corpora") / "labs"
-    return f"{source.name} (model-written and model-labelled)" if ours else source.name
-
-
-class Reporter(Stage):
-    """Keeps the notices of a training, for its report."""
-
-    def __init__(self, whole: Monitor) -> None:
-        super().__init__(whole)
-        self.notices: list[str] = []
-
-    def notice(self, message: str) -> None:
-        self.notices.append(message)
-        super().notice(message)
-
-    def report(self, source: Source, settings: HeldOut, what: str, train: int, test: int) -> Record:
-        """A lab adds "scores", by method and then by measure, and perhaps "labels" and "confusions"."""
-        sizes = f"{train:,} {what} to learn from, {test:,} held out"
-        tested = f" ({Path(source.test).name})" if source.test else ""
-        values = (settings.values() | {"share": None}).items()  # the sizes tell the share
-        chosen = ", ".join(f"{name.replace('_', ' ')} {value}" for name, value in values if value is not None)
-        caption = f"{title_of(source)}: {sizes}{tested}; {chosen}."
-        return {"sizes": sizes, "caption": caption, "notices": self.notices}
-
-
-def confusion(right: Ints, guessed: Ints, classes: int) -> Ints:
-    """Counts by right label, then by guess."""
-    return np.bincount(right * classes + guessed, minlength=classes**2).reshape(classes, classes)
-
-
-def f1(hits: float, guessed: float, right: float) -> float:
-    """The harmonic mean of precision (hits / guessed) and recall (hits / right)."""
-    return float(2 * hits / (guessed + right)) if hits else 0.0
+def divide(
+    examples: Sequence[T],
+    test_set: Sequence[T],
+    text_of: Callable[[T], str],
+    noun: str,
+    settings: HeldOutSettings,
+    monitor: Monitor,
+) -> Division[T]:
+    """Score on the test set if there is one, and otherwise hold out a share. `noun` is a plural."""
+    texts = [_comparable(text_of(each)) for each in examples]
+    if test_set:
+        test_texts = [_comparable(text_of(each)) for each in test_set]
+        shared = set(texts) & set(test_texts)
+        training = [each for each, text in zip(examples, texts, strict=True) if text not in shared]
+        unseen = [each for each, text in zip(test_set, test_texts, strict=True) if text not in shared]
+        overlap = (
+            f"The test set overlaps the training data: {len(test_set) - len(unseen):,} of its "
+            f"{len(test_set):,} {noun} occur there too."
+        )
+        # The test set stays whole where it can, so that its score can be compared with other people's.
+        if 2 * len(training) >= len(examples):
+            if shared:
+                monitor.notice(f"{overlap} They were left out of training.")
+            return Division(training, list(test_set), from_test_set=True)
+        if unseen:
+            monitor.notice(f"{overlap} They were left out of the score.")
+            return Division(list(examples), unseen, from_test_set=True)
+        monitor.notice(f"{overlap} A share of the training data was held out in its place.")
+    distinct = list(dict.fromkeys(texts))
+    if len(distinct) < _FEWEST:
+        raise UserError(
+            f"There are too few {noun} to hold some out: {len(distinct)} different ones, "
+            f"and it takes {_FEWEST}."
+        )
+    chosen, _ = hold_out(len(distinct), settings.share, 0, settings.seed)
+    held = set(compress(distinct, chosen))
+    return Division(
+        [each for each, text in zip(examples, texts, strict=True) if text not in held],
+        [each for each, text in zip(examples, texts, strict=True) if text in held],
+        from_test_set=False,
+    )

@@ -6,8 +6,8 @@ from lmexplorer.text.options import Reading
 from lmexplorer.text.text import Document
 from lmexplorer.text.tokenize import tokenize_documents
 from lmexplorer.topics.labs.classifying.classifiers import Classifiers
-from lmexplorer.topics.labs.classifying.lab import Classifying, evaluate, read_labelled, train
-from lmexplorer.topics.labs.held_out import example
+from lmexplorer.topics.labs.classifying.lab import ClassifyingSettings, evaluate, read_labelled, train
+from lmexplorer.topics.labs.examples import example
 
 
 def documents(*rows):
@@ -22,11 +22,11 @@ def test_bayes_rule_by_hand():
     assert classifiers.classify("b new")["Language models"] == pytest.approx([x / (x + y), y / (x + y)])
     assert [classifiers.heaviest(label, 1)[0][0] for label in (0, 1)] == ["a", "b"]
     report = evaluate(classifiers, documents(("x", "a"), ("x", "b"), ("y", "b"), ("y", "b")), "y")
-    assert report["scores"]["Maxent"] == {"Accuracy": 3 / 4, "F1": 2 * 2 / (3 + 2)}
+    assert report.scores["Maxent"] == {"Accuracy": 3 / 4, "F1": 2 * 2 / (3 + 2)}
 
 
 def test_the_example_beats_guessing():
-    scores = train(example("topics.csv"), Classifying())["report"]["scores"]
+    scores = train(example("topics.csv"), ClassifyingSettings()).report.evaluation.scores
     assert scores["Commonest class"]["Accuracy"] == pytest.approx(1 / 3)
     assert min(scores[method]["Accuracy"] for method in ("Maxent", "Language models")) > 0.75
 
@@ -34,10 +34,10 @@ def test_the_example_beats_guessing():
 def test_a_test_folder_is_held_out(tmp_path):
     for name in ("train/sun/1", "train/sun/2", "train/rain/1", "test/rain/1"):
         (path := tmp_path / f"{name}.txt").parent.mkdir(parents=True, exist_ok=True)
-        path.write_text(f"Much {path.parent.name} today.")
-    report = train(Source.of(tmp_path), Classifying())["report"]
-    assert report["sizes"] == "3 texts to learn from, 1 held out"
-    assert report["scores"]["Maxent"]["Accuracy"] == 1
+        path.write_text(f"Much {path.parent.name} on day {path.stem} of {name[:4]}.")
+    report = train(Source.of(tmp_path), ClassifyingSettings()).report
+    assert report.sizes == "3 texts to learn from, 1 held out"
+    assert report.evaluation.scores["Maxent"]["Accuracy"] == 1
 
 
 def test_labels_as_people_type_them(tmp_path):
@@ -46,12 +46,12 @@ def test_labels_as_people_type_them(tmp_path):
     )
 
     def labels(**settings):
-        return [each.label for each in read_labelled(Source.of(path), Classifying(**settings))]
+        return [each.label for each in read_labelled(Source.of(path), ClassifyingSettings(**settings))]
 
     assert labels() == ["sport"] * 3 + ["art"]
     assert labels(target="art") == ["not art"] * 3 + ["art"] * 2
     with pytest.raises(UserError, match="too few texts"):
-        train(Source.of(path), Classifying())
+        train(Source.of(path), ClassifyingSettings())
     path.write_text("text,score\nOne text,1\n")
     with pytest.raises(UserError, match="no texts with labels"):
         labels()

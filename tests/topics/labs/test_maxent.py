@@ -3,10 +3,10 @@ import pytest
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.models.maxent.trainers import TRAINERS
-from lmexplorer.topics.labs.maxent.constraints import Bench
+from lmexplorer.topics.labs.maxent.constraints import MaxentProblem
 
 STAR = "सितारा\nतारा\nतारक\nप्रसिद्ध अभिनेता\nभाग्य"
-PROFIT = Bench.parse("(0, 0)\n(0, 1)\n(1, 0)\n(1, 1)", "p(1,1) = 2/5")
+PROFIT = MaxentProblem.parse("(0, 0)\n(0, 1)\n(1, 0)\n(1, 1)", "p(1,1) = 2/5")
 
 
 @pytest.mark.parametrize("trainer", TRAINERS)
@@ -19,12 +19,12 @@ PROFIT = Bench.parse("(0, 0)\n(0, 1)\n(1, 0)\n(1, 1)", "p(1,1) = 2/5")
     ],
 )
 def test_translations_of_star(constraints, answer, trainer):
-    assert Bench.parse(STAR, constraints).steps(trainer)[-1].p == pytest.approx(answer, abs=1e-6)
+    assert MaxentProblem.parse(STAR, constraints).steps(trainer)[-1].p == pytest.approx(answer, abs=1e-6)
 
 
 @pytest.mark.parametrize("line", ["P(सितारा) + P( तारा ) = 30%", "p(b)+p(a)=0,3\r\n", "2 p(a) + 2*p(b) = .6"])
 def test_ways_to_write_a_constraint(line):
-    assert Bench.parse(STAR, line).solve().p[:2] == pytest.approx([0.15, 0.15])
+    assert MaxentProblem.parse(STAR, line).solve().p[:2] == pytest.approx([0.15, 0.15])
 
 
 def test_iterative_scaling_on_profit_step_by_step():
@@ -45,7 +45,7 @@ def test_weights_four_and_two():
 
 def test_a_loaded_die_is_geometric():
     mean = " + ".join(f"{n} p({n})" for n in range(1, 7))
-    p = Bench.parse("\n".join("123456"), f"{mean} = 4.5").solve().p
+    p = MaxentProblem.parse("\n".join("123456"), f"{mean} = 4.5").solve().p
     assert p @ np.arange(1, 7) == pytest.approx(4.5)
     assert p[1:] / p[:-1] == pytest.approx([p[1] / p[0]] * 5)
 
@@ -61,16 +61,16 @@ def test_a_loaded_die_is_geometric():
     ],
 )
 def test_constraints_on_the_edge(constraints, answer):
-    bench = Bench.parse("x\ny\nz", constraints)
-    assert bench.solve().p == pytest.approx(answer, abs=1e-6)
-    assert bench.steps()[-1].p == pytest.approx(answer, abs=0.01)
+    problem = MaxentProblem.parse("x\ny\nz", constraints)
+    assert problem.solve().p == pytest.approx(answer, abs=1e-6)
+    assert problem.steps()[-1].p == pytest.approx(answer, abs=0.01)
 
 
 def test_only_the_contradictory_constraints_are_named():
-    bench = Bench.parse(STAR, "p(a) + p(b) = 3/10\np(e) = 1/10\np(a) = 1/2")
-    assert [c.text for c in bench.contradiction()] == ["p(a) + p(b) = 3/10", "p(a) = 1/2"]
+    problem = MaxentProblem.parse(STAR, "p(a) + p(b) = 3/10\np(e) = 1/10\np(a) = 1/2")
+    assert [c.text for c in problem.contradiction()] == ["p(a) + p(b) = 3/10", "p(a) = 1/2"]
     with pytest.raises(UserError, match=r"3/10” and “p\(a\) = 1/2” together"):
-        bench.solve()
+        problem.solve()
 
 
 @pytest.mark.parametrize(
@@ -88,4 +88,4 @@ def test_only_the_contradictory_constraints_are_named():
 )
 def test_bad_input(outcomes, constraints, message):
     with pytest.raises(UserError, match=message):
-        Bench.parse(outcomes, constraints).solve()
+        MaxentProblem.parse(outcomes, constraints).solve()

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.topics.labs.held_out import example
+from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.tagging.features import hashes
-from lmexplorer.topics.labs.tagging.lab import Tagging, entities, evaluate, train
-from lmexplorer.topics.labs.tagging.reading import Sentence, parse_tagged, read_tagged
-from lmexplorer.topics.labs.tagging.taggers import TAGGERS, Taggers
+from lmexplorer.topics.labs.tagging.lab import TaggingSettings, entities, evaluate, train
+from lmexplorer.topics.labs.tagging.reading import TaggedSentence, parse_tagged, read_tagged
+from lmexplorer.topics.labs.tagging.taggers import TAGGERS
 from lmexplorer.topics.labs.tagging.training import fit
 
 CONLLU = """# text = 1/2 # won't
@@ -22,7 +22,7 @@ CONLLU = """# text = 1/2 # won't
 
 @pytest.fixture(scope="module")
 def taggers():
-    return Taggers.restore(train(example("parts-of-speech.txt"), Tagging())["model"])
+    return train(example("parts-of-speech.txt"), TaggingSettings()).model
 
 
 @pytest.mark.parametrize(
@@ -78,11 +78,8 @@ def test_entities_and_their_f1():
         (4, 4, "A"),
         (5, 5, "B"),
     }
-    taught = Sentence(("Ann", "Lee", "in", "Rome"), ("B-PER", "I-PER", "O", "B-LOC"))
-    tested = Sentence(taught.words, ("B-PER", "B-ORG", "O", "B-LOC"))
+    taught = TaggedSentence(("Ann", "Lee", "in", "Rome"), ("B-PER", "I-PER", "O", "B-LOC"))
+    tested = TaggedSentence(taught.words, ("B-PER", "B-ORG", "O", "B-LOC"))
     report = evaluate(fit([taught], []), [tested])
-    assert report["scores"]["Baseline"] == {"Accuracy": 3 / 4, "Entity F1": 2 * 1 / (2 + 3)}
-    assert (
-        report["confusions"]["Baseline"][report["labels"].index("B-ORG"), report["labels"].index("I-PER")]
-        == 1
-    )
+    assert report.scores["Baseline"] == {"Accuracy": 3 / 4, "Entity F1": 2 * 1 / (2 + 3)}
+    assert report.confusions["Baseline"][report.labels.index("B-ORG"), report.labels.index("I-PER")] == 1

@@ -7,11 +7,11 @@ from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.text.loading import Source
 from lmexplorer.text.text import END
-from lmexplorer.topics.labs.held_out import example
+from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.transliteration.alignment import align
-from lmexplorer.topics.labs.transliteration.lab import Transliterating, edit_distance, train
+from lmexplorer.topics.labs.transliteration.lab import TransliterationSettings, edit_distance, train
 from lmexplorer.topics.labs.transliteration.model import Transliterator, for_script
-from lmexplorer.topics.labs.transliteration.pairs import Pair, read_pairs
+from lmexplorer.topics.labs.transliteration.pairs import WordPair, read_pairs
 
 CIPHER = {"a": "", "b": "б", "d": "д", "o": "о", "x": "кс"}
 
@@ -19,7 +19,7 @@ CIPHER = {"a": "", "b": "б", "d": "д", "o": "о", "x": "кс"}
 def enciphered(count):
     draw = random.Random(0)
     words = {"".join(draw.choices(list(CIPHER), k=draw.randint(2, 6))) for _ in range(count)}
-    return [Pair(word, "".join(map(CIPHER.get, word))) for word in sorted(words) if word.strip("a")]
+    return [WordPair(word, "".join(map(CIPHER.get, word))) for word in sorted(words) if word.strip("a")]
 
 
 @pytest.mark.parametrize(("script", "word"), [("bengali", "কমল"), ("hindi", "कमल")])
@@ -44,12 +44,12 @@ def test_alignment_finds_a_cipher():
 
 def test_spellings_have_the_ratios_of_the_ngram_model():
     pairs = [
-        Pair("ba", "ба"),
-        Pair("ba", "ба"),
-        Pair("ba", "бо"),
-        Pair("b", "б"),
-        Pair("a", "а"),
-        Pair("a", "о"),
+        WordPair("ba", "ба"),
+        WordPair("ba", "ба"),
+        WordPair("ba", "бо"),
+        WordPair("b", "б"),
+        WordPair("a", "а"),
+        WordPair("a", "о"),
     ]
     speller = Transliterator.fit(pairs, 2)
     model = speller.model
@@ -67,12 +67,15 @@ def test_edit_distance():
 
 def test_held_out_words_are_scored_unseen_and_then_learned(tmp_path):
     (path := tmp_path / "a.csv").write_text("\n".join(map(",".join, enciphered(300))), "utf-8")
-    assert train(Source.of(path), Transliterating())["report"]["scores"]["Pair 6-gram"]["Word error"] == 0
-    trained = train(source := example("bengali.tsv"), Transliterating())
-    assert trained["report"]["scores"]["Pair 6-gram"]["Word error"] > 0.2
-    assert Transliterator.restore(trained["model"]).model.vocabulary.counts[END] == len(
-        read_pairs(source.paths[0])
+    assert (
+        train(Source.of(path), TransliterationSettings()).report.evaluation.scores["Pair 6-gram"][
+            "Word error"
+        ]
+        == 0
     )
+    trained = train(source := example("bengali.tsv"), TransliterationSettings())
+    assert trained.report.evaluation.scores["Pair 6-gram"]["Word error"] > 0.2
+    assert trained.model.model.vocabulary.counts[END] == len(read_pairs(source.paths[0]))
 
 
 @pytest.mark.parametrize(

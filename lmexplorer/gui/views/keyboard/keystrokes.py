@@ -1,4 +1,4 @@
-"""What the typing pane's suggestions would save on held-out text."""
+"""What the typing pane's suggestions would save on the corpus's own text."""
 
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.topics.keyboard.keystrokes_figure import KeystrokesOptions, keystrokes
@@ -7,10 +7,7 @@ from lmexplorer.topics.keyboard.keystrokes_figure import KeystrokesOptions, keys
 class KeystrokesPage(BasePage[KeystrokesOptions]):
     name = "next-word/keystrokes"
     title = "Keystrokes"
-    help = (
-        "The share of keystrokes that the typing pane would save on held-out text, for each number of "
-        "suggestions."
-    )
+    help = "The share of keystrokes that suggestions would save on the corpus's test text, if it has one."
     uses_context = False
 
     def refresh(self) -> None:

@@ -1,4 +1,4 @@
-"""The Labs tab: two benches and four applications."""
+"""The Labs tab: two exercises and four applications."""
 
 from lmexplorer.gui.views.labs.classifying import ClassifyingPage
 from lmexplorer.gui.views.labs.entropy import EntropyPage

@@ -1,26 +1,13 @@
 """What the four applications share: a trial on the left, and the data and held-out score on the right."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict, replace
-from functools import partial
-from pathlib import Path
-from typing import ClassVar
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QComboBox, QFileDialog, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 
-from lmexplorer.core import formats
-from lmexplorer.core.store import Record
-from lmexplorer.figures.spec import Figure
-from lmexplorer.gui.dialogs.files import choose_files
-from lmexplorer.gui.views.page import BasePage, NothingToShow, OptionsT
+from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import button, column, label, named, row, set_role, tip
-from lmexplorer.project.jobs import Job
-from lmexplorer.text import catalogue
-from lmexplorer.text.loading import Source
-from lmexplorer.topics.labs.held_out import HeldOut
-from lmexplorer.topics.labs.held_out_figure import scores
 
 _LONGEST_NOTE = 300
 _BOTH_HALVES = 46
@@ -82,134 +69,3 @@ class ApplicationPage(BasePage[OptionsT]):
         self.note.setToolTip(tip(text))
         set_role(self.note, "error" if problem else "muted")
         self.note.setVisible(bool(text))
-
-
-class TrainingPage(ApplicationPage[OptionsT]):
-    """An application that learns from examples.
-
-    `state` keeps the "source", "model" and "report" of what the user trained, which needs no files to
-    reopen. While "example" names one of `examples`, that is shown instead; it is quick to train again.
-    """
-
-    uses_models = False
-    examples: ClassVar[dict[str, Source]]
-    downloads: ClassVar[tuple[str, ...]] = ()
-    """Keys of the catalogue."""
-    settings_type: ClassVar[type[HeldOut]]
-    """Those of the options that need a new training."""
-    folders: ClassVar[bool] = True
-    train: Callable[..., Record]
-    draw: Callable[..., Figure]
-
-    def build(self) -> None:
-        super().build()
-        self.training = self.services.jobs.runner(self)
-        self.stop = button("Stop", self._stop, "Stop training, and keep what there was before.")
-        self.data_row.addWidget(self.stop)
-
-    def restore(self) -> None:
-        self.training.cancel()
-        self._trained: Record = {}
-        self._source = self.examples.get(self.state.get("example", ""), next(iter(self.examples.values())))
-        self._settings: HeldOut | None = None
-        """The last that were tried. `_wanted` is the source that is being tried."""
-        if "model" in self.state and self.state.get("example") not in self.examples:
-            self._keep(self._own(), self.state)
-            self._settings = self._chosen_settings()
-        self._settle()
-
-    def refresh(self) -> None:
-        if self._settings != self._chosen_settings():
-            self.learn(self._wanted)
-        if self._trained:
-            self.compute(self.draw, self._trained, self.options)
-        elif self.training.busy:
-            raise NothingToShow("Training…")
-        else:
-            raise NothingToShow("Nothing has been trained.", "Train", lambda: self.learn(self._source))
-
-    def learn(self, source: Source) -> None:
-        """Train in a worker. What was there before stays until that succeeds."""
-
-        def progress(job: Job) -> None:
-            self.scores.show_progress(f"{job.message or 'Training'}…", job.fraction)
-
-        def done(trained: Record) -> None:
-            if source not in self.examples.values():
-                self.state.update(trained, source=asdict(source))
-                self.session.touch()
-            self._use(source, trained)
-
-        self._wanted, self._settings = source, self._chosen_settings()
-        self.scores.show_progress("Training…")
-        self.stop.show()
-        self.remark("")
-        slow = source not in self.examples.values()
-        self.training.run(
-            self.train, source, self._settings, done=done, failed=self._settle, progress=progress, slow=slow
-        )
-
-    def _chosen_settings(self) -> HeldOut:
-        return self.settings_type(
-            **{name: getattr(self.options, name) for name in self.settings_type.fields()}
-        )
-
-    def _own(self) -> Source:
-        saved = self.state.get("source", {})
-        return Source(tuple(saved.get("paths", ())), key=saved.get("key"), test=saved.get("test"))
-
-    def _keep(self, source: Source, trained: Record) -> None:
-        self._source, self._trained = source, {name: trained[name] for name in ("model", "report")}
-        self.state["example"] = next((title for title, each in self.examples.items() if each == source), "")
-
-    def _use(self, source: Source, trained: Record) -> None:
-        self.training.cancel()
-        self._keep(source, trained)
-        self._settle()
-
-    def _stop(self) -> None:
-        self.training.cancel()
-        self._settle()
-
-    def _settle(self, problem: str = "") -> None:
-        """Show what there is, now that nothing is being trained."""
-        self._wanted = self._source
-        self.stop.hide()
-        self._list()
-        if report := self._trained.get("report"):
-            self.scores.show_figure(scores(report))
-        else:
-            self.scores.show_message("No score yet.")
-        self.remark(problem or (" ".join(report["notices"]) if report else ""), bool(problem))
-        self.invalidate()
-
-    def _list(self) -> None:
-        choices = {title: partial(self.learn, source) for title, source in self.examples.items()}
-        current = next((title for title, source in self.examples.items() if source == self._source), "")
-        if "model" in self.state:
-            own = f"Trained: {self._own().name}"
-            choices[own], current = partial(self._use, self._own(), self.state), current or own
-        credits = {}
-        for entry in map(catalogue.entry, self.downloads):
-            title = (
-                f"{entry.title} (download {formats.size(entry.size)})"
-                if entry.needs_download
-                else entry.title
-            )
-            choices[title] = partial(self.learn, Source(key=entry.key))
-            credits[title] = f"{entry.credit}. {entry.licence}."
-        modes = QFileDialog.FileMode
-        choices["Your files…"] = partial(self._choose, modes.ExistingFiles, lambda paths: Source.of(*paths))
-        if self.folders:
-            choices["Your folder…"] = partial(self._choose, modes.Directory, lambda paths: Source.of(*paths))
-        choices["Score on a test file…"] = partial(
-            self._choose, modes.ExistingFile, lambda paths: replace(self._source, test=str(paths[0]))
-        )
-        self.offer(choices, current)
-        for title, credit in credits.items():
-            self.data.setItemData(self.data.findText(title), tip(credit), Qt.ItemDataRole.ToolTipRole)
-
-    def _choose(self, mode: QFileDialog.FileMode, source: Callable[[list[Path]], Source]) -> None:
-        title = self.data.currentText().rstrip("…")
-        self._list()
-        choose_files(self, title, lambda paths: self.learn(source(paths)), mode=mode)

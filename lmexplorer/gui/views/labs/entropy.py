@@ -1,4 +1,4 @@
-"""The entropy bench."""
+"""The entropy lab."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +10,7 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import column, named, row, scrolling
-from lmexplorer.topics.labs.entropy.figures import EXAMPLES, Bar, EntropyOptions, entropy_figures
+from lmexplorer.topics.labs.entropy.figures import EXAMPLES, DraggableBar, EntropyOptions, entropy_figures
 from lmexplorer.topics.labs.entropy.information import dragged
 
 _HINT = "Drag a bar up or down, or type the numbers."
@@ -58,11 +58,11 @@ class EntropyPage(BasePage[EntropyOptions]):
         """While a number is half typed, the pictures stay, and only the results make way."""
         self.costs.show_message(sentence)
 
-    def clicked(self, key: Bar) -> None:
+    def clicked(self, key: DraggableBar) -> None:
         self.services.status.emit(_HINT)
 
     def _show_example(self, p: str, m: str, message: str) -> None:
         self.set_options(EntropyOptions(p=p, m=m, message=message, names=""))
 
-    def _drag(self, bar: Bar, height: float) -> None:
+    def _drag(self, bar: DraggableBar, height: float) -> None:
         self.set_options(self.options.replace(**{bar.distribution: dragged(bar.before, bar.outcome, height)}))

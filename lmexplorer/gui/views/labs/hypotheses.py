@@ -9,7 +9,7 @@ from lmexplorer.gui.views.labs.application import ApplicationPage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import label, row
 from lmexplorer.gui.widgets.pickers import ModelPicker
-from lmexplorer.topics.labs.held_out import example, title_of
+from lmexplorer.topics.labs.examples import example, title_of
 from lmexplorer.topics.labs.hypotheses import rescoring
 from lmexplorer.topics.labs.hypotheses.figures import accuracies, figure
 from lmexplorer.topics.named_model import NamedModel
@@ -18,7 +18,7 @@ _EXAMPLE = "Sound-alikes (model-written)"
 
 
 @dataclass(frozen=True)
-class Line(Settings):
+class HypothesesView(Settings):
     text: str = setting(
         "the {big:0.4/pig:0.6} dog",
         "Alternatives go in braces, with “/” between them. A number after a colon is P(sound | word).",
@@ -27,11 +27,11 @@ class Line(Settings):
 
 
 @dataclass(frozen=True)
-class Options(rescoring.Rescoring, Line):
+class HypothesesOptions(rescoring.RescoringSettings, HypothesesView):
     pass
 
 
-class HypothesesPage(ApplicationPage[Options]):
+class HypothesesPage(ApplicationPage[HypothesesOptions]):
     """`state` keeps the "name" and "lines" of the user's own file."""
 
     name = "labs/hypotheses"
@@ -40,7 +40,6 @@ class HypothesesPage(ApplicationPage[Options]):
 
     def build(self) -> None:
         super().build()
-        self.reading = self.services.jobs.runner(self)
         self.picker = ModelPicker("Which of the ticked models ranks the hypotheses.")
         self.picker.setMinimumContentsLength(8)
         self.picker.picked.connect(self.invalidate)
@@ -50,7 +49,7 @@ class HypothesesPage(ApplicationPage[Options]):
         self._example = title_of(source), rescoring.read_lines(source.paths[0], encoding="utf-8")
 
     def restore(self) -> None:
-        self.reading.cancel()
+        self.cancel(self.scores)
         self._scored: object = None
         self._use("lines" in self.state)
 
@@ -100,9 +99,9 @@ class HypothesesPage(ApplicationPage[Options]):
                 self.session.touch()
                 self._use(True)
 
-            self.reading.run(
-                rescoring.read_lines, paths[0], done=done, failed=lambda why: self.remark(why, True)
-            )
+            # The score makes way for the progress, or for what is wrong with the file.
+            self._scored = None
+            self.compute(rescoring.read_lines, paths[0], None, then=done, on=self.scores)
 
         self._use(self._own)
         choose_files(self, "Lines with alternatives", read)

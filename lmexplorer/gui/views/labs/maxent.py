@@ -1,4 +1,4 @@
-"""The maximum-entropy bench."""
+"""The maximum-entropy lab."""
 
 from functools import partial
 from typing import Any
@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 from lmexplorer.core.settings import Settings
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import button, column, label, named, row
-from lmexplorer.topics.labs.maxent.constraints import Solved, solved
-from lmexplorer.topics.labs.maxent.figures import EXAMPLES, Example, bench_figures
+from lmexplorer.topics.labs.maxent.constraints import SolvedProblem, solved
+from lmexplorer.topics.labs.maxent.figures import EXAMPLES, MaxentExample, maxent_figures
 
 _HELP = {
     "outcomes": "One on each line. A constraint can call them a, b, c and so on.",
@@ -26,7 +26,7 @@ class MaxentPage(BasePage[Settings]):
     uses_context = uses_models = False
 
     def build(self) -> None:
-        self._solved: tuple[tuple[str, str], Solved] | None = None
+        self._solved: tuple[tuple[str, str], SolvedProblem] | None = None
         self.outcomes, self.constraints = self._box("outcomes"), self._box("constraints")
         self.weights = QLineEdit(placeholderText="such as 4 2", clearButtonEnabled=True)
         named(self.weights, "Weights", "Try weights of your own: one for each constraint, then the filler's.")
@@ -70,14 +70,14 @@ class MaxentPage(BasePage[Settings]):
         typed = self.outcomes.toPlainText(), self.constraints.toPlainText()
         self.story.setText("".join(each.story for each in EXAMPLES.values() if each.outcomes == typed[0]))
 
-        def ready(result: Solved) -> None:
+        def ready(result: SolvedProblem) -> None:
             self._solved = typed, result
             self.invalidate()
 
         if not self._solved or self._solved[0] != typed:
             self.compute(solved, *typed, then=ready)
             return
-        plot, table = bench_figures(self._solved[1], self.state.get("step"), self.weights.text())
+        plot, table = maxent_figures(self._solved[1], self.state.get("step"), self.weights.text())
         self.canvas.show_figure(plot)
         self.table.show_figure(table)
         self.table.fit_rows(min(len(table.rows), 4))
@@ -100,7 +100,7 @@ class MaxentPage(BasePage[Settings]):
         self.session.touch()
         self._go(None)
 
-    def _load(self, example: Example) -> None:
+    def _load(self, example: MaxentExample) -> None:
         for box, text in ((self.outcomes, example.outcomes), (self.constraints, example.constraints)):
             box.selectAll()
             box.insertPlainText(text)  # unlike setPlainText, this can be undone

@@ -3,25 +3,30 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lmexplorer.gui.views.labs.application import TrainingPage
-from lmexplorer.topics.labs.held_out import example
+from lmexplorer.gui.views.labs.training import TrainingPage
+from lmexplorer.topics.labs.examples import example
+from lmexplorer.topics.labs.plans import TaggingPlan
+from lmexplorer.topics.labs.report import TrainedLab
 from lmexplorer.topics.labs.tagging.figures import TaggingView, figure
-from lmexplorer.topics.labs.tagging.lab import Tagging, train
+from lmexplorer.topics.labs.tagging.lab import TaggingSettings
+from lmexplorer.topics.labs.tagging.taggers import Taggers
 
 
 @dataclass(frozen=True)
-class Options(Tagging, TaggingView):
+class TaggingOptions(TaggingSettings, TaggingView):
     pass
 
 
-class TaggingPage(TrainingPage[Options]):
+class TaggingPage(TrainingPage[TaggingOptions, Taggers]):
     name = "labs/tagging"
     title = "Tagging"
     help = "Parts of speech or entities by a baseline, an HMM, maxent and a CRF."
-    settings_type = Tagging
-    train, draw = staticmethod(train), staticmethod(figure)
+    plan_type = TaggingPlan
     examples: ClassVar = {
         "Parts of speech (model-labelled)": example("parts-of-speech.txt"),
         "Entities (model-labelled)": example("entities.txt"),
     }
     downloads = ("ud-ewt", "conll2002-es", "conll2002-nl", "brown")
+
+    def draw(self, trained: TrainedLab[Taggers]) -> None:
+        self.compute(figure, trained, self.options)

@@ -3,23 +3,27 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lmexplorer.gui.views.labs.application import TrainingPage
-from lmexplorer.topics.labs.held_out import example
+from lmexplorer.gui.views.labs.training import TrainingPage
+from lmexplorer.topics.labs.examples import example
+from lmexplorer.topics.labs.plans import TransliterationPlan
+from lmexplorer.topics.labs.report import TrainedLab
 from lmexplorer.topics.labs.transliteration.figures import TransliterationView, figure
-from lmexplorer.topics.labs.transliteration.lab import Transliterating, train
-from lmexplorer.topics.labs.transliteration.model import SCRIPTS
+from lmexplorer.topics.labs.transliteration.lab import TransliterationSettings
+from lmexplorer.topics.labs.transliteration.model import SCRIPTS, Transliterator
 
 
 @dataclass(frozen=True)
-class Options(Transliterating, TransliterationView):
+class TransliterationOptions(TransliterationSettings, TransliterationView):
     pass
 
 
-class TransliterationPage(TrainingPage[Options]):
+class TransliterationPage(TrainingPage[TransliterationOptions, Transliterator]):
     name = "labs/transliteration"
     title = "Transliteration"
     help = "Learn to spell Latin letters in another script from pairs of words."
-    settings_type = Transliterating
-    train, draw = staticmethod(train), staticmethod(figure)
+    plan_type = TransliterationPlan
     examples: ClassVar = {f"{script.title()} (model-written)": example(f"{script}.tsv") for script in SCRIPTS}
     folders = False
+
+    def draw(self, trained: TrainedLab[Transliterator]) -> None:
+        self.compute(figure, trained, self.options)

@@ -32,11 +32,11 @@ def word_counts(documents: Sequence[Ints], size: int) -> Any:
     return sparse.csr_array((np.ones(words.sum()), (rows[words], ids[words])), (len(documents), size))
 
 
-def word_features(counts: Any, rarity: Floats) -> Any:
-    """ln(1 + count) × rarity, with each row of length 1. The column of `END` is the bias."""
+def word_features(counts: Any, idf: Floats) -> Any:
+    """ln(1 + count) × idf, with each row of length 1. The column of `END` is the bias."""
     from scipy import sparse
 
-    values, rows = counts.log1p() * rarity, np.arange(counts.shape[0])
+    values, rows = counts.log1p() * idf, np.arange(counts.shape[0])
     lengths = np.sqrt((values * values).sum(axis=1)).clip(min=1e-9)
     bias = sparse.csr_array((np.full(len(rows), 0.1), (rows, np.full(len(rows), END))), counts.shape)
     return sparse.csr_array(values / lengths[:, None] + bias)
@@ -46,7 +46,7 @@ def word_features(counts: Any, rarity: Floats) -> Any:
 class Classifiers:
     labels: list[str]
     vocabulary: Vocabulary
-    rarity: Floats
+    idf: Floats
     """Each word's inverse document frequency."""
     weights: Floats
     """Words × classes, in nats."""
@@ -63,8 +63,8 @@ class Classifiers:
         labels, classes = np.unique(text.labels, return_inverse=True)
         documents = np.split(corpus.train, text.starts[1:])
         counts = word_counts(documents, len(corpus.vocabulary))
-        rarity = 1 + np.log((1 + len(documents)) / (1 + (counts > 0).sum(axis=0)))
-        features = word_features(counts, rarity)
+        idf = 1 + np.log((1 + len(documents)) / (1 + (counts > 0).sum(axis=0)))
+        features = word_features(counts, idf)
         maxent = Classifier.fit(
             features, classes, len(labels), Climb(l2=l2, tolerance=1e-5), monitor.part(0, 0.6)
         )
@@ -74,16 +74,14 @@ class Classifiers:
             own = np.concatenate([documents[n] for n in np.flatnonzero(classes == i)])
             models.append(smoothed(replace(corpus, train=own, shared={}), "witten-bell", order))
         priors = np.log2(np.bincount(classes) / len(classes))
-        return cls(labels.tolist(), corpus.vocabulary, rarity, maxent.weights, priors, models)
+        return cls(labels.tolist(), corpus.vocabulary, idf, maxent.weights, priors, models)
 
     def log_probs(self, text: Text) -> dict[str, Floats]:
         """log₂ P(class | document) by each of `METHODS`: documents × classes."""
         ids = self.vocabulary.encode(text)
         documents = np.split(ids, text.starts[1:])
         maxent = (
-            word_features(word_counts(documents, len(self.vocabulary)), self.rarity)
-            @ self.weights
-            / np.log(2)
+            word_features(word_counts(documents, len(self.vocabulary)), self.idf) @ self.weights / np.log(2)
         )
         owners = np.repeat(np.arange(len(documents)), list(map(len, documents)))
         # A word that no class has seen says nothing, though smoothing would give it to the smallest.
@@ -105,7 +103,7 @@ class Classifiers:
         return list(zip(self.vocabulary.decode(best), margins[best].tolist(), strict=True))
 
     def state(self) -> Record:
-        kept = {"labels": self.labels, "rarity": self.rarity, "weights": self.weights, "priors": self.priors}
+        kept = {"labels": self.labels, "idf": self.idf, "weights": self.weights, "priors": self.priors}
         return kept | {
             "vocabulary": self.vocabulary.state(),
             "models": [each.record() for each in self.models],
@@ -115,4 +113,4 @@ class Classifiers:
     def restore(cls, state: Record) -> Self:
         vocabulary = Vocabulary.restore(state["vocabulary"])
         models = [registry.restore(record, vocabulary) for record in state["models"]]
-        return cls(state["labels"], vocabulary, state["rarity"], state["weights"], state["priors"], models)
+        return cls(state["labels"], vocabulary, state["idf"], state["weights"], state["priors"], models)

@@ -8,11 +8,11 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Axis, Bars, Column, Figure, Panels, Plot, Table
 from lmexplorer.models.base import likeliest
 from lmexplorer.topics.labs.classifying.classifiers import METHODS, Classifiers
-from lmexplorer.topics.labs.held_out_figure import confusions
+from lmexplorer.topics.labs.report import TrainedLab
+from lmexplorer.topics.labs.report_figures import confusions
 
 _WORDS = 10
 _MOST_CLASSES = 3
@@ -32,17 +32,20 @@ class ClassifyingView(Settings):
     )
 
 
-def figure(trained: Record, view: ClassifyingView, monitor: Monitor = SILENT) -> Figure:
-    report = trained["report"]
+def figure(trained: TrainedLab[Classifiers], view: ClassifyingView, monitor: Monitor = SILENT) -> Figure:
+    report = trained.report
     if view.show == "confusions":
         maps = [replace(confusions(report, method), title=method) for method in METHODS]
-        return Panels(maps, title="Confusions on the held-out texts", caption=report["caption"])
-    classifiers = Classifiers.restore(trained["model"])
+        return Panels(maps, title="Confusions on the held-out texts", caption=report.caption)
+    classifiers = trained.model
+    found: Figure
     if view.show == "weights":
-        found = listed(classifiers)
+        found = weights_table(classifiers)
+    elif view.text.strip():
+        found = class_probabilities(classifiers, view.text)
     else:
-        found = verdict(classifiers, view.text) if view.text.strip() else heaviest(classifiers)
-    return replace(found, caption=report["caption"])
+        found = heaviest(classifiers)
+    return replace(found, caption=report.caption)
 
 
 def heaviest(classifiers: Classifiers) -> Figure:
@@ -59,7 +62,7 @@ def heaviest(classifiers: Classifiers) -> Figure:
     )
 
 
-def listed(classifiers: Classifiers) -> Figure:
+def weights_table(classifiers: Classifiers) -> Table:
     rows = [
         (name, *each)
         for i, name in enumerate(classifiers.labels)
@@ -70,7 +73,7 @@ def listed(classifiers: Classifiers) -> Figure:
     return Table(columns, title="The words that weigh most in each class", subtitle=_WEIGHT)
 
 
-def verdict(classifiers: Classifiers, text: str) -> Figure:
+def class_probabilities(classifiers: Classifiers, text: str) -> Figure:
     found = classifiers.classify(text)
     kept = likeliest(sum(found.values(), np.zeros(1)), _MOST_BARS)
     return Plot(
@@ -82,3 +85,13 @@ def verdict(classifiers: Classifiers, text: str) -> Figure:
         Axis(categories=[classifiers.labels[i] for i in kept]),
         title="The class of your text",
     )
+
+
+def classes_table(classifiers: Classifiers, text: str) -> Table:
+    """Each class with its heaviest words and, if there is a text, its probability by each method."""
+    found = classifiers.classify(text) if text else {}
+    probabilities = [Column(method, p.tolist(), "probability") for method, p in found.items()]
+    words = [
+        " ".join(word for word, _ in classifiers.heaviest(i, _WORDS)) for i in range(len(classifiers.labels))
+    ]
+    return Table([Column("Class", classifiers.labels), *probabilities, Column("Heaviest words", words)])

@@ -1,4 +1,4 @@
-"""The entropy bench: two distributions, what they cost, their codes, and the coin's curve."""
+"""The entropy lab: two distributions, what they cost, their codes, and the coin's curve."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -12,8 +12,13 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Bars, Column, Line, Mark, Plot, Table, shown
 from lmexplorer.models.score import perplexity_of
-from lmexplorer.topics.labs.entropy.information import Costs, Pair, cross_entropy, huffman
-from lmexplorer.topics.next_word.forecast import entropy
+from lmexplorer.topics.labs.entropy.information import (
+    CodingCosts,
+    Distributions,
+    cross_entropy,
+    entropy,
+    huffman,
+)
 
 _STYLES = {"p": 0, "m": 1}
 _HEADINGS = {"p": "Truth p", "m": "Model m"}
@@ -37,7 +42,7 @@ class EntropyOptions(Settings):
     names: str = setting("", "Names for the outcomes, in place of A, B, C…", more=True)
 
 
-class Bar(NamedTuple):
+class DraggableBar(NamedTuple):
     """The key of a bar that can be dragged, with its distribution as it was when the drag began."""
 
     distribution: str
@@ -57,37 +62,68 @@ def _exact(value: float) -> str:
     return f"{value:,.4f}".rstrip("0").rstrip(".") if np.isfinite(value) else shown(value)
 
 
-def _tables(pair: Pair, message: list[int], caption: str) -> tuple[Table, Table]:
+class _Measure(NamedTuple):
+    name: str
+    help: str
+    of: Callable[[CodingCosts], float]
+
+
+_COSTS = (
+    _Measure("Entropy", "−Σ q log₂ q, where q is this row's distribution.", lambda c: c.entropy),
+    _Measure("Cross-entropy", "−Σ p log₂ q: what outcomes from p cost.", lambda c: c.cross_entropy),
+    _Measure("KL from p", "D(p ‖ q): the cross-entropy less the entropy of p.", lambda c: c.divergence),
+    _Measure("Perplexity", "2 to the power of the cross-entropy.", lambda c: perplexity_of(c.cross_entropy)),
+    _Measure("Message, per token", "The mean of −log₂ q over the message.", lambda c: c.message_bits),
+    _Measure("Its perplexity", "2 to the power of that.", lambda c: perplexity_of(c.message_bits)),
+)
+_CODE_LENGTHS = (
+    _Measure("Mean bits", "The code's mean length when outcomes come from p.", lambda c: c.code_length),
+    _Measure("Message bits", "The length of the message in this code.", lambda c: c.message_length),
+)
+
+
+def _code_words(belief: Floats) -> list[str]:
+    return [formats.MISSING if code is None else code or "no bits" for code in huffman(belief)]
+
+
+def _caption(options: EntropyOptions, pair: Distributions) -> str:
+    typed = f"p = {options.p}; m = {options.m or 'uniform'}; message: {options.message or 'none'}."
+    return " ".join([typed, *pair.notices, "Logarithms are to base 2."])
+
+
+def costs_table(options: EntropyOptions) -> Table:
+    """All that the page's two tables show, as numbers."""
+    pair = Distributions.parse(options.p, options.m, options.names)
+    costs = [CodingCosts.of(belief, pair.p, pair.encode(options.message)) for belief in (pair.p, pair.m)]
+    columns = [Column("In bits", [*_HEADINGS.values()])]
+    for measure in (*_COSTS, *_CODE_LENGTHS):
+        columns.append(
+            Column(measure.name, [measure.of(each) for each in costs], "number", help=measure.help)
+        )
+    columns.append(Column("Huffman code", [", ".join(_code_words(belief)) for belief in (pair.p, pair.m)]))
+    return Table(columns, subtitle=" ".join(pair.notices), caption=_caption(options, pair))
+
+
+def _tables(pair: Distributions, message: list[int], caption: str) -> tuple[Table, Table]:
     """The costs and the codes, each with a row for p and a row for m."""
-    beliefs = pair.p, pair.m
-    costs = [Costs.of(belief, pair.p, message) for belief in beliefs]
+    costs = [CodingCosts.of(belief, pair.p, message) for belief in (pair.p, pair.m)]
 
-    def column(name: str, help: str, value: Callable[[Costs], float]) -> Column:
-        return Column(name, [_exact(value(each)) for each in costs], align="right", help=help)
+    def column(measure: _Measure) -> Column:
+        values = [_exact(measure.of(each)) for each in costs]
+        return Column(measure.name, values, align="right", help=measure.help)
 
-    measures = [
-        Column("In bits", [*_HEADINGS.values()]),
-        column("Entropy", "−Σ q log₂ q, where q is this row's distribution.", lambda c: c.entropy),
-        column("Cross-entropy", "−Σ p log₂ q: what outcomes from p cost.", lambda c: c.cross_entropy),
-        column("KL from p", "D(p ‖ q): the cross-entropy less the entropy of p.", lambda c: c.divergence),
-        column(
-            "Perplexity", "2 to the power of the cross-entropy.", lambda c: perplexity_of(c.cross_entropy)
-        ),
-        column("Message, per token", "The mean of −log₂ q over the message.", lambda c: c.message_bits),
-        column("Its perplexity", "2 to the power of that.", lambda c: perplexity_of(c.message_bits)),
-    ]
-    words = [[formats.MISSING if code is None else code or "no bits" for code in huffman(b)] for b in beliefs]
+    measures = [Column("In bits", [*_HEADINGS.values()]), *map(column, _COSTS)]
+    words = zip(pair.outcomes, _code_words(pair.p), _code_words(pair.m), strict=True)
     codes = [
         Column("Huffman code", [f"For {name}" for name in _HEADINGS]),
-        *(Column(name, both, align="right") for name, *both in zip(pair.outcomes, *words, strict=True)),
-        column("Mean bits", "The code's mean length when outcomes come from p.", lambda c: c.code_length),
-        column("Message bits", "The length of the message in this code.", lambda c: c.message_length),
+        *(Column(name, both, align="right") for name, *both in words),
+        *map(column, _CODE_LENGTHS),
     ]
     styles = [*_STYLES.values()]
     return Table(measures, styles=styles, caption=caption), Table(codes, styles=styles, caption=caption)
 
 
-def _coin(pair: Pair, caption: str) -> Plot:
+def _coin(pair: Distributions, caption: str) -> Plot:
     """The first outcome against all the others, which for two outcomes is the whole story."""
     heads, p, m = np.linspace(0, 1, 201), pair.p[0], pair.m[0]
 
@@ -114,16 +150,15 @@ def _coin(pair: Pair, caption: str) -> Plot:
 
 
 def entropy_figures(options: EntropyOptions) -> EntropyFigures:
-    pair, problem = Pair.parse(options.p, options.m, options.names), ""
+    pair, problem = Distributions.parse(options.p, options.m, options.names), ""
     try:
         message = pair.encode(options.message)
     except UserError as error:
         message, problem = [], str(error)
-    caption = f"p = {options.p}; m = {options.m or 'uniform'}; message: {options.message or 'none'}."
-    caption = " ".join([caption, *pair.notices, "Logarithms are to base 2."])
+    caption = _caption(options, pair)
     series = [
         Bars(
-            belief := getattr(pair, name),
+            belief,
             label=heading,
             style=_STYLES[name],
             texts=[f"{share:.3g}" for share in belief],
@@ -131,9 +166,9 @@ def entropy_figures(options: EntropyOptions) -> EntropyFigures:
                 f"{name}({o}) = {share:.4g}\nDrag it up or down"
                 for o, share in zip(pair.outcomes, belief, strict=True)
             ],
-            keys=[Bar(name, n, belief) for n in range(len(belief))],
+            keys=[DraggableBar(name, n, belief) for n in range(len(belief))],
         )
-        for name, heading in _HEADINGS.items()
+        for (name, heading), belief in zip(_HEADINGS.items(), (pair.p, pair.m), strict=True)
     ]
     bars = Plot(
         series,

@@ -37,7 +37,7 @@ def huffman(p: Floats) -> list[str | None]:
     heap = [(share, [i]) for i, share in enumerate(p.tolist()) if share > 0]
     heapq.heapify(heap)
     while len(heap) > 1:
-        pair = sorted((heapq.heappop(heap) for _ in "01"), key=lambda node: node[1])
+        pair = sorted((heapq.heappop(heap) for _ in range(2)), key=lambda node: node[1])
         for bit, (_, outcomes) in zip("01", pair, strict=True):
             for i in outcomes:
                 codes[i] = f"{bit}{codes[i]}"
@@ -73,7 +73,7 @@ def _numbers(name: str, typed: str) -> list[Fraction]:
 
 
 @dataclass(frozen=True)
-class Pair:
+class Distributions:
     """A true distribution p and a model m, over the same outcomes."""
 
     outcomes: list[str]
@@ -98,7 +98,8 @@ class Pair:
                 notices.append(f"{name} adds up to {total:.4g}, so a last outcome takes the rest.")
             elif total not in (0, 1):
                 notices.append(f"{name} adds up to {total:.4g}, so it is scaled to 1.")
-        rows = rows[:, : size + int(rows[:, size].any())]
+        if not rows[:, size].any():
+            rows = rows[:, :size]
         if not typed["m"]:
             rows[1] = 1
         given = unicodedata.normalize("NFC", names).replace(",", " ").split()
@@ -117,7 +118,7 @@ class Pair:
 
 
 @dataclass(frozen=True)
-class Costs:
+class CodingCosts:
     """What believing in one distribution costs, in bits, when outcomes come from p."""
 
     entropy: float

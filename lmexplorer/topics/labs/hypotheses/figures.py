@@ -7,9 +7,10 @@ from lmexplorer.core import formats
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Column, HeatMap, Panels, Table
 from lmexplorer.text.text import UNK
-from lmexplorer.topics.labs.held_out_figure import scores
+from lmexplorer.topics.labs.evaluation import Evaluation
 from lmexplorer.topics.labs.hypotheses import rescoring
 from lmexplorer.topics.labs.hypotheses.rescoring import Hypothesis
+from lmexplorer.topics.labs.report_figures import score_columns
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
 
 _WORKED = 4
@@ -42,19 +43,20 @@ def ranking(hypotheses: Sequence[Hypothesis], weight: float) -> Table:
 
 def working(named_model: NamedModel, hypotheses: Sequence[Hypothesis]) -> HeatMap:
     """Each token's probability. Their product is P(words)."""
-    places, shared = (
-        range(max(len(each.ids) for each in hypotheses)),
-        rescoring.unknown_words(named_model.model),
-    )
+    places = range(max(len(each.ids) for each in hypotheses))
+    shared = rescoring.unknown_words(named_model.model)
     unknown = f"\nAn unknown word: P(<unk>) is shared among {shared:,}."
 
     def cell(each: Hypothesis, i: int) -> tuple[float, str, str, Probability | None]:
         if i >= len(each.ids) or not named_model.model.vocabulary.scored(each.ids)[i]:
             return math.nan, "", "", None
         p, word = 2 ** float(each.log_probs[i]), int(each.ids[i])
-        tip = f"P({each.tokens[i]} | …) = {formats.probability(p)}{unknown * (word == UNK)}\nClick for why."
-        text = each.tokens[i] + f"  {formats.probability(p)}" * (len(places) <= _ROOMY)
-        return p, text, tip, Probability(named_model, each.ids[:i], word)
+        text, tip = each.tokens[i], f"P({each.tokens[i]} | …) = {formats.probability(p)}"
+        if word == UNK:
+            tip += unknown
+        if len(places) <= _ROOMY:
+            text += f"  {formats.probability(p)}"
+        return p, text, f"{tip}\nClick for why.", Probability(named_model, each.ids[:i], word)
 
     rows = [zip(*(cell(each, i) for i in places), strict=True) for each in hypotheses]
     values, texts, tips, keys = zip(*rows, strict=True)
@@ -95,10 +97,10 @@ def accuracies(
         found[label] = {"Accuracy": rescoring.accuracy(lattices, ranked)}
     starred = sum(any(each.right for each in place) for lattice in lattices for place in lattice)
     sizes = f"{starred:,} starred choices in {len(lines):,} lines"
-    return scores(
-        {
-            "scores": found,
-            "sizes": sizes,
-            "caption": f"{name}: {sizes}; model weight {weight:g}. {caption(named_models)}",
-        }
+    # Nothing is known of where the lines come from, so the title does not call them held out.
+    return Table(
+        score_columns(Evaluation(found)),
+        title="Right choices",
+        subtitle=sizes,
+        caption=f"{name}: {sizes}; model weight {weight:g}. {caption(named_models)}",
     )

@@ -17,7 +17,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.text.readers import unpack
 from lmexplorer.text.text import UNK
 from lmexplorer.text.typed import spans
-from lmexplorer.topics.decoding import Path, beam_search
+from lmexplorer.topics.decoding import SearchPath, beam_search
 
 WIDTH = 32
 _CHOICE = re.compile(r"\{([^{}]*)\}")
@@ -25,7 +25,7 @@ _ALTERNATIVE = re.compile(r"\s*(\*?)(.*?)(?::\s*([-+]?\d*[.,]?\d+(?:[eE][-+]?\d+
 
 
 @dataclass(frozen=True)
-class Rescoring(Settings):
+class RescoringSettings(Settings):
     weight: float = setting(
         1.0,
         "The power to which the language model's probability is raised. 0 goes by the sound alone.",
@@ -89,6 +89,10 @@ def unknown_words(model: Model) -> int:
 
 def rank(model: Model, lattice: Lattice, weight: float = 1.0, monitor: Monitor = SILENT) -> list[Hypothesis]:
     """The best hypotheses first: all of them, or the `WIDTH` that a beam search keeps."""
+    if not model.normalised:
+        raise UserError(
+            f"{model.title} gives scores, not probabilities, and Bayes' rule needs probabilities."
+        )
     vocabulary = model.vocabulary
 
     def weigh(chosen: tuple[Alternative, ...], total: float = 0.0) -> Hypothesis:
@@ -96,22 +100,21 @@ def rank(model: Model, lattice: Lattice, weight: float = 1.0, monitor: Monitor =
         ending = "\n" if len(chosen) == len(lattice) else ""
         tokens = [span.token for span in spans(text + ending, vocabulary.reading)]
         ids = vocabulary.ids(tokens)
-        logs = (
-            model.log_probs(ids) - (ids == UNK) * math.log2(unknown_words(model)) if tokens else np.zeros(0)
-        )
+        logs = model.log_probs(ids) if tokens else np.zeros(0)
+        logs = np.where(ids == UNK, logs - math.log2(unknown_words(model)), logs)
         logs = np.where(vocabulary.scored(ids), logs, 0)
         acoustic = sum(each.acoustic for each in chosen)
         score = acoustic + (weight * float(logs.sum()) if weight else 0)
         return Hypothesis(chosen, text, tokens, ids, logs, acoustic, score, 2 ** min(score - total, 0))
 
-    def extend(paths: list[Path]) -> Iterator[Path]:
+    def extend(paths: list[SearchPath]) -> Iterator[SearchPath]:
         # A choice is judged together with the text that follows it.
         at = paths[0].position
         for path in paths:
             monitor.progress(at / len(lattice), "Scoring the hypotheses")
             for alternative in lattice[at + 1]:
                 chosen = (*(path.labels or lattice[0]), alternative, *lattice[at + 2])
-                yield Path(weigh(chosen).score, chosen, at + 2)
+                yield SearchPath(weigh(chosen).score, chosen, at + 2)
 
     paths = beam_search(len(lattice) - 1, extend, WIDTH, best=WIDTH)
     total = float(np.logaddexp2.reduce([path.score for path in paths]))

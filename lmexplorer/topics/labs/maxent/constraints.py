@@ -1,4 +1,4 @@
-"""The maximum-entropy bench: the most uniform distribution that meets some constraints."""
+"""The maximum-entropy lab: the most uniform distribution that meets some constraints."""
 
 import re
 import unicodedata
@@ -33,8 +33,8 @@ class Constraint:
 
 
 @dataclass(frozen=True, eq=False)
-class State:
-    """p(x) = Πᵢ multiplierᵢ^fᵢ(x) / Z, with an entry for each row of `Bench.features`: the filler is last."""
+class MaxentStep:
+    """p(x) = Πᵢ multiplierᵢ^fᵢ(x) / Z, with a multiplier for each feature. The filler is last."""
 
     step: int
     multipliers: Floats
@@ -51,7 +51,7 @@ class State:
         return entropy(self.p)
 
 
-class Bench(Objective):
+class MaxentProblem(Objective):
     """The distribution with the most entropy is the log-linear one that makes the targets likeliest."""
 
     events = 1.0
@@ -99,7 +99,7 @@ class Bench(Objective):
                 culprits = others
         return culprits
 
-    def steps(self, trainer: str = "gis", limit: int = _MOST_STEPS) -> list[State]:
+    def steps(self, trainer: str = "gis", limit: int = _MOST_STEPS) -> list[MaxentStep]:
         """From the uniform distribution until nothing changes, or for `limit` steps."""
         if culprits := self.contradiction():
             named = " and ".join(f"“{constraint.text}”" for constraint in culprits)
@@ -108,11 +108,11 @@ class Bench(Objective):
         points = Climb(trainer, 0.0, limit if self.constraints else 0, tolerance=1e-16).points(self)
         return [self.state(_multipliers(point), step) for step, (_, point) in enumerate(points)]
 
-    def solve(self) -> State:
+    def solve(self) -> MaxentStep:
         """The most uniform distribution that meets the constraints."""
         return self.steps("lbfgs", 500)[-1]
 
-    def state(self, multipliers: Sequence[float] | Floats, step: int = 0) -> State:
+    def state(self, multipliers: Sequence[float] | Floats, step: int = 0) -> MaxentStep:
         """What any weights give: a positive multiplier for each constraint, then one for the filler."""
         alphas = np.asarray(multipliers, float)
         if alphas.shape != (len(self.features),) or not (alphas > 0).all():
@@ -123,9 +123,9 @@ class Bench(Objective):
             raise UserError("The weights are too large or too small to compute with.")
         p = products / products.sum()
         observed = np.append(self.observed, self.ceiling - self.observed.sum())
-        return State(step, alphas, products, float(products.sum()), p, observed, self.features @ p)
+        return MaxentStep(step, alphas, products, float(products.sum()), p, observed, self.features @ p)
 
-    def typed(self, weights: str) -> State:
+    def typed(self, weights: str) -> MaxentStep:
         """From multipliers such as "4 2", "4, 2" or "1.5 2/3"."""
         numbers, wanted = re.split(r"[,;]?\s+|;", weights.strip(" ,;")), len(self.features)
         if len(numbers) < wanted:  # so the commas were not decimal ones
@@ -136,19 +136,19 @@ class Bench(Objective):
 
 
 @dataclass(frozen=True, eq=False)
-class Solved:
-    bench: Bench
-    steps: list[State]
+class SolvedProblem:
+    problem: MaxentProblem
+    steps: list[MaxentStep]
     """Of iterative scaling."""
-    solution: State
+    solution: MaxentStep
     """Their last if they got there, and otherwise what L-BFGS finds."""
 
 
-def solved(outcomes: str, constraints: str, monitor: Monitor = SILENT) -> Solved:
-    bench = Bench.parse(outcomes, constraints)
-    steps = bench.steps()
+def solved(outcomes: str, constraints: str, monitor: Monitor = SILENT) -> SolvedProblem:
+    problem = MaxentProblem.parse(outcomes, constraints)
+    steps = problem.steps()
     arrived = np.allclose(steps[-1].expected, steps[-1].observed, rtol=0, atol=5e-8)
-    return Solved(bench, steps, steps[-1] if arrived else bench.solve())
+    return SolvedProblem(problem, steps, steps[-1] if arrived else problem.solve())
 
 
 def _multipliers(point: Point) -> Floats:

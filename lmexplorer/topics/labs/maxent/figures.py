@@ -1,4 +1,4 @@
-"""The maximum-entropy bench: the distribution, and the weights that give it."""
+"""The maximum-entropy lab: the distribution, and the weights that give it."""
 
 from dataclasses import dataclass
 from fractions import Fraction
@@ -6,23 +6,23 @@ from string import ascii_lowercase
 
 from lmexplorer.core import formats
 from lmexplorer.figures.spec import Axis, Bars, Column, Plot, Table, at
-from lmexplorer.topics.labs.maxent.constraints import Solved, State
+from lmexplorer.topics.labs.maxent.constraints import MaxentStep, SolvedProblem
 
 
 @dataclass(frozen=True)
-class Example:
+class MaxentExample:
     outcomes: str
     constraints: str
     story: str
 
 
 EXAMPLES = {
-    "Star": Example(
+    "Star": MaxentExample(
         "सितारा\nतारा\nतारक\nप्रसिद्ध अभिनेता\nभाग्य",
         "p(a) + p(b) = 3/10\np(a) + p(d) = 1/2",
         "Five Hindi translations of “star”.",
     ),
-    "Profit": Example(
+    "Profit": MaxentExample(
         "(0, 0)\n(0, 1)\n(1, 0)\n(1, 1)",
         "p(1, 1) = 2/5",
         "Each pair is (has “profit”, is about earnings). Two of five articles are (1, 1).",
@@ -36,32 +36,36 @@ def _exactly(p: float) -> str:
     return f"{decimal} = {fraction}" if abs(fraction - p) < 1e-7 and fraction.denominator > 1 else decimal
 
 
-def _heading(solved: Solved, step: int | None, weights: str) -> tuple[State, str]:
+def _factor(weight: float, power: float) -> str:
+    return f"{weight:.4g}" if power == 1 else f"{weight:.4g}^{power:g}"
+
+
+def _heading(solved: SolvedProblem, step: int | None, weights: str) -> tuple[MaxentStep, str]:
     if weights.strip():
-        return solved.bench.typed(weights), "The distribution under your weights"
+        return solved.problem.typed(weights), "The distribution under your weights"
     if step is None:
         return solved.solution, "The most uniform distribution that fits"
     state = solved.steps[min(step, len(solved.steps) - 1)]
     return state, f"Iterative scaling, step {state.step} of {len(solved.steps) - 1}"
 
 
-def bench_figures(solved: Solved, step: int | None, weights: str) -> tuple[Plot, Table]:
+def maxent_figures(solved: SolvedProblem, step: int | None, weights: str) -> tuple[Plot, Table]:
     """Under typed `weights` if there are any; else at a `step` of iterative scaling; else the solution."""
-    bench, (state, title) = solved.bench, _heading(solved, step, weights)
-    constraints = [constraint.text for constraint in bench.constraints]
+    problem, (state, title) = solved.problem, _heading(solved, step, weights)
+    constraints = [constraint.text for constraint in problem.constraints]
     caption = f"Constraints: {'; '.join(constraints) or 'none'}."
     caption += " An outcome's probability is the product of its features' weights, over Z."
     texts, tips = [], []
     for outcome, values, product, p in zip(
-        bench.outcomes, bench.features.T, state.products, state.p, strict=True
+        problem.outcomes, problem.features.T, state.products, state.p, strict=True
     ):
         firing = [(weight, power) for weight, power in zip(state.multipliers, values, strict=True) if power]
-        factors = " × ".join(f"{weight:.4g}" + f"^{power:g}" * int(power != 1) for weight, power in firing)
+        factors = " × ".join(_factor(weight, power) for weight, power in firing)
         texts.append(f"{product:.4g} / Z = {_exactly(float(p))}")
         tips.append(f"{outcome}\n{factors} / {state.z:.6g} = {_exactly(float(p))}")
     names = [
         f"{name}  ({letter})" if (letter := at(ascii_lowercase, i)) else name
-        for i, name in enumerate(bench.outcomes)
+        for i, name in enumerate(problem.outcomes)
     ]
     plot = Plot(
         [Bars(state.p, texts=texts, tips=tips)],
@@ -73,7 +77,7 @@ def bench_figures(solved: Solved, step: int | None, weights: str) -> tuple[Plot,
         caption=caption,
     )
     filler = (
-        f"Brings every outcome's features up to a total of {bench.ceiling:g}, as iterative scaling needs."
+        f"Brings every outcome's features up to a total of {problem.ceiling:g}, as iterative scaling needs."
     )
     columns = [
         Column("Feature", [*constraints, "filler"], tips=[*constraints, filler]),
@@ -86,7 +90,15 @@ def bench_figures(solved: Solved, step: int | None, weights: str) -> tuple[Plot,
             state.expected.round(9),
             "number",
             help=f"What the distribution gives. A step multiplies the weight by (observed / expected)"
-            f"^(1/{bench.ceiling:g}).",
+            f"^(1/{problem.ceiling:g}).",
         ),
     ]
     return plot, Table(columns, caption=caption)
+
+
+def distribution_table(solved: SolvedProblem, step: int | None, weights: str) -> Table:
+    """The numbers behind the plot of `maxent_figures`."""
+    plot, _ = maxent_figures(solved, step, weights)
+    state, _ = _heading(solved, step, weights)
+    columns = [Column("Outcome", solved.problem.outcomes), Column("Probability", state.p, "probability")]
+    return Table(columns, title=plot.title, subtitle=plot.subtitle, caption=plot.caption)

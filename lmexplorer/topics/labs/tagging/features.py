@@ -16,7 +16,7 @@ WORD = SPECIFIC - 1
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
-def _traits(word: str) -> tuple[str, ...]:
+def _word_features(word: str) -> tuple[str, ...]:
     low = word.lower()
     kinds = ("X" if c.isupper() else "x" if c.isalpha() else "9" if c.isdigit() else c for c in word)
     shape = "".join(kind for kind, _ in groupby(kinds))[:5]
@@ -31,11 +31,14 @@ def hashes(sentences: Sequence[Sequence[str]]) -> Ints:
         [types.setdefault(word, len(types)) for words in sentences for word in ("", "", *words)] + [0, 0]
     )
     by_type = np.array(
-        [[xxh3_64_intdigest(trait.encode("utf-8", "replace")) for trait in _traits(word)] for word in types],
+        [
+            [xxh3_64_intdigest(feature.encode("utf-8", "replace")) for feature in _word_features(word)]
+            for word in types
+        ],
         np.uint64,
     ).T
     at = np.flatnonzero(ids)
-    shape, word, ending = ({k: by_type[trait][ids[at + k]] for k in range(-2, 3)} for trait in (0, 4, 7))
+    shape, word, ending = ({k: by_type[feature][ids[at + k]] for k in range(-2, 3)} for feature in (0, 4, 7))
     around = [word[-2], word[-1], word[1], word[2], ending[-1], ending[1], shape[-1], shape[1]]
     pairs = [
         word[-1] * _MIX + word[0],
@@ -46,15 +49,18 @@ def hashes(sentences: Sequence[Sequence[str]]) -> Ints:
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class TaggerFeatures:
     known: list[Ints]
     """The sorted values of each template. Features are numbered through them from 1, and 0 is any other."""
 
     @classmethod
     def of(cls, values: Ints) -> Self:
         """Every value of the `SPECIFIC` templates, and those of the rest that occur twice."""
-        counted = (np.unique(row, return_counts=True) for row in values)
-        return cls([seen[counts > (i >= SPECIFIC)] for i, (seen, counts) in enumerate(counted)])
+        known = []
+        for template, row in enumerate(values):
+            seen, counts = np.unique(row, return_counts=True)
+            known.append(seen if template < SPECIFIC else seen[counts > 1])
+        return cls(known)
 
     def count(self, templates: int | None = None) -> int:
         return 1 + sum(map(len, self.known[:templates]))

@@ -9,11 +9,11 @@ from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Column, Figure, HeatMap, Panels, Table
-from lmexplorer.topics.labs.held_out_figure import confusions
+from lmexplorer.topics.labs.report import TrainedLab
+from lmexplorer.topics.labs.report_figures import confusions
 from lmexplorer.topics.labs.tagging.lab import typed_sentences
-from lmexplorer.topics.labs.tagging.taggers import TAGGERS, Taggers
+from lmexplorer.topics.labs.tagging.taggers import TAGGERS, TaggerName, Taggers
 
 _MOST_LATTICES = 4
 _RIVALS = 2
@@ -34,18 +34,19 @@ class TaggingView(Settings):
     )
 
 
-def figure(trained: Record, view: TaggingView, monitor: Monitor = SILENT) -> Figure:
+def figure(trained: TrainedLab[Taggers], view: TaggingView, monitor: Monitor = SILENT) -> Figure:
     if view.show == "confusions":
-        return confusions(trained["report"], view.tagger)
+        return confusions(trained.report, view.tagger)
     if not (sentences := typed_sentences(view.text)):
         raise UserError("Type a sentence to tag.")
-    taggers, caption = Taggers.restore(trained["model"]), trained["report"]["caption"]
+    taggers, caption = trained.model, trained.report.caption
     if view.show == "tags":
         return side_by_side(taggers, sentences, caption)
+    some = f" of each of the first {_MOST_LATTICES} sentences" if len(sentences) > _MOST_LATTICES else ""
     return Panels(
         [lattice(taggers, view.tagger, words) for words in sentences[:_MOST_LATTICES]],
         columns=2,
-        title=f"{view.tagger}: the lattice, with its best path outlined",
+        title=f"{view.tagger}: the lattice{some}, with its best path outlined",
         subtitle="A cell is the best path to that word and tag, as a share of its column.",
         caption=caption,
     )
@@ -65,7 +66,7 @@ def side_by_side(taggers: Taggers, sentences: list[list[str]], caption: str = ""
     )
 
 
-def lattice(taggers: Taggers, name: str, words: list[str]) -> HeatMap:
+def lattice(taggers: Taggers, name: TaggerName, words: list[str]) -> HeatMap:
     path, scores = taggers.tag(name, words)
     shares = np.exp2(scores - np.logaddexp2.reduce(scores, axis=1, keepdims=True))
     kept = np.union1d(path, np.argsort(-shares, axis=1)[:, :_RIVALS]).tolist()

@@ -5,22 +5,27 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
-from lmexplorer.core.store import Record
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Reading
 from lmexplorer.text.tokenize import split_tokens
-from lmexplorer.topics.labs.held_out import HeldOut, Reporter, confusion, f1
+from lmexplorer.topics.labs.evaluation import Evaluation, confusion, f1
+from lmexplorer.topics.labs.held_out import HeldOutSettings, divide
+from lmexplorer.topics.labs.report import NoticeKeeper, TrainedLab, make_report
 from lmexplorer.topics.labs.tagging.features import WORD, hashes
-from lmexplorer.topics.labs.tagging.reading import Sentence, read_tagged
+from lmexplorer.topics.labs.tagging.reading import TaggedSentence, read_tagged
 from lmexplorer.topics.labs.tagging.taggers import TAGGERS, Taggers
 from lmexplorer.topics.labs.tagging.training import fit
 
+BROWN = "brown"
+"""Its key in the catalogue."""
+
 
 @dataclass(frozen=True)
-class Tagging(HeldOut):
+class TaggingSettings(HeldOutSettings):
     column: int | None = setting(
         None,
         "The column that holds the tags, counting from 1. Auto is the last, or UPOS in CoNLL-U.",
@@ -47,8 +52,7 @@ def entities(tags: Sequence[str]) -> set[tuple[int, int, str]]:
     return set(found)
 
 
-def evaluate(taggers: Taggers, sentences: Sequence[Sentence], monitor: Monitor = SILENT) -> Record:
-    """The "scores" and "confusions" of each tagger, and the "labels" of the confusions."""
+def evaluate(taggers: Taggers, sentences: Sequence[TaggedSentence], monitor: Monitor = SILENT) -> Evaluation:
     labels = [
         *taggers.tags,
         *sorted({tag for sentence in sentences for tag in sentence.tags} - {*taggers.tags}),
@@ -56,18 +60,16 @@ def evaluate(taggers: Taggers, sentences: Sequence[Sentence], monitor: Monitor =
     index = {tag: i for i, tag in enumerate(labels)}
     right = np.array([index[tag] for sentence in sentences for tag in sentence.tags])
     columns = taggers.features.columns(hashes([sentence.words for sentence in sentences]))
-    cuts, new = (
-        np.cumsum([len(sentence.tags) for sentence in sentences[:-1]], dtype=int),
-        columns[:, WORD] == 0,
-    )
+    cuts = np.cumsum([len(sentence.tags) for sentence in sentences[:-1]], dtype=int)
+    new = columns[:, WORD] == 0
     spans = all(tag == "O" or tag[:2] in ("B-", "I-", "E-", "S-", "L-", "U-") for tag in labels)
     wanted = [entities(sentence.tags) for sentence in sentences] if spans else []
     scores, confusions = {}, {}
-    for done, name in enumerate(names := [*TAGGERS[:2], *taggers.weights]):
+    for done, (name, tagger) in enumerate(taggers.by_name.items()):
         paths = []
         for sentence in np.split(columns, cuts):
-            monitor.progress(done / len(names), "Tagging the held-out sentences")
-            paths.append(taggers.decode(name, sentence)[0])
+            monitor.progress(done / len(taggers.by_name), "Tagging the held-out sentences")
+            paths.append(tagger.decode(sentence)[0])
         guessed = np.concatenate(paths)
         scores[name] = {"Accuracy": float(np.mean(guessed == right))}
         if spans:
@@ -77,26 +79,29 @@ def evaluate(taggers: Taggers, sentences: Sequence[Sentence], monitor: Monitor =
         elif new.any():
             scores[name]["New words"] = float(np.mean((guessed == right)[new]))
         confusions[name] = confusion(right, guessed, len(labels))
-    return {"scores": scores, "labels": labels, "confusions": confusions}
+    return Evaluation(scores, labels, confusions)
 
 
-def train(source: Source, settings: Tagging, monitor: Monitor = SILENT) -> Record:
-    """The "model" and its "report"."""
-    monitor = Reporter(monitor)
+def _read_brown(path: PathLike, monitor: Monitor) -> list[TaggedSentence]:
+    monitor.notice("Brown's news section was read, with its hundreds of tags cut to their first two letters.")
+    news = read_tagged(path, None, monitor, only="brown/ca")
+    return [TaggedSentence(words, tuple(tag[:2].upper() for tag in tags)) for words, tags in news]
+
+
+def train(source: Source, settings: TaggingSettings, monitor: Monitor = SILENT) -> TrainedLab[Taggers]:
+    monitor = NoticeKeeper(monitor, source)
     files = catalogue.fetch(catalogue.entry(source.key), monitor.part(0, 0.05)) if source.key else {}
-    if source.key == "brown":
-        monitor.notice(
-            "Brown's news section was read, with its hundreds of tags cut to their first two letters."
-        )
-        news = read_tagged(files["train"], None, monitor, only="brown/ca")
-        taught = [Sentence(words, tuple(tag[:2].upper() for tag in tags)) for words, tags in news]
+    monitor.hide_paths(files.values())
+    if source.key == BROWN:
+        sentences = _read_brown(files["train"], monitor)
     else:
         paths = source.paths or [files["train"]]
-        taught = [sentence for path in paths for sentence in read_tagged(path, settings.column, monitor)]
-    if test := source.test or files.get("test"):
-        tested = read_tagged(test, settings.column, monitor)
-    else:
-        taught, tested = settings.split(taught, "sentences")
-    taggers = fit(taught, TAGGERS, monitor.part(0.05, 0.95))
-    report = monitor.report(source, settings, "sentences", len(taught), len(tested))
-    return {"model": taggers.state(), "report": report | evaluate(taggers, tested, monitor.part(0.95, 1))}
+        sentences = [each for path in paths for each in read_tagged(path, settings.column, monitor)]
+    test = source.test or files.get("test")
+    test_set = read_tagged(test, settings.column, monitor) if test else []
+    division = divide(sentences, test_set, lambda each: " ".join(each.words), "sentences", settings, monitor)
+    taggers = fit(division.training, TAGGERS, monitor.part(0.05, 0.95))
+    evaluation = evaluate(taggers, division.held_out, monitor.part(0.95, 1))
+    return TrainedLab(
+        taggers, make_report(source, settings, division, "sentences", monitor.notices, evaluation)
+    )

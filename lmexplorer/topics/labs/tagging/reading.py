@@ -19,18 +19,18 @@ _FORM, _UPOS = 1, 3  # columns of CoNLL-U
 _MOST_FAULTY = 0.1
 _FORMATS = "CoNLL-U, a word and its tags on each line, or word/TAG"
 
-Line = tuple[int, str, str]
+TaggedWord = tuple[int, str, str]
 """A line's number, a word and its tag. A word or a tag is empty if the line is faulty."""
 
 
-class Sentence(NamedTuple):
+class TaggedSentence(NamedTuple):
     words: tuple[str, ...]
     tags: tuple[str, ...]
 
 
 def read_tagged(
     path: PathLike, column: int | None = None, monitor: Monitor = SILENT, only: str = ""
-) -> list[Sentence]:
+) -> list[TaggedSentence]:
     """A file, or those in a folder or archive whose names start with `only`. `column` counts from 1."""
     sentences, failures, size = [], [], 0
     with ExitStack() as opened:
@@ -55,7 +55,7 @@ def read_tagged(
 
 def parse_tagged(
     string: str, name: str, column: int | None = None, monitor: Monitor = SILENT
-) -> list[Sentence]:
+) -> list[TaggedSentence]:
     string = unicodedata.normalize("NFC", layout.plain_line_ends(string))
     lines = [(number, line.strip()) for number, line in enumerate(string.split("\n"), 1)]
     chunks = [chunk for _, line in lines[:200] if not line.startswith("# ") for chunk in line.split()]
@@ -65,7 +65,8 @@ def parse_tagged(
         if faulty := [number for number, word, tag in found if not word or tag in ("", "_")]:
             faults.append(faulty[0])
         else:
-            sentences.append(Sentence(*list(zip(*found, strict=True))[1:]))
+            _, words, tags = zip(*found, strict=True)
+            sentences.append(TaggedSentence(words, tags))
     if not sentences or len(faults) > 1 + _MOST_FAULTY * len(sentences):
         where = f", line {faults[0]:,}: a word or its tag is missing" if faults else " has no tagged words"
         raise UserError(f"{name}{where}. The formats are {_FORMATS}.")
@@ -76,23 +77,24 @@ def parse_tagged(
     return sentences
 
 
-def _slashed(lines: list[tuple[int, str]]) -> Iterator[list[Line]]:
+def _slashed(lines: list[tuple[int, str]]) -> Iterator[list[TaggedWord]]:
     for number, line in lines:
         if not line.startswith("# "):
             yield [(number, *chunk.rpartition("/")[::2]) for chunk in line.split()]
 
 
-def _columns(lines: list[tuple[int, str]], column: int | None) -> Iterator[list[Line]]:
+def _columns(lines: list[tuple[int, str]], column: int | None) -> Iterator[list[TaggedWord]]:
     cells = {n: re.split(r" *\t *", line) if "\t" in line else line.split() for n, line in lines if line}
     if not cells:
         return
     width = Counter(len(row) for row in cells.values() if row[0] != "#").most_common(1)
     usual = width[0][0] if width else 0
-    numbered = usual > 2 and sum(
-        row[0][:1].isdigit() or row[0][:1] == "#" for row in cells.values()
-    ) > 0.9 * len(cells)
+    # In CoNLL-U a line starts with the word's number, or else it is a comment.
+    starts = sum(row[0][:1].isdigit() or row[0].startswith("#") for row in cells.values())
+    numbered = usual > 2 and starts > 0.9 * len(cells)
     word = _FORM if numbered else 0
-    tag = column - 1 if column else _UPOS if numbered and usual >= 8 else usual - 1
+    usual_tag = _UPOS if numbered and usual >= 8 else usual - 1
+    tag = column - 1 if column else usual_tag
     for filled, block in groupby(lines, lambda line: bool(line[1])):
         found = []
         for number, _ in block if filled else ():

@@ -13,9 +13,9 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.maxent.trainers import Climb
 from lmexplorer.text.text import END
 from lmexplorer.topics.labs.sequences import corpus_of
-from lmexplorer.topics.labs.tagging.features import SPECIFIC, WORD, Features, hashes
-from lmexplorer.topics.labs.tagging.reading import Sentence
-from lmexplorer.topics.labs.tagging.taggers import TAGGERS, Taggers
+from lmexplorer.topics.labs.tagging.features import SPECIFIC, WORD, TaggerFeatures, hashes
+from lmexplorer.topics.labs.tagging.reading import TaggedSentence
+from lmexplorer.topics.labs.tagging.taggers import TAGGERS, TaggerName, Taggers
 from lmexplorer.topics.smoothing.methods import smoothed
 
 MOST_TAGS = 500
@@ -23,7 +23,7 @@ _CRF_PASSES = 60
 
 
 def fit(
-    sentences: Sequence[Sentence], names: Collection[str] = TAGGERS, monitor: Monitor = SILENT
+    sentences: Sequence[TaggedSentence], names: Collection[TaggerName] = TAGGERS, monitor: Monitor = SILENT
 ) -> Taggers:
     """The baseline and the HMM, which cost next to nothing, and whichever of the others are named."""
     monitor.progress(0, "Finding the features")
@@ -37,7 +37,7 @@ def fit(
     starts = np.cumsum([0, *(len(sentence.tags) for sentence in sentences[:-1])])
     require_memory(len(labels) * (1500 + 20 * size), "Training these taggers")
     values = hashes([sentence.words for sentence in sentences])
-    features = Features.of(values)
+    features = TaggerFeatures.of(values)
     columns = features.columns(values)
     counts = np.zeros((features.count(SPECIFIC), size), np.float32)
     np.add.at(counts, (columns[:, WORD - 1 : SPECIFIC], labels[:, None]), 1)

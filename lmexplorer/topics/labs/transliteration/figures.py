@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Column, Table
+from lmexplorer.topics.labs.report import TrainedLab
 from lmexplorer.topics.labs.transliteration.alignment import Link
 from lmexplorer.topics.labs.transliteration.model import Transliterator
 from lmexplorer.topics.labs.transliteration.pairs import LONGEST_WORD
@@ -33,8 +33,10 @@ def alignment(links: Iterable[Link]) -> str:
     return "  ".join(map(":".join, groups))
 
 
-def figure(trained: Record, view: TransliterationView, monitor: Monitor = SILENT) -> Table:
-    model, words = Transliterator.restore(trained["model"]), view.text.split()
+def figure(
+    trained: TrainedLab[Transliterator], view: TransliterationView, monitor: Monitor = SILENT
+) -> Table:
+    model, words = trained.model, view.text.split()
     if not words or max(map(len, words)) > LONGEST_WORD:
         raise UserError(f"Type some words in Latin letters, each of at most {LONGEST_WORD}.")
     rows = []
@@ -51,5 +53,5 @@ def figure(trained: Record, view: TransliterationView, monitor: Monitor = SILENT
         ],
         highlighted=[i for i, (_, rank, _) in enumerate(rows) if not rank],
         title="Likeliest spellings",
-        caption=trained["report"]["caption"],
+        caption=trained.report.caption,
     )

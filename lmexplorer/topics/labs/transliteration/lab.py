@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
-from lmexplorer.core.store import Record
 from lmexplorer.text.loading import Source
-from lmexplorer.topics.labs.held_out import HeldOut, Reporter
+from lmexplorer.topics.labs.evaluation import Evaluation
+from lmexplorer.topics.labs.held_out import HeldOutSettings, divide
+from lmexplorer.topics.labs.report import NoticeKeeper, TrainedLab, make_report
 from lmexplorer.topics.labs.transliteration.model import ORDER, Transliterator
-from lmexplorer.topics.labs.transliteration.pairs import Pair, read_pairs
+from lmexplorer.topics.labs.transliteration.pairs import WordPair, read_pairs
 
 
 @dataclass(frozen=True)
-class Transliterating(HeldOut):
+class TransliterationSettings(HeldOutSettings):
     order: int = setting(ORDER, "The n of the n-gram model over letter pairs.", low=1, high=10, more=True)
 
 
@@ -26,7 +27,7 @@ def edit_distance(a: str, b: str) -> int:
     return row[-1]
 
 
-def errors(model: Transliterator, pairs: Sequence[Pair], monitor: Monitor = SILENT) -> dict[str, float]:
+def errors(model: Transliterator, pairs: Sequence[WordPair], monitor: Monitor = SILENT) -> dict[str, float]:
     """Edits for each character of the right words, and the share of first choices that are wrong."""
     edits = []
     for number, (latin, native) in enumerate(pairs):
@@ -38,23 +39,23 @@ def errors(model: Transliterator, pairs: Sequence[Pair], monitor: Monitor = SILE
     }
 
 
-def train(source: Source, settings: Transliterating, monitor: Monitor = SILENT) -> Record:
-    """The "model" and its "report". Once scored, the model also learns any pairs that were held out."""
-    monitor = Reporter(monitor)
-    taught = pairs = [pair for path in source.paths for pair in read_pairs(path, monitor)]
-    if source.test:
-        tested = read_pairs(source.test, monitor)
-    else:
-        # All the Latin spellings of a word go to one side, or the score would flatter.
-        held = set(settings.split(sorted({pair.native for pair in pairs}), "words")[1])
-        taught, tested = ([pair for pair in pairs if (pair.native in held) == side] for side in (False, True))
-    letters = Transliterator.fit(taught, 1, monitor.part(0, 0.1))
-    model = Transliterator.fit(taught, settings.order, monitor.part(0.1, 0.2))
+def train(
+    source: Source, settings: TransliterationSettings, monitor: Monitor = SILENT
+) -> TrainedLab[Transliterator]:
+    """Once it has been scored, the model also learns the pairs that were kept from it."""
+    monitor = NoticeKeeper(monitor, source)
+    pairs = [pair for path in source.paths for pair in read_pairs(path, monitor)]
+    test_set = read_pairs(source.test, monitor) if source.test else []
+    # Pairs are told apart by the native word, so that all its Latin spellings go to one side.
+    pairs.sort(key=lambda pair: pair.native)
+    division = divide(pairs, test_set, lambda pair: pair.native, "pairs", settings, monitor)
+    letters = Transliterator.fit(division.training, 1, monitor.part(0, 0.1))
+    model = Transliterator.fit(division.training, settings.order, monitor.part(0.1, 0.2))
     scores = {
-        "Letter by letter": errors(letters, tested, monitor.part(0.2, 0.4)),
-        f"Pair {settings.order}-gram": errors(model, tested, monitor.part(0.4, 0.9)),
+        "Letter by letter": errors(letters, division.held_out, monitor.part(0.2, 0.4)),
+        f"Pair {settings.order}-gram": errors(model, division.held_out, monitor.part(0.4, 0.9)),
     }
-    if not source.test:
+    if len(division.training) < len(pairs):
         model = Transliterator.fit(pairs, settings.order, monitor.part(0.9, 1))
-    report = monitor.report(source, settings, "pairs", len(taught), len(tested))
-    return {"model": model.state(), "report": report | {"scores": scores}}
+    report = make_report(source, settings, division, "pairs", monitor.notices, Evaluation(scores))
+    return TrainedLab(model, report)

@@ -8,17 +8,19 @@ from typing import NamedTuple, Self, cast
 
 import numpy as np
 
+from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
 from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.text.loading import Source
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.text.vocabulary import Vocabulary
-from lmexplorer.topics.decoding import Path, beam_search
-from lmexplorer.topics.labs.held_out import example
+from lmexplorer.topics.decoding import SearchPath, beam_search
+from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.sequences import corpus_of
 from lmexplorer.topics.labs.transliteration.alignment import Link, align
-from lmexplorer.topics.labs.transliteration.pairs import Pair, plain, read_pairs
+from lmexplorer.topics.labs.transliteration.pairs import WordPair, normalised, read_pairs
 from lmexplorer.topics.smoothing.methods import smoothed
 
 SCRIPTS = ("bengali", "hindi")
@@ -40,7 +42,7 @@ class Transliterator:
     """Its tokens are links, written "k:ক"."""
 
     @classmethod
-    def fit(cls, pairs: Sequence[Pair], order: int = ORDER, monitor: Monitor = SILENT) -> Self:
+    def fit(cls, pairs: Sequence[WordPair], order: int = ORDER, monitor: Monitor = SILENT) -> Self:
         aligned = align(pairs, monitor)
         corpus = corpus_of("Letter pairs", ([":".join(link) for link in links] for links in aligned))
         return cls(smoothed(corpus, "modified-kneser-ney", order))
@@ -51,9 +53,9 @@ class Transliterator:
 
     def spellings(self, latin: str) -> list[Spelling]:
         """Likeliest first. A character that was never seen, such as a digit, stands for itself."""
-        latin, window = plain(latin), self.model.window
+        latin, window = normalised(latin), self.model.window
 
-        def extend(paths: list[Path]) -> Iterator[Path]:
+        def extend(paths: list[SearchPath]) -> Iterator[SearchPath]:
             position = paths[0].position
             ids = self._links.get(latin[position], [UNK]) if position < len(latin) else [END]
             if not position:
@@ -100,6 +102,12 @@ class Transliterator:
         )
 
 
+def example_pairs(script: str) -> Source:
+    if script not in SCRIPTS:
+        raise UserError(f"script must be one of {', '.join(SCRIPTS)}, not {script!r}.")
+    return example(f"{script}.tsv")
+
+
 def for_script(script: str, monitor: Monitor = SILENT) -> Transliterator:
     """Trained on the bundled list for one of `SCRIPTS`."""
-    return Transliterator.fit(read_pairs(example(f"{script}.tsv").paths[0]), monitor=monitor)
+    return Transliterator.fit(read_pairs(example_pairs(script).paths[0]), monitor=monitor)

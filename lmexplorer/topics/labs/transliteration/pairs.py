@@ -12,12 +12,12 @@ from lmexplorer.topics.labs.transliteration.alignment import LONGEST
 LONGEST_WORD = 40
 
 
-class Pair(NamedTuple):
+class WordPair(NamedTuple):
     latin: str
     native: str
 
 
-def plain(latin: str) -> str:
+def normalised(latin: str) -> str:
     return unicodedata.normalize("NFC", latin.strip().lower())
 
 
@@ -27,7 +27,7 @@ def _is_latin(cell: str) -> bool | None:
     return all(scripts) if scripts else None
 
 
-def read_pairs(path: PathLike, monitor: Monitor = SILENT) -> list[Pair]:
+def read_pairs(path: PathLike, monitor: Monitor = SILENT) -> list[WordPair]:
     """A table with a column in Latin letters and one in another script, in either order."""
     string = unpack.read_string(path)
     table = tables.parse_table(string, str(path))
@@ -44,7 +44,7 @@ def read_pairs(path: PathLike, monitor: Monitor = SILENT) -> list[Pair]:
     pairs, left_out = [], []
     for number, (row, script) in enumerate(zip(rows, scripts, strict=True)):
         if script[left : left + 1] == [True] and script[right : right + 1] == [False]:
-            pair = Pair(plain(row[left]), unicodedata.normalize("NFC", row[right]))
+            pair = WordPair(normalised(row[left]), unicodedata.normalize("NFC", row[right]))
             if len(pair.latin) <= LONGEST_WORD and len(pair.native) <= LONGEST * len(pair.latin):
                 pairs.append(pair)
                 continue

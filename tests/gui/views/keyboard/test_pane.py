@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QApplication
 
 from lmexplorer import load_corpus
 from lmexplorer.core.files import bundled
-from lmexplorer.topics.labs.transliteration.model import Transliterator
-from lmexplorer.topics.labs.transliteration.pairs import Pair
+from lmexplorer.text.loading import Source
+from lmexplorer.topics.labs.plans import TransliterationPlan
+from lmexplorer.topics.labs.transliteration.lab import TransliterationSettings
 from tests.gui.driver import LEFT, colours_in
 
 Key, Modifier = Qt.Key, Qt.KeyboardModifier
@@ -73,7 +74,7 @@ def test_typing_by_keys_and_clicks(app):
     assert app.window.focusWidget() is not editor
 
 
-def test_the_options_and_the_plot(app):
+def test_the_options_and_the_plot(app, tmp_path):
     pane, editor, menu = app.window.typing, app.window.typing.editor, app.window.typing.options.menu()
     app.use(messages(), "modified-kneser-ney", ("mle", {"order": 1}))
     app.choose(menu, "Views follow")
@@ -92,7 +93,11 @@ def test_the_options_and_the_plot(app):
     app.type(editor, "kamal ")
     assert editor.toPlainText() == "কমল "
 
-    app.session.view_state("labs/transliteration")["model"] = Transliterator.fit([Pair("da", "да")]).state()
+    (pairs := tmp_path / "pairs.csv").write_text(
+        "".join(f"{'da' * n},{'да' * n}\n" for n in range(1, 12)), "utf-8"
+    )
+    app.session.experiments.start(TransliterationPlan(TransliterationSettings(), Source.of(pairs)))
+    app.settle()
     app.choose(menu, "Reset the counter")
     app.choose(menu.script, "The one trained")
     app.type(editor, "da!", replace=False)

@@ -2,7 +2,6 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from lmexplorer.topics.labs.transliteration.model import Transliterator
 from tests.gui.driver import colours_in
 from tests.helpers import corpus_of
 
@@ -33,7 +32,7 @@ def test_hypotheses(app, tmp_path):
 def test_own_pairs_reopen_without_the_file_and_outlive_a_bad_one(app, tmp_path):
     page = app.go("labs/transliteration")
     assert [column.values[0] for column in app.figure.columns[1:3]] == ["কমল", "ka:ক  ma:ম  l:ল"]
-    assert "model" not in page.state
+    assert not app.session.project.experiments and not app.session.project.unsaved
     good, bad = tmp_path / "greek.csv", tmp_path / "bad.csv"
     letters = dict(zip("kaml", "καμλ", strict=True))
     good.write_text("".join(f"{a}{b},{letters[a]}{letters[b]}\n" for a in letters for b in letters), "utf-8")
@@ -45,7 +44,7 @@ def test_own_pairs_reopen_without_the_file_and_outlive_a_bad_one(app, tmp_path):
         assert app.figure.columns[1].values[0] == "καμαλ"
         assert page.data.currentText() == "Trained: greek.csv"
     assert "no word pairs" in page.note.text()
-    assert Transliterator.restore(page.state["model"]).candidates("la", 1)[0][0] == "λα"
+    assert app.window.typing.own_script().candidates("la", 1)[0][0] == "λα"
     good.unlink()
     app.session.save(tmp_path / "a.lmxp")
     app.settle()
@@ -53,6 +52,12 @@ def test_own_pairs_reopen_without_the_file_and_outlive_a_bad_one(app, tmp_path):
     assert app.figure.columns[1].values[0] == "कमल"
     app.session.open_project(tmp_path / "a.lmxp")
     assert app.figure.columns[1].values[0] == "καμαλ"
+    assert tmp_path.name.encode() not in (tmp_path / "a.lmxp").read_bytes()
+    page.set_options(page.options.replace(order=2))
+    assert app.figure.columns[1].values[0] == "καμαλ" and "choose them again" in page.note.text()
+    pick(app, page.data, "Hindi")
+    pick(app, page.data, "Trained")
+    assert app.figure.columns[1].values[0] == "καμαλ" and page.options.order == 6
 
 
 def test_tagging_and_classifying(app):

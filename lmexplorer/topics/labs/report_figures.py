@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Column, HeatMap, Table
+from lmexplorer.topics.labs.evaluation import Evaluation
+from lmexplorer.topics.labs.report import LabReport
 
 _MOST_LABELS = 20
 _HELP = {
@@ -16,21 +17,25 @@ _HELP = {
 }
 
 
-def scores(report: Record) -> Table:
-    found = report["scores"]
+def score_columns(evaluation: Evaluation) -> list[Column]:
+    found = evaluation.scores
     measures = [
         Column(name, [row[name] for row in found.values()], "percent", help=_HELP[name])
         for name in next(iter(found.values()))
     ]
-    columns = [Column("Method", list(found)), *measures]
-    return Table(columns, title="Held-out score", subtitle=report["sizes"], caption=report["caption"])
+    return [Column("Method", list(found)), *measures]
 
 
-def confusions(report: Record, method: str) -> HeatMap:
-    counts = np.asarray(report["confusions"][method])
+def scores(report: LabReport) -> Table:
+    columns = score_columns(report.evaluation)
+    return Table(columns, title="Held-out score", subtitle=report.sizes, caption=report.caption)
+
+
+def confusions(report: LabReport, method: str) -> HeatMap:
+    counts = np.asarray(report.evaluation.confusions[method])
     used = counts.sum(axis=0) + counts.sum(axis=1)
     kept = np.sort(np.argsort(-used, kind="stable")[: min(_MOST_LABELS, np.count_nonzero(used))])
-    labels, shown = [report["labels"][i] for i in kept], counts[np.ix_(kept, kept)]
+    labels, shown = [report.evaluation.labels[i] for i in kept], counts[np.ix_(kept, kept)]
     return HeatMap(
         labels,
         labels,
@@ -42,5 +47,5 @@ def confusions(report: Record, method: str) -> HeatMap:
         log=True,
         title=f"{method}: confusions on the held-out examples",
         subtitle=f"The {len(kept)} commonest labels" if len(kept) < np.count_nonzero(used) else "",
-        caption=report["caption"],
+        caption=report.caption,
     )
