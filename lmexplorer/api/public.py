@@ -6,6 +6,7 @@ from lmexplorer.api.keyboard import expand_abbreviations, keystrokes, suggest
 from lmexplorer.api.labs import classify, rescore, tag, transliterate
 from lmexplorer.api.models import load_model, train
 from lmexplorer.core.errors import UserError
+from lmexplorer.models.registry import register
 
 __all__ = [
     "UserError",
@@ -17,6 +18,7 @@ __all__ = [
     "load_model",
     "maximum_entropy",
     "maximum_entropy_weights",
+    "register",
     "rescore",
     "suggest",
     "tag",

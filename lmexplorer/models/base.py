@@ -199,6 +199,10 @@ class TrainableModel(Model[S]):
         """The cost of training, from the sizes alone. A slow or large model overrides this."""
         return Estimate(seconds=0, memory=0)
 
+    def measured_on_whole_dev(self, corpus: Corpus, monitor: Monitor) -> Self:
+        """This checkpoint, with anything redone that it took from a sample of the dev text to save time."""
+        return self
+
 
 def likeliest(p: Floats, top: int, among: Ints | None = None) -> Ints:
     """The ids of the `top` largest probabilities, largest first; a tie goes to the lower id."""

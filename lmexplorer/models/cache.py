@@ -21,7 +21,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasHiddenStates
 from lmexplorer.models.neural.layers import unit_rows
 from lmexplorer.models.terms import Quantity
-from lmexplorer.models.working import Step
+from lmexplorer.models.working import Equation
 
 _TOKENS_AT_ONCE = 256
 
@@ -51,12 +51,12 @@ class Cache(ABC):
         votes = np.bincount(recent, self.vote_sizes(model, context), len(model.vocabulary))
         return votes * model.vocabulary.predicted
 
-    def step(self, model: Model, context: Ints, word: int, host: Quantity, subscript: str) -> Step:
+    def step(self, model: Model, context: Ints, word: int, host: Quantity, subscript: str) -> Equation:
         votes = self.votes(model, context)
         mine, total = Quantity(votes[word], "votes", host.argument), Quantity(votes.sum(), "total")
         formula = self.smooth(mine, total, host, Quantity(self.prior, "α"))
         remark = f"{self.label}: each of the last {min(self.size, len(context)):,} tokens {self.rule}."
-        return Step(Quantity(formula.value, "P", host.argument, subscript), formula, remark)
+        return Equation(Quantity(formula.value, "P", host.argument, subscript), formula, remark)
 
 
 @dataclass(frozen=True)

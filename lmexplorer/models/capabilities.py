@@ -55,6 +55,8 @@ class HasFeatures(Model[S]):
     weights: Floats
     expected: Floats
     """How often the model expects each feature to fire in its training text."""
+    l2: float
+    """The strength of the prior that pulled the weights towards zero."""
 
 
 class HasEmbeddings(Model[S]):

@@ -29,12 +29,12 @@ from lmexplorer.models.mixture_fitting import (
 from lmexplorer.models.mixture_settings import MixtureSettings
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.models.terms import Quantity, apply
-from lmexplorer.models.working import Share, Step, Working
+from lmexplorer.models.working import Equation, Share, Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
 _CHECKPOINT_SECONDS = 10.0
-_CHECKPOINT_TIME_SHARE = 0.05
+_CHECKPOINT_DEV_TOKENS = 4000
 
 
 class Mixture(TrainableModel[MixtureSettings]):
@@ -69,11 +69,22 @@ class Mixture(TrainableModel[MixtureSettings]):
         corpus = corpus.with_dev(monitor)
         ngram_recipe, lstm_recipe = settings.default_members(corpus)
         ngram = registry.train(corpus, *ngram_recipe, monitor.part(0, 0.02))
+        sample = (
+            corpus if corpus.dev is corpus.train else replace(corpus, dev=corpus.dev[:_CHECKPOINT_DEV_TOKENS])
+        )
         checkpoints = _MixedCheckpoints(
-            monitor, lambda lstm: cls._with_curve(ngram, lstm, corpus, settings, SILENT)
+            monitor, lambda lstm: cls._with_curve(ngram, lstm, sample, settings, SILENT)
         )
         lstm = registry.train(corpus, *lstm_recipe, checkpoints.part(0.02, 0.96))
         return cls._with_curve(ngram, lstm, corpus, settings, monitor.part(0.96, 1))
+
+    def measured_on_whole_dev(self, corpus: Corpus, monitor: Monitor) -> Self:
+        ngram, lstm = self.members  # only the default mixture has checkpoints
+        assert isinstance(lstm, TrainableModel)
+        lstm = lstm.measured_on_whole_dev(corpus, monitor)
+        mixture = self._with_curve(ngram, lstm, corpus, self.settings, monitor)
+        mixture.training = replace(self.training, curve=mixture.training.curve)
+        return mixture
 
     @classmethod
     def _with_curve(
@@ -186,7 +197,7 @@ class Mixture(TrainableModel[MixtureSettings]):
         spelt, steps = self.vocabulary.words[word], []
         for k, (model, label) in enumerate(zip(self.members, self.labels, strict=False), 1):
             p = float(model.distribution(context)[word])
-            steps.append(Step(Quantity(p, "P", spelt, str(k)), Quantity(p), f"{label}."))
+            steps.append(Equation(Quantity(p, "P", spelt, str(k)), Quantity(p), f"{label}."))
         for k, cache in enumerate(self.caches, len(steps) + 1):
             steps.append(cache.step(self.members[cache.host], context, word, steps[cache.host].name, str(k)))
         terms = [
@@ -194,7 +205,7 @@ class Mixture(TrainableModel[MixtureSettings]):
             for weight, step in zip(self.weights, steps, strict=True)
         ]
         total = apply("+", *terms)
-        steps.append(Step(Quantity(total.value, "P", spelt), total, "Each, times its weight."))
+        steps.append(Equation(Quantity(total.value, "P", spelt), total, "Each, times its weight."))
         shares = (Share(label, float(term.value)) for label, term in zip(self.labels, terms, strict=True))
         notes: list[str] = []
         if total.value == 0:  # the members' notes say why
@@ -244,7 +255,6 @@ class _MixedCheckpoints(Stage):
     def publish(self, partial: object) -> None:
         if not isinstance(partial, Model):
             super().publish(partial)
-        elif (began := time.perf_counter()) >= self.due:
+        elif time.perf_counter() >= self.due:
             super().publish(self.mix(partial))
-            took = time.perf_counter() - began
-            self.due = began + max(_CHECKPOINT_SECONDS, took / _CHECKPOINT_TIME_SHARE)
+            self.due = time.perf_counter() + _CHECKPOINT_SECONDS

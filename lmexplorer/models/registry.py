@@ -146,6 +146,14 @@ def train(
     return model
 
 
+def keep_checkpoint(model: Model, corpus: Corpus, monitor: Monitor = SILENT) -> Model:
+    """The model to keep when its training on this corpus was stopped. Any other is returned as it is."""
+    training = model.training
+    if isinstance(model, TrainableModel) and training.stopped and training.corpus == corpus.describe():
+        return model.measured_on_whole_dev(corpus.with_dev(SILENT), monitor)
+    return model
+
+
 def restore(record: Record, vocabulary: Vocabulary) -> Model:
     """The inverse of `Model.record`."""
     if record["name"] not in _SAVED and record["name"] not in _registered:

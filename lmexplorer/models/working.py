@@ -7,8 +7,8 @@ from lmexplorer.models.terms import Quantity, Term
 
 
 @dataclass(frozen=True)
-class Step:
-    """One equation: `name` = `expression`. Later steps use `name` to stand for the result."""
+class Equation:
+    """One step of a working: `name` = `expression`. Later steps use `name` to stand for the result."""
 
     name: Quantity
     expression: Term
@@ -25,7 +25,7 @@ class Share:
 
 @dataclass(frozen=True)
 class Working:
-    steps: tuple[Step, ...]
+    steps: tuple[Equation, ...]
     """In the order of calculation, so the last one gives the probability."""
     shares: tuple[Share, ...] = ()
     """If there are any, they add up to the probability."""
@@ -36,13 +36,13 @@ class Working:
     def never(cls, word: str) -> Self:
         """For a symbol outside the predicted vocabulary."""
         note = f"“{word}” is never predicted under these conventions."
-        return cls((Step(Quantity(0, "P", word), Quantity(0)),), notes=(note,))
+        return cls((Equation(Quantity(0, "P", word), Quantity(0)),), notes=(note,))
 
     @classmethod
     def stated(cls, word: str, probability: float) -> Self:
         """For a model that shows no working."""
         note = "This model gives the probability without its working."
-        return cls((Step(Quantity(probability, "P", word), Quantity(probability)),), notes=(note,))
+        return cls((Equation(Quantity(probability, "P", word), Quantity(probability)),), notes=(note,))
 
     @property
     def probability(self) -> float:

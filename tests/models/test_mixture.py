@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lmexplorer.core.errors import UserError
+from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
@@ -130,6 +130,21 @@ def test_the_default_mixture_publishes_only_mixtures():
     assert model.labels == ["Modified Kneser-Ney", "LSTM", "Hidden-state cache"]
     assert model.weights == pytest.approx([0.4, 0.4, 0.2])  # three lines cannot spare a dev text
     assert {type(partial) for partial in published if isinstance(partial, Model)} == {Mixture}
+
+
+def test_a_stopped_mixture_is_fitted_on_the_whole_dev_text():
+    def stop_at_a_checkpoint(partial):
+        if isinstance(partial, Model):
+            raise Cancelled(partial)
+
+    corpus, monitor = corpus_of(random_text(4, 1500), dev=0.5), Monitor()
+    monitor.publish = stop_at_a_checkpoint
+    with pytest.raises(Cancelled) as stopped:
+        registry.train(corpus, "mixture", MixtureSettings(preset="quick"), monitor)
+    model = registry.keep_checkpoint(stopped.value.args[0], corpus)
+    assert model.dev_perplexity == pytest.approx(model.score(corpus.dev).perplexity, rel=1e-5)
+    assert model.training.curve[-1].dev == model.dev_perplexity
+    assert model.training.stopped and "stopped" in model.describe()
 
 
 def test_the_curve_of_the_default_mixture_ends_at_its_own_perplexity():

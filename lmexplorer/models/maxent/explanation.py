@@ -6,7 +6,7 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.maxent.features import MaxentFeatures
 from lmexplorer.models.maxent.ngrams import sentence_tail
 from lmexplorer.models.terms import Quantity, Term, apply
-from lmexplorer.models.working import Step, Working
+from lmexplorer.models.working import Equation, Working
 
 _SHOWN = 6  # tokens of the context
 
@@ -23,7 +23,7 @@ def explain(
     history = " ".join(["…", *shown[-_SHOWN:]] if len(shown) > _SHOWN else shown)
     given = f"{name} | {history}" if history else name
 
-    steps: list[Step] = []
+    steps: list[Equation] = []
     terms: list[Term] = []
     for family, numbers in features.families.items():
         firing = family.firing(context)
@@ -35,7 +35,7 @@ def explain(
             terms.append(weight if values[at] == 1 else weight * Quantity(float(values[at]), "f", label))
             if (ngram := family.ngrams(feature)[0]) and (seen := family.observed[feature].item()):
                 count = Quantity(seen, "c", " ".join(vocabulary.decode(ngram)), ngram=ngram)
-                steps.append(Step(count, Quantity(seen), f"The evidence for the {family.title} feature."))
+                steps.append(Equation(count, Quantity(seen), f"The evidence for the {family.title} feature."))
 
     total = apply("+", *terms) if len(terms) > 1 else terms[0]
     score = Quantity(total.value, "score", given)
@@ -46,8 +46,8 @@ def explain(
     quotient = apply("exp", score) / z
     others = f"The rest is the sum of exp(score) over the other {vocabulary.size - 1:,} tokens."
     steps += [
-        Step(score, total, "The weights of the features that fire."),
-        Step(z, normaliser, others),
-        Step(Quantity(quotient.value, "P", given), quotient),
+        Equation(score, total, "The weights of the features that fire."),
+        Equation(z, normaliser, others),
+        Equation(Quantity(quotient.value, "P", given), quotient),
     ]
     return Working(tuple(steps))

@@ -6,7 +6,7 @@ from lmexplorer.core.arrays import Floats
 from lmexplorer.models.neural.layers import Weights
 from lmexplorer.models.neural.softmax import Softmax, logits
 from lmexplorer.models.terms import Quantity, apply
-from lmexplorer.models.working import Step, Working
+from lmexplorer.models.working import Equation, Working
 
 
 def explain(softmax: Softmax, weights: Weights, hidden: Floats, word: int) -> Working:
@@ -28,13 +28,13 @@ def explain(softmax: Softmax, weights: Weights, hidden: Floats, word: int) -> Wo
         hidden, *second, place, name, f"{group}, h", f"the {len(second[1])} words of {group}", "2"
     )
     product = outer[-1].name * inner[-1].name
-    last = Step(Quantity(product.value, "P", given), product, "First the group, then the word within it.")
+    last = Equation(Quantity(product.value, "P", given), product, "First the group, then the word within it.")
     return Working((*outer, *inner, last), notes=notes)
 
 
 def _softmax(
     hidden: Floats, vectors: Floats, bias: Floats, at: int, name: str, given: str, among: str, level: str
-) -> tuple[Step, ...]:
+) -> tuple[Equation, ...]:
     scores = logits(hidden, vectors, bias).astype(np.float64)
     total = Quantity(scores[at] - float(bias[at]), "h·e", name) + Quantity(float(bias[at]), "b", name)
     score = Quantity(total.value, "s", name)
@@ -42,7 +42,7 @@ def _softmax(
     z = Quantity(everything.value, "Z", subscript=level)
     ratio = apply("exp", score) / z
     return (
-        Step(score, total, "The logit: how well h matches the embedding e, plus a bias."),
-        Step(z, everything, f"The sum of exp(s) over {among}."),
-        Step(Quantity(ratio.value, "P", f"{name} | {given}"), ratio, "The softmax."),
+        Equation(score, total, "The logit: how well h matches the embedding e, plus a bias."),
+        Equation(z, everything, f"The sum of exp(s) over {among}."),
+        Equation(Quantity(ratio.value, "P", f"{name} | {given}"), ratio, "The softmax."),
     )

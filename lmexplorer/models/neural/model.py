@@ -160,6 +160,11 @@ class NeuralModel(TrainableModel[S], HasEmbeddings[S], HasInfluence[S]):
             start.training = replace(start.training, curve=())
         return train(start, corpus, settings, monitor)
 
+    def measured_on_whole_dev(self, corpus: Corpus, monitor: Monitor) -> Self:
+        from lmexplorer.models.neural.training import with_exact_curve
+
+        return with_exact_curve(self, corpus.dev)
+
     def _has_shape_for(self, corpus: Corpus, settings: S) -> bool:
         """Whether the settings describe this network. A size or depth on auto stays as it is."""
         size, layers = self.embeddings.shape[1], len(self.layer_names)

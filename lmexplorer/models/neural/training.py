@@ -1,5 +1,6 @@
 """The training loop. No choice that affects the weights goes by the clock, so a seed gives one model."""
 
+import copy
 import math
 import time
 from dataclasses import replace
@@ -26,8 +27,6 @@ _DEV_RUN_TOKENS = 512
 _PATIENCE = 0.4
 """Training stops once this share of its steps has brought no better dev perplexity."""
 _CHECKPOINT_SECONDS = 2.0
-_CHECKPOINT_TIME_SHARE = 0.04
-"""A checkpoint is scored on the whole dev text, so with a long one they come less often."""
 
 
 @np.errstate(all="ignore")  # an overflow is reported as divergence
@@ -79,7 +78,20 @@ def train(start: M, corpus: Corpus, settings: NeuralSettings, monitor: Monitor) 
         monitor.progress(step / steps, f"Epoch {epoch:.1f}, {history.describe_best()}")
     if history.best is start:
         monitor.notice("Training brought no gain on dev, so the weights are as they were before it.")
-    return history.best_model(fraction_done=1.0)
+    return with_exact_curve(history.best_model(fraction_done=1.0), corpus.dev)
+
+
+def with_exact_curve(model: M, dev: Ints) -> M:
+    """The same model, its curve scaled so that the kept point is its perplexity on the whole dev text."""
+    curve = model.training.curve
+    estimate = next((point.dev for point in curve if point.kept), None)
+    if estimate is None:
+        return model
+    factor = _perplexity(model, dev) / estimate
+    scaled = tuple(point if point.dev is None else replace(point, dev=factor * point.dev) for point in curve)
+    model = copy.copy(model)
+    model.training = replace(model.training, curve=scaled)
+    return model
 
 
 class _DevHistory(Generic[M]):
@@ -124,25 +136,15 @@ class _DevHistory(Generic[M]):
         return f"dev perplexity {figure}"
 
     def publish_checkpoint_if_due(self) -> None:
-        began = time.perf_counter()
-        if self.best is self.published or began < self.checkpoint_due:
-            return
-        self.monitor.publish(self.best_model(self.best.fraction_done))
-        self.published = self.best
-        took = time.perf_counter() - began
-        self.checkpoint_due = began + max(_CHECKPOINT_SECONDS, took / _CHECKPOINT_TIME_SHARE)
+        if self.best is not self.published and time.perf_counter() >= self.checkpoint_due:
+            self.monitor.publish(self.best_model(self.best.fraction_done))
+            self.published = self.best
+            self.checkpoint_due = time.perf_counter() + _CHECKPOINT_SECONDS
 
     def best_model(self, fraction_done: float) -> M:
-        """The best weights, with the curve scaled so that their point is their figure on all of dev."""
         model = type(self.best)(self.corpus.vocabulary, self.settings, self.best.weights, fraction_done)
-        if len(self.sample) == len(self.corpus.dev):
-            whole = self.best_perplexity
-        else:
-            whole = _perplexity(model, self.corpus.dev)
-        factor = whole / (self.scale * self.best_perplexity)
         curve = tuple(
-            replace(point, dev=point.dev and factor * point.dev, kept=number == self.best_point)
-            for number, point in enumerate(self.curve)
+            replace(point, kept=number == self.best_point) for number, point in enumerate(self.curve)
         )
         model.training = Training(curve=curve, seen=self.seen)
         return model

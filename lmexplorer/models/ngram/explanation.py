@@ -7,7 +7,7 @@ import numpy as np
 
 from lmexplorer.models.ngram.evidence import RowEvidence, Value
 from lmexplorer.models.terms import Number, Operation, Quantity, Term
-from lmexplorer.models.working import Share, Step, Working
+from lmexplorer.models.working import Equation, Share, Working
 from lmexplorer.text.text import START
 
 _ORDER_NAMES = {0: "uniform", 1: "unigram", 2: "bigram", 3: "trigram"}
@@ -41,7 +41,7 @@ class NamedEvidence(RowEvidence):
     ):
         """`place` is the n-gram's row, or −1; `continuations` says which kind the counts are."""
         self.__dict__.update(row.__dict__)
-        self.ngram, self.place, self.steps = tuple(ngram), place, list[Step]()
+        self.ngram, self.place, self.steps = tuple(ngram), place, list[Equation]()
         history = " ".join(words[:-1])
         self.arguments = {"": "", "h": history, "hw": " ".join(words), "w|h": _given(words)}
         if self.counts is None:
@@ -67,7 +67,7 @@ class NamedEvidence(RowEvidence):
         self, expression: Value, symbol: str, subscript: str = "", of: str = "h", remark: str = ""
     ) -> Quantity:
         name = Quantity(expression.value, symbol, self.arguments[of], subscript)
-        self.steps.append(Step(name, expression, remark))
+        self.steps.append(Equation(name, expression, remark))
         return name
 
     def if_seen(self, then: Value, otherwise: Value) -> Value:
@@ -90,7 +90,7 @@ class Explanation:
     def __init__(self, symbol: str, words: Sequence[str], size: int) -> None:
         self.symbol, self.words = symbol, words
         uniform = Quantity(Fraction(1, size), symbol, words[-1], "0")
-        self.steps = [Step(uniform, 1 / Quantity(size, "V"), "Every word is equally likely.")]
+        self.steps = [Equation(uniform, 1 / Quantity(size, "V"), "Every word is equally likely.")]
         self.shares = {0: 1 / size}
         self.unseen_history = self.longest_ngram = ""
 
@@ -126,7 +126,9 @@ class Explanation:
         return Working(tuple(reversed(needed)), tuple(shares), tuple(notes))
 
     def _conclude(self, n: int, expression: Term, weight: float) -> None:
-        self.steps.append(Step(Quantity(expression.value, self.symbol, _given(self.words[-n:])), expression))
+        self.steps.append(
+            Equation(Quantity(expression.value, self.symbol, _given(self.words[-n:])), expression)
+        )
         self.shares = {k: weight * share for k, share in self.shares.items()}
 
 

@@ -14,9 +14,8 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Model
-from lmexplorer.models.neural.model import NeuralModel
+from lmexplorer.models.capabilities import HasEmbeddings, HasNgrams
 from lmexplorer.models.ngram.counts import counts_of
-from lmexplorer.models.ngram.model import NgramModel
 from lmexplorer.models.ngram.statistics import counts_after
 from lmexplorer.models.score import Score
 from lmexplorer.text.concordance import occurrences
@@ -85,10 +84,10 @@ class Scene:
 
     def entropy_rate(self, model: str) -> float:
         chain = self._model(model)
-        return long_run(chain).entropy_rate if isinstance(chain, NgramModel) else np.nan
+        return long_run(chain).entropy_rate if isinstance(chain, HasNgrams) else np.nan
 
     def cosine(self, model: str, word: str, other: str) -> float:
-        if not isinstance(network := self._model(model), NeuralModel):
+        if not isinstance(network := self._model(model), HasEmbeddings):
             return np.nan
         near = neighbours(network, self._id(word), len(self.corpus.vocabulary))
         return {each.word: each.cosine for each in near}[self.corpus.vocabulary.words[self._id(other)]]

@@ -9,7 +9,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import FAINT, GREY
 from lmexplorer.figures.spec import Axis, Column, Line, Plot, Points, Table, shown
-from lmexplorer.models.maxent.model import Maxent
+from lmexplorer.models.capabilities import HasFeatures
 from lmexplorer.topics.inside.maxent import FeatureRow, WeightTable
 from lmexplorer.topics.inside.prediction_figure import signed
 from lmexplorer.topics.named_model import NamedModel, Occurrences, caption
@@ -32,14 +32,14 @@ class WeightOptions(Settings):
 
 
 def templates(named_model: NamedModel) -> list[str]:
-    return [family.title for family in cast(Maxent, named_model.model).features.families]
+    return [family.title for family in cast(HasFeatures, named_model.model).features.families]
 
 
 def weight_figures(
     named_model: NamedModel, options: WeightOptions, template: str, linked: bool, monitor: Monitor = SILENT
 ) -> tuple[Table, Plot]:
     """`linked` says that the open corpus holds the lines behind the model's counts."""
-    model = cast(Maxent, named_model.model)
+    model = cast(HasFeatures, named_model.model)
     weights = WeightTable(model)
     found = weights.find(options.find, template)
     if not len(found):

@@ -15,7 +15,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.terms import Quantity
-from lmexplorer.models.working import Step
+from lmexplorer.models.working import Equation
 from lmexplorer.topics.keyboard.learned_words import MOST_TOKENS
 
 _PRIORS = ((2500, 49), (20, 8), (20, 8))
@@ -51,12 +51,12 @@ class TypedCounts:
             p = _smooth(counts, counts.sum(), p, self._prior(n))
         return p
 
-    def steps(self, p: Floats, word: int, words: Sequence[str], lower: Quantity) -> Iterator[Step]:
+    def steps(self, p: Floats, word: int, words: Sequence[str], lower: Quantity) -> Iterator[Equation]:
         """How `adapt` treats one word, whose probability so far is `lower`."""
         if self._counts:
             boosted = Quantity(self._boosts(p)[word], "boost", words[word]) * lower
             lower = Quantity(boosted.value, "P", words[word], "boosted")
-            yield Step(lower, boosted, "Words that you type more often than the corpus does are boosted.")
+            yield Equation(lower, boosted, "Words that you type more often than the corpus does are boosted.")
         for n, counts in enumerate(self._counts):
             history = " ".join(words[i] for i in self._history[len(self._history) - n :])
             mine = Quantity(counts[word], "c", f"{history} {words[word]}".strip(), "typed")
@@ -64,7 +64,7 @@ class TypedCounts:
             formula = _smooth(mine, total, lower, Quantity(self._prior(n), "α"))
             lower = Quantity(formula.value, "P", f"{words[word]} | {history}" if n else words[word], "typed")
             remark = f"What you typed after “{history}”." if n else "What you typed; recent words count more."
-            yield Step(lower, formula, remark)
+            yield Equation(lower, formula, remark)
 
     def _prior(self, n: int) -> float:
         a, b = _PRIORS[n]

@@ -8,7 +8,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.base import Model
 from lmexplorer.models.terms import Quantity
-from lmexplorer.models.working import Step, Working
+from lmexplorer.models.working import Equation, Working
 from lmexplorer.text import rules
 from lmexplorer.text.text import SYMBOLS, UNK
 from lmexplorer.text.vocabulary import Vocabulary
@@ -45,16 +45,16 @@ class NextWordProbabilities:
         name = Quantity(self.own[word], "P", self.words[word])
         if context is None:
             remark = "The product over the letters still to type and the word's end, found by beam search."
-            own = Working((Step(name, Quantity(name.value), remark),))
+            own = Working((Equation(name, Quantity(name.value), remark),))
         elif word < len(vocabulary):
             own = self.model.working(context, word)
         elif word < len(vocabulary) + len(vocabulary.rare):
             steps = self.model.working(context, UNK).steps
             share = Quantity(_RARE_SHARE) * steps[-1].name / Quantity(len(vocabulary.rare), "rare")
             remark = "The corpus's rare words share a part of the probability of <unk>."
-            own = Working((*steps, Step(name, share, remark)))
+            own = Working((*steps, Equation(name, share, remark)))
         else:
-            own = Working((Step(name, Quantity(0), "The corpus does not have this word."),))
+            own = Working((Equation(name, Quantity(0), "The corpus does not have this word."),))
         learned = tuple(self.typed_counts.steps(self.own, word, self.words, own.steps[-1].name))
         return Working(own.steps + learned) if learned else own
 

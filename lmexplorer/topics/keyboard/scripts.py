@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from lmexplorer.models.terms import Quantity
-from lmexplorer.models.working import Step, Working
+from lmexplorer.models.working import Equation, Working
 from lmexplorer.topics.keyboard.predictor import NextWordProbabilities
 
 _UNSEEN = 0.01
@@ -19,12 +19,12 @@ def rerank(
     in_context = {word: max(float(forecast.p[word]), least) for word in spellings}
     total = sum(2 ** spellings[word] * in_context[word] for word in spellings)
 
-    def step(word: int) -> Step:
+    def step(word: int) -> Equation:
         native = forecast.words[word]
         by_sound = Quantity(2 ** spellings[word], "P", f"{native} | {latin}", "letters")
         formula = by_sound * Quantity(in_context[word], "P", native, "context") / Quantity(total, "Z")
         remark = f"Z adds this product up over the spellings. No word counts as less than {least:.2g}."
-        return Step(Quantity(formula.value, "P", f"{native} | {latin}"), formula, remark)
+        return Equation(Quantity(formula.value, "P", f"{native} | {latin}"), formula, remark)
 
     def working(word: int) -> Working:
         return Working((*forecast.working(word).steps, step(word)))

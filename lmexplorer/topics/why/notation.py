@@ -10,7 +10,7 @@ from lmexplorer.core import formats
 from lmexplorer.figures.latex import escape
 from lmexplorer.figures.latex_signs import MATH_SIGNS
 from lmexplorer.models.terms import Number, Operation, Quantity, Term
-from lmexplorer.models.working import Step, Working
+from lmexplorer.models.working import Equation, Working
 from lmexplorer.topics.why.glossary import meaning, quantities
 
 _LONGEST_FRACTION = 10**9
@@ -94,7 +94,7 @@ class Notation:
         written = f" {sign} ".join(parts)
         return self.bracket(written) if own < binding else written
 
-    def sides(self, step: Step) -> list[str]:
+    def sides(self, step: Equation) -> list[str]:
         """The right-hand sides of a step, each after its sign: the formula, its numbers, and the result."""
         value = step.expression.value
         sides = [f"= {self.term(step.expression, numeric)}" for numeric in (False, True)]
@@ -250,7 +250,7 @@ class Written:
         return "".join(blocks)
 
 
-def _definitions(notation: Notation, steps: tuple[Step, ...]) -> list[list[str]]:
+def _definitions(notation: Notation, steps: tuple[Equation, ...]) -> list[list[str]]:
     """For each step, a sentence on each kind of symbol that no earlier step has used."""
     said, definitions = {""}, []
     for step in steps:

@@ -114,7 +114,7 @@ def test_the_curve_gives_the_figure_of_the_whole_dev_text_and_a_caption_says_it_
     settings, watcher = NeuralSettings(size=8, epochs=1), Watcher(stop_at=0.5)
     with pytest.raises(Cancelled):
         registry.train(corpus, "lstm", settings, watcher)
-    watcher.checkpoints[-1].save(tmp_path / "stopped.lmx")
+    registry.keep_checkpoint(watcher.checkpoints[-1], corpus).save(tmp_path / "stopped.lmx")
     stopped = registry.load_model(tmp_path / "stopped.lmx")
     finished = registry.train(corpus, "lstm", settings, sources=[stopped])
     for model in (stopped, finished):
