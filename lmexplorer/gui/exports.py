@@ -1,5 +1,6 @@
 """The Export button: whatever figures are in sight, to a file or to the report."""
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
@@ -7,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from lmexplorer.figures.spec import Figure, Panels, Table
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.tabs import Tabs
-from lmexplorer.gui.widgets.parts import tip
+from lmexplorer.gui.widgets.parts import tell, tip
 
 _LONGEST_NAME = 48
 
@@ -22,8 +23,9 @@ def _name(figure: Figure) -> str:
 class ExportButton(QPushButton):
     def __init__(self, services: Services, tabs: Tabs) -> None:
         super().__init__("Export")
-        self.setToolTip(tip("Save what is on screen as a picture or as data (Ctrl+Shift+E)."))
+        self.setToolTip(tip("Save a figure of this page as a picture or as data (Ctrl+Shift+E)."))
         self.services, self.tabs = services, tabs
+        self._runner = services.jobs.runner(self)
         self.choices = QMenu(self)
         self.choices.aboutToShow.connect(self._fill)
         self.setMenu(self.choices)
@@ -32,7 +34,10 @@ class ExportButton(QPushButton):
     def export(self, figure: Figure | None) -> None:
         from lmexplorer.gui.export.dialog import ExportDialog
 
-        if figure:
+        if figure and figure.whole:
+            self.services.status.emit("Gathering what is not on screen…")
+            self._runner.run(figure.whole, done=self.export, failed=lambda reason: tell(self, reason))
+        elif figure:
             ExportDialog(figure, self.services, self).open()
 
     def collect(self, figure: Figure | None) -> None:
@@ -68,6 +73,9 @@ class ExportButton(QPushButton):
         menu.clear()
         for figure in figures:
             menu.addAction(f"Save “{_name(figure)}”…", partial(self.export, figure))
+            if figure.whole:
+                part = replace(figure, whole=None)
+                menu.addAction("Save only the part on screen…", partial(self.export, part))
         menu.addSeparator()
         for figure in figures:
             menu.addAction(f"Add “{_name(figure)}” to the report", partial(self.collect, figure))

@@ -91,14 +91,16 @@ def draw_axes(sheet: Sheet, rect: Rect, x: Axis, y: Axis, spans: tuple[Span, Spa
     size = SMALL
     if len(y.categories):
         # Names shrink a little before any is left out.
-        fitting = (rect.height - foot_label - 2.4 * em) / (_ROW * em * max(abs(high - low), 1))
+        foot = _foot(sheet, x, spans[0], 0.6 * rect.width, 0.25 * rect.height).depth
+        fitting = (rect.height - foot_label - foot - 2.4 * em) / (_ROW * em * max(abs(high - low), 1))
         size = min(fitting, 1) if fitting >= _SMALLEST_NAME else 1
     names = min(sheet.widest((tick.text for tick in rows(rect.height)), size), 0.35 * rect.width)
     inner = rect.inset(left_label + names + 0.6 * em, 0.5 * em, 1.2 * em, foot_label + 1.7 * em)
-    columns, slant = _columns(sheet, x, spans[0], inner.width, 0.25 * rect.height)
-    if slant:
-        reach = sheet.width(columns[0].text, SMALL) * 0.77 - inner.width / len(columns) / 2
-        inner = inner.inset(max(0, rect.left + reach - inner.left), 0, 0, slant)
+    columns, foot_size, turn, depth = _foot(sheet, x, spans[0], inner.width, 0.25 * rect.height)
+    if turn:  # the first name may reach out past the left edge
+        reach = sheet.width(columns[0].text, foot_size) * math.cos(math.radians(turn))
+        reach -= inner.width / len(columns) / 2
+        inner = inner.inset(max(0, rect.left + reach - inner.left), 0, 0, depth)
     frame = Frame(inner, window)
 
     spots, shown = [], rows(inner.height)
@@ -118,13 +120,14 @@ def draw_axes(sheet: Sheet, rect: Rect, x: Axis, y: Axis, spans: tuple[Span, Spa
         if grid and not len(x.categories):
             sheet.add(Stroke([(across, inner.top), (across, inner.bottom)], palette.grid, sheet.hair))
         colour = palette.ink if len(x.categories) else palette.muted
-        size = 1 if len(x.categories) and not slant else SMALL
-        if slant:
-            sheet.write(across, inner.bottom + 0.7 * em, tick.text, colour, size=size, anchor=1, angle=_SLANT)
-        elif across + sheet.width(tick.text, size) / 2 < rect.right + 0.6 * em:
-            sheet.write(across, inner.bottom + em, tick.text, colour, size=size, anchor=0.5)
+        if turn:
+            sheet.write(
+                across, inner.bottom + 0.6 * em, tick.text, colour, size=foot_size, anchor=1, angle=turn
+            )
+        elif across + sheet.width(tick.text, foot_size) / 2 < rect.right + 0.6 * em:
+            sheet.write(across, inner.bottom + em, tick.text, colour, size=foot_size, anchor=0.5)
         half = inner.width / len(columns) / 2
-        spots.append((across - half, inner.bottom + 1, across + half, inner.bottom + 1.7 * em + slant))
+        spots.append((across - half, inner.bottom + 1, across + half, inner.bottom + 1.7 * em + depth))
     _offer(sheet, x, columns, spots)
 
     if grid:
@@ -140,19 +143,31 @@ def draw_axes(sheet: Sheet, rect: Rect, x: Axis, y: Axis, spans: tuple[Span, Spa
     return frame
 
 
-def _columns(sheet: Sheet, axis: Axis, span: Span, width: float, depth: float) -> tuple[list[Tick], float]:
-    """The ticks along the foot, and the further depth that they need if they must slant."""
+class _Foot(NamedTuple):
+    """How the names along the foot of a plot are set."""
+
+    ticks: list[Tick]
+    size: float
+    angle: float = 0
+    depth: float = 0
+    """The further height that they need if they are turned."""
+
+
+def _foot(sheet: Sheet, axis: Axis, span: Span, width: float, most_depth: float) -> _Foot:
+    """Names are set level, then slanted, then on end and smaller, before any is left out."""
     if not len(axis.categories):
         found = ticks(axis, span, width / sheet.em / 5)
         needed = sheet.widest((tick.text for tick in found), SMALL) + 1.5 * sheet.em
-        return (found if needed * len(found) < width else ticks(axis, span, width / needed - 1)), 0
-    found = ticks(axis, span, width / sheet.em / 1.3)
-    if not found or sheet.widest(tick.text for tick in found) + 0.4 * sheet.em < width / len(found):
-        return found, 0
-    sine = math.sin(math.radians(_SLANT))
-    longest = min(sheet.widest((tick.text for tick in found), SMALL), depth / sine)
-    found = [tick._replace(text=sheet.elide(tick.text, longest, SMALL)) for tick in found]
-    return found, max(longest * sine - 0.4 * sheet.em, 1)
+        return _Foot(found if needed * len(found) < width else ticks(axis, span, width / needed - 1), SMALL)
+    found = ticks(axis, span, width / sheet.em / (_ROW * _SMALLEST_NAME))
+    pitch = width / max(len(found), 1) / sheet.em
+    if not found or sheet.widest(tick.text for tick in found) / sheet.em + 0.4 < pitch:
+        return _Foot(found, 1)
+    size, angle = (SMALL, _SLANT) if pitch >= 1.3 else (min(SMALL, pitch / _ROW), 90)
+    sine = math.sin(math.radians(angle))
+    longest = min(sheet.widest((tick.text for tick in found), size), most_depth / sine)
+    found = [tick._replace(text=sheet.elide(tick.text, longest, size)) for tick in found]
+    return _Foot(found, size, angle, max(longest * sine - 0.4 * sheet.em, 1))
 
 
 def _offer(sheet: Sheet, axis: Axis, shown: list[Tick], spots: list[Any]) -> None:

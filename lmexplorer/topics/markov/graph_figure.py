@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from string import ascii_lowercase
+from typing import Literal
 
 import numpy as np
 
@@ -22,7 +22,6 @@ from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.titles import quoted
 
 _LONGEST_SEARCH = 8  # tokens
-_MOST_NAMED, _LONGEST_ROW = 10, 11  # a matrix of more states has letters, and so less room for names
 _LEAST_WIDTH, _LEAST_HEIGHT = 2, 3  # so that a few states are not pulled to the corners of the page
 
 
@@ -77,14 +76,14 @@ def transition_key(named_model: NamedModel, step: Transition) -> TransitionKey:
     return TransitionKey(named_model, [word for word in step.source if word != START], step.word, step)
 
 
-def remarks(chain: Chain, subgraph: Subgraph) -> list[str]:
+def remarks(chain: Chain, steps: Collection[Transition]) -> list[str]:
     """What a reader must be told about a graph."""
     said = {
         "Not an n-gram model, so its continuations are unrolled as a tree.": chain.ngram is None,
         f"These are the {order_name(chain.memory + 1)}s that it backs off to.": chain.backed_off,
         "The numbers are scores, not probabilities.": not chain.model.normalised,
         "Dashed arcs exist only through smoothing.": any(
-            step.probability and not step.seen for step in subgraph.arcs.values()
+            step.probability and not step.seen for step in steps
         ),
     }
     return [remark for remark, applies in said.items() if applies]
@@ -106,7 +105,7 @@ def draw(
     path: Sequence[Transition] = (),
     clickable: bool = False,
 ) -> Graph:
-    """A subgraph, with `path` lit."""
+    """A subgraph, with `path` lit. `clickable` states expand, and say how much probability they hide."""
     index, lit = {state: i for i, state in enumerate(subgraph.depths)}, {step.target for step in path}
     lit |= {step.source for step in path}
     names = {state: chain.name(state, root=depth == 0) for state, depth in subgraph.depths.items()}
@@ -114,31 +113,27 @@ def draw(
     def node(state: State) -> Node:
         end, opened, hidden = is_end(state), state in subgraph.opened, subgraph.hidden(state)
         weighed = chain.model.normalised and not end
-        tip = [names[state], f"Arcs that are not drawn hold {formats.percent(hidden)}" * weighed]
-        tip.append(f"Click to {'collapse' if opened else 'expand'}" * (clickable and not end))
+        tip = [names[state]]
+        if weighed:
+            tip.append(f"Arcs that are not drawn hold {formats.percent(hidden)}")
+        if clickable and not end:
+            tip.append("Click to collapse" if opened else "Click to expand")
         return Node(
             names[state],
             *places[state],
-            kind="end" if end else "start" if state == chain.start else "state",
+            kind=node_kind(chain, state),
             current=state == current,
             expandable=clickable and not (opened or end),
             highlighted=state in lit,
-            note=f"{formats.percent(hidden)} hidden" if weighed and opened and hidden else "",
+            note=f"{formats.percent(hidden)} hidden" if clickable and weighed and opened and hidden else "",
             key=StateKey(state) if clickable else None,
-            tip="\n".join(filter(None, tip)),
+            tip="\n".join(tip),
         )
 
-    likeliest = max((step.probability for step in subgraph.arcs.values()), default=0) or 1
+    likeliest = max((step.probability for step in subgraph.arcs.values()), default=0)
     arcs = [
-        Arc(
-            index[step.source],
-            index[step.target],
-            step.probability,
-            width=(step.probability / likeliest) ** 0.5,
-            dashed=not step.seen,
-            highlighted=step in path,
-            key=transition_key(named_model, step),
-            tip=describe(chain, step),
+        transition_arc(
+            named_model, chain, step, (index[step.source], index[step.target]), likeliest, step in path
         )
         for step in subgraph.arcs.values()
     ]
@@ -147,17 +142,54 @@ def draw(
         arcs,
         style=named_model.style,
         window=window_on(places.values()),
-        subtitle=" ".join([f"{named_model.label}.", *remarks(chain, subgraph)]),
+        subtitle=" ".join([f"{named_model.label}.", *remarks(chain, subgraph.arcs.values())]),
         caption=caption([named_model]),
     )
+
+
+def node_kind(chain: Chain, state: State) -> Literal["state", "start", "end"]:
+    if is_end(state):
+        return "end"
+    return "start" if state == chain.start else "state"
+
+
+def transition_arc(
+    named_model: NamedModel,
+    chain: Chain,
+    step: Transition,
+    ends: tuple[int, int],
+    likeliest: float,
+    lit: bool,
+) -> Arc:
+    """`ends` are the places of its two nodes. Its width is relative to the `likeliest` arc that is drawn."""
+    return Arc(
+        *ends,
+        step.probability,
+        width=(step.probability / (likeliest or 1)) ** 0.5,
+        dashed=not step.seen,
+        highlighted=lit,
+        key=transition_key(named_model, step),
+        tip=describe(chain, step),
+    )
+
+
+def on_whole_chain(
+    named_model: NamedModel, chooser: SubgraphChooser, path: Sequence[Transition], current: State | None
+) -> Graph:
+    """A small chain stays as it is, whatever path is lit on it."""
+    chain = chooser.chain
+    places = arrange(chooser.around(chain.start, 0))
+    subgraph = chooser.around(chain.start, 0, path=path)
+    subgraph.opened |= {step.source for step in path}
+    return draw(named_model, chain, subgraph, extend(subgraph, places), current, path)
 
 
 def describe(chain: Chain, step: Transition) -> str:
     given = f"{chain.vocabulary.words[step.word]} | {chain.name(step.source, root=True)}"
     value = f"{'P' if chain.model.normalised else 'S'}({given}) = {formats.probability(step.probability)}"
-    return (
-        value + "\nOnly through smoothing" * (step.probability > 0 and not step.seen) + "\nClick to see why"
-    )
+    if step.probability > 0 and not step.seen:
+        value += "\nOnly through smoothing"
+    return f"{value}\nClick to see why"
 
 
 def explore(
@@ -206,14 +238,9 @@ def _matrix(named_model: NamedModel, chain: Chain, graph: Graph) -> HeatMap:
     """Between the states that are drawn, whether or not the arc is."""
     names, arcs = [node.label for node in graph.nodes], chain.between([n.key.state for n in graph.nodes])
     cells = [[arcs.get((row, column)) for column in range(len(names))] for row in range(len(names))]
-    columns = names
-    if len(names) > _MOST_NAMED:
-        columns = [ascii_lowercase[i % 26] + "′" * (i // 26) for i in range(len(names))]
-        names = [name if len(name) <= _LONGEST_ROW else name[: _LONGEST_ROW - 1] + "…" for name in names]
-        names = [f"{name} ({letter})" for name, letter in zip(names, columns, strict=True)]
     return HeatMap(
         names,
-        columns,
+        names,
         [[step.probability if step else 0.0 for step in row] for row in cells],
         log=True,
         limits=(0.001, 1),

@@ -108,7 +108,7 @@ def _spaced(wanted: list[float], reach: float) -> list[float]:
 
 
 def _folded(columns: list[list[State]], y: dict[State, float]) -> Places:
-    """Too many columns for one line turn back at its end, like a plough."""
+    """Too many columns for one line turn back at its end, so that no arc has to cross the page."""
     lines = -(-len(columns) // _WIDEST)
     width, places, floor = -(-len(columns) // lines), Places(), 0.0
     for line in range(lines):

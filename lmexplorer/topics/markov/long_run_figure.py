@@ -41,14 +41,14 @@ def stationary(named_model: NamedModel, run: LongRun, options: LongRunOptions) -
     if math.isfinite(run.sentence_length):
         facts.append(f"Sentences average {run.sentence_length:,.1f} tokens.")
     facts.append("Exact, for the whole chain.")
-    facts += [f"Its longest n-grams have {length} {'tokens' if length > 1 else 'token'}."] * (
-        length < options.length
-    )
+    if length < options.length:
+        facts.append(f"Its longest n-grams have {length} {'tokens' if length > 1 else 'token'}.")
     return Plot(
         series,
         x=Axis("Stationary probability"),
         y=Axis(categories=[" ".join(vocabulary.decode(ngram)) for ngram in ngrams]),
-        title=f"Stationary distribution; entropy rate {formats.bits(run.entropy_rate)} bits a token",
+        title=f"The {len(ngrams)} commonest states in the long run; "
+        f"entropy rate {formats.bits(run.entropy_rate)} bits a token",
         subtitle=" ".join(facts),
         caption=caption([named_model]),
     )

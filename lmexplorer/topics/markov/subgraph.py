@@ -24,11 +24,6 @@ class Subgraph:
         self.depths.setdefault(step.target, self.depths.setdefault(step.source, 0) + 1)
         self.arcs[step.source, step.word] = step
 
-    def drop(self, step: Transition) -> None:
-        del self.arcs[step.source, step.word]
-        if not any(step.target in (each.source, each.target) for each in self.arcs.values()):
-            del self.depths[step.target]
-
     def hidden(self, state: State) -> float:
         """The probability of the arcs from a state that are not drawn."""
         drawn = sum(step.probability for step in self.arcs.values() if step.source == state)
@@ -96,8 +91,8 @@ class SubgraphChooser:
                     subgraph.add(step)
         return subgraph
 
-    def along(self, root: State, path: Sequence[Transition], rivals: int, ahead: bool = False) -> Subgraph:
-        """A path with some of the arcs that it passed over, and if `ahead` those that it may take next."""
+    def along(self, root: State, path: Sequence[Transition], rivals: int) -> Subgraph:
+        """A path with some of the arcs that it passed over, and those that it may take next."""
         subgraph = Subgraph({path[0].source if path else root: 0})
         for step in path:
             subgraph.add(step)
@@ -109,10 +104,9 @@ class SubgraphChooser:
                 here = subgraph.depths[step.source]
                 if abs(subgraph.depths.get(other.target, here) - here) <= 1:
                     subgraph.add(other)
-        if ahead:
-            subgraph.opened.add(root)
-            for step in self.arcs(root):
-                subgraph.add(step)
+        subgraph.opened.add(root)
+        for step in self.arcs(root):
+            subgraph.add(step)
         return subgraph
 
     def _seen(self, state: State) -> list[Transition]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.perplexity.curves_figure import with_and_without
 from lmexplorer.topics.perplexity.scoring import Scored, ranks
 from lmexplorer.topics.perplexity.texts import NamedText
+
+Shading = Literal["surprisal", "rank", "difference"]
 
 _WHOLE_SENTENCE = 6  # tokens
 _LISTED = 100
@@ -100,7 +103,7 @@ def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) ->
     hardest = [start + int(np.nanargmax(scored.surprisals[start:stop])) for start, stop in spans]
     sentences = [
         written(text, scored, start, min(stop, start + _LONGEST_SENTENCE))
-        + "…" * (stop > start + _LONGEST_SENTENCE)
+        + ("…" if stop > start + _LONGEST_SENTENCE else "")
         for start, stop in spans
     ]
     return Table(
@@ -116,10 +119,10 @@ def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) ->
                 align="right",
             ),
         ],
-        title=f"{text.label}: the {'most' if worst else 'least'} surprising sentences "
+        title=f"{text.label}: the {len(chosen)} {'most' if worst else 'least'} surprising sentences "
         f"for {named_model.label}",
         subtitle=f"The whole text has perplexity {with_and_without(scored.score)}."
-        + f" Sentences under {shortest} tokens are left out." * (shortest > 1),
+        + (f" Sentences under {shortest} tokens are left out." if shortest > 1 else ""),
         caption=caption([named_model]),
         keys=[*map(Token, chosen.tolist(), hardest)],
     )
@@ -132,12 +135,26 @@ def page_from(scored: Scored, sentence: int, step: int = 1) -> int:
 
 
 def coloured_text(
-    text: NamedText, readers: Sequence[Reader], sentence: int, colour: str, monitor: Monitor = SILENT
+    text: NamedText,
+    readers: Sequence[Reader],
+    sentence: int | None,
+    colour: Shading,
+    monitor: Monitor = SILENT,
 ) -> Passage:
-    """A page of text from a sentence on. A difference needs two readers, and anything else one."""
+    """A page of text from a sentence on, or for None the whole text.
+
+    A difference needs two readers, and anything else one.
+    """
     named_model, scored = readers[0]
-    start, last = int(scored.starts[sentence]), page_from(scored, sentence)
-    at = np.arange(start, min(scored.starts[last], start + _LONGEST_PAGE))
+    sentences = len(scored.starts) - 1
+    if sentence is None:
+        at, stretch = np.arange(scored.starts[-1]), f"Sentences 1 to {sentences:,} of {sentences:,}"
+    else:
+        start, last = int(scored.starts[sentence]), page_from(scored, sentence)
+        at = np.arange(start, min(scored.starts[last], start + _LONGEST_PAGE))
+        stretch = f"Sentences {sentence + 1:,} to {last:,} of {sentences:,}"
+        if at[-1] + 1 < scored.starts[last]:
+            stretch += f", cut after {_LONGEST_PAGE:,} tokens"
     values = surprisals = scored.surprisals[at]
     label, limits, styles = "Surprisal (bits)", (0.0, float(_DEEPEST_BITS)), (HIGHLIGHT, HIGHLIGHT)
     title = f"{text.label}: surprisal under {named_model.label}"
@@ -153,28 +170,29 @@ def coloured_text(
         title = f"{text.label}: where {named_model.label} does better than {rival.label}"
 
     def tip(word: str, position: int, value: float) -> str:
-        lines = [word + " (read as <unk>)" * int(scored.ids[position] == UNK)]
+        lines = [f"{word} (read as <unk>)" if scored.ids[position] == UNK else word]
         for each in readers:
             bits = each.scored.surprisals[position]
             lines.append(
                 f"{each.named_model.label}: P = {formats.probability(2**-bits)}, {formats.bits(bits)} bits"
             )
-        return "\n".join(
-            lines + [f"Rank {shown(value, 'count')}"] * (colour == "rank") + ["Click to see why"]
-        )
+        if colour == "rank":
+            lines.append(f"Rank {shown(value, 'count')}")
+        return "\n".join([*lines, "Click to see why"])
 
     cells: list[tuple[str, float, Token | None, str]] = []
-    for word, position, value in zip(
-        spelt(text, scored, start, at[-1] + 1), at.tolist(), values, strict=True
-    ):
-        if not np.isnan(scored.surprisals[position]):
-            cells.append(
-                (word, value, Token(_sentence_at(scored, position), position), tip(word, position, value))
-            )
+    words = spelt(text, scored, at[0], at[-1] + 1)
+    for word, position, value in zip(words, at.tolist(), values.tolist(), strict=True):
+        is_scored = not np.isnan(scored.surprisals[position])
+        if is_scored and sentence is None:  # for an export, where nothing is pointed at
+            cells.append((word, value, None, ""))
+        elif is_scored:
+            key = Token(_sentence_at(scored, position), position)
+            cells.append((word, value, key, tip(word, position, value)))
         if scored.ids[position] == END:
             cells.append(("\n", np.nan, None, ""))
     tokens, shades, keys, tips = zip(*cells, strict=True)
-    stretch = f"Sentences {sentence + 1:,} to {last:,} of {len(scored.starts) - 1:,}"
+    is_part = len(at) < scored.starts[-1]
     return Passage(
         tokens,
         shades,
@@ -186,7 +204,8 @@ def coloured_text(
         keys=keys,
         tips=tips,
         title=title,
-        subtitle=stretch + f", cut after {_LONGEST_PAGE:,} tokens" * int(at[-1] + 1 < scored.starts[last]),
+        subtitle=stretch,
+        whole=partial(coloured_text, text, readers, None, colour) if is_part else None,
         caption=caption([each.named_model for each in readers]),
     )
 
@@ -210,6 +229,6 @@ def rivals_plot(
         Axis("Probability"),
         Axis(categories=model.vocabulary.decode(drawn)),
         title=f"“{word}” has " + (f"rank {rank:,.0f}" if np.isfinite(rank) else "no probability"),
-        subtitle="It is unknown, so read as <unk>." * (actual == UNK),
+        subtitle="It is unknown, so read as <unk>." if actual == UNK else "",
         caption=caption([named_model]),
     )

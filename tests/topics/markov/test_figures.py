@@ -1,12 +1,15 @@
+import math
+
 import networkx as nx
 import pytest
 
 from lmexplorer.topics.markov.chain import Chain
 from lmexplorer.topics.markov.graph_figure import GraphOptions, explore, markov
 from lmexplorer.topics.markov.graphml import write_graphml
-from lmexplorer.topics.markov.path_figures import SentencePathOptions, WalkOptions, random_walk, sentence_path
+from lmexplorer.topics.markov.sentence_figure import SentencePathOptions, sentence_path
+from lmexplorer.topics.markov.walk_figure import WalkOptions, random_walk
 from lmexplorer.topics.named_model import NamedModel
-from tests.helpers import SAM, TOY, corpus_of, random_text, trained
+from tests.helpers import SAM, TOY, corpus_of, ids_of, random_text, trained
 
 
 def subject_of(text, name="kneser-ney", order=3, **corpus):
@@ -61,3 +64,35 @@ def test_graphml_keeps_any_label(tmp_path):
     write_graphml(graph, tmp_path / "chain.graphml")
     labels = dict(nx.read_graphml(tmp_path / "chain.graphml").nodes("label")).values()
     assert list(labels) == ["<s>", "मैं", '<b>&"', "</s>"]
+
+
+@pytest.mark.parametrize("text", ["w0 w1 w0 w1 w2\nw2 w1\n", random_text(0)], ids=["whole", "unrolled"])
+def test_a_path_exports_its_factors_in_order_with_the_total(text):
+    named_model, sentence = subject_of(text, order=2), "w0 w1 w0 w1 w2 w0 w1 w2"
+    graph = sentence_path(named_model, Chain(named_model.model), SentencePathOptions(sentence=sentence))
+    *factors, total = graph.to_table()
+    expected = 2 ** named_model.model.log_probs(ids_of(named_model.model, sentence))
+    assert [row["Token"] for row in factors] == [*sentence.split(), "</s>"]
+    assert [row["Probability"] for row in factors] == pytest.approx(expected)
+    assert (total["Step"], total["Bits"]) == ("Total", pytest.approx(-math.log2(expected.prod())))
+    assert not any(node.note for node in graph.nodes)
+
+
+def test_every_line_of_a_long_path_reads_from_left_to_right():
+    named_model = subject_of(random_text(0))
+    graph = sentence_path(named_model, Chain(named_model.model), SentencePathOptions(sentence="w1 w2 " * 10))
+    assert len(graph.arcs) == 21
+    assert all(graph.nodes[arc.source].x < graph.nodes[arc.target].x for arc in graph.arcs)
+
+
+def test_the_matrix_names_its_columns_as_its_rows():
+    named_model = subject_of(random_text(0))
+    graph, matrix = explore(named_model, Chain(named_model.model), "", GraphOptions(states=20))
+    assert len(graph.nodes) > 12
+    assert matrix.columns == matrix.rows == [node.label for node in graph.nodes]
+
+
+def test_the_text_of_a_walk_is_exported_whole():
+    named_model = subject_of(random_text(0))
+    _, _, text = random_walk(named_model, Chain(named_model.model), "", WalkOptions(), [], 50)
+    assert len(text.tokens) < len(text.to_table()) == 50

@@ -40,7 +40,7 @@ class ChainGraphPage(ChainPage[GraphOptions]):
         self.menu.addAction("Undo expanding and collapsing", self._start_again)
 
     def restore(self) -> None:
-        self._subject: object = None
+        self._drawn_for: object = None
         self._chosen: Transition | None = None
         self._tidying = True
 
@@ -50,8 +50,8 @@ class ChainGraphPage(ChainPage[GraphOptions]):
         self._words = vocabulary.words
         if self.state.setdefault("context", self.context) != self.context:
             self.state.update(context=self.context, toggled=[])
-        if (about := (chain, self.context, options.replace(find=""))) != self._subject:
-            self._subject, self._chosen, self._tidying = about, None, True
+        if (about := (chain, self.context, options.replace(find=""))) != self._drawn_for:
+            self._drawn_for, self._chosen, self._tidying = about, None, True
         toggled = [tuple(vocabulary.ids(words).tolist()) for words in self.state.get("toggled", [])]
         self.compute(
             explore,
@@ -104,7 +104,10 @@ class ChainGraphPage(ChainPage[GraphOptions]):
 
     def _toggle(self, state: State) -> None:
         words, toggled = [self._words[word] for word in state], self.state.get("toggled", [])
-        self.state["toggled"] = [each for each in toggled if each != words] + [words] * (words not in toggled)
+        if words in toggled:
+            self.state["toggled"] = [each for each in toggled if each != words]
+        else:
+            self.state["toggled"] = [*toggled, words]
         self.invalidate()
 
     def _toggle_matrix(self) -> None:

@@ -1,7 +1,7 @@
 """A sentence's path through the chain."""
 
 from lmexplorer.gui.views.markov.base import ChainPage
-from lmexplorer.topics.markov.path_figures import SentencePathOptions, sentence_path
+from lmexplorer.topics.markov.sentence_figure import SentencePathOptions, sentence_path
 
 
 class SentencePage(ChainPage[SentencePathOptions]):

@@ -10,7 +10,7 @@ from lmexplorer.figures.spec import Graph, Passage
 from lmexplorer.gui.views.markov.base import ChainPage
 from lmexplorer.gui.widgets.parts import button
 from lmexplorer.topics.markov.chain import Transition
-from lmexplorer.topics.markov.path_figures import WalkOptions, random_walk
+from lmexplorer.topics.markov.walk_figure import WalkOptions, random_walk
 
 
 class WalkPage(ChainPage[WalkOptions]):
@@ -31,7 +31,7 @@ class WalkPage(ChainPage[WalkOptions]):
         self.body.addWidget(self.text)
 
     def restore(self) -> None:
-        self._subject: object = None
+        self._drawn_for: object = None
         self._walk: list[Transition] = []
         self._length = 0
 
@@ -39,8 +39,8 @@ class WalkPage(ChainPage[WalkOptions]):
         (named_model, chain), options = self.chain(), self.options
         if (interval := round(1000 / options.speed)) != self._clock.interval():
             self._clock.setInterval(interval)
-        if (about := (chain, self.context, options.seed)) != self._subject:
-            self._subject, self._walk, self._length = about, [], 0
+        if (about := (chain, self.context, options.seed)) != self._drawn_for:
+            self._drawn_for, self._walk, self._length = about, [], 0
         self.compute(
             random_walk,
             named_model,
