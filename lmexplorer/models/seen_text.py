@@ -15,9 +15,14 @@ _SAMPLED_SENTENCES = 256
 
 def overlaps_dev(checksums: Iterable[int], corpus: Corpus) -> bool:
     """Whether a text with these `sample_checksums` holds sentences of the corpus's dev text."""
-    in_dev = set(checksums).intersection(_checksums(corpus.dev))
+    in_dev = found_in(checksums, corpus.dev)
     # A sentence that is in the training text too, such as "Thank you", may have come from there.
-    return bool(in_dev and in_dev.difference(_checksums(corpus.train)))
+    return bool(in_dev and in_dev - found_in(in_dev, corpus.train))
+
+
+def found_in(checksums: Iterable[int], ids: Ints) -> frozenset[int]:
+    """Those of the checksums that belong to a sentence of a text."""
+    return frozenset(checksums).intersection(_checksums(ids))
 
 
 def sample_checksums(ids: Ints) -> tuple[int, ...]:

@@ -7,6 +7,7 @@ from lmexplorer.project.jobs import Job
 from lmexplorer.project.project import ShelfEntry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import UNK
+from lmexplorer.topics.corpus_parts import same_units
 
 _STATUS = {"untrained": "Not trained yet", "waiting": "Waiting…", "stale": "Out of date", "failed": "Failed"}
 
@@ -67,10 +68,21 @@ def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
     """What the user must not miss."""
     if entry.problem or entry.status != "ready" or entry.model is None:
         return entry.problem
+    if (
+        corpus
+        and entry.imported
+        and not entry.dev
+        and entry.model.normalised
+        and len(corpus.dev)
+        and same_units(entry.model.vocabulary, corpus.parts["dev"])
+    ):
+        return "It has learned sentences of the dev text, so it has no dev perplexity."
     if corpus and entry.dev and not entry.model.vocabulary.comparable(corpus.vocabulary):
         return f"Its own vocabulary ({formats.percent(entry.dev.oov_rate)} unknown), so not comparable."
     if entry.dev and entry.dev.zero:
         return f"It gives “{entry.dev.zero}” no probability."
+    if entry.dev and entry.imported and not entry.model.training.seen:
+        return "Its training text is not known, so it may have learned the dev text."
     notices = entry.model.training.notices
     if len(notices) > 1:
         return f"{notices[0]} …"

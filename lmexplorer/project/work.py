@@ -1,7 +1,7 @@
 """The jobs behind the shelf. Each runs in a worker."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lmexplorer.core.files import PathLike
@@ -11,7 +11,7 @@ from lmexplorer.models import registry
 from lmexplorer.models.base import Model
 from lmexplorer.models.score import Score
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.corpus_parts import ids_for
+from lmexplorer.topics.corpus_parts import has_learned_dev, ids_for
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,10 @@ def train(
 
 
 def import_model(path: PathLike, corpus: Corpus | None, monitor: Monitor) -> Assessed:
-    return assess(registry.load_model(path, monitor), corpus, monitor)
+    assessed = assess(registry.load_model(path, monitor), corpus, monitor)
+    if corpus and assessed.dev and has_learned_dev(assessed.model, corpus):
+        return replace(assessed, dev=None)
+    return assessed
 
 
 def save_model(model: Model, path: PathLike, monitor: Monitor) -> None:

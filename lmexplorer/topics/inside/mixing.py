@@ -14,7 +14,7 @@ from lmexplorer.text.corpus import Corpus
 
 
 @dataclass(frozen=True, eq=False)
-class Blend:
+class PreparedMixture:
     mixture: Mixture
     fitted: Mixture
     """The same under EM's weights."""
@@ -29,9 +29,9 @@ class Blend:
     """(member or cache, word) after the context."""
 
 
-def blend_of(
+def prepare_mixture(
     models: Sequence[Model], corpus: Corpus | None, context: str, monitor: Monitor = SILENT
-) -> Blend:
+) -> PreparedMixture:
     """Of one mixture as it is, or of other models with a cache."""
     mixture = models[0]
     if not isinstance(mixture, Mixture):
@@ -40,14 +40,14 @@ def blend_of(
         assert isinstance(mixture, Mixture)
     fitted = mixture.reweighted(())
     alone = [part.tuning_perplexity for part in _parts(mixture)]
-    return Blend(
+    return PreparedMixture(
         mixture, fitted, fitted.tuning_perplexity, alone, mixture.held_out, *_forecast(mixture, context)
     )
 
 
-def after(blend: Blend, context: str, monitor: Monitor = SILENT) -> Blend:
-    ids, distributions = _forecast(blend.mixture, context)
-    return replace(blend, context=ids, distributions=distributions)
+def with_context(prepared: PreparedMixture, context: str, monitor: Monitor = SILENT) -> PreparedMixture:
+    ids, distributions = _forecast(prepared.mixture, context)
+    return replace(prepared, context=ids, distributions=distributions)
 
 
 def _parts(mixture: Mixture) -> list[Mixture]:

@@ -9,16 +9,16 @@ from lmexplorer.figures.palette import FAINT, GREY, HIGHLIGHT, INK
 from lmexplorer.figures.spec import Axis, Bars, Panels, Plot
 from lmexplorer.models.base import likeliest
 from lmexplorer.models.mixture import Mixture
-from lmexplorer.topics.inside.mixing import Blend
+from lmexplorer.topics.inside.mixing import PreparedMixture
 from lmexplorer.topics.named_model import NamedModel, NextToken, Probability, caption
 from lmexplorer.topics.titles import quoted
 
 _WORDS = 8
-Look = tuple[str, int]
+PartLabel = tuple[str, int]
 """A label and a style."""
 
 
-def looks(mixture: Mixture, shelf: Sequence[NamedModel]) -> list[Look]:
+def part_labels(mixture: Mixture, shelf: Sequence[NamedModel]) -> list[PartLabel]:
     """For each member and cache. A member that is on the shelf keeps its name and colour."""
     free = (
         style for style in range(len(shelf) + len(mixture.members)) if style not in {s.style for s in shelf}
@@ -32,10 +32,18 @@ def looks(mixture: Mixture, shelf: Sequence[NamedModel]) -> list[Look]:
     return result + list(zip(mixture.labels[len(result) :], (GREY, FAINT), strict=False))
 
 
-def mixture_figure(blend: Blend, mixture: Mixture, parts: Sequence[Look], context: str) -> Panels:
-    """`mixture` is the blend's, under any weights."""
+def _about_the_text(prepared: PreparedMixture) -> str:
+    if not prepared.held_out:
+        return "There is no dev text, so this is text that the members have seen."
+    return " ".join(prepared.mixture.training.notices)
+
+
+def mixture_figure(
+    prepared: PreparedMixture, mixture: Mixture, parts: Sequence[PartLabel], context: str
+) -> Panels:
+    """`mixture` is the prepared one, under any weights."""
     named_model, now = NamedModel("Mixture", HIGHLIGHT, mixture), mixture.tuning_perplexity
-    values = [*blend.alone, now, blend.best]
+    values = [*prepared.alone, now, prepared.best]
     bars = Bars(
         values,
         styles=[*(style for _, style in parts), HIGHLIGHT, INK],
@@ -44,11 +52,11 @@ def mixture_figure(blend: Blend, mixture: Mixture, parts: Sequence[Look], contex
     names = Axis(categories=[*(label for label, _ in parts), "These weights", "EM's weights"])
     left = Plot([bars], Axis("Perplexity, alone and mixed"), names)
 
-    shares = mixture.weights[:, None] * blend.distributions
+    shares = mixture.weights[:, None] * prepared.distributions
     p = shares.sum(axis=0)
     ids = likeliest(p, _WORDS, np.flatnonzero(mixture.vocabulary.predicted)).tolist()
     words = mixture.vocabulary.decode(ids)
-    keys = [Probability(named_model, blend.context, word) for word in ids]
+    keys = [Probability(named_model, prepared.context, word) for word in ids]
     stack = [
         Bars(
             share,
@@ -70,13 +78,11 @@ def mixture_figure(blend: Blend, mixture: Mixture, parts: Sequence[Look], contex
         legend=False,
     )
     weighed = zip(mixture.weights, parts, strict=True)
-    members = [NamedModel(*look, member) for look, member in zip(parts, mixture.members, strict=False)]
+    members = [NamedModel(*part, member) for part, member in zip(parts, mixture.members, strict=False)]
     return Panels(
         [left, right],
-        title=f"{'Dev' if blend.held_out else 'Training'} perplexity {formats.perplexity(now)}, "
+        title=f"{'Dev' if prepared.held_out else 'Training'} perplexity {formats.perplexity(now)}, "
         f"and the next word after {quoted(context)}",
-        subtitle=""
-        if blend.held_out
-        else "There is no dev text, so this is text that the members have seen.",
+        subtitle=_about_the_text(prepared),
         caption=f"{caption(members)} Weights: {', '.join(f'{w:.3f} {label}' for w, (label, _) in weighed)}.",
     )

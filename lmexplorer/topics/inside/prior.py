@@ -49,7 +49,8 @@ class PriorPlan(Plan[PriorPoint]):
 
     def run(self, inputs: PlanInputs, done: Sequence[PriorPoint], monitor: Monitor) -> None:
         corpus = inputs.required_corpus().with_dev(monitor)
-        monitor.publish(CorpusCaption(corpus.describe()))
+        if dev_is_held_out(corpus):
+            monitor.publish(CorpusCaption(corpus.describe()))
         problem = Problem(corpus, self.settings, monitor.part(0, 0.1))
         followed, todo = _followed(problem), STRENGTHS[len(done) :]
         for n, l2 in enumerate(todo):

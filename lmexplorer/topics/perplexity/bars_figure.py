@@ -9,7 +9,7 @@ from lmexplorer.figures.spec import Axis, Bars, Figure, Panels, Plot
 from lmexplorer.models.score import Score
 from lmexplorer.topics.named_model import NamedModel, caption
 from lmexplorer.topics.perplexity.comparison import comparable_groups
-from lmexplorer.topics.perplexity.comparison_figure import APART, Row
+from lmexplorer.topics.perplexity.comparison_figure import NOT_RANKED, ModelOnText, disagreements
 from lmexplorer.topics.perplexity.curves_figure import with_and_without, zero_note
 
 _WIDE = 20  # the ratio of perplexities beyond which the axis is logarithmic
@@ -23,12 +23,17 @@ def _bars(named_model: NamedModel, texts: Sequence[str], scores: Sequence[Score 
         style=named_model.style,
         texts=[text if score and not score.zero else "" for text, score in zip(written, scores, strict=True)],
         tips=[f"{named_model.label}\n{text}" for text in written],
-        keys=[score and Row(named_model.label, text) for text, score in zip(texts, scores, strict=True)],
+        keys=[
+            score and ModelOnText(named_model.label, text) for text, score in zip(texts, scores, strict=True)
+        ],
     )
 
 
 def comparison_plot(
-    named_models: Sequence[NamedModel], texts: Sequence[str], scores: Sequence[Sequence[Score | None]]
+    named_models: Sequence[NamedModel],
+    texts: Sequence[str],
+    scores: Sequence[Sequence[Score | None]],
+    remarks: Sequence[str] = (),
 ) -> Figure:
     """`scores` are by model, then text. Each vocabulary gets a panel of its own."""
     plots = []
@@ -38,9 +43,16 @@ def comparison_plot(
         x = Axis("Perplexity", log=max(finite) > _WIDE * min(finite))
         plots.append(Plot(bars, x, Axis(categories=texts)))
     zeros = [f"{zero_note(score)}." for each in scores for score in each if score and score.zero]
+    notes = []
+    for text, on_text in zip(texts, zip(*scores, strict=True), strict=True):
+        for sentence in disagreements(named_models, on_text):
+            notes.append(f"{text}. {sentence}" if len(texts) > 1 else sentence)
+    notes += [*remarks, *zeros[:1]]
+    if len(plots) > 1:
+        notes.append(NOT_RANKED)
     return replace(
         plots[0] if len(plots) == 1 else Panels(plots, columns=1),
         title="Perplexity of each model",
-        subtitle=" ".join(zeros[:1] + [APART] * (len(plots) > 1)),
+        subtitle=" ".join(notes),
         caption=caption(named_models),
     )

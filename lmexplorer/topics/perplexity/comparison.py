@@ -1,19 +1,31 @@
 """Which models may be ranked against each other, and how each stands against a reference."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from lmexplorer.models.base import Model
+from lmexplorer.models.score import Score
 from lmexplorer.topics.perplexity.scoring import Scored
 
 
-class Standing(NamedTuple):
+class PairedTest(NamedTuple):
     reference: int
     """The number of the model that it is measured against, which may be its own."""
     change: float
     """Its perplexity over the reference's, less 1."""
     p: float
+
+
+class Leaders(NamedTuple):
+    """The numbers of the models of lowest perplexity. Only one that leads both ways is called the best."""
+
+    with_unknown: int
+    without_unknown: int
+
+    @property
+    def agree(self) -> bool:
+        return self.with_unknown == self.without_unknown
 
 
 def comparable_groups(models: Sequence[Model]) -> list[list[int]]:
@@ -28,20 +40,30 @@ def comparable_groups(models: Sequence[Model]) -> list[list[int]]:
     return groups
 
 
-def standings(
-    models: Sequence[Model], scores: Sequence[Scored | None], reference: int | None = None
-) -> dict[int, Standing]:
-    """Each finite model against `reference`, or else against the best, within its own vocabulary."""
-    found = {}
-    for group in comparable_groups(models):
-        finite = {n: each for n in group if (each := scores[n]) and math.isfinite(each.score.perplexity)}
-        if len(finite) > 1:
-            chosen = (
-                reference if reference in finite else min(finite, key=lambda n: finite[n].score.perplexity)
-            )
-            base = finite[chosen]
-            for n, each in finite.items():
-                assert each.resampled and base.resampled
-                change = each.score.perplexity / base.score.perplexity - 1
-                found[n] = Standing(chosen, change, each.resampled.p_value(base.resampled))
-    return found
+def ranked_groups(models: Sequence[Model], scores: Sequence[Score | None]) -> list[dict[int, Score]]:
+    """The finite scores by the model's number, for each vocabulary that has two or more of them."""
+    groups = [
+        {n: score for n in group if (score := scores[n]) and math.isfinite(score.perplexity)}
+        for group in comparable_groups(models)
+    ]
+    return [group for group in groups if len(group) > 1]
+
+
+def leaders_of(group: Mapping[int, Score]) -> Leaders:
+    lowest = min(group, key=lambda n: group[n].perplexity)
+    ahead = [n for n in group if group[n].known_perplexity < group[lowest].known_perplexity]
+    return Leaders(lowest, min(ahead, key=lambda n: group[n].known_perplexity, default=lowest))
+
+
+def paired_tests(
+    models: Sequence[Model], scored: Sequence[Scored | None], reference: int | None = None
+) -> dict[int, PairedTest]:
+    """Each finite model against `reference`, or else against the lowest, within its own vocabulary."""
+    draws = {n: each.resampled for n, each in enumerate(scored) if each and each.resampled}
+    tests = {}
+    for group in ranked_groups(models, [each.score if each else None for each in scored]):
+        base = reference if reference in group else leaders_of(group).with_unknown
+        for n, score in group.items():
+            change = score.perplexity / group[base].perplexity - 1
+            tests[n] = PairedTest(base, change, draws[n].p_value(draws[base]))
+    return tests

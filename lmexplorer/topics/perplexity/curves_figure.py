@@ -24,7 +24,7 @@ class TrainingOptions(Settings):
     log: bool = setting(True, LOG_HELP, label="Log scale")
 
 
-class History(NamedTuple):
+class TrainingCurve(NamedTuple):
     label: str
     style: int
     points: Sequence[CurvePoint]
@@ -49,7 +49,7 @@ def baseline_rules(baselines: Sequence[Baseline], known: bool = False) -> list[R
 
 
 def training_plot(
-    histories: Sequence[History], baselines: Sequence[Baseline], options: TrainingOptions, caption: str
+    histories: Sequence[TrainingCurve], baselines: Sequence[Baseline], options: TrainingOptions, caption: str
 ) -> Plot:
     lines, marks = [], []
     for label, style, points in histories:
@@ -57,8 +57,10 @@ def training_plot(
         dev = np.array([point.dev for point in points], float)
         if has_dev := not np.isnan(dev).all():
             lines.append(Line(x, dev, label=f"{label}, dev", style=style, dashed=False))
-            best = int(np.nanargmin(dev))
-            marks.append(Mark(x[best], dev[best], formats.perplexity(dev[best]), style))
+            # While training goes on, no point is settled, and the lowest is the one that would be kept.
+            kept = [n for n, point in enumerate(points) if point.kept and point.dev is not None]
+            ringed = kept[-1] if kept else int(np.nanargmin(dev))
+            marks.append(Mark(x[ringed], dev[ringed], formats.perplexity(dev[ringed]), style))
         if options.train or not has_dev:
             train = [point.train for point in points]
             lines.append(Line(x, train, label=f"{label}, training", style=style, dashed=True))
@@ -67,7 +69,7 @@ def training_plot(
         Axis("Training time (seconds)" if options.against == "time" else "Epochs"),
         Axis("Perplexity", log=options.log),
         title="Perplexity during training",
-        subtitle="A ring marks each model's best dev perplexity." * bool(marks),
+        subtitle="A ring marks the point that each model keeps." if marks else "",
         caption=caption,
         marks=marks,
         rules=baseline_rules(baselines),

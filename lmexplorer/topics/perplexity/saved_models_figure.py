@@ -9,7 +9,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Figure
 from lmexplorer.topics.named_model import NamedModel, caption
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
-from lmexplorer.topics.perplexity.curves_figure import History, TrainingOptions, training_plot
+from lmexplorer.topics.perplexity.curves_figure import TrainingCurve, TrainingOptions, training_plot
 
 
 def perplexity_figure(
@@ -34,5 +34,5 @@ def perplexity_figure(
             monitor.notice(
                 f"{named_model.label} has no training curve, so it is left out. --text would score it."
             )
-    histories = [History(each.label, each.style, each.model.training.curve) for each in drawn]
+    histories = [TrainingCurve(each.label, each.style, each.model.training.curve) for each in drawn]
     return training_plot(histories, (), TrainingOptions(), caption(drawn))

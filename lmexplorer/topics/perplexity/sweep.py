@@ -100,7 +100,8 @@ class SweepPlan(Plan[SweepPoint]):
 
     def run(self, inputs: PlanInputs, done: Sequence[SweepPoint], monitor: Monitor) -> None:
         corpus, members = self._held_out(inputs, monitor)
-        monitor.publish(CorpusCaption(corpus.describe()))
+        if dev_is_held_out(corpus):
+            monitor.publish(CorpusCaption(corpus.describe()))
         todo, training = self.missing(done), None
         order = self._longest_ngram(corpus)
         first_problem = ""

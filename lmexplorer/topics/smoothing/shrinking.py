@@ -7,11 +7,13 @@ from typing import Self
 
 import numpy as np
 
+from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
-from lmexplorer.models.ngram.smoother import NgramSettings
+from lmexplorer.models.ngram.lookup import Lookup
+from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.topics.measurements import Plan, PlanInputs, ProgressOnly
 from lmexplorer.topics.smoothing.methods import smoothed, smoothers
 
@@ -49,10 +51,12 @@ class SizePoint:
     bytes: int
     """As many as saving the model would write."""
     bits_per_token: float
-    """On the dev text."""
+    """On the dev text, as the model gives them."""
     mean_error: float
     """How far from 1 the probabilities after a history add up."""
     worst_error: float
+    excess_bits: float = 0.0
+    """What a dev token gains, on average, from distributions that add up to more than 1."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +77,8 @@ class SizePlan(Plan[SizePoint]):
         for n, (bits, prune) in enumerate(todo):
             stage = ProgressOnly(monitor, n / len(todo), (n + 1) / len(todo))
             model = smoothed(corpus, self.method, self.settings.order, stage, prune=prune, bits=bits)
-            errors = np.abs(model.backoff_form().sums() - 1) if bits else np.zeros(1)
+            sums = model.backoff_form().sums() if bits else np.ones(1)
+            errors = np.abs(sums - 1)
             point = SizePoint(
                 settings=model.settings.values(),
                 ngrams=sum(len(level) for level in model.trie.levels),
@@ -81,6 +86,7 @@ class SizePlan(Plan[SizePoint]):
                 bits_per_token=model.score(corpus.dev).bits_per_token,
                 mean_error=float(errors.mean()),
                 worst_error=float(errors.max()),
+                excess_bits=_excess_bits(model, sums, corpus.dev) if bits else 0.0,
             )
             monitor.publish(point)
 
@@ -90,3 +96,13 @@ class SizePlan(Plan[SizePoint]):
 
     def restore_point(self, record: Record) -> SizePoint:
         return SizePoint(**record)
+
+
+def _excess_bits(model: Smoother, sums: Floats, ids: Ints) -> float:
+    """The mean log₂ of the sum of each token's distribution. `sums` are the `BackoffTable`'s."""
+    first_of_level = np.cumsum([1, *(len(level) for level in model.trie.levels)])
+    totals = np.full(len(ids), sums[0])
+    for piece in Lookup(model.trie, model.vocabulary, ids, keep=False).pieces:  # longer histories come later
+        histories = piece.match.histories[piece.match.history[piece.pair]]
+        totals[piece.tokens] = sums[first_of_level[piece.n - 2] + histories]
+    return float(np.log2(totals[model.vocabulary.scored(ids)]).mean())

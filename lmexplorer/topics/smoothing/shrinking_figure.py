@@ -25,7 +25,8 @@ def _rounding(point: SizePoint) -> str:
 
 
 def _perplexity(point: SizePoint) -> float:
-    return perplexity_of(point.bits_per_token)
+    """With every distribution scaled to add up to 1, so that rounding up earns nothing."""
+    return perplexity_of(point.bits_per_token + point.excess_bits)
 
 
 def _tip(point: SizePoint) -> str:
@@ -45,15 +46,13 @@ def size_figures(sizes: Measurements[SizePlan, SizePoint]) -> tuple[Plot, Table]
     for style, (label, group) in enumerate(groupby(points, _rounding)):
         row = list(group)
         if worst := max(point.worst_error for point in row):
-            label += f" (probabilities add up to 1 ± {worst:.2g})"
+            label += f" (unscaled sums: 1 ± {worst:.2g})"
         x, y = [point.bytes / 1e6 for point in row], list(map(_perplexity, row))
         lines.append(Line(x, y, label=label, style=style, keys=row, tips=list(map(_tip, row))))
     exact = [point for point in points if not point.settings["bits"]]
     names = (_pruning(point).replace("none", "not pruned") for point in exact)
     title, caption = f"Size against perplexity: {model}", f"{sizes.caption}. {model}."
-    subtitle = (
-        "The rings say which n-grams were pruned. Sums above 1 can flatter a rounded model's perplexity."
-    )
+    subtitle = "The rings say which n-grams were pruned. Rounded probabilities are scaled to add up to 1."
     if any(point.bytes > points[0].bytes for point in points):
         subtitle += " The full model stores counts, which take less room than a pruned one's probabilities."
     megabytes = [point.bytes / 1e6 for point in points]
@@ -73,6 +72,12 @@ def size_figures(sizes: Measurements[SizePlan, SizePoint]) -> tuple[Plot, Table]
         Column("N-grams", [point.ngrams for point in points], "count"),
         Column("Bytes", [point.bytes for point in points], "count"),
         Column("Dev perplexity", list(map(_perplexity, points)), "perplexity"),
+        Column(
+            "Unscaled",
+            [perplexity_of(point.bits_per_token) for point in points],
+            "perplexity",
+            help="The dev perplexity of the probabilities as they are stored.",
+        ),
         Column("Mean error", [point.mean_error for point in points], "probability", help=off),
         Column("Worst error", [point.worst_error for point in points], "probability", help=off),
     ]

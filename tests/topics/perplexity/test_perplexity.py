@@ -18,7 +18,7 @@ from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity import scoring
 from lmexplorer.topics.perplexity import sweep as sweeps
 from lmexplorer.topics.perplexity import sweep_planning as planning
-from lmexplorer.topics.perplexity.comparison import standings
+from lmexplorer.topics.perplexity.comparison import paired_tests
 from lmexplorer.topics.perplexity.resampling import Resampled
 from lmexplorer.topics.perplexity.saved_models_figure import perplexity_figure
 from lmexplorer.topics.perplexity.scoring import accuracy, score_text
@@ -93,10 +93,10 @@ def test_only_finite_models_of_one_vocabulary_are_ranked():
     foreign = trained(corpus_of(TOY), "witten-bell")
     models = [trained(CORPUS, "add-lambda"), trained(CORPUS, "kneser-ney"), trained(CORPUS, "mle"), foreign]
     scores = [score_text(model, CORPUS.parts["dev"]) for model in models]
-    found = standings(models, scores)
+    found = paired_tests(models, scores)
     assert {n: each.reference for n, each in found.items()} == {0: 1, 1: 1}
     assert found[0].change > 0 and found[0].p < 0.001
-    assert standings(models, scores, reference=0)[1].change < 0
+    assert paired_tests(models, scores, reference=0)[1].change < 0
 
 
 def test_repeated_sentences_are_those_of_the_same_words_in_the_same_order():

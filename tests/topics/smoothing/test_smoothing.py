@@ -163,3 +163,5 @@ def test_sizes_are_the_bytes_on_disk_and_errors_those_of_the_distributions(corpu
         worst = max(abs(model.distribution_after([i]).sum() - 1) for i in range(len(corpus.vocabulary)))
         assert point.worst_error == pytest.approx(worst, abs=1e-9)
         assert point.bits_per_token == model.score(corpus.dev).bits_per_token
+        sums = [model.distribution(corpus.dev[:at]).sum() for at in range(len(corpus.dev))]
+        assert point.excess_bits == pytest.approx(np.log2(sums).mean(), abs=1e-6)

@@ -12,8 +12,8 @@ from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, named, row, tip
 from lmexplorer.models.mixture import Mixture
 from lmexplorer.project.project import ShelfEntry
-from lmexplorer.topics.inside.mixing import Blend, after, blend_of
-from lmexplorer.topics.inside.mixture_figure import Look, looks, mixture_figure
+from lmexplorer.topics.inside.mixing import PreparedMixture, prepare_mixture, with_context
+from lmexplorer.topics.inside.mixture_figure import PartLabel, mixture_figure, part_labels
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.shares import moved
 
@@ -46,8 +46,8 @@ class MixturePage(InsidePage[Settings]):
         for widget in self.aside:
             widget.hide()
         self.sliders: list[QSlider] = []
-        self._parts: list[Look] = []
-        self._blended: object = None
+        self._parts: list[PartLabel] = []
+        self._prepared_models: object = None
         # However fast a slider moves, the figure is drawn once for each turn of the event loop.
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._draw)
@@ -58,20 +58,20 @@ class MixturePage(InsidePage[Settings]):
         models = [entry.model for entry in entries if entry.model]
         self.watch(models)
 
-        def show(blend: Blend) -> None:
-            self._blend, self._blended, self._from = blend, models, entries
-            parts = looks(blend.mixture, self.session.project.named_models(ticked_only=False))
+        def show(prepared: PreparedMixture) -> None:
+            self._prepared, self._prepared_models, self._entries_mixed = prepared, models, entries
+            parts = part_labels(prepared.mixture, self.session.project.named_models(ticked_only=False))
             if parts != self._parts:
                 self._lay_out(parts)
             self._name = f"{self.picker.currentText()}: {' + '.join(name for name, _ in parts)}"
             own = self.state.get("weights", {}).get(self._name)
-            self.mixture = blend.mixture if own is None else self._under(own)
+            self.mixture = prepared.mixture if own is None else self._weighted(own)
             self._draw()
 
-        if models == self._blended:
-            self.compute(after, self._blend, self.context, then=show)
+        if models == self._prepared_models:
+            self.compute(with_context, self._prepared, self.context, then=show)
         else:
-            self.compute(blend_of, models, self.session.corpus, self.context, then=show)
+            self.compute(prepare_mixture, models, self.session.corpus, self.context, then=show)
 
     def _entries(self) -> list[ShelfEntry]:
         """The picked mixture, or else the ticked models that can be mixed."""
@@ -87,7 +87,7 @@ class MixturePage(InsidePage[Settings]):
         named = [NamedModel(name, 0, model) for name, own in offers.items() if (model := own[0].model)]
         return offers[self.picker.pick(named).label]
 
-    def _lay_out(self, parts: list[Look]) -> None:
+    def _lay_out(self, parts: list[PartLabel]) -> None:
         holder = QWidget()
         form = QFormLayout(holder, verticalSpacing=2)
         form.setContentsMargins(0, 0, 0, 0)
@@ -106,15 +106,15 @@ class MixturePage(InsidePage[Settings]):
         self.panel.setWidget(holder)
         self.panel.setFixedHeight(round(holder.sizeHint().height() * min(1, _ROWS_IN_SIGHT / len(parts))) + 2)
 
-    def _under(self, weights: Sequence[float]) -> Mixture:
-        return self._blend.mixture.reweighted(weights) if weights else self._blend.fitted
+    def _weighted(self, weights: Sequence[float]) -> Mixture:
+        return self._prepared.mixture.reweighted(weights) if weights else self._prepared.fitted
 
     def _slid(self, part: int, position: int) -> None:
         self._weigh(moved(self.mixture.weights, part, position / _STEPS).tolist())
 
     def _weigh(self, weights: Sequence[float]) -> None:
         self.state.setdefault("weights", {})[self._name] = list(weights)
-        self.mixture = self._under(weights)
+        self.mixture = self._weighted(weights)
         self._soon.start()
 
     def _draw(self) -> None:
@@ -123,12 +123,12 @@ class MixturePage(InsidePage[Settings]):
             slider.setValue(round(_STEPS * weight))
             slider.blockSignals(False)
             readout.setText(f"{weight:.3f}")
-        self.canvas.show_figure(mixture_figure(self._blend, self.mixture, self._parts, self.context))
+        self.canvas.show_figure(mixture_figure(self._prepared, self.mixture, self._parts, self.context))
 
     def _keep(self) -> None:
-        shelf, first = self.session.shelf, self._from[0]
+        shelf, first = self.session.shelf, self._entries_mixed[0]
         reweighted = bool(first.model and first.model.members)
-        members = first.members if reweighted else self._from
+        members = first.members if reweighted else self._entries_mixed
         # The mixture is ready, and training it again could mean training its LSTM again.
         entry = shelf.put(self.mixture, members, imported=reweighted and first.imported)
         self.picker.wanted = self.state["model"] = entry.label

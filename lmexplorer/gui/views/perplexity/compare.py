@@ -11,10 +11,17 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.perplexity.scored import ScoredPage
 from lmexplorer.gui.widgets.parts import named
 from lmexplorer.gui.widgets.pickers import Picker
+from lmexplorer.models.base import Model
 from lmexplorer.project.score_cache import ScoreRequest
+from lmexplorer.topics.corpus_parts import learned_sentences
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
-from lmexplorer.topics.perplexity.comparison_figure import Results, Row, comparison_tables
+from lmexplorer.topics.perplexity.comparison_figure import (
+    ModelOnText,
+    TextResults,
+    comparison_tables,
+    learned_remarks,
+)
 from lmexplorer.topics.perplexity.scoring import accuracy, can_read, score_text
 from lmexplorer.topics.perplexity.texts import NamedText, seen_sentences
 
@@ -65,11 +72,15 @@ class ComparePage(ScoredPage[CompareOptions]):
         named_models, texts = self.ticked_models(), self.texts.compared(self.options.test)
         self.reference.clear()
         for name in ("", *(each.label for each in named_models if each.model.normalised)):
-            self.reference.addItem(f"Against {name or 'the best'}", name)
+            self.reference.addItem(f"Against {name or 'the lowest'}", name)
         self.reference.setCurrentIndex(max(self.reference.findData(self.shared.get("reference")), 0))
         pairs = [(s.model, text.part) for text in texts for s in named_models if can_read(s.model, text.part)]
         scores = [ScoreRequest(score_text, *pair) for pair in pairs if pair[0].normalised]
-        if self.fetch([*map(self._overlap, texts), *scores], self.invalidate):
+        parts = [self.corpus.parts["train"], *(text.part for text in texts)]
+        learned = [
+            ScoreRequest(learned_sentences, model, part) for model in self._imported() for part in parts
+        ]
+        if self.fetch([*map(self._overlap, texts), *learned, *scores], self.invalidate):
             return
         draw = partial(self._draw, named_models, texts)
         draw()
@@ -79,14 +90,27 @@ class ComparePage(ScoredPage[CompareOptions]):
     def _overlap(self, text: NamedText) -> ScoreRequest:
         return ScoreRequest(seen_sentences, self.corpus.parts["train"], text.part)
 
+    def _imported(self) -> list[Model]:
+        """The ticked models that may have been trained on another split of the corpus."""
+        entries = [entry for entry in self.session.project.entries if entry.ticked and entry.imported]
+        return [entry.model for entry in entries if entry.model]
+
+    def _has_learned(self, model: Model, text: NamedText) -> bool:
+        """Sentences that the training text has too are counted for all models alike, by `_overlap`."""
+        if model not in self._imported():
+            return False
+        in_text = self.known(ScoreRequest(learned_sentences, model, text.part))
+        return bool(in_text - self.known(ScoreRequest(learned_sentences, model, self.corpus.parts["train"])))
+
     def _draw(self, named_models: list[NamedModel], texts: list[NamedText]) -> None:
         results = [
-            Results(
+            TextResults(
                 text.label,
                 [self.known(ScoreRequest(score_text, each.model, text.part)) for each in named_models],
                 [self.known(ScoreRequest(accuracy, each.model, text.part)) for each in named_models],
                 len(text.part),
                 self.known(self._overlap(text)),
+                [n for n, each in enumerate(named_models) if self._has_learned(each.model, text)],
             )
             for text in texts
         ]
@@ -98,7 +122,8 @@ class ComparePage(ScoredPage[CompareOptions]):
         self._whole, show = [tables.whole], self.options.show
         if show == "bars" and any(named_model.model.normalised for named_model in named_models):
             scores = [[s and s.score for s in row] for row in zip(*(r.scored for r in results), strict=True)]
-            self.canvas.show_figure(comparison_plot(named_models, [text.label for text in texts], scores))
+            names, remarks = [text.label for text in texts], learned_remarks(named_models, results)
+            self.canvas.show_figure(comparison_plot(named_models, names, scores, remarks))
         else:
             self.canvas.show_figure(tables.perplexity if show == "perplexity" else tables.accuracy)
 
@@ -113,6 +138,6 @@ class ComparePage(ScoredPage[CompareOptions]):
         self.session.touch()
         self.invalidate()
 
-    def clicked(self, key: Row) -> None:
+    def clicked(self, key: ModelOnText) -> None:
         self.shared.update(model=key.model, text=key.text, sentence=0)
         self.services.go.emit("perplexity/sentences")

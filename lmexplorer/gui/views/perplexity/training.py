@@ -8,7 +8,7 @@ from lmexplorer.gui.views.page import BasePage, NothingToShow
 from lmexplorer.models.base import CurvePoint
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.topics.named_model import caption
-from lmexplorer.topics.perplexity.curves_figure import Baseline, History, TrainingOptions, training_plot
+from lmexplorer.topics.perplexity.curves_figure import Baseline, TrainingCurve, TrainingOptions, training_plot
 
 _REDRAW_MS = 150
 _NEED = "N-gram models are counted in one go. Maxent and neural models learn step by step, and have curves."
@@ -16,13 +16,15 @@ _NEED = "N-gram models are counted in one go. Maxent and neural models learn ste
 
 def baselines(project: Project) -> dict[ShelfEntry, Baseline]:
     """The ticked models whose dev perplexity can be set beside that of a model of this corpus."""
-    vocabulary = project.corpus and project.corpus.vocabulary
-    return {
-        entry: Baseline(entry.label, entry.style, entry.dev)
-        for entry in project.entries
-        if entry.ticked and entry.dev and entry.named_model and vocabulary
-        if entry.named_model.model.vocabulary.comparable(vocabulary)
-    }
+    found = {}
+    for entry in project.entries:
+        if not (entry.ticked and entry.dev and entry.named_model and project.corpus):
+            continue
+        model = entry.named_model.model
+        may_have_seen_dev = entry.imported and not model.training.seen
+        if model.vocabulary.comparable(project.corpus.vocabulary) and not may_have_seen_dev:
+            found[entry] = Baseline(entry.label, entry.style, entry.dev)
+    return found
 
 
 def _curve(entry: ShelfEntry) -> Sequence[CurvePoint]:
@@ -59,8 +61,8 @@ class TrainingPage(BasePage[TrainingOptions]):
         named_models = [entry.named_model for entry in drawn if entry.named_model]
         self.canvas.show_figure(
             training_plot(
-                [History(entry.label, entry.style, _curve(entry)) for entry in drawn],
-                [level for entry, level in baselines(project).items() if entry not in drawn],
+                [TrainingCurve(entry.label, entry.style, _curve(entry)) for entry in drawn],
+                [line for entry, line in baselines(project).items() if entry not in drawn],
                 self.options,
                 caption(named_models) if named_models else self.corpus.describe(),
             )
