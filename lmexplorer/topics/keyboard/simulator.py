@@ -20,7 +20,7 @@ class SimulationSettings(Settings):
     learn: bool = setting(True, "Learn from the text as it is typed.")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Keystrokes:
     """A character, a space and a selection cost one key each. A line break counts as a space."""
 
@@ -40,6 +40,11 @@ class Keystrokes:
     @property
     def ceiling(self) -> float:
         return 1 - self.fewest_keys / self.characters
+
+    def __repr__(self) -> str:
+        return (
+            f"<Keystrokes: {self.keys:,} keys for {self.characters:,} characters, {self.savings:.1%} saved>"
+        )
 
 
 def written(text: Text, tokens: Ints) -> str:

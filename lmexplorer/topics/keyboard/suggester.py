@@ -105,15 +105,17 @@ class Suggester:
         exact = exact[(forecast.p[exact] > 0) | (exact < (self.predictor.known if prefix else 0))]
         words = ranked(exact, count + len(passed))
         found = (words[:1] + [word for word in words[1:] if word not in passed])[:count]
-        self._offered[prefix] = list(found)
+        self._offered[prefix] = found
+        mended: list[int] = []
         if len(found) < count and len(prefix) >= _SHORTEST_TYPO:
             # Spare places go to words that are likelier, typo and all, than every word that starts as typed.
             near = lexicon.nearly_starting(prefix)
             near = near[_TYPO_ODDS * forecast.p[near] > forecast.p[exact].sum()]
-            found += ranked(near, count - len(found))
+            mended = ranked(near, count - len(found))
         # Any places that are still empty go back to the words that were passed over.
-        found += [word for word in words if word not in found][: count - len(found)]
-        return [self._offer(word, forecast) for word in found]
+        again = [word for word in words if word not in found][: count - len(found) - len(mended)]
+        completions = [word for word in words if word in found or word in again]
+        return [self._offer(word, forecast) for word in completions + mended]
 
     def _offer(self, word: int, forecast: NextWordProbabilities) -> Suggestion:
         text = self.spell(forecast.words[word])

@@ -13,6 +13,8 @@ from lmexplorer.text.splits import hold_out
 
 T = TypeVar("T")
 _FEWEST = 10
+_MANY_REPEATS = 0.75
+"""With a smaller share of different texts than this, the size of the held-out part would mislead."""
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,10 @@ def divide(
         )
     chosen, _ = hold_out(len(distinct), settings.share, 0, settings.seed)
     held = set(compress(distinct, chosen))
+    if len(distinct) < _MANY_REPEATS * len(texts):
+        monitor.notice(
+            f"Equal {noun} were held out together: the score rests on {len(held):,} different ones."
+        )
     return Division(
         [each for each, text in zip(examples, texts, strict=True) if text not in held],
         [each for each, text in zip(examples, texts, strict=True) if text in held],

@@ -65,8 +65,9 @@ class NoticeKeeper(Stage):
     def notice(self, message: str) -> None:
         for path in sorted(self._paths, key=len, reverse=True):
             message = message.replace(path, Path(path).name)
-        self.notices.append(message)
-        super().notice(message)
+        if message not in self.notices:
+            self.notices.append(message)
+            super().notice(message)
 
 
 def make_report(

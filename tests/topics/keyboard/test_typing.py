@@ -83,13 +83,14 @@ def test_the_likeliest_completion_is_first_at_every_letter(model):
         assert state.suggestions()[0][0].text == "United"
 
 
-def test_other_words_that_were_passed_over_make_room():
+def test_other_words_that_were_passed_over_make_room_while_there_are_new_ones():
     suggester = Suggester(trained(corpus_of("aa aa aa aa ab ab ab ac ac ad\n", "words"), "mle", order=1))
     offers = []
     for text in ("x ", "x a"):
         suggester.move(text)
         offers.append([each.text for each in suggester.suggestions(2)])
     assert offers == [["aa", "ab"], ["aa", "ac"]]
+    assert [each.text for each in suggester.suggestions(4)] == ["aa", "ab", "ac", "ad"]
 
 
 @pytest.mark.parametrize("with_model", [True, False])

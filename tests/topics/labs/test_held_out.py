@@ -44,6 +44,7 @@ def test_repeated_examples_with_random_answers_score_as_chance(
     report = train(Source.of(path, test=path if own_test_file else None), settings).report
     assert all(0.3 < score["Accuracy"] < 0.7 for score in report.evaluation.scores.values())
     assert any("overlaps" in notice for notice in report.notices) == own_test_file
+    assert "held out together" in report.notices[-1] and len(set(report.notices)) == len(report.notices)
 
 
 @pytest.mark.parametrize("own_test_file", [False, True])

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QSizePolicy, QWidget
 from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import button, column, label, named, row, set_role, tip
 
-_LONGEST_NOTE = 300
+_LONGEST_NOTE = 400
 _BOTH_HALVES = 46
 """The width that they need, in lines of type."""
 

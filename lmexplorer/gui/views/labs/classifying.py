@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lmexplorer.gui.views.labs.training import TrainingPage
+from lmexplorer.gui.views.labs.training import LearningLabPage
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
 from lmexplorer.topics.labs.classifying.classifiers import Classifiers
@@ -19,7 +19,7 @@ class ClassifyingOptions(ClassifyingSettings, ClassifyingView):
     pass
 
 
-class ClassifyingPage(TrainingPage[ClassifyingOptions, Classifiers]):
+class ClassifyingPage(LearningLabPage[ClassifyingOptions, Classifiers]):
     name = "labs/classifying"
     title = "Classifying"
     help = "Sort texts by maxent on words, and by one language model for each class."

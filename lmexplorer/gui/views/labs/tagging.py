@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lmexplorer.gui.views.labs.training import TrainingPage
+from lmexplorer.gui.views.labs.training import LearningLabPage
 from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.plans import TaggingPlan
 from lmexplorer.topics.labs.report import TrainedLab
@@ -17,7 +17,7 @@ class TaggingOptions(TaggingSettings, TaggingView):
     pass
 
 
-class TaggingPage(TrainingPage[TaggingOptions, Taggers]):
+class TaggingPage(LearningLabPage[TaggingOptions, Taggers]):
     name = "labs/tagging"
     title = "Tagging"
     help = "Parts of speech or entities by a baseline, an HMM, maxent and a CRF."

@@ -26,7 +26,7 @@ from lmexplorer.topics.labs.report_figures import scores
 LabRun = Experiment[LabPlan[Any, Any], TrainedLab[Any]]
 
 
-class TrainingPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
+class LearningLabPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
     """The project keeps the last training on the user's own data, as an experiment.
 
     While `state["example"]` names one of `examples`, that is shown instead. It is quick to train again, so

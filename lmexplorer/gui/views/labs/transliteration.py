@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from lmexplorer.gui.views.labs.training import TrainingPage
+from lmexplorer.gui.views.labs.training import LearningLabPage
 from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.plans import TransliterationPlan
 from lmexplorer.topics.labs.report import TrainedLab
@@ -17,7 +17,7 @@ class TransliterationOptions(TransliterationSettings, TransliterationView):
     pass
 
 
-class TransliterationPage(TrainingPage[TransliterationOptions, Transliterator]):
+class TransliterationPage(LearningLabPage[TransliterationOptions, Transliterator]):
     name = "labs/transliteration"
     title = "Transliteration"
     help = "Learn to spell Latin letters in another script from pairs of words."
