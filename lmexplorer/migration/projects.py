@@ -26,4 +26,7 @@ def _upgrade_view(name: str, view: Record) -> Record:
 
 
 def _upgrade_entry(entry: Record) -> Record:
-    return entry | {"model": entry["model"] and upgrade_model(entry["model"])}
+    model = entry["model"] and upgrade_model(entry["model"])
+    if model and entry["stopped"]:  # only the shelf knew
+        model["training"]["stopped"] = True
+    return entry | {"model": model}

@@ -25,6 +25,8 @@ class Assessed:
 
 def assess(model: Model, corpus: Corpus | None, monitor: Monitor) -> Assessed:
     monitor.progress(1, "Scoring the dev text")
+    if corpus:
+        model = registry.keep_checkpoint(model, corpus, monitor)
     dev = None
     if corpus and model.normalised and len(ids := ids_for(corpus, "dev", model.vocabulary)):
         dev = model.score(ids)
