@@ -10,6 +10,9 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.models import registry
 from lmexplorer.models.base import TrainableModel
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
+from lmexplorer.topics.measurements import measure
+from lmexplorer.topics.perplexity.sweep import Candidate
+from lmexplorer.topics.perplexity.sweep_planning import plan
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 
 
@@ -67,6 +70,14 @@ def test_a_registered_model_is_trained_mixed_saved_and_loaded(kind, tmp_path):
     registry._registered.clear()
     with pytest.raises(UserError, match=f"{kind.name}.*register"):
         registry.load_model(tmp_path / "own.lmx")
+
+
+def test_a_registered_smoother_is_swept_over_its_own_setting():
+    registry.register(Prior)
+    corpus = corpus_of(random_text(1, 60), dev=0.2)
+    sweep = measure(plan("strength", "1, 5", [Candidate("prior", PriorSettings())]), corpus, None)
+    expected = [trained(corpus, "prior", strength=value).score(corpus.dev).perplexity for value in (1, 5)]
+    assert [point.dev.perplexity for point in sweep.points] == pytest.approx(expected)
 
 
 def test_a_distribution_is_enough_for_scores_and_a_working():
