@@ -27,6 +27,6 @@ def _upgrade_view(name: str, view: Record) -> Record:
 
 def _upgrade_entry(entry: Record) -> Record:
     model = entry["model"] and upgrade_model(entry["model"])
-    if model and entry["stopped"]:  # only the shelf knew
+    if entry.pop("stopped") and model:  # only the shelf knew
         model["training"]["stopped"] = True
     return entry | {"model": model}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lmexplorer.core import store
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.text import catalogue
 from lmexplorer.text.concordance import occurrences
@@ -41,14 +42,15 @@ def usual_split_of(corpus: Corpus, source: Source | None) -> Split:
 
 def open_corpus(
     source: Source | Corpus,
+    current: Corpus | None,
     context: str,
     reading: Reading | None = None,
     split: Split | SplitChanges | None = None,
     conventions: Conventions | None = None,
     *,
     monitor: Monitor,
-) -> OpenedCorpus:
-    """`context` is kept if it occurs in the new corpus."""
+) -> OpenedCorpus | None:
+    """None if that gives the `current` corpus again. `context` is kept if it occurs in the new one."""
     if isinstance(source, Corpus):
         whole_split = split if isinstance(split, Split) else source.split.replace(**split or {})
         corpus = source.rebuild(whole_split, conventions)
@@ -58,6 +60,8 @@ def open_corpus(
         corpus = load_corpus(source, reading, None, conventions, monitor)
         if (wanted := usual_split_of(corpus, source).replace(**split or {})) != corpus.split:
             corpus = corpus.rebuild(wanted)
+    if current and store.same(current.state(), corpus.state()):
+        return None
     for candidate in (context, _FAVOURITE):
         ids = corpus.vocabulary.context(candidate)
         if len(ids) and ids.min() >= len(SYMBOLS) and len(occurrences(corpus.train, ids)):

@@ -44,8 +44,6 @@ class ShelfEntry:
     curve: list[CurvePoint] = field(default_factory=list)
     stale: bool = False
     """The model was trained on a corpus that has since been changed."""
-    stopped: bool = False
-    """The model is the checkpoint at which training was stopped."""
     problem: str = ""
 
     waiting: bool = False
@@ -55,11 +53,20 @@ class ShelfEntry:
 
     @property
     def status(self) -> Status:
-        if self.job or self.waiting:
-            return "training" if self.job else "waiting"
+        if self.job:
+            return "training"
+        if self.waiting:
+            return "waiting"
         if self.problem:
             return "failed"
-        return "stale" if self.stale else "ready" if self.model else "untrained"
+        if self.stale:
+            return "stale"
+        return "ready" if self.model else "untrained"
+
+    @property
+    def stopped(self) -> bool:
+        """Whether the model is the checkpoint at which its training was stopped."""
+        return self.model is not None and self.model.training.stopped
 
     @property
     def named_model(self) -> NamedModel | None:
@@ -107,7 +114,7 @@ class Project:
         taken = {entry.style for entry in self.entries}
         return next(style for style in itertools.count() if style not in taken)
 
-    def free_label(self, label: str, but: ShelfEntry | None = None) -> str:
-        taken = {entry.label for entry in self.entries if entry is not but}
+    def free_label(self, label: str, ignoring: ShelfEntry | None = None) -> str:
+        taken = {entry.label for entry in self.entries if entry is not ignoring}
         labels = itertools.chain([label], (f"{label} ({n})" for n in itertools.count(2)))
         return next(each for each in labels if each not in taken)

@@ -22,7 +22,7 @@ from lmexplorer.text.text import Text
 from lmexplorer.text.vocabulary import Vocabulary
 
 SUFFIX = ".lmxp"
-_PLAIN = {"label": str, "style": int, "ticked": bool, "imported": bool, "stale": bool, "stopped": bool}
+_PLAIN_FIELDS = {"label": str, "style": int, "ticked": bool, "imported": bool, "stale": bool}
 
 
 def is_project(path: Path) -> bool:
@@ -73,7 +73,7 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
 
     def entry_record(entry: ShelfEntry) -> Record:
         model = entry.model
-        return {name: getattr(entry, name) for name in _PLAIN} | {
+        return {name: getattr(entry, name) for name in _PLAIN_FIELDS} | {
             "name": entry.name,
             "settings": entry.settings.values(),
             "members": [entries.index(member) for member in entry.members],
@@ -128,7 +128,7 @@ def load(path: PathLike, monitor: Monitor) -> Project:
 def _entry(record: Record, vocabularies: dict[int | None, Vocabulary]) -> ShelfEntry:
     settings = registry.model_type(record["name"]).settings_type.parse(record["settings"])
     entry = ShelfEntry(
-        name=record["name"], settings=settings, **{n: kind(record[n]) for n, kind in _PLAIN.items()}
+        name=record["name"], settings=settings, **{n: kind(record[n]) for n, kind in _PLAIN_FIELDS.items()}
     )
     if record["model"]:
         entry.model = registry.restore(record["model"], vocabularies[record["vocabulary"]])

@@ -8,6 +8,7 @@ from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.store import Record
+from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.project import opening, saving
 from lmexplorer.project.events import Event
 from lmexplorer.project.experiments import Experiments
@@ -19,8 +20,6 @@ from lmexplorer.text import catalogue
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Conventions, Reading, Split
-
-_ARPA_SUFFIXES = (".arpa", ".arpa.gz", ".lm", ".lm.gz")
 
 
 class Session:
@@ -108,7 +107,7 @@ class Session:
             return
         if saving.is_project(paths[0]):
             self.open_project(paths[0])
-        elif kind or paths[0].name.lower().endswith((".lmx", *_ARPA_SUFFIXES)):
+        elif kind or paths[0].suffix.lower() == ".lmx" or is_arpa_name(paths[0]):
             self.shelf.import_model(paths[0], self.failed.emit)
         else:
             self.before_replacing_corpus(lambda: self._open_files(Source.of(*paths)))
@@ -144,22 +143,28 @@ class Session:
     ) -> None:
         """A `Corpus` is divided anew, without its files."""
 
-        def opened(result: opening.OpenedCorpus) -> None:
-            first = self.corpus is None
-            pasted = isinstance(source, Source) and source.pasted is not None
-            if pasted or not first:
-                self.project.revision += 1
+        def opened(result: opening.OpenedCorpus | None) -> None:
             if isinstance(source, Source):
                 self.project.source = source
                 if len(source.paths) == 1:
                     self.opened.emit(Path(source.paths[0]))
+            if result is None:
+                return
+            first = self.corpus is None
+            pasted = isinstance(source, Source) and source.pasted is not None
+            if pasted or not first:
+                self.project.revision += 1
             if not (first and self.project.context):
                 self.project.context = result.context
             self.shelf.set_corpus(result.corpus)
             self.corpus_changed.emit()
             self.context_changed.emit()
 
-        self._load(opening.open_corpus, (source, self.project.context, reading, split, conventions), opened)
+        self._load(
+            opening.open_corpus,
+            (source, self.corpus, self.project.context, reading, split, conventions),
+            opened,
+        )
 
     def open_project(self, path: Path, recovered: bool = False) -> None:
         revision = self.own_project.revision

@@ -60,11 +60,11 @@ class Shelf:
     def assess(self, entry: ShelfEntry) -> None:
         """Work out the dev perplexity and size of a model that has none yet."""
         if entry.model and entry.size is None and not entry.stale:
-            self._run(entry, work.assess, entry.model, self.project.corpus, stopped=entry.stopped)
+            self._run(entry, work.assess, entry.model, self.project.corpus)
 
     def keep_current_model(self, entry: ShelfEntry) -> None:
         """Go on with the model that an entry has, when training will bring no other."""
-        self._revert(entry)
+        self._undo_edit(entry)
         self.assess(entry)
 
     def import_model(self, path: Path, failed: Callable[[str], None]) -> None:
@@ -83,7 +83,7 @@ class Shelf:
         self, entry: ShelfEntry, name: str, settings: Settings, members: Sequence[ShelfEntry] = ()
     ) -> None:
         """Train with other settings. The old model stays until there is a new one."""
-        self._redefine(entry, name, settings)
+        self._set_kind_and_settings(entry, name, settings)
         if entry.members_before is None:
             entry.members_before = entry.members
         entry.members = list(members)
@@ -179,7 +179,7 @@ class Shelf:
         for entry in self.project.with_removed():
             self._cancel_job(entry)
 
-    def _redefine(self, entry: ShelfEntry, name: str, settings: Settings) -> None:
+    def _set_kind_and_settings(self, entry: ShelfEntry, name: str, settings: Settings) -> None:
         """A label that the user has not changed follows the settings."""
         old, new = (
             default_label(model_type(entry.name), entry.settings),
@@ -189,10 +189,10 @@ class Shelf:
             entry.label = self.project.free_label(new, entry)
         entry.name, entry.settings = name, settings
 
-    def _revert(self, entry: ShelfEntry) -> None:
+    def _undo_edit(self, entry: ShelfEntry) -> None:
         """Undo an edit that gave no model, so that the old one is not shown under the new name."""
         if entry.model and not entry.stale:
-            self._redefine(entry, entry.model.name, entry.model.settings)
+            self._set_kind_and_settings(entry, entry.model.name, entry.model.settings)
             if entry.members_before is not None:
                 entry.members, entry.members_before = entry.members_before, None
 
@@ -227,7 +227,7 @@ class Shelf:
             entry.waiting, entry.after = False, None
             if missing := [member.label for member in entry.members if not member.named_model]:
                 entry.problem = f"“{missing[0]}” has to be trained before it can be mixed."
-                self._revert(entry)
+                self._undo_edit(entry)
                 self._start_waiting()  # another may have been waiting for this one
                 continue
             entry.curve = []
@@ -241,7 +241,6 @@ class Shelf:
         function: JobFunction[*Args, work.Assessed],
         *args: *Args,
         slow: bool = False,
-        stopped: bool = False,
         failed: Callable[[str], None] | None = None,
     ) -> None:
         corpus = self.project.corpus
@@ -251,7 +250,7 @@ class Shelf:
                 entry.curve.append(result)
                 self._progressed(entry)
             elif isinstance(result, Model):
-                entry.model, entry.stale, entry.stopped = result, False, True
+                entry.model, entry.stale = result, False
                 entry.dev = entry.size = entry.members_before = None
                 self._count_new_result()
                 self._changed()
@@ -259,7 +258,7 @@ class Shelf:
         def done(result: work.Assessed) -> None:
             model = entry.model = result.model
             entry.name, entry.settings, entry.curve = model.name, model.settings, list(model.training.curve)
-            entry.dev, entry.size, entry.stale, entry.stopped = result.dev, result.size, False, stopped
+            entry.dev, entry.size, entry.stale = result.dev, result.size, False
             entry.members_before = None
             if corpus:
                 corpus.shared.update(result.shared)
@@ -273,7 +272,7 @@ class Shelf:
 
         def end(problem: str) -> None:
             entry.job, entry.problem = None, problem
-            self._revert(entry)
+            self._undo_edit(entry)
             self._count_new_result()
             self._start_waiting()
             self._changed()

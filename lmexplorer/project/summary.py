@@ -44,7 +44,7 @@ def job_line(job: Job) -> str:
 
 def can_resume(entry: ShelfEntry) -> bool:
     """Whether training was stopped, or cut short by a failure, and left a checkpoint to go on from."""
-    if entry.model is None or entry.stale or entry.status not in ("ready", "failed"):
+    if entry.model is None or entry.stale or entry.imported or entry.status not in ("ready", "failed"):
         return False
     return entry.stopped and entry.model.resumable
 

@@ -70,3 +70,10 @@ def test_a_figure_is_the_same_after_saving(make, tmp_path):
 def test_a_record_can_name_only_parts_of_figures():
     with pytest.raises(KeyError):
         figure_from_record({"part": "shown", "value": 1})
+
+
+def test_reports_whose_names_give_one_folder_keep_their_own_figures(tmp_path):
+    save_report([long_table(3)], tmp_path / "lab 1.md")
+    save_report([long_table(5)], tmp_path / "lab#1.md")
+    rows = {path.parent.name: len(path.read_bytes().splitlines()) for path in tmp_path.glob("*/table-1.csv")}
+    assert rows == {"lab-1-figures": 4, "lab-1-figures-2": 6}

@@ -42,7 +42,7 @@ class ShelfPanel(QWidget):
         ModelDialog(self, self.session, name).open()
 
     def import_model(self) -> None:
-        patterns = "Models (*.lmx *.arpa *.lm *.gz);;All files (*)"
+        patterns = "Models (*.lmx *.arpa *.lm *.gz *.bz2 *.xz);;All files (*)"
         failed = self.session.failed.emit
         choose_files(
             self, "Import a model", lambda paths: self.session.shelf.import_model(paths[0], failed), patterns
