@@ -42,6 +42,8 @@ class Page(BasePage[Options]):
         self.options.rows
         self.options.rosw  # error: attr-defined
         self.set_options(replace(self.options, rosw=1))  # error: call-arg
+        self.compute(count, "text", 3, then=hex)
+        self.compute(count, "text", 3, then=str.upper)  # error: arg-type
 
 def jobs(runner: JobRunner) -> None:
     runner.run(count, "text", 3, done=print, failed=print)

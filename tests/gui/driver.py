@@ -33,6 +33,18 @@ class Driver:
         assert self.page.canvas.figure(), self.page.canvas.message()
         return self.page.canvas.figure()
 
+    def check_picture(self):
+        """Fail unless the page has drawn its figure. One that offers to run an experiment runs it first."""
+        self.settle()
+        page = self.page
+        if any(each.isVisible() and each.text() == "Find out" for each in page.findChildren(QAbstractButton)):
+            self.press("Find out", page)
+        self.wait(lambda: page.canvas.figure() or not page.canvas.message().endswith("…"))
+        self.settle()
+        assert not page.problem, f"{page.name}: {page.problem}"
+        assert page.canvas.figure(), f"{page.name}: {page.canvas.message()}"
+        assert colours_in(page.canvas) > 20, page.name
+
     def wait(self, condition, seconds=120):
         deadline = time.monotonic() + seconds
         while not condition():

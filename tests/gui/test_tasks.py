@@ -15,7 +15,7 @@ from lmexplorer.figures.spec import Graph, Plot, Table
 from lmexplorer.gui.dialogs.source import FILES
 from lmexplorer.gui.views.tabs import TABS, pages_of
 from lmexplorer.topics.named_model import NextToken, Probability
-from tests.gui.driver import LEFT, Driver, colours_in
+from tests.gui.driver import LEFT, Driver
 from tests.helpers import SAM, TOY, corpus_of, random_text
 
 BENGALI = "আমি বাংলা লিখি। আমি বাংলা পড়ি। তুমি বাংলা লেখো। আমি গান গাই। আমি বাংলা লিখি।"
@@ -60,8 +60,8 @@ def test_from_a_file_through_every_view_to_an_export(app, tmp_path):
 
     size = app.window.size()
     for each in (each for tab in TABS if tab != "labs" for each in pages_of(tab)):
-        page = app.go(each.name)
-        assert colours_in(page.canvas) > 20 or len(page.canvas.message()) > 20, each.name
+        app.go(each.name)
+        app.check_picture()
         assert app.window.size() == size, each.name
     for tab, kind in (("markov/graph", Graph), ("smoothing/models", Plot), ("perplexity/training", Plot)):
         app.go(tab)

@@ -1,5 +1,6 @@
 """The base of every page: options, a canvas, and computing only while in sight."""
 
+import functools
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, overload
@@ -24,7 +25,7 @@ from lmexplorer.project.jobs import Args, Job, JobFunction, Result
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
 
-_PATIENCE_MS = 90
+_PROGRESS_DELAY_MS = 90
 
 OptionsT = TypeVar("OptionsT", bound=Settings)
 
@@ -79,8 +80,8 @@ class BasePage(QWidget, Generic[OptionsT]):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._refresh)
         # A quick answer replaces the old figure directly, with no flash of a progress bar between.
-        self._patience = QTimer(self, singleShot=True, interval=_PATIENCE_MS)
-        self._patience.timeout.connect(self._show_waiting)
+        self._progress_delay = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY_MS)
+        self._progress_delay.timeout.connect(self._show_waiting)
         self.build()
         self._restore()
         self.bar.changed.connect(self._options_changed)
@@ -125,6 +126,10 @@ class BasePage(QWidget, Generic[OptionsT]):
 
     @property
     def corpus(self) -> Corpus:
+        return self.require_corpus()
+
+    def require_corpus(self) -> Corpus:
+        """With none open, the page says so."""
         if self.session.corpus is None:
             loading = self.session.loading
             raise NothingToShow("Reading the corpus…" if loading else "Open a corpus from the File menu.")
@@ -140,7 +145,7 @@ class BasePage(QWidget, Generic[OptionsT]):
         project, shelf = self.session.project, self.session.shelf
         if found := [named_model for named_model in project.named_models() if accept(named_model.model)]:
             return found
-        self.corpus  # noqa: B018 - without a corpus, that is the thing to say
+        self.require_corpus()
         likely = [e for e in project.entries if e.name == kind or not need or (e.model and accept(e.model))]
         for entry in sorted(likely, key=lambda entry: not entry.ticked):
             if entry.status in ("training", "waiting") and entry.ticked:
@@ -149,10 +154,12 @@ class BasePage(QWidget, Generic[OptionsT]):
                 raise NothingToShow("The corpus has changed.", "Retrain the models", shelf.retrain_stale)
             if entry.status == "untrained":
                 sentence = need or "No model has been trained yet."
-                raise NothingToShow(sentence, f"Train {entry.label}", lambda e=entry: shelf.train(e))  # type: ignore[misc]
+                raise NothingToShow(sentence, f"Train {entry.label}", functools.partial(shelf.train, entry))
             if entry.named_model and not entry.ticked:
                 sentence = need or "No model is ticked."
-                raise NothingToShow(sentence, f"Tick {entry.label}", lambda e=entry: shelf.tick(e, True))  # type: ignore[misc]
+                raise NothingToShow(
+                    sentence, f"Tick {entry.label}", functools.partial(shelf.tick, entry, True)
+                )
         offer = f"Add {model_type(kind).title}…" if need else "Add a model…"
         raise NothingToShow(
             need or "There is no model yet.", offer, lambda: self.services.add_model.emit(kind)
@@ -218,8 +225,15 @@ class BasePage(QWidget, Generic[OptionsT]):
                 self.computed()
 
         def progress(job: Job[Any]) -> None:
-            if not main or not (self._figure_stays or self._patience.isActive()):
+            if not main or not (self._figure_stays or self._progress_delay.isActive()):
                 canvas.show_progress(f"{job.message or 'Working'}…", job.fraction)
+
+        def failed(problem: str) -> None:
+            if main:
+                self.fail(problem)
+            else:
+                self.problem = problem
+                canvas.show_message(problem)
 
         if at_once:
             self.cancel(canvas)
@@ -228,8 +242,7 @@ class BasePage(QWidget, Generic[OptionsT]):
         if not canvas.figure():
             canvas.show_progress()
         elif main and not self._figure_stays:
-            self._patience.start()
-        failed = self.fail if main else canvas.show_message
+            self._progress_delay.start()
         self._runners[canvas].run(
             function, *args, done=done, failed=failed, progress=progress, partial=partial
         )
@@ -266,7 +279,7 @@ class BasePage(QWidget, Generic[OptionsT]):
         """Ask for a `refresh`: now if the page is in sight, and otherwise when it next is."""
         self._outdated, self._figure_stays = True, False
         self.cancel(self.canvas)
-        self._patience.stop()
+        self._progress_delay.stop()
         if self.isVisible():
             self._timer.start()
 

@@ -25,7 +25,7 @@ from lmexplorer.topics.labs.entropy.figures import EntropyOptions
 from lmexplorer.topics.labs.entropy.information import CodingCosts, Distributions
 from lmexplorer.topics.labs.maxent.constraints import MaxentStep, solved
 from lmexplorer.topics.markov.stationary import long_run
-from lmexplorer.topics.smoothing.held_out import HeldOut, held_out, sparseness
+from lmexplorer.topics.smoothing.held_out import HeldOutCounts, held_out, sparseness
 
 
 @dataclass
@@ -139,7 +139,7 @@ class Scene:
         return np.asarray(sparseness(self.corpus, 5).tokens[-1])
 
     @cached_property
-    def _held_out(self) -> HeldOut:
+    def _held_out(self) -> HeldOutCounts:
         return held_out(self.corpus, 2, ())
 
     @cached_property

@@ -12,7 +12,7 @@ from lmexplorer.figures.spec import Axis, Column, Mark, Plot, Points, Table
 from lmexplorer.models.capabilities import HasEmbeddings
 from lmexplorer.text.text import SYMBOLS
 from lmexplorer.topics.inside.neural import EmbeddingMap, embedding_map, neighbours, with_words
-from lmexplorer.topics.inside.prediction_figure import Chosen, tokens_of
+from lmexplorer.topics.inside.prediction_figure import ChosenWord, tokens_of
 from lmexplorer.topics.named_model import NamedModel, caption
 
 _NEIGHBOURS = 10
@@ -64,7 +64,7 @@ def map_figures(
         style=named_model.style,
         texts=["" if word in ringed else drawn.words[at] for word, at in place.items()],
         tips=[f"{word}\nClick for its neighbours" for word in drawn.words],
-        keys=[Chosen(word) for word in drawn.words],
+        keys=[ChosenWord(word) for word in drawn.words],
         highlighted=[place[word] for word in lit],
     )
     about = caption([named_model])
@@ -81,5 +81,5 @@ def map_figures(
         Column("Token", [each.word for each in near]),
         Column("Cosine", [each.cosine for each in near], "bits", help="1 means the same direction."),
     ]
-    keys = [Chosen(each.word) for each in near]
+    keys = [ChosenWord(each.word) for each in near]
     return layout, plot, Table(columns, keys=keys, title=f"Near “{vocabulary.words[centre]}”", caption=about)

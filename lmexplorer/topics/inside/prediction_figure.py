@@ -26,7 +26,7 @@ _MOST_BARS = 10  # with more, a small window has no room for their names
 
 
 @dataclass(frozen=True)
-class Chosen:
+class ChosenWord:
     """The key of a drawn word: a click makes the page about it."""
 
     word: str
@@ -77,7 +77,7 @@ def _rivals(key: Probability, p: Floats, axis: str, scale: float = 1.0) -> Plot:
         tips=[f"{name}\nP = {formats.probability(share)}" for name, share in zip(names, shares, strict=True)],
         keys=[replace(key, word=word) for word in ids],
     )
-    return Plot([bars], Axis(axis), Axis(categories=names, keys=[Chosen(word) for word in words]))
+    return Plot([bars], Axis(axis), Axis(categories=names, keys=[ChosenWord(word) for word in words]))
 
 
 def _feature_name(term: Term) -> str:
@@ -97,7 +97,9 @@ def firing_features(named_model: NamedModel, context: str, options: PredictionOp
         sorted(firing, key=lambda each: -abs(each[1]))[_MOST_BARS - 1 :] if len(firing) > _MOST_BARS else []
     )
     groups = [(each[0], [each]) for each in firing if each not in slight]
-    groups += [(f"{len(slight)} smaller", slight)] * bool(slight) + [("score", [("score", score)])]
+    if slight:
+        groups.append((f"{len(slight)} smaller", slight))
+    groups.append(("score", [("score", score)]))
     names, values = [name for name, _ in groups], [sum(value for _, value in group) for _, group in groups]
     weights = Bars(
         values,

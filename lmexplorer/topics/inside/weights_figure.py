@@ -44,7 +44,8 @@ def weight_figures(
     found = weights.find(options.find, template)
     if not len(found):
         mention = f" mentions “{options.find.strip()}”" if options.find.strip() else " was found in training"
-        raise UserError(f"No {f'“{template}” ' * bool(template)}feature{mention}.")
+        feature = f"“{template}” feature" if template else "feature"
+        raise UserError(f"No {feature}{mention}.")
     rows = weights.rows(weights.ranked(found, *_ORDERS[options.first], options.rows))
 
     def keys(some: Sequence[FeatureRow]) -> list[Occurrences | None]:
@@ -68,12 +69,13 @@ def weight_figures(
         ),
     ]
     which = f"The {len(rows):,} {options.first} of" if len(rows) < len(found) else "All"
+    matching = " that match" if len(found) < len(model.weights) else ""
     about = caption([named_model])
     table = Table(
         columns,
         keys=keys(rows),
         title="Weights",
-        subtitle=f"{which} {len(found):,}" + " that match" * (len(found) < len(model.weights)),
+        subtitle=f"{which} {len(found):,}{matching}",
         caption=about,
     )
     clouds = [
@@ -86,7 +88,7 @@ def weight_figures(
         Axis("Observed count", log=True),
         Axis("Expected count", log=True),
         title="Observed against expected",
-        subtitle=f"The prior keeps them {model.l2:.3g} × weight apart"
+        subtitle=f"With the prior, observed − expected = {model.l2:.3g} × weight"
         if model.l2
         else "With no prior, training makes them equal",
         caption=about,

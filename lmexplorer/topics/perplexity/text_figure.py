@@ -58,14 +58,14 @@ class TokenOptions(Settings):
     )
 
 
-class Reader(NamedTuple):
+class ModelScores(NamedTuple):
     """A model, with what it made of a text."""
 
     named_model: NamedModel
     scored: Scored
 
 
-class Token(NamedTuple):
+class TokenKey(NamedTuple):
     """The key of a token: a click shows it in its sentence, with its rivals and its working."""
 
     sentence: int
@@ -89,9 +89,9 @@ def context_of(text: NamedText, scored: Scored, position: int) -> str:
     return written(text, scored, scored.starts[_sentence_at(scored, position)], position)
 
 
-def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) -> Table:
+def sentence_table(text: NamedText, scores: ModelScores, options: SentenceOptions) -> Table:
     """A row's key is its hardest token."""
-    named_model, scored = reader
+    named_model, scored = scores
     worst = options.show == "worst"
     enough = np.count_nonzero(scored.sentence_tokens >= _WHOLE_SENTENCE) >= _LISTED
     shortest = options.shortest or (_WHOLE_SENTENCE if enough else 1)
@@ -124,7 +124,7 @@ def sentence_table(text: NamedText, reader: Reader, options: SentenceOptions) ->
         subtitle=f"The whole text has perplexity {with_and_without(scored.score)}."
         + (f" Sentences under {shortest} tokens are left out." if shortest > 1 else ""),
         caption=caption([named_model]),
-        keys=[*map(Token, chosen.tolist(), hardest)],
+        keys=[*map(TokenKey, chosen.tolist(), hardest)],
     )
 
 
@@ -136,16 +136,16 @@ def page_from(scored: Scored, sentence: int, step: int = 1) -> int:
 
 def coloured_text(
     text: NamedText,
-    readers: Sequence[Reader],
+    model_scores: Sequence[ModelScores],
     sentence: int | None,
     colour: Shading,
     monitor: Monitor = SILENT,
 ) -> Passage:
     """A page of text from a sentence on, or for None the whole text.
 
-    A difference needs two readers, and anything else one.
+    A difference needs the scores of two models, and anything else those of one.
     """
-    named_model, scored = readers[0]
+    named_model, scored = model_scores[0]
     sentences = len(scored.starts) - 1
     if sentence is None:
         at, stretch = np.arange(scored.starts[-1]), f"Sentences 1 to {sentences:,} of {sentences:,}"
@@ -163,7 +163,7 @@ def coloured_text(
         label, limits = "Rank", (1, max(named_model.model.vocabulary.size, 2))
         title = f"{text.label}: rank under {named_model.label}"
     elif colour == "difference":
-        rival, other = readers[1]
+        rival, other = model_scores[1]
         with np.errstate(invalid="ignore"):
             values = other.surprisals[at] - surprisals
         label, limits, styles = "Bits saved", (-5, 5), (rival.style, named_model.style)
@@ -171,7 +171,7 @@ def coloured_text(
 
     def tip(word: str, position: int, value: float) -> str:
         lines = [f"{word} (read as <unk>)" if scored.ids[position] == UNK else word]
-        for each in readers:
+        for each in model_scores:
             bits = each.scored.surprisals[position]
             lines.append(
                 f"{each.named_model.label}: P = {formats.probability(2**-bits)}, {formats.bits(bits)} bits"
@@ -180,14 +180,14 @@ def coloured_text(
             lines.append(f"Rank {shown(value, 'count')}")
         return "\n".join([*lines, "Click to see why"])
 
-    cells: list[tuple[str, float, Token | None, str]] = []
+    cells: list[tuple[str, float, TokenKey | None, str]] = []
     words = spelt(text, scored, at[0], at[-1] + 1)
     for word, position, value in zip(words, at.tolist(), values.tolist(), strict=True):
         is_scored = not np.isnan(scored.surprisals[position])
         if is_scored and sentence is None:  # for an export, where nothing is pointed at
             cells.append((word, value, None, ""))
         elif is_scored:
-            key = Token(_sentence_at(scored, position), position)
+            key = TokenKey(_sentence_at(scored, position), position)
             cells.append((word, value, key, tip(word, position, value)))
         if scored.ids[position] == END:
             cells.append(("\n", np.nan, None, ""))
@@ -205,8 +205,8 @@ def coloured_text(
         tips=tips,
         title=title,
         subtitle=stretch,
-        whole=partial(coloured_text, text, readers, None, colour) if is_part else None,
-        caption=caption([each.named_model for each in readers]),
+        whole=partial(coloured_text, text, model_scores, None, colour) if is_part else None,
+        caption=caption([each.named_model for each in model_scores]),
     )
 
 

@@ -13,7 +13,7 @@ from lmexplorer.text.text import END, START, SYMBOLS, UNK
 
 
 @dataclass(frozen=True)
-class Smoothed:
+class SmoothedWords:
     """One model's view of the words on show."""
 
     context: Ints
@@ -33,7 +33,7 @@ class Comparison:
     counts: Ints
     """For every id, its count after `history`."""
     shown: list[int]
-    models: list[Smoothed]
+    models: list[SmoothedWords]
     """The raw model first."""
 
 
@@ -58,7 +58,7 @@ def compare(
         ]
     shown = list(dict.fromkeys(shown + vocabulary.ids(sought).tolist()))
 
-    def view(model: Model) -> Smoothed:
+    def view(model: Model) -> SmoothedWords:
         typed, own = model.vocabulary.context(context), model.vocabulary
         p, ids, followers = model.distribution(typed), np.array(shown), seen
         values = p[ids] if own.comparable(vocabulary) else None
@@ -66,7 +66,7 @@ def compare(
             ids, theirs = own.ids(vocabulary.decode(shown)), own.ids(vocabulary.decode(seen.tolist()))
             values = np.where((ids == UNK) & (np.array(shown) != UNK), np.nan, p[ids])
             followers = theirs[(theirs != UNK) | (seen == UNK)]
-        return Smoothed(
+        return SmoothedWords(
             typed, ids, values, float(np.delete(p, followers).sum()) if model.normalised else np.nan
         )
 

@@ -17,7 +17,7 @@ from lmexplorer.models.ngram.statistics import has_counts
 from lmexplorer.models.score import Score
 from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability, caption
-from lmexplorer.topics.smoothing.compare import Smoothed, compare
+from lmexplorer.topics.smoothing.compare import SmoothedWords, compare
 from lmexplorer.topics.titles import quoted
 
 _MOST_SOUGHT = 10
@@ -30,11 +30,11 @@ class SmoothingOptions(Settings):
     log: bool = setting(True, "A logarithmic axis shows what each unseen word gets.", label="Log scale")
 
 
-def raw_subject(raw: Smoother) -> NamedModel:
+def raw_model(raw: Smoother) -> NamedModel:
     return NamedModel("Raw (count / total)", FAINT, raw)
 
 
-def _bars(named_model: NamedModel, words: list[str], view: Smoothed) -> Bars:
+def _bars(named_model: NamedModel, words: list[str], view: SmoothedWords) -> Bars:
     texts = ["not in the vocabulary" if np.isnan(p) else formats.probability(p) for p in view.probabilities]
     tips = [
         f"{named_model.label}: {w}\n{text}\nClick to see why" for w, text in zip(words, texts, strict=True)
@@ -70,7 +70,7 @@ def comparison(
     return Plot(
         [
             _bars(s, words, view)
-            for s, view in zip([raw_subject(raw), *named_models], found.models, strict=True)
+            for s, view in zip([raw_model(raw), *named_models], found.models, strict=True)
         ],
         x=Axis("Probability", log=options.log),
         y=Axis(

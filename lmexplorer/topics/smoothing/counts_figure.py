@@ -81,7 +81,7 @@ def held_out_counts(
         subtitle = f"There are no held-out counts, because the corpus has no dev text with {name}s."
     elif found.new_histories >= 0.001:
         subtitle += f" {found.new_histories:.1%} of dev {name}s have an unseen history and are in no row."
-    told = caption(named_models) if named_models else f"{corpus.describe()}."
+    about = caption(named_models) if named_models else f"{corpus.describe()}."
     if options.plot:
         lines = [Line(r, r - counts, label=s.label, style=s.style) for s, counts in adjusted]
         return Plot(
@@ -90,7 +90,7 @@ def held_out_counts(
             Axis("Discount, r − r*"),
             title=title,
             subtitle=subtitle,
-            caption=told,
+            caption=about,
         )
     effective = "The mean of the smoothed probability times the count of the history."
     columns = [
@@ -100,4 +100,4 @@ def held_out_counts(
         Column("Turing", found.turing, "number", help="(r + 1) Nᵣ₊₁ / Nᵣ, from the raw counts of counts."),
         *(Column(s.label, counts, "number", help=effective) for s, counts in adjusted),
     ]
-    return Table(columns, title=title, subtitle=subtitle, caption=told)
+    return Table(columns, title=title, subtitle=subtitle, caption=about)

@@ -42,7 +42,7 @@ def _in_training(train: Trie, held: Trie) -> Iterator[tuple[Ints, Ints]]:
 
 
 @dataclass(frozen=True)
-class HeldOut:
+class HeldOutCounts:
     """Each array is indexed by the training count r, and is NaN where there is nothing to go on."""
 
     types: Ints
@@ -55,7 +55,7 @@ class HeldOut:
     """The share of dev n-grams whose history is unseen, and which so belong to no r."""
 
 
-def held_out(corpus: Corpus, order: int, names: Sequence[str], monitor: Monitor = SILENT) -> HeldOut:
+def held_out(corpus: Corpus, order: int, names: Sequence[str], monitor: Monitor = SILENT) -> HeldOutCounts:
     train, dev = counts_of(corpus, order, monitor.part(0, 0.3)), count(corpus.dev, corpus.vocabulary, order)
     fit, types = counts_of_counts_in(corpus, order), np.zeros(HIGHEST + 2, int)
     types[0], types[fit.r[fit.r < len(types)]] = fit.unseen, fit.types[fit.r < len(types)]
@@ -73,7 +73,7 @@ def held_out(corpus: Corpus, order: int, names: Sequence[str], monitor: Monitor 
         adjusted.append((model, adjusted_counts(model, HIGHEST)))
     estimate = turing(np.arange(HIGHEST + 1), some, types[1:])
     scaled = by_r / some * (fit.r @ fit.types) / total
-    return HeldOut(types[:-1], scaled, estimate, adjusted, tokens[~known].sum() / total)
+    return HeldOutCounts(types[:-1], scaled, estimate, adjusted, tokens[~known].sum() / total)
 
 
 @dataclass(frozen=True)

@@ -34,15 +34,15 @@ def smoothed(corpus: Corpus, name: str, order: int, monitor: Monitor = SILENT, *
 
 
 @dataclass(eq=False)
-class Trial:
+class AdjustableModel:
     """A model and its dev score, ready to be tried under other settings."""
 
     model: Model
     dev: Score | None
     _lookup: Lookup | None = None
-    _last: tuple[Record, "Trial"] | None = None
+    _last: tuple[Record, "AdjustableModel"] | None = None
 
-    def adjusted(self, corpus: Corpus, changes: Record) -> "Trial":
+    def adjusted(self, corpus: Corpus, changes: Record) -> "AdjustableModel":
         """The dev text is looked up once, so each further step only applies the formula again."""
         if not (changes and isinstance(self.model, Smoother)):
             return self
@@ -51,29 +51,34 @@ class Trial:
             model.training = self.model.training
             if self.dev and self._lookup is None:
                 self._lookup = model.look_up(corpus.dev)
-            self._last = changes, Trial(model, model.score_of(self._lookup) if self._lookup else None)
+            self._last = (
+                changes,
+                AdjustableModel(model, model.score_of(self._lookup) if self._lookup else None),
+            )
         return self._last[1]
 
 
 def adjust_all(
-    corpus: Corpus, trials: Mapping[str, Trial], changes: Mapping[str, Record]
-) -> dict[str, Trial]:
+    corpus: Corpus, models: Mapping[str, AdjustableModel], changes: Mapping[str, Record]
+) -> dict[str, AdjustableModel]:
     """Changes that no longer fit their model, such as the weights of another order, are passed over."""
-    adjusted = dict(trials)
-    for key, trial in trials.items():
+    adjusted = dict(models)
+    for key, adjustable in models.items():
         with suppress(UserError):
-            adjusted[key] = trial.adjusted(corpus, changes.get(key, {}))
+            adjusted[key] = adjustable.adjusted(corpus, changes.get(key, {}))
     return adjusted
 
 
-def try_out(
+def train_methods(
     corpus: Corpus, order: int, names: Sequence[str], monitor: Monitor = SILENT
-) -> tuple[Smoother, dict[str, Trial]]:
+) -> tuple[Smoother, dict[str, AdjustableModel]]:
     """The unsmoothed model, and each method with its default settings."""
     counts_of(corpus, order, monitor.part(0, 0.4))
-    trials = {}
+    models = {}
     for i, name in enumerate(names):
         stage = monitor.part(0.4, 1).part(i / len(names), (i + 1) / len(names))
         model = smoothed(corpus, name, order, stage)
-        trials[name] = Trial(model, model.score(corpus.dev) if model.normalised and len(corpus.dev) else None)
-    return smoothed(corpus, RAW, order), trials
+        models[name] = AdjustableModel(
+            model, model.score(corpus.dev) if model.normalised and len(corpus.dev) else None
+        )
+    return smoothed(corpus, RAW, order), models

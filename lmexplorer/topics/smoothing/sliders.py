@@ -14,7 +14,7 @@ from lmexplorer.topics.shares import moved
 
 
 @dataclass(frozen=True)
-class Dial:
+class SliderSetting:
     field: Field
     """A single number with both bounds, under the name of its setting."""
     value: float | None
@@ -22,7 +22,7 @@ class Dial:
     """Its place, if the setting has several numbers."""
 
 
-def dials(model: Model) -> list[Dial]:
+def slider_settings(model: Model) -> list[SliderSetting]:
     if not (isinstance(model, Smoother) and has_counts(model)):
         return []
     found = []
@@ -33,9 +33,11 @@ def dials(model: Model) -> list[Dial]:
         if name in model.share_settings:
             value = _rounded(value)
         if field.many:
-            found += [Dial(model.part_of_setting(field, i), each, i) for i, each in enumerate(value or ())]
+            found += [
+                SliderSetting(model.part_of_setting(field, i), each, i) for i, each in enumerate(value or ())
+            ]
         else:
-            found.append(Dial(field, value))
+            found.append(SliderSetting(field, value))
     return found
 
 
@@ -43,15 +45,15 @@ def _rounded(shares: Floats) -> list[float]:
     return [float(f"{share:.3g}") for share in shares]
 
 
-def turned(model: Model, dial: Dial, value: float) -> dict[str, Any]:
-    """The change of settings that moving one dial makes. Among shares, the others make room."""
-    name = dial.field.name
-    if dial.index is None:
+def changes_for(model: Model, slider_setting: SliderSetting, value: float) -> dict[str, Any]:
+    """The change of settings that moving one slider makes. Among shares, the others make room."""
+    name = slider_setting.field.name
+    if slider_setting.index is None:
         return {name: value}
-    now = np.array([each.value for each in dials(model) if each.field.name == name], float)
+    now = np.array([each.value for each in slider_settings(model) if each.field.name == name], float)
     if isinstance(model, Smoother) and name in model.share_settings:
-        values = _rounded(moved(now, dial.index, value))
+        values = _rounded(moved(now, slider_setting.index, value))
     else:
         values = now.round(3).tolist()
-    values[dial.index] = value
+    values[slider_setting.index] = value
     return {name: values}

@@ -13,7 +13,7 @@ from lmexplorer.text.text import START
 from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability, caption
 from lmexplorer.topics.smoothing.compare import pair_table, phrase
-from lmexplorer.topics.smoothing.compare_figure import raw_subject
+from lmexplorer.topics.smoothing.compare_figure import raw_model
 
 _USUAL_WORDS, _MOST_WORDS = 6, 16
 
@@ -32,6 +32,13 @@ class TableOptions(Settings):
 def _brief(value: float) -> str:
     """Cells are narrow, so small numbers get two digits."""
     return f"{value:,.0f}" if value >= 100 else f"{value:.{3 if value >= 1 else 2}g}".replace("e-0", "e-")
+
+
+def _key(named_model: NamedModel | None, first: int, second: int) -> Probability | Occurrences:
+    """A probability leads to its working, and a count to its lines."""
+    if named_model is None:
+        return Occurrences((first, second))
+    return Probability(named_model, [] if first == START else [first], second)
 
 
 def pair_tables(raw: Smoother, named_model: NamedModel, context: str, options: TableOptions) -> Panels:
@@ -59,10 +66,7 @@ def pair_tables(raw: Smoother, named_model: NamedModel, context: str, options: T
             texts=[["0/0" if np.isnan(value) else _brief(value) for value in row] for row in values],
             log=True,
             limits=(float(positive.min()), float(positive.max())) if len(positive) else None,
-            keys=[
-                [Probability(of, [h] * (h != START), w) if of else Occurrences((h, w)) for w in table.columns]
-                for h in table.rows
-            ],
+            keys=[[_key(of, h, w) for w in table.columns] for h in table.rows],
             title=title,
         )
 
@@ -75,7 +79,7 @@ def pair_tables(raw: Smoother, named_model: NamedModel, context: str, options: T
     smooth = "Smoothed probabilities" if model.normalised else "Scores"
     return Panels(
         [
-            heat(before, f"Raw {options.show}: {zeros}", None if counting else raw_subject(raw)),
+            heat(before, f"Raw {options.show}: {zeros}", None if counting else raw_model(raw)),
             heat(after, "Effective counts, P(w | h) × c(h)" if counting else smooth, named_model),
         ],
         subtitle=" ".join(notes),

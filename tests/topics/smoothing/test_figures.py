@@ -13,7 +13,7 @@ from lmexplorer.topics.smoothing.counts_figure import (
     good_turing,
     held_out_counts,
 )
-from lmexplorer.topics.smoothing.methods import smoothers, try_out
+from lmexplorer.topics.smoothing.methods import smoothers, train_methods
 from lmexplorer.topics.smoothing.tables_figure import TableOptions, pair_tables
 from tests.helpers import SAM, TOY, corpus_of, trained
 
@@ -33,7 +33,7 @@ def probability_of(key):
 @pytest.mark.parametrize("name", ODD)
 @pytest.mark.parametrize("context", ["", "I am", "owl"])
 def test_every_bar_and_cell_leads_to_its_own_probability(name, context):
-    raw, trials = try_out(ODD[name], 2, list(smoothers()))
+    raw, trials = train_methods(ODD[name], 2, list(smoothers()))
     named_models = [NamedModel(label, 0, trial.model) for label, trial in trials.items()]
     for bars in comparison(raw, named_models, context, SmoothingOptions(find="red owl")).series:
         assert bars.values[:-1] == pytest.approx([probability_of(key) for key in bars.keys[:-1]])

@@ -13,9 +13,9 @@ from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.smoothing.compare import compare, pair_table, phrase
 from lmexplorer.topics.smoothing.continuation import continuations
 from lmexplorer.topics.smoothing.held_out import held_out, sparseness
-from lmexplorer.topics.smoothing.methods import adjust_all, smoothed, smoothers, try_out
+from lmexplorer.topics.smoothing.methods import adjust_all, smoothed, smoothers, train_methods
 from lmexplorer.topics.smoothing.shrinking import ShrinkSettings, SizePlan
-from lmexplorer.topics.smoothing.sliders import dials, turned
+from lmexplorer.topics.smoothing.sliders import changes_for, slider_settings
 from tests.helpers import SAM, TOY, corpus_of, random_text, trained
 
 
@@ -31,7 +31,7 @@ def counted(words, n):
 
 def test_add_one_and_witten_bell_move_the_worked_mass():
     corpus = corpus_of(SAM, conventions="textbook")
-    raw, trials = try_out(corpus, 2, ["add-lambda", "witten-bell", "stupid-backoff"])
+    raw, trials = train_methods(corpus, 2, ["add-lambda", "witten-bell", "stupid-backoff"])
     found = compare(raw, [trial.model for trial in trials.values()], "am", 5)
     plain, add_one, witten_bell, stupid = found.models
     assert corpus.vocabulary.decode(found.shown[:2]) == ["Sam", "</s>"]
@@ -66,10 +66,10 @@ def test_effective_counts_are_the_textbooks():
 
 @pytest.mark.parametrize("name", smoothers())
 def test_every_dial_gives_the_model_that_training_would(corpus, name):
-    trial = try_out(corpus, 3, [name])[1][name]
-    for dial in dials(trial.model):
-        for value in (dial.field.low, dial.field.high):
-            changes = turned(trial.model, dial, value)
+    trial = train_methods(corpus, 3, [name])[1][name]
+    for slider_setting in slider_settings(trial.model):
+        for value in (slider_setting.field.low, slider_setting.field.high):
+            changes = changes_for(trial.model, slider_setting, value)
             moved, fresh = trial.adjusted(corpus, changes), smoothed(corpus, name, 3, **changes)
             assert moved.model.settings == fresh.settings
             if fresh.normalised:
@@ -78,15 +78,15 @@ def test_every_dial_gives_the_model_that_training_would(corpus, name):
 
 def test_weights_make_room_for_the_one_that_moves(corpus):
     model = smoothed(corpus, "interpolation", 2, weights=(0.6, 0.3, 0.1))
-    assert [(d.field.label, d.value) for d in dials(model)] == [
+    assert [(d.field.label, d.value) for d in slider_settings(model)] == [
         ("Bigram", 0.6),
         ("Unigram", 0.3),
         ("Uniform", 0.1),
     ]
-    assert turned(model, dials(model)[0], 0.2) == {"weights": [0.2, 0.6, 0.2]}
-    trials = try_out(corpus, 2, ["interpolation"])[1]
+    assert changes_for(model, slider_settings(model)[0], 0.2) == {"weights": [0.2, 0.6, 0.2]}
+    trials = train_methods(corpus, 2, ["interpolation"])[1]
     assert adjust_all(corpus, trials, {"interpolation": {"weights": [0.2] * 5}}) == trials
-    assert dials(smoothed(corpus, "kneser-ney", 2, prune=(0, 1))) == []
+    assert slider_settings(smoothed(corpus, "kneser-ney", 2, prune=(0, 1))) == []
 
 
 @dataclass(frozen=True)
@@ -106,9 +106,12 @@ def test_a_newly_registered_smoother_is_offered_with_its_slider(corpus, monkeypa
     for names in (registry.MODELS, registry._SAVED):
         monkeypatch.setitem(names, "dirichlet", "ngram.mle:Dirichlet")
     assert "dirichlet" in smoothers()
-    trial = try_out(corpus, 2, ["dirichlet"])[1]["dirichlet"]
-    (dial,) = dials(trial.model)
-    assert trial.adjusted(corpus, turned(trial.model, dial, 100)).dev.perplexity > trial.dev.perplexity
+    trial = train_methods(corpus, 2, ["dirichlet"])[1]["dirichlet"]
+    (slider_setting,) = slider_settings(trial.model)
+    assert (
+        trial.adjusted(corpus, changes_for(trial.model, slider_setting, 100)).dev.perplexity
+        > trial.dev.perplexity
+    )
     assert 0 < held_out(corpus, 2, ["dirichlet"]).adjusted[0][1][5] < 5
 
 

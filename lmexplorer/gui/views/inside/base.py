@@ -8,7 +8,7 @@ from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import row
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.models.base import Model
-from lmexplorer.topics.inside.prediction_figure import Chosen
+from lmexplorer.topics.inside.prediction_figure import ChosenWord
 from lmexplorer.topics.named_model import NamedModel
 
 
@@ -24,16 +24,14 @@ class InsidePage(BasePage[OptionsT]):
     kind: ClassVar[str]
     """What to offer when there is no such model."""
     need: ClassVar[str]
-    word_option: ClassVar[str] = "word"
-    """The option that a click on a word sets."""
 
     def build(self) -> None:
         self.picker = ModelPicker("Which of the ticked models to look inside.")
         self.picker.setMinimumWidth(110)  # it gives way in a narrow window
         self.picker.picked.connect(self._picked)
         self.controls.insertWidget(0, self.picker)
-        self._roster: object = None
-        self._sources: Sequence[Model] = ()
+        self._shelf_seen: object = None
+        self._watched: Sequence[Model] = ()
         self.session.shelf_changed.connect(self._shelf_changed)
 
     def restore(self) -> None:
@@ -56,29 +54,33 @@ class InsidePage(BasePage[OptionsT]):
 
         self.watch(())
         holders = self.ticked_models(lambda model: bool(within(model)), self.kind, self.need)
-        offered = {
-            NamedModel(s.label + f": {model.title}" * (model is not s.model), s.style, model): s.model
-            for s in holders
-            for model in within(s.model)
-        }
+        offered: dict[NamedModel, Model] = {}  # each with the model of the shelf that holds it
+        for holder in holders:
+            for model in within(holder.model):
+                label = holder.label if model is holder.model else f"{holder.label}: {model.title}"
+                offered[NamedModel(label, holder.style, model)] = holder.model
         named_model = self.picker.pick(list(offered))
         self.watch([offered[named_model]])
         return named_model
 
     def watch(self, models: Sequence[Model]) -> None:
         """Draw again when one of these has been replaced on the shelf."""
-        self._sources = models
+        self._watched = models
         if models:
             self.picker.show()
 
     def computed(self) -> None:
         for widget in self.aside:
             widget.show()
-        self._catch_up()
+        self._follow_checkpoint()
+
+    def choose_word(self, word: str) -> None:
+        """Make the page about a word that was clicked. Only a page that draws `ChosenWord` keys needs it."""
+        raise NotImplementedError
 
     def clicked(self, key: Any) -> None:
-        if isinstance(key, Chosen):
-            self.set_options(self.options.replace(**{self.word_option: key.word}))
+        if isinstance(key, ChosenWord):
+            self.choose_word(key.word)
         else:
             super().clicked(key)
 
@@ -86,7 +88,7 @@ class InsidePage(BasePage[OptionsT]):
         self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
     ) -> None:
         super().say(sentence, button, action)
-        self.picker.setVisible(bool(self._sources))
+        self.picker.setVisible(bool(self._watched))
 
     def _picked(self) -> None:
         self.state["model"] = self.picker.wanted
@@ -94,15 +96,15 @@ class InsidePage(BasePage[OptionsT]):
 
     def _shelf_changed(self) -> None:
         entries = self.session.project.entries
-        roster = [(e, e.label, e.ticked, e.stale, e.model.name if e.model else e.status) for e in entries]
-        if roster != self._roster:
-            self._roster = roster
+        shelf = [(e, e.label, e.ticked, e.stale, e.model.name if e.model else e.status) for e in entries]
+        if shelf != self._shelf_seen:
+            self._shelf_seen = shelf
             self.invalidate()
         else:
-            self._catch_up()
+            self._follow_checkpoint()
 
-    def _catch_up(self) -> None:
+    def _follow_checkpoint(self) -> None:
         shelved = [entry.model for entry in self.session.project.entries]
-        if not self.busy and any(model not in shelved for model in self._sources):
+        if not self.busy and any(model not in shelved for model in self._watched):
             self.invalidate()
             self.keep_figure()

@@ -6,7 +6,7 @@ from typing import Any, ClassVar, Generic, TypeVar, cast
 from lmexplorer.core.settings import Settings
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.experiment_controls import ExperimentControls
-from lmexplorer.gui.views.inside.maxent import InsideMaxent
+from lmexplorer.gui.views.inside.maxent import MaxentModelPage
 from lmexplorer.gui.views.page import OptionsT
 from lmexplorer.gui.widgets.parts import ask, button
 from lmexplorer.models.maxent.model import Maxent
@@ -19,7 +19,7 @@ _UNASKED_SECONDS = 0.1  # a model that trains faster than this is tried without 
 MaxentPlanT = TypeVar("MaxentPlanT", PriorPlan, TrainersPlan)
 
 
-class MaxentExperimentPage(InsideMaxent[OptionsT], Generic[OptionsT, MaxentPlanT]):
+class MaxentExperimentPage(MaxentModelPage[OptionsT], Generic[OptionsT, MaxentPlanT]):
     """Shows the latest run on this corpus with the picked model's features."""
 
     uses_context = False

@@ -1,5 +1,7 @@
 """A maximum-entropy model's features and weights."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QComboBox
 
 from lmexplorer.figures.spec import Plot, Table
@@ -11,11 +13,11 @@ from lmexplorer.topics.inside.prediction_figure import PredictionOptions, firing
 from lmexplorer.topics.inside.weights_figure import WeightOptions, templates, weight_figures
 
 
-class InsideMaxent(InsidePage[OptionsT]):
+class MaxentModelPage(InsidePage[OptionsT]):
     capability, kind, need = HasFeatures, "maxent", "This page looks inside a maximum-entropy model."
 
 
-class FeaturesPage(InsideMaxent[PredictionOptions]):
+class FeaturesPage(MaxentModelPage[PredictionOptions]):
     name = "inside/features"
     title = "Features"
     help = "How a maximum-entropy model gets from the features that fire to a score, Z and a probability."
@@ -24,11 +26,14 @@ class FeaturesPage(InsideMaxent[PredictionOptions]):
         super().build()
         self.add_hint("Click a word to choose it, or a bar to see why.")
 
+    def choose_word(self, word: str) -> None:
+        self.set_options(replace(self.options, word=word))
+
     def refresh(self) -> None:
         self.canvas.show_figure(firing_features(self.named_model(), self.context, self.options))
 
 
-class WeightsPage(InsideMaxent[WeightOptions]):
+class WeightsPage(MaxentModelPage[WeightOptions]):
     """The state's "template" is the one kind of feature to list, if any."""
 
     name = "inside/weights"

@@ -1,5 +1,7 @@
 """A neural model's embeddings, and the context that a prediction rests on."""
 
+from dataclasses import replace
+
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import OptionsT
@@ -9,17 +11,16 @@ from lmexplorer.topics.inside.neural import EmbeddingMap
 from lmexplorer.topics.inside.prediction_figure import PredictionOptions, context_influence
 
 
-class InsideNeural(InsidePage[OptionsT]):
+class NeuralModelPage(InsidePage[OptionsT]):
     kind, need = "lstm", "This page looks inside a neural model."
 
 
-class EmbeddingsPage(InsideNeural[MapOptions]):
+class EmbeddingsPage(NeuralModelPage[MapOptions]):
     name = "inside/embeddings"
     title = "Embeddings"
     help = "A map of the words that a neural model treats alike."
     uses_context = False
     capability = HasEmbeddings
-    word_option = "find"
 
     def build(self) -> None:
         super().build()
@@ -27,6 +28,9 @@ class EmbeddingsPage(InsideNeural[MapOptions]):
         self.near = self.beside(5, 2)
         self._layout: EmbeddingMap | None = None
         self._laid_out: tuple[object, ...] = ()
+
+    def choose_word(self, word: str) -> None:
+        self.set_options(replace(self.options, find=word))
 
     def refresh(self) -> None:
         named_model, options = self.named_model(), self.options
@@ -41,7 +45,7 @@ class EmbeddingsPage(InsideNeural[MapOptions]):
         self.compute(map_figures, named_model, options, last, wanted == self._laid_out, then=show)
 
 
-class InfluencePage(InsideNeural[PredictionOptions]):
+class InfluencePage(NeuralModelPage[PredictionOptions]):
     name = "inside/influence"
     title = "Influence"
     help = "How much each word of the context mattered to a neural model's prediction."
@@ -50,6 +54,9 @@ class InfluencePage(InsideNeural[PredictionOptions]):
     def build(self) -> None:
         super().build()
         self.add_hint("Click a next word to choose it.")
+
+    def choose_word(self, word: str) -> None:
+        self.set_options(replace(self.options, word=word))
 
     def refresh(self) -> None:
         self.compute(context_influence, self.named_model(), self.context, self.options)

@@ -3,7 +3,7 @@
 from lmexplorer.gui.views.perplexity.compare import ComparePage
 from lmexplorer.gui.views.perplexity.sentences import SentencesPage
 from lmexplorer.gui.views.perplexity.sweep import SweepPage
-from lmexplorer.gui.views.perplexity.tokens import TokensPage
-from lmexplorer.gui.views.perplexity.training import TrainingPage
+from lmexplorer.gui.views.perplexity.tokens import ColouredTextPage
+from lmexplorer.gui.views.perplexity.training import TrainingCurvesPage
 
-PAGES = (SweepPage, TrainingPage, ComparePage, SentencesPage, TokensPage)
+PAGES = (SweepPage, TrainingCurvesPage, ComparePage, SentencesPage, ColouredTextPage)

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QPushButton
 
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Figure
-from lmexplorer.gui.views.perplexity.scored import ScoredPage
+from lmexplorer.gui.views.perplexity.scored import ScoringPage
 from lmexplorer.gui.widgets.parts import named
 from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.base import Model
@@ -37,7 +37,7 @@ class CompareOptions(Settings):
     )
 
 
-class ComparePage(ScoredPage[CompareOptions]):
+class ComparePage(ScoringPage[CompareOptions]):
     name = "perplexity/compare"
     title = "Compare"
     help = "Every ticked model on the dev text, the test text and any texts that you add."
@@ -59,12 +59,12 @@ class ComparePage(ScoredPage[CompareOptions]):
 
     def restore(self) -> None:
         super().restore()
-        if self.outlived(self.state):
+        if self.corpus_is_new(self.state):  # nobody has asked for its test figures yet
             self.set_options(replace(self.options, test=False))
 
     def figures(self) -> list[Figure]:
         shown = super().figures()
-        return shown and shown + self._whole
+        return shown + self._whole if shown else []
 
     def refresh(self) -> None:
         self._offer_removal()

@@ -16,24 +16,24 @@ from lmexplorer.text.identity import corpus_identity
 from lmexplorer.text.text import Text
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.scoring import can_read, score_text
-from lmexplorer.topics.perplexity.text_figure import Reader
+from lmexplorer.topics.perplexity.text_figure import ModelScores
 from lmexplorer.topics.perplexity.texts import NamedText
 
 
-class ScoredPage(BasePage[OptionsT]):
+class ScoringPage(BasePage[OptionsT]):
     uses_context = False
 
     def build(self) -> None:
         self.controls.setSpacing(8)
-        self._left: Record = {}
+        self._choices_when_hidden: Record = {}
         self.session.corpus_changed.connect(self.restore)
 
     def restore(self) -> None:
-        if self.outlived(self.shared):
+        if self.corpus_is_new(self.shared):
             self.share(text="", sentence=0)
 
-    def outlived(self, choices: Record) -> bool:
-        """True once for each new corpus, whose test figures nobody has yet asked for."""
+    def corpus_is_new(self, choices: Record) -> bool:
+        """Whether these choices were made on another corpus. They are then marked as made on this one."""
         if not self.session.corpus:
             return False
         now = corpus_identity(self.session.corpus)
@@ -67,6 +67,7 @@ class ScoredPage(BasePage[OptionsT]):
             AddTextDialog(self, self.services, corpus.text.reading, keep).open()
 
     def known(self, request: ScoreRequest) -> Any:
+        """None until it has been fetched."""
         return self.session.scores.get(request)
 
     def fetch(
@@ -94,15 +95,15 @@ class ScoredPage(BasePage[OptionsT]):
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
-        self._left = self._choices()
+        self._choices_when_hidden = self._choices()
 
     def showEvent(self, event: QShowEvent) -> None:
         super().showEvent(event)
-        if self._choices() != self._left:  # on another of these pages
+        if self._choices() != self._choices_when_hidden:  # on another of these pages
             self.invalidate()
 
 
-class ReadingPage(ScoredPage[OptionsT]):
+class OneTextPage(ScoringPage[OptionsT]):
     """One text under one model."""
 
     def build(self) -> None:
@@ -138,9 +139,9 @@ class ReadingPage(ScoredPage[OptionsT]):
         self.model_picker.wanted = self.shared.get("model", "")
         return self.model_picker.pick(named_models), named_models
 
-    def readers(self, text: NamedText, named_models: Sequence[NamedModel]) -> list[Reader]:
+    def model_scores(self, text: NamedText, named_models: Sequence[NamedModel]) -> list[ModelScores]:
         """These models with their scores; or nothing, and then the page is refreshed when they are there."""
         requests = [ScoreRequest(score_text, named_model.model, text.part) for named_model in named_models]
         if self.fetch(requests, self.invalidate):
             return []
-        return [*map(Reader, named_models, map(self.known, requests))]
+        return [*map(ModelScores, named_models, map(self.known, requests))]

@@ -5,12 +5,12 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from lmexplorer.gui.views.page import NothingToShow
-from lmexplorer.gui.views.perplexity.scored import ReadingPage
+from lmexplorer.gui.views.perplexity.scored import OneTextPage
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
 from lmexplorer.topics.named_model import Occurrences, Probability
 from lmexplorer.topics.perplexity.text_figure import (
-    Reader,
-    Token,
+    ModelScores,
+    TokenKey,
     TokenOptions,
     coloured_text,
     context_of,
@@ -21,7 +21,7 @@ from lmexplorer.topics.perplexity.text_figure import (
 from lmexplorer.topics.perplexity.texts import NamedText
 
 
-class TokensPage(ReadingPage[TokenOptions]):
+class ColouredTextPage(OneTextPage[TokenOptions]):
     name = "perplexity/tokens"
     title = "Coloured text"
     help = "A text shaded by each token's surprisal or rank, or by the difference between two models."
@@ -48,7 +48,7 @@ class TokensPage(ReadingPage[TokenOptions]):
         sides.addWidget(self.canvas, 2)
         sides.addWidget(self.detail, 1)
         self.body.addLayout(sides, 1)
-        self._shown: tuple[NamedText, Reader] | None = None
+        self._shown: tuple[NamedText, ModelScores] | None = None
         self._position = 0
 
     def refresh(self) -> None:
@@ -68,18 +68,18 @@ class TokensPage(ReadingPage[TokenOptions]):
                 raise NothingToShow(need, "Add a model…", lambda: self.services.add_model.emit("witten-bell"))
             self.rival_picker.wanted = self.shared.get("rival", "")
             chosen.append(self.rival_picker.pick(others))
-        if not (readers := self.readers(text, chosen)):
+        if not (model_scores := self.model_scores(text, chosen)):
             return
-        self._shown, sentences = (text, readers[0]), len(text.part)
+        self._shown, sentences = (text, model_scores[0]), len(text.part)
         sentence = self.shared["sentence"] = self.shared.get("sentence", 0) % sentences
         self.back.setEnabled(sentence > 0)
-        self.on.setEnabled(page_from(readers[0].scored, sentence) < sentences)
-        self.compute(coloured_text, text, readers, sentence, colour)
+        self.on.setEnabled(page_from(model_scores[0].scored, sentence) < sentences)
+        self.compute(coloured_text, text, model_scores, sentence, colour)
         if (position := self.shared.pop("token", None)) is not None:
             self._choose(position)
 
     def clicked(self, key: object) -> None:
-        if isinstance(key, Token):
+        if isinstance(key, TokenKey):
             self._choose(key.position)
         else:
             super().clicked(key)
@@ -106,9 +106,9 @@ class TokensPage(ReadingPage[TokenOptions]):
 
     def _concordance(self) -> None:
         assert self._shown
-        text, reader = self._shown
+        text, scores = self._shown
         # By its spelling: an imported model does not share the corpus's ids.
-        [word] = spelt(text, reader.scored, self._position, self._position + 1)
+        [word] = spelt(text, scores.scored, self._position, self._position + 1)
         known = self.corpus.vocabulary.index.get(word)
         self.services.concordance.emit(word if known is None else Occurrences((known,)))
 

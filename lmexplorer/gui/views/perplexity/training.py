@@ -32,7 +32,7 @@ def _curve(entry: ShelfEntry) -> Sequence[CurvePoint]:
     return entry.curve or (entry.model.training.curve if entry.model and not entry.job else ())
 
 
-class TrainingPage(BasePage[TrainingOptions]):
+class TrainingCurvesPage(BasePage[TrainingOptions]):
     name = "perplexity/training"
     title = "Training"
     help = "Training and dev perplexity, drawn while a model trains."

@@ -1,7 +1,16 @@
 """The Smoothing tab."""
 
-from lmexplorer.gui.views.smoothing.compare import MethodsPage, ShelfPage, TablesPage
+from lmexplorer.gui.views.smoothing.compare import MethodsPage, TablesPage, YourModelsPage
 from lmexplorer.gui.views.smoothing.counts import ContinuationPage, CountsPage, HeldOutPage, SparsePage
 from lmexplorer.gui.views.smoothing.size import SizePage
 
-PAGES = (ShelfPage, MethodsPage, TablesPage, CountsPage, HeldOutPage, ContinuationPage, SparsePage, SizePage)
+PAGES = (
+    YourModelsPage,
+    MethodsPage,
+    TablesPage,
+    CountsPage,
+    HeldOutPage,
+    ContinuationPage,
+    SparsePage,
+    SizePage,
+)

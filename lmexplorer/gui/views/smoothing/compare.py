@@ -9,29 +9,29 @@ from lmexplorer.core.settings import setting
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.smoothing.choosers import MethodPicker, MethodsButton
-from lmexplorer.gui.views.smoothing.live import LivePage
+from lmexplorer.gui.views.smoothing.sliders_page import SlidersPage
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.smoothing.compare_figure import SmoothingOptions, comparison, summary, unseen_masses
-from lmexplorer.topics.smoothing.methods import Trial, smoothers
+from lmexplorer.topics.smoothing.methods import AdjustableModel, smoothers
 from lmexplorer.topics.smoothing.tables_figure import TableOptions, pair_tables
 
 BarOptionsT = TypeVar("BarOptionsT", bound=SmoothingOptions)
 
 
-class BarsPage(LivePage[BarOptionsT]):
+class RawAndSmoothedPage(SlidersPage[BarOptionsT]):
     def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
         plot = comparison(raw, named_models, self.context, self.options)
         self.canvas.show_figure(plot)
-        self._summary = summary(plot, named_models, [trial.dev for trial in self.trials.values()])
+        self._summary = summary(plot, named_models, [adjustable.dev for adjustable in self.models.values()])
         return unseen_masses(plot)
 
     def figures(self) -> list[Figure]:
         return [*shown, self._summary] if (shown := super().figures()) else []
 
 
-class ShelfPage(BarsPage[SmoothingOptions]):
+class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):
     name = "smoothing/models"
     title = "Your models"
     help = (
@@ -41,7 +41,7 @@ class ShelfPage(BarsPage[SmoothingOptions]):
 
     def build(self) -> None:
         super().build()
-        self._known: dict[str, Trial] = {}
+        self._known: dict[str, AdjustableModel] = {}
 
     def refresh(self) -> None:
         named_models, vocabulary = self.ticked_models(), self.corpus.vocabulary
@@ -55,7 +55,7 @@ class ShelfPage(BarsPage[SmoothingOptions]):
             label, model = named_model.label, named_model.model
             dev = scores[label] if model in own else None
             same = label in known and known[label].model is model and known[label].dev is dev
-            self._known[label] = known[label] if same else Trial(model, dev)
+            self._known[label] = known[label] if same else AdjustableModel(model, dev)
         self.present(self._known, {s.label: (s.label, s.style) for s in named_models})
 
     def keep(self, key: str) -> None:
@@ -69,7 +69,7 @@ class MethodOptions(SmoothingOptions):
     order: int = setting(3, "The n of the n-gram, for every method here.", low=1, high=10)
 
 
-class MethodsPage(BarsPage[MethodOptions]):
+class MethodsPage(RawAndSmoothedPage[MethodOptions]):
     name = "smoothing/methods"
     title = "Methods"
     help = "Any smoothing methods side by side, with sliders that move the picture and the dev perplexity."
@@ -85,7 +85,7 @@ class MethodsPage(BarsPage[MethodOptions]):
         self.try_methods(self.options.order, names)
 
 
-class TablesPage(LivePage[TableOptions]):
+class TablesPage(SlidersPage[TableOptions]):
     name = "smoothing/tables"
     title = "Tables"
     help = "The counts and probabilities of word pairs, before and after smoothing."
@@ -107,5 +107,5 @@ class TablesPage(LivePage[TableOptions]):
         try:
             self.canvas.show_figure(pair_tables(raw, named_models[0], self.context, self.options))
         except UserError as problem:
-            self.say(str(problem))
+            self.fail(str(problem))
         return [None]

@@ -38,7 +38,7 @@ class SizePage(BasePage[SizeOptions]):
         self.method.restore()
 
     def refresh(self) -> None:
-        self.corpus  # noqa: B018 - without a corpus, that is the thing to say
+        self.require_corpus()
         self.start.show()
         drawn = self.run_controls.to_draw(
             self.session.experiments.current(SizePlan), _QUESTION, self._measure

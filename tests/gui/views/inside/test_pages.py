@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from lmexplorer.models.neural.lstm import Lstm
-from lmexplorer.topics.inside.prediction_figure import Chosen
+from lmexplorer.topics.inside.prediction_figure import ChosenWord
 from lmexplorer.topics.named_model import Probability
 from tests.helpers import SAM, corpus_of, random_text
 
@@ -27,7 +27,7 @@ def test_features_and_weights(app):
     model = app.session.project.entries[0].model
     assert app.figure.figures[0].y.categories == ["→ am", "I → am", "<s> I → am", "score"]
 
-    app.click_key(lambda key: key == Chosen("do"), page.canvas.canvas().views[1])
+    app.click_key(lambda key: key == ChosenWord("do"), page.canvas.canvas().views[1])
     weights, masses = (plot.series[0].values for plot in app.figure.figures)
     assert sum(weights[:-1]) == pytest.approx(weights[-1])
     assert np.exp(weights[-1]) / sum(masses) == pytest.approx(dict(model.predict("I", 0))["do"], rel=1e-5)

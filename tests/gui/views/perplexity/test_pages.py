@@ -9,7 +9,7 @@ from lmexplorer.figures.spec import Passage
 from lmexplorer.gui.dialogs.source import PASTE
 from lmexplorer.models.registry import model_type
 from lmexplorer.text.identity import corpus_identity
-from lmexplorer.topics.perplexity.text_figure import Token
+from lmexplorer.topics.perplexity.text_figure import TokenKey
 from tests.gui.driver import LEFT, colours_in
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 
@@ -125,7 +125,7 @@ def test_from_another_text_to_a_word_and_its_lines(app, tmp_path):
     app.press("◂")
     ids = ids_of(smoothed, "red fox runs")
     assert app.figure.values[:4] == pytest.approx(-smoothed.log_probs(ids))
-    app.click_key(lambda key: key == Token(0, 1))
+    app.click_key(lambda key: key == TokenKey(0, 1))
     assert app.window.why.answer.text().startswith("P(fox | <s> red)")
     assert page.rivals.figure().title == "“fox” has rank 1"
     app.press("Concordance")

@@ -9,32 +9,32 @@ from PySide6.QtWidgets import QFrame, QGridLayout
 from lmexplorer.gui import theme
 from lmexplorer.gui.widgets.editors import Slider
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, row, tip
-from lmexplorer.topics.smoothing.sliders import Dial
+from lmexplorer.topics.smoothing.sliders import SliderSetting
 
 
-class Card(QFrame):
-    turned = Signal(object, float)
-    """A `Dial`, and its new value."""
+class SliderCard(QFrame):
+    moved = Signal(object, float)
+    """A `SliderSetting`, and its new value."""
     reset = Signal()
     kept = Signal()
 
-    def __init__(self, dials: Sequence[Dial], wide: bool) -> None:
+    def __init__(self, settings: Sequence[SliderSetting], wide: bool) -> None:
         super().__init__()
         self.setObjectName("card")
-        self.fields, self._style, self._moving = [dial.field for dial in dials], 0, -1
+        self.fields, self._style, self._moving = [setting.field for setting in settings], 0, -1
         self.title, self.readout = ElidedLabel(bold=True), ElidedLabel()
         self.undo = button("Reset", self.reset.emit, "Go back to the settings that it started with.")
         self.keep = button("To shelf", self.kept.emit, "Put it on the shelf with these settings.")
-        self.sliders, grid = [Slider(dial.field) for dial in dials], QGridLayout()
+        self.sliders, grid = [Slider(setting.field) for setting in settings], QGridLayout()
         grid.setVerticalSpacing(0)
         grid.setHorizontalSpacing(8)
-        for i, (dial, slider) in enumerate(zip(dials, self.sliders, strict=True)):
+        for i, (setting, slider) in enumerate(zip(settings, self.sliders, strict=True)):
             line, place = (0, 2 * i) if wide else (i, 0)
-            grid.addWidget(label(dial.field.label, quiet=True), line, place)
+            grid.addWidget(label(setting.field.label, quiet=True), line, place)
             grid.addWidget(slider, line, place + 1)
             grid.setColumnStretch(place + 1, 1)
             slider.control.setMinimumWidth(50)
-            slider.changed.connect(partial(self._moved, i, dial))
+            slider.changed.connect(partial(self._moved, i, setting))
         self.summary = ElidedLabel(quiet=True) if wide else label(quiet=True, wrap=True)
         head = row(self.title, self.undo, self.keep, spacing=4)
         self.setLayout(column(head, self.summary, self.readout, grid, margin=5, spacing=1))
@@ -46,7 +46,7 @@ class Card(QFrame):
         theme.notifier().changed.connect(self._restyle)
         self._restyle()
 
-    def name(self, title: str, style: int, summary: str) -> None:
+    def set_title(self, title: str, style: int, summary: str) -> None:
         self.title.setText(title)
         self.title.setToolTip(tip(title))
         self.summary.setText(summary)
@@ -55,18 +55,18 @@ class Card(QFrame):
             self._style = style
             self._restyle()
 
-    def set_values(self, dials: Sequence[Dial], adjusted: bool) -> None:
+    def set_values(self, settings: Sequence[SliderSetting], adjusted: bool) -> None:
         """The slider that made the change stays where the user has it."""
-        for i, (dial, slider) in enumerate(zip(dials, self.sliders, strict=True)):
+        for i, (setting, slider) in enumerate(zip(settings, self.sliders, strict=True)):
             if not (adjusted and i == self._moving):
                 slider.blockSignals(True)
-                slider.set_value(dial.value)
+                slider.set_value(setting.value)
                 slider.blockSignals(False)
         self._moving = -1
 
-    def _moved(self, index: int, dial: Dial) -> None:
+    def _moved(self, index: int, setting: SliderSetting) -> None:
         self._moving = index
-        self.turned.emit(dial, self.sliders[index].value())
+        self.moved.emit(setting, self.sliders[index].value())
 
     def _restyle(self) -> None:
         colours = theme.palette()

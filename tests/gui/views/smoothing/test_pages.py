@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from lmexplorer.core import formats
 from lmexplorer.gui.views.tabs import pages_of
 from lmexplorer.topics.named_model import Probability
-from tests.gui.driver import LEFT, colours_in
+from tests.gui.driver import colours_in
 from tests.helpers import TOY, corpus_of, random_text, trained
 
 
@@ -18,11 +18,6 @@ def drawn(app, name):
     page = app.go(name)
     app.wait(lambda: page.canvas.figure() or not page.canvas.message().endswith("…"))
     return page
-
-
-def click_cell(view, row, column):
-    grid = view.canvas().grid
-    QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(grid.cells.index(row, column)).center())
 
 
 def test_sliders_move_the_picture_and_their_result_goes_on_the_shelf(app, corpus):
@@ -71,19 +66,3 @@ def test_every_page_draws_on_a_corpus_and_draws_or_explains_on_three_lines(app, 
             page = drawn(app, name)
             assert (page.canvas.figure() is None) == (name.partition("/")[2] in silent), name
             assert colours_in(page.canvas) > 10 and page.minimumSizeHint().width() < 700
-
-
-def test_ngrams_and_unknown_words_lead_to_their_lines(app):
-    app.use(corpus_of(TOY, min_count=2))
-    page = drawn(app, "corpus/ngrams")
-    app.type(page.bar.editors["find"].control, "<s> r*")
-    assert app.figure.title.startswith("1 bigram ")
-    click_cell(page.canvas, 0, 1)
-    app.settle()
-    assert app.window.concordance.canvas.figure().title.startswith("“<s> red” occurs 2 times")
-    app.window.concordance.close()
-    page = drawn(app, "corpus/overview")
-    click_cell(page.unknown.canvas().views[0], 0, 0)
-    assert app.figure.title.startswith("“blue” occurs once") and app.page.name == "corpus/concordance"
-    app.type(app.page.bar.editors["find"].control, "fox")
-    assert app.figure.columns[2].values == ["runs", "sleeps"]
