@@ -65,7 +65,7 @@ class WhyPanel(QWidget):
             "p { margin: 0; } .name { margin-top: 10px; font-weight: 600; }"
             "p.side { margin-left: 24px; text-indent: -14px; margin-top: 2px; }"
             "table.side { margin: 2px 0 2px 10px; } .added { margin-left: 24px; }"
-            ".fraction { margin: 0 2px; }"
+            ".fraction { margin: 0 2px; border-collapse: collapse; } .over, .under { white-space: nowrap; }"
             f".over {{ border-bottom: 1px solid {colours.ink}; padding-bottom: 1px; }}"
             f".remark {{ color: {colours.muted}; margin: 2px 0 0 10px; }}"
             f".note {{ color: {colours.highlight}; margin-top: 4px; }} a {{ color: {colours.accent}; }}"

@@ -151,7 +151,7 @@ def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarr
         text = _text(arc)
         width, height = max(sheet.width(text, _LABEL) + 0.4 * em, 1.2 * em), 1.05 * em
         # On a loop, a label would hide most of the line.
-        lifts = [0, -0.8, 0.8, -1.3, 1.3, -2.4, 2.4]
+        lifts = [0, -0.8, 0.8, -1.3, 1.3, 2.0, -2.4, 2.4]
         if arc.source == arc.target:
             lifts = [0.8 if places[0][1] > centres[arc.source, 1] else -0.8, 0]
         choices = chain(

@@ -27,7 +27,7 @@ from lmexplorer.topics.named_model import NamedModel, caption
 _LONGEST_SENTENCE, _LONGEST_DRAWN, _LONGEST_WITH_RIVALS = 200, 41, 13  # tokens
 _MOST_FACTORS = 14  # that the subtitle writes out
 _LONGEST_NAME = 56  # letters of the sentence in the title
-_ARCS_A_LINE = 6
+_ARCS_A_LINE = 5
 
 
 @dataclass(frozen=True)

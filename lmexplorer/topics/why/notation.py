@@ -187,13 +187,16 @@ class Html(Notation):
 
     def fraction(self, top: str, bottom: str) -> str:
         top, bottom = (self.row(part) if _CELL in part else part for part in (top, bottom))
-        cell = '<td align="center" style="white-space: nowrap"'
-        rows = f'<tr>{cell} class="over">{top}</td></tr><tr>{cell}>{bottom}</td></tr>'
+        cell = '<td align="center" class='
+        rows = f'<tr>{cell}"over">{top}</td></tr><tr>{cell}"under">{bottom}</td></tr>'
         return f'</td>{_CELL}<table class="fraction" cellspacing="0">{rows}</table></td>{_CELL}'
 
     def side(self, side: str) -> str:
         """One right-hand side. What is added to a fraction goes under it, since cells wrap badly."""
-        side = re.sub(" ([+−×]) ", r" \1&nbsp;", side)
+        # A line breaks before a term of a sum, and not inside a product.
+        side = (
+            re.sub(" ([+−]) ", r" \1&nbsp;", side).replace(" × ", "&nbsp;×&nbsp;").replace(" / ", " /&nbsp;")
+        )
         if _CELL not in side:
             return f'<p class="side">{side}</p>'
         first, *added = side.split(f"</td>{_CELL} +") if side.count("<table") == 1 else [side]
@@ -229,13 +232,13 @@ class Written:
         return "\n\n".join([*blocks, *self.working.notes])
 
     def latex(self) -> str:
-        """Needs the amsmath package."""
+        """Needs the amsmath package. Each step is a block of its own, so that a page can break between."""
         notation = Latex()
         equations = (
             notation.name(step.name) + " \\\\\n".join(f" &{side}" for side in notation.sides(step))
             for step in self.working.steps
         )
-        return "\\begin{align*}\n" + " \\\\[1ex]\n".join(equations) + "\n\\end{align*}"
+        return "\n".join(f"\\begin{{align*}}\n{equation}\n\\end{{align*}}" for equation in equations)
 
     def html(self, linked: bool = True, line: float = _LINE) -> str:
         """From the answer back to the counts, since that is the order in which one asks."""
