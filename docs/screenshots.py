@@ -40,7 +40,7 @@ def main(pool: Pool) -> None:
     plot = window.tabs.page.canvas.figure()
     assert isinstance(plot, Plot)
     window.services.follow(plot.series[0].keys[0])
-    window.go_typing()
+    window.focus_typing()
     QTest.keyClicks(window.typing.editor, "We must work together to ")
     shoot(window, "next-word/distribution")
 

@@ -10,7 +10,7 @@ from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
 _POLL_MS = 8
 
 
-class Jobs(QObject):
+class JobPoller(QObject):
     """Polls a pool from the event loop for as long as it has work."""
 
     def __init__(self, pool: Pool, parent: QObject | None = None) -> None:

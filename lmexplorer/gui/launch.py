@@ -60,7 +60,7 @@ def _show(pool: Pool, path: str | None) -> int:
     qInstallMessageHandler(None)
     window = open_window(session)
     for message in early_failures:
-        window.complain(message)
+        window.show_problem(message)
     return application.exec()
 
 

@@ -1,29 +1,50 @@
 """The menus and their shortcuts."""
 
-from __future__ import annotations
-
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QMenu
+from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu
 
 from lmexplorer.core.files import bundled
 from lmexplorer.gui import theme
+from lmexplorer.gui.export.button import ExportButton
 from lmexplorer.gui.lessons import KEYS
 from lmexplorer.gui.preferences import preferences, recent_files
-from lmexplorer.gui.views.tabs import TABS
+from lmexplorer.gui.projects import ProjectActions
+from lmexplorer.gui.sidebar.corpus import CorpusPanel
+from lmexplorer.gui.sidebar.shelf import ShelfPanel
+from lmexplorer.gui.views.tabs import TABS, Tabs
 from lmexplorer.gui.widgets.parts import tell
-from lmexplorer.project.lessons.script import lessons
+from lmexplorer.project.lessons.lesson import lessons
+from lmexplorer.project.lessons.player import LessonPlayer
 from lmexplorer.project.saving import SUFFIX
+from lmexplorer.project.session import Session
 from lmexplorer.text.loading import Source
 
-if TYPE_CHECKING:
-    from lmexplorer.gui.window import Window
-
 _Key = QKeySequence.StandardKey
+
+
+@dataclass(frozen=True)
+class MenuTargets:
+    """The parts and actions of the window that its menus reach."""
+
+    session: Session
+    projects: ProjectActions
+    corpus: CorpusPanel
+    shelf: ShelfPanel
+    export: ExportButton
+    tabs: Tabs
+    lesson_player: LessonPlayer
+    docks: dict[str, QDockWidget]
+    """By the key that shows or hides each."""
+    focus_context: Callable[[], None]
+    focus_figure: Callable[[], None]
+    focus_typing: Callable[[], None]
+    reset_layout: Callable[[], None]
+    apply_theme: Callable[[], None]
 
 
 def _add(menu: QMenu, text: str, act: Callable[[], object], keys: str | _Key = "") -> QAction:
@@ -33,16 +54,18 @@ def _add(menu: QMenu, text: str, act: Callable[[], object], keys: str | _Key = "
     return action
 
 
-def add_menus(window: Window) -> None:
+def add_menus(window: QMainWindow, targets: MenuTargets) -> None:
     bar = window.menuBar()
-    _file(bar.addMenu("&File"), window)
-    _models(bar.addMenu("&Models"), window)
-    _view(bar.addMenu("&View"), window)
-    _lessons(bar.addMenu("&Lessons"), window)
-    helping = bar.addMenu("&Help")
-    _add(helping, "&Keyboard shortcuts", lambda: tell(window, _resource("shortcuts.txt")), _Key.HelpContents)
+    _fill_file_menu(bar.addMenu("&File"), window, targets)
+    _fill_models_menu(bar.addMenu("&Models"), targets)
+    _fill_view_menu(bar.addMenu("&View"), targets)
+    _fill_lessons_menu(bar.addMenu("&Lessons"), targets)
+    help_menu = bar.addMenu("&Help")
     _add(
-        helping,
+        help_menu, "&Keyboard shortcuts", lambda: tell(window, _resource("shortcuts.txt")), _Key.HelpContents
+    )
+    _add(
+        help_menu,
         "&About lmexplorer",
         lambda: tell(window, f"lmexplorer {version('lmexplorer')}\n\n{_resource('about.txt')}"),
     )
@@ -52,10 +75,10 @@ def _resource(name: str) -> str:
     return (bundled("resources") / name).read_text("utf-8").strip()
 
 
-def _file(menu: QMenu, window: Window) -> None:
-    projects = window.projects
-    _add(menu, "&Open a corpus…", window.corpus.choose, _Key.Open)
-    _add(menu, "Paste a &text…", lambda: window.corpus.choose(Source(pasted="")), "Ctrl+Shift+V")
+def _fill_file_menu(menu: QMenu, window: QMainWindow, targets: MenuTargets) -> None:
+    projects = targets.projects
+    _add(menu, "&Open a corpus…", targets.corpus.choose, _Key.Open)
+    _add(menu, "Paste a &text…", lambda: targets.corpus.choose(Source(pasted="")), "Ctrl+Shift+V")
     _add(
         menu,
         "Open a &project…",
@@ -76,29 +99,29 @@ def _file(menu: QMenu, window: Window) -> None:
     _add(menu, "Save the project &as…", projects.save_as, "Ctrl+Shift+S")
     menu.addSeparator()
     # On Linux a text box keeps Ctrl+E for itself.
-    _add(menu, "&Export the figure…", window.export.export_main, "Ctrl+Shift+E")
-    _add(menu, "A&dd the figure to the report", window.export.collect_main, "Ctrl+R")
-    _add(menu, "&Report…", window.export.show_report, "Ctrl+Shift+R")
+    _add(menu, "&Export the figure…", targets.export.export_main, "Ctrl+Shift+E")
+    _add(menu, "A&dd the figure to the report", targets.export.collect_main, "Ctrl+R")
+    _add(menu, "&Report…", targets.export.show_report, "Ctrl+Shift+R")
     menu.addSeparator()
     _add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
 
-def _models(menu: QMenu, window: Window) -> None:
-    session = window.session
-    _add(menu, "&Add a model…", window.shelf.add_model, "Ctrl+M")
-    _add(menu, "&Import a saved model or an ARPA file…", window.shelf.import_model)
+def _fill_models_menu(menu: QMenu, targets: MenuTargets) -> None:
+    session = targets.session
+    _add(menu, "&Add a model…", targets.shelf.add_model, "Ctrl+M")
+    _add(menu, "&Import a saved model or an ARPA file…", targets.shelf.import_model)
     _add(menu, "&Retrain those that are out of date", lambda: session.shelf.retrain_stale(), "F5")
     undo = _add(menu, "&Undo remove", lambda: session.shelf.undo_remove())
     menu.aboutToShow.connect(lambda: undo.setEnabled(bool(session.project.removed)))
 
 
-def _lessons(menu: QMenu, window: Window) -> None:
-    course = window.course
+def _fill_lessons_menu(menu: QMenu, targets: MenuTargets) -> None:
+    player = targets.lesson_player
     within = [
-        _add(menu, "&Next step", partial(course.turn, 1), KEYS["next"]),
-        _add(menu, "&Previous step", partial(course.turn, -1), KEYS["back"]),
-        _add(menu, "&Start this step afresh", course.restart, KEYS["restart"]),
-        _add(menu, "&Leave the lesson", window.session.show_own_project, KEYS["leave"]),
+        _add(menu, "&Next step", partial(player.move_by, 1), KEYS["next"]),
+        _add(menu, "&Previous step", partial(player.move_by, -1), KEYS["back"]),
+        _add(menu, "&Start this step afresh", player.restart, KEYS["restart"]),
+        _add(menu, "&Leave the lesson", targets.session.show_own_project, KEYS["leave"]),
     ]
     rule = menu.insertSeparator(within[0])
 
@@ -106,37 +129,39 @@ def _lessons(menu: QMenu, window: Window) -> None:
         """When they are first wanted, so that starting the window does not read them."""
         menu.aboutToShow.disconnect(list_lessons)
         for number, lesson in enumerate(lessons().values(), 1):
-            text = f"{'&' * (number < 10)}{number}. {lesson.title}"
-            menu.insertAction(rule, _add(menu, text, partial(course.begin, lesson)))
+            text = f"{number}. {lesson.title}"
+            if number < 10:
+                text = f"&{text}"  # its digit is its key
+            menu.insertAction(rule, _add(menu, text, partial(player.begin, lesson)))
 
     def enable() -> None:
         for action in within:
-            action.setEnabled(course.lesson is not None)
+            action.setEnabled(player.lesson is not None)
 
     menu.aboutToShow.connect(list_lessons)
-    course.moved.connect(enable)
+    player.moved.connect(enable)
     enable()
 
 
-def _view(menu: QMenu, window: Window) -> None:
+def _fill_view_menu(menu: QMenu, targets: MenuTargets) -> None:
     for number, (tab, title) in enumerate(TABS.items(), 1):
-        _add(menu, title, partial(window.tabs.go, tab), f"Ctrl+{number}")
-    _add(menu, "Next page", partial(window.tabs.turn, 1), "Ctrl+PgDown")
-    _add(menu, "Previous page", partial(window.tabs.turn, -1), "Ctrl+PgUp")
+        _add(menu, title, partial(targets.tabs.go, tab), f"Ctrl+{number}")
+    _add(menu, "Next page", partial(targets.tabs.turn, 1), "Ctrl+PgDown")
+    _add(menu, "Previous page", partial(targets.tabs.turn, -1), "Ctrl+PgUp")
     menu.addSeparator()
-    _add(menu, "Go to the &context", window.context.setFocus, "Ctrl+L")
-    _add(menu, "Go to the &figure", window.go_figure, "Ctrl+G")
-    _add(menu, "Go to the &typing pane", window.go_typing, "Ctrl+T")
+    _add(menu, "Go to the &context", targets.focus_context, "Ctrl+L")
+    _add(menu, "Go to the &figure", targets.focus_figure, "Ctrl+G")
+    _add(menu, "Go to the &typing pane", targets.focus_typing, "Ctrl+T")
     menu.addSeparator()
-    for dock, keys in ((window.sidebar, "F9"), (window.why_dock, "F10"), (window.typing_dock, "F12")):
+    for keys, dock in targets.docks.items():
         dock.toggleViewAction().setShortcut(QKeySequence(keys))
         menu.addAction(dock.toggleViewAction())
-    _add(menu, "&Reset the layout", window.reset_layout)
+    _add(menu, "&Reset the layout", targets.reset_layout)
     menu.addSeparator()
 
     def prefer(name: str, value: str) -> None:
         preferences().setValue(name, value)
-        window.apply_theme()
+        targets.apply_theme()
 
     themes, group = menu.addMenu("T&heme"), QActionGroup(menu)
     for name, title in (("system", "Follow the &system"), ("light", "&Light"), ("dark", "&Dark")):
@@ -144,7 +169,10 @@ def _view(menu: QMenu, window: Window) -> None:
         action.setCheckable(True)
         action.setChecked(theme.mode() == name)
     large = _add(
-        menu, "&Large type, for a projector", lambda: prefer("large", "yes" * large.isChecked()), "F11"
+        menu,
+        "&Large type, for a projector",
+        lambda: prefer("large", "yes" if large.isChecked() else ""),
+        "F11",
     )
     large.setCheckable(True)
     large.setChecked(theme.is_large())

@@ -16,7 +16,7 @@ from lmexplorer.project.session import Session
 _AUTOSAVE_MS = 4000
 
 
-class Projects(QObject):
+class ProjectActions(QObject):
     """Asks the user whatever the session needs to know in order to open, save and close."""
 
     def __init__(self, window: QWidget, session: Session) -> None:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from lmexplorer.gui.jobs import Jobs
+from lmexplorer.gui.jobs import JobPoller
 from lmexplorer.project.session import Session
 from lmexplorer.text.typed import join, space_between
 from lmexplorer.topics.named_model import NextToken, Occurrences, Probability
@@ -25,7 +25,7 @@ class Services(QObject):
     def __init__(self, session: Session, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.session = session
-        self.jobs = Jobs(session.pool, self)
+        self.jobs = JobPoller(session.pool, self)
 
     def follow(self, key: object) -> None:
         """Do what a click on a figure's key means everywhere."""

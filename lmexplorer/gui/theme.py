@@ -10,13 +10,12 @@ from PySide6.QtWidgets import QApplication
 from lmexplorer.core.files import bundled
 from lmexplorer.figures.palette import DARK, LIGHT, Palette, ink_on, mix
 
-MODES = ("system", "light", "dark")
 TIGHT, GAP, MARGIN = 4, 8, 12
 """Pixels within a group of controls, between controls, and around a panel."""
 _PROJECTOR_SCALE = 1.4
 
 
-class _State(QObject):
+class _Theme(QObject):
     changed = Signal()
     mode = "system"
     large = False
@@ -25,29 +24,29 @@ class _State(QObject):
     """The system's own, kept from the first `apply`."""
 
 
-_state = _State()
+_theme = _Theme()
 
 
-def notifier() -> _State:
+def notifier() -> _Theme:
     """Its `changed` fires after the colours or the type have changed."""
-    return _state
+    return _theme
 
 
 def palette() -> Palette:
     """The colours of figures and models."""
-    return _state.palette
+    return _theme.palette
 
 
 def colour(style: int) -> QColor:
-    return QColor(_state.palette.colour(style))
+    return QColor(_theme.palette.colour(style))
 
 
 def mode() -> str:
-    return _state.mode
+    return _theme.mode
 
 
 def is_large() -> bool:
-    return _state.large
+    return _theme.large
 
 
 def icon() -> QIcon:
@@ -56,33 +55,33 @@ def icon() -> QIcon:
 
 def apply(mode: str | None = None, large: bool | None = None) -> None:
     """Style the application. What is not given stays as it was."""
-    _state.mode = mode or _state.mode
-    _state.large = _state.large if large is None else large
+    _theme.mode = mode or _theme.mode
+    _theme.large = _theme.large if large is None else large
     hints = QApplication.styleHints()
-    if _state.font is None:
-        _state.font = QApplication.font()
+    if _theme.font is None:
+        _theme.font = QApplication.font()
         QApplication.setStyle("Fusion")
         hints.colorSchemeChanged.connect(_follow_system)
     # This reaches what the system draws, such as title bars.
     schemes = {"light": Qt.ColorScheme.Light, "dark": Qt.ColorScheme.Dark}
-    hints.setColorScheme(schemes.get(_state.mode, Qt.ColorScheme.Unknown))
+    hints.setColorScheme(schemes.get(_theme.mode, Qt.ColorScheme.Unknown))
     _restyle()
 
 
 def _wanted() -> Palette:
     system_is_dark = QApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
-    return DARK if _state.mode == "dark" or (_state.mode == "system" and system_is_dark) else LIGHT
+    return DARK if _theme.mode == "dark" or (_theme.mode == "system" and system_is_dark) else LIGHT
 
 
 def _follow_system() -> None:
-    if _wanted() is not _state.palette:
+    if _wanted() is not _theme.palette:
         _restyle()
 
 
 def _restyle() -> None:
     app = QApplication.instance()
-    assert isinstance(app, QApplication) and _state.font is not None
-    base = _state.palette = _wanted()
+    assert isinstance(app, QApplication) and _theme.font is not None
+    base = _theme.palette = _wanted()
     colours = asdict(base) | {
         "window": base.tint(base.muted, 0.07),
         "stripe": base.tint(base.muted, 0.04),
@@ -93,8 +92,8 @@ def _restyle() -> None:
         "on_accent": ink_on(base.accent),
         "deep_accent": mix(base.accent, base.ink, 0.2),
     }
-    font = QFont(_state.font)
-    font.setPointSizeF(max(font.pointSizeF(), 10) * (_PROJECTOR_SCALE if _state.large else 1))
+    font = QFont(_theme.font)
+    font.setPointSizeF(max(font.pointSizeF(), 10) * (_PROJECTOR_SCALE if _theme.large else 1))
     folder = bundled("resources") / "theme"
     sheet = Template((folder / "theme.qss").read_text(encoding="utf-8"))
     app.setStyleSheet("")  # widgets under a style sheet would keep their old font and palette
@@ -104,7 +103,7 @@ def _restyle() -> None:
     app.setStyleSheet(
         sheet.substitute(colours, folder=folder.as_posix(), title_size=1.15 * font.pointSizeF())
     )
-    _state.changed.emit()
+    _theme.changed.emit()
 
 
 def _qt_palette(colours: dict[str, str]) -> QPalette:

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QDockWidget, QLineEdit, QMainWindow, QMessageBox, 
 
 from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.concordance import ConcordanceWindow
-from lmexplorer.gui.exports import ExportButton
+from lmexplorer.gui.export.button import ExportButton
 from lmexplorer.gui.lessons import LessonPanel
-from lmexplorer.gui.menus import add_menus
+from lmexplorer.gui.menus import MenuTargets, add_menus
 from lmexplorer.gui.preferences import preferences
-from lmexplorer.gui.projects import Projects
+from lmexplorer.gui.projects import ProjectActions
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.sidebar.corpus import CorpusPanel
 from lmexplorer.gui.sidebar.shelf import ShelfPanel
@@ -23,15 +23,15 @@ from lmexplorer.gui.views.tabs import Tabs
 from lmexplorer.gui.why import WhyPanel
 from lmexplorer.gui.widgets.focus import step_focus
 from lmexplorer.gui.widgets.parts import ask, column, label, named, row, set_role, tell
-from lmexplorer.project.lessons.course import Course
+from lmexplorer.project.lessons.player import LessonPlayer
 from lmexplorer.project.session import Session
 from lmexplorer.text.loading import Source
 from lmexplorer.topics.named_model import Probability
 
 _SIZE = (1366, 740)
 _STATUS_MS = 12_000
-_THREE_COLUMNS = 150  # letters
-_ROOM_TO_TYPE = 34  # lines
+_LETTERS_FOR_THREE_COLUMNS = 150
+_LINES_FOR_TYPING_PANE = 34
 _Area = Qt.DockWidgetArea
 
 
@@ -46,10 +46,10 @@ class Window(QMainWindow):
         self._crash: QMessageBox | None = None
 
         self.corpus, self.shelf = CorpusPanel(services), ShelfPanel(services)
-        self.course = Course(session)
-        self.lesson = LessonPanel(self.course)
-        self._before_lesson: QByteArray | None = None
-        self._gave_way, self._large = False, theme.is_large()
+        self.lesson_player = LessonPlayer(session)
+        self.lesson = LessonPanel(self.lesson_player)
+        self._layout_before_lesson: QByteArray | None = None
+        self._sidebar_hidden_for_why, self._large = False, theme.is_large()
         side = QWidget()
         side.setLayout(panels := column(self.lesson, self.corpus, self.shelf, margin=10, spacing=14))
         panels.setStretchFactor(self.shelf, 1)
@@ -67,21 +67,21 @@ class Window(QMainWindow):
         self.typing = TypingPane(services)
         self.typing_dock = self._dock("Typing pane", _Area.BottomDockWidgetArea, self.typing, titled=False)
         self.concordance = ConcordanceWindow(self, services)
-        self.projects = Projects(self, session)
+        self.projects = ProjectActions(self, session)
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
-        add_menus(self)
+        add_menus(self, self._menu_targets())
         self.reset_layout()
         self._restore_layout()
 
         self.context.textChanged.connect(session.set_context)
         session.context_changed.connect(self._show_context)
         self.tabs.turned.connect(self._fade_context)
-        session.failed.connect(self.complain)
+        session.failed.connect(self.show_problem)
         session.pool.crashed.connect(self._report_crash)
-        theme.notifier().changed.connect(self._retype)
-        self.course.moved.connect(self._make_room)
-        self.why_dock.visibilityChanged.connect(self._give_way)
+        theme.notifier().changed.connect(self._arrange_for_type_size)
+        self.lesson_player.moved.connect(self._arrange_for_lesson)
+        self.why_dock.visibilityChanged.connect(self._arrange_for_why)
         session.corpus_changed.connect(self.why_dock.hide)
         self.tabs.turned.connect(self.why_dock.hide)
         self.tabs.turned.connect(self.why.clear)
@@ -108,16 +108,16 @@ class Window(QMainWindow):
         self._fit_sidebar()
         self.resizeDocks([self.typing_dock], [self.typing.sizeHint().height()], Qt.Orientation.Vertical)
 
-    def go_figure(self) -> None:
+    def focus_figure(self) -> None:
         parts = self.tabs.page.canvas.findChildren(QWidget)
         if takers := [w for w in parts if w.isVisible() and w.focusPolicy() & Qt.FocusPolicy.TabFocus]:
             takers[0].setFocus()
 
-    def go_typing(self) -> None:
+    def focus_typing(self) -> None:
         self.typing_dock.show()
         self.typing.setFocus()
 
-    def complain(self, message: str) -> None:
+    def show_problem(self, message: str) -> None:
         tell(self, message)
 
     def report_exception(
@@ -133,6 +133,23 @@ class Window(QMainWindow):
             text = f"Something went wrong, but your work is still here.\n\n{message}"
             self._crash = ask(self, text, {"Carry on": None}, details)
             self._crash.finished.connect(lambda: setattr(self, "_crash", None))
+
+    def _menu_targets(self) -> MenuTargets:
+        return MenuTargets(
+            session=self.session,
+            projects=self.projects,
+            corpus=self.corpus,
+            shelf=self.shelf,
+            export=self.export,
+            tabs=self.tabs,
+            lesson_player=self.lesson_player,
+            docks={"F9": self.sidebar, "F10": self.why_dock, "F12": self.typing_dock},
+            focus_context=self.context.setFocus,
+            focus_figure=self.focus_figure,
+            focus_typing=self.focus_typing,
+            reset_layout=self.reset_layout,
+            apply_theme=self.apply_theme,
+        )
 
     def _dock(
         self, title: str, area: Qt.DockWidgetArea, content: QWidget, titled: bool = True
@@ -159,52 +176,57 @@ class Window(QMainWindow):
     def _fade_context(self) -> None:
         set_role(self.context, "" if self.tabs.page.uses_context else "idle")
 
-    def _make_room(self) -> None:
+    def _arrange_for_lesson(self) -> None:
         """A lesson takes the room of the corpus summary and the typing pane, and then gives it back."""
-        teaching = self.course.lesson is not None
-        if teaching and self._before_lesson is None:
-            self._before_lesson = self.saveState()
+        teaching = self.lesson_player.lesson is not None
+        if teaching and self._layout_before_lesson is None:
+            self._layout_before_lesson = self.saveState()
             self.typing_dock.hide()
             self.sidebar.show()
             self._fit_sidebar()
             self.statusBar().addWidget(self.lesson.reminder, 1)
             self.statusBar().clearMessage()
             self.lesson.reminder.show()
-        elif not teaching and self._before_lesson is not None:
-            self.restoreState(self._before_lesson)
-            self._before_lesson = None
+        elif not teaching and self._layout_before_lesson is not None:
+            self.restoreState(self._layout_before_lesson)
+            self._layout_before_lesson = None
             self.statusBar().removeWidget(self.lesson.reminder)
         self.corpus.setVisible(not teaching)
         self.why_dock.hide()
 
-    def _retype(self) -> None:
+    def _arrange_for_type_size(self) -> None:
         if self._large == theme.is_large():
             return
         self._large = theme.is_large()
-        self._give_way()
+        self._arrange_for_why()
         self._fit_sidebar()
-        if not self.course.lesson:
-            short = self._large and self.height() < _ROOM_TO_TYPE * self.fontMetrics().height()
+        if not self.lesson_player.lesson:
+            short = self._large and self.height() < _LINES_FOR_TYPING_PANE * self.fontMetrics().height()
             self.typing_dock.setVisible(not short)
-            self.services.status.emit("Ctrl+T brings back the typing pane." * short)
+            self.services.status.emit("Ctrl+T brings back the typing pane." if short else "")
 
-    def _give_way(self) -> None:
+    def _arrange_for_why(self) -> None:
         """Where three columns would squeeze the page, "Why?" takes the sidebar's room until it is closed."""
-        narrow = self.width() < _THREE_COLUMNS * self.fontMetrics().averageCharWidth()
+        narrow = self.width() < _LETTERS_FOR_THREE_COLUMNS * self.fontMetrics().averageCharWidth()
         crowded = narrow and not (
-            self.why_dock.isHidden() or self.why_dock.isFloating() or self.course.lesson
+            self.why_dock.isHidden() or self.why_dock.isFloating() or self.lesson_player.lesson
         )
         if crowded and not self.sidebar.isHidden():
-            self._gave_way = True
+            self._sidebar_hidden_for_why = True
             self.sidebar.hide()
             self.services.status.emit("Close “Why?” (F10) to see the corpus and models again.")
-        elif self._gave_way and not crowded:
-            self._gave_way = False
+        elif self._sidebar_hidden_for_why and not crowded:
+            self._sidebar_hidden_for_why = False
             self.sidebar.show()
             self.statusBar().clearMessage()
 
     def _fit_sidebar(self) -> None:
-        letters = 34 if theme.is_large() else 42 if self.course.lesson else 38
+        if theme.is_large():
+            letters = 34
+        elif self.lesson_player.lesson:
+            letters = 42
+        else:
+            letters = 38
         width = self.fontMetrics().averageCharWidth() * letters
         self.resizeDocks([self.sidebar], [width], Qt.Orientation.Horizontal)
 
@@ -236,5 +258,5 @@ class Window(QMainWindow):
             return
         self.why_dock.hide()
         preferences().setValue("geometry", self.saveGeometry())
-        preferences().setValue("layout", self._before_lesson or self.saveState())
+        preferences().setValue("layout", self._layout_before_lesson or self.saveState())
         self.concordance.close()

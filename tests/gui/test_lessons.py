@@ -10,7 +10,7 @@ from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.views.tabs import pages_of
 from lmexplorer.project import saving
-from lmexplorer.project.lessons.script import Step, lessons
+from lmexplorer.project.lessons.lesson import LessonStep, lessons
 from lmexplorer.text.loading import Source, load_corpus
 from tests.gui.driver import colours_in
 
@@ -39,39 +39,39 @@ def usual_look():
 
 
 def test_every_step_draws_its_page_and_keeps_its_claims(app):
-    course = app.window.course
+    player = app.window.lesson_player
     assert len(lessons()) >= 11
     for lesson in lessons().values():
-        course.begin(lesson)
+        player.begin(lesson)
         for place, step in enumerate(lesson.steps):
             where, text = (lesson.title, step.title), prose(app)
-            assert course.place == place
+            assert player.step_index == place
             assert step.page in [each.name for each in pages_of(step.page.partition("/")[0])], where
             assert app.page.name == step.page and app.figure and colours_in(app.page) > 20, where
             assert app.page.options == app.page.options_type.parse(step.state.get("options", {})), where
             assert set(step.ticked or ()) <= set(lesson.models), where
             assert all(entry.status == "ready" for entry in app.session.project.entries), where
-            assert set(course.values) == set(step.numbers), where
-            assert step.broken(course.values) == [], (where, course.values)
+            assert set(player.values) == set(step.numbers), where
+            assert step.false_claims(player.values) == [], (where, player.values)
             quoted = re.findall(r"{(\w+)}", step.text)
-            assert quoted and all(course.written()[name] in text for name in quoted), where
+            assert quoted and all(player.number_texts()[name] in text for name in quoted), where
             app.press("Next")
 
 
 def test_a_claim_fails_when_any_link_of_it_does():
     claims = ["a < b < 3", "a = 1", "b ~ 2.1", "c > a"]
-    step = Step("", "", "", "", "", numbers={"a": [], "b": [], "c": []}, claims=claims)
-    assert step.broken({"a": 1, "b": 2, "c": 5}) == []
-    assert step.broken({"a": 1, "b": 4}) == ["a < b < 3", "b ~ 2.1"]
-    assert step.broken({"a": 1.01, "b": 2, "c": 1}) == ["a = 1", "c > a"]
+    step = LessonStep("", "", "", "", "", numbers={"a": [], "b": [], "c": []}, claims=claims)
+    assert step.false_claims({"a": 1, "b": 2, "c": 5}) == []
+    assert step.false_claims({"a": 1, "b": 4}) == ["a < b < 3", "b ~ 2.1"]
+    assert step.false_claims({"a": 1.01, "b": 2, "c": 1}) == ["a = 1", "c > a"]
 
 
 def test_numbers_follow_the_students_edits(app):
     app.choose("Lessons", "6.")
-    course, shelf = app.window.course, app.session.shelf
+    player, shelf = app.window.lesson_player, app.session.shelf
     # 3/4 of each of two counts after "reading" is shared out, and "francisco" is 8 of 105 tokens.
     assert "0.0570 against 0.0356" in prose(app)
-    assert course.values["p_francisco"] == pytest.approx(0.75 * 8 / 105, rel=0.01)
+    assert player.values["p_francisco"] == pytest.approx(0.75 * 8 / 105, rel=0.01)
     entry = app.session.project.entries[0]
     shelf.edit(entry, "kneser-ney", entry.settings)
     assert "0.0104 against 0.0526" in prose(app) and "no longer true" in prose(app)
@@ -106,7 +106,7 @@ def test_the_users_work_is_set_aside_saved_and_brought_back(app, tmp_path):
     app.choose("Lessons", "2.")
     app.session.open(own.path)
     app.settle()
-    assert window.course.lesson is None and not window.lesson.isVisible()
+    assert window.lesson_player.lesson is None and not window.lesson.isVisible()
     assert app.session.corpus.name == "Pasted text" and len(app.session.project.entries) == 1
 
 
@@ -126,7 +126,7 @@ def test_the_kneser_ney_lesson_on_a_projector_by_keyboard_alone(app, usual_look)
     assert "I live in San" in app.figure.title
 
     keys(app, "F8", "Ctrl+R", "F8", "Ctrl+R", "F8")
-    assert window.course.place == 4 and window.width() <= 1366
+    assert window.lesson_player.step_index == 4 and window.width() <= 1366
     keys(app, "Ctrl+W")
     assert not app.session.in_lesson
     figure, table = app.session.project.report

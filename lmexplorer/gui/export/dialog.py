@@ -14,7 +14,7 @@ from lmexplorer.figures.page import PRESETS, Page
 from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.files import choose_target
-from lmexplorer.gui.export.preview import Preview
+from lmexplorer.gui.export.preview import ExportPreview
 from lmexplorer.gui.export.saving import save_from_dialog
 from lmexplorer.gui.preferences import preferences
 from lmexplorer.gui.services import Services
@@ -56,7 +56,7 @@ class ExportDialog(QDialog):
         self.format.setCurrentIndex(max(self.format.findData(last), 0))
         for name in PRESETS:
             self.preset.addItem(name.capitalize(), name)
-        self.form, self.preview, self.status = SettingsForm(self._page), Preview(), label(wrap=True)
+        self.form, self.preview, self.status = SettingsForm(self._page), ExportPreview(), label(wrap=True)
         self.form.editors["title"].control.setPlaceholderText(figure.title)
         rows = self.form.findChildren(QFormLayout)[0]
         rows.insertRow(0, "&Format", self.format)

@@ -31,7 +31,7 @@ class _Picture(QWidget):
             painter.drawImage(target, self.image.scaled(pixels, mode=smooth))
 
 
-class Preview(QStackedWidget):
+class ExportPreview(QStackedWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("Preview")

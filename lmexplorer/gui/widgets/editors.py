@@ -19,7 +19,7 @@ from lmexplorer.core.settings import AUTO, Field
 from lmexplorer.gui.widgets.parts import label, tip
 
 
-class Editor(QWidget):
+class SettingEditor(QWidget):
     """Edits one field. `control` is the widget that takes the focus."""
 
     changed = Signal()
@@ -47,7 +47,7 @@ class Editor(QWidget):
         raise NotImplementedError
 
 
-class Tick(Editor):
+class CheckBoxEditor(SettingEditor):
     def build(self) -> None:
         self.control = QCheckBox(self.field.label)
         self.control.toggled.connect(self.changed)
@@ -59,7 +59,7 @@ class Tick(Editor):
         self.control.setChecked(value)
 
 
-class Ticks(Editor):
+class CheckBoxesEditor(SettingEditor):
     def build(self) -> None:
         self.boxes = {choice: QCheckBox(choice) for choice in self.field.choices}
         self.control = next(iter(self.boxes.values()))
@@ -76,10 +76,12 @@ class Ticks(Editor):
             box.setChecked(choice in value)
 
 
-class Choice(Editor):
+class ChoiceEditor(SettingEditor):
     def build(self) -> None:
         self.control = QComboBox()
-        self.control.addItems([AUTO] * self.field.optional + list(self.field.choices))
+        if self.field.optional:
+            self.control.addItem(AUTO)
+        self.control.addItems(list(self.field.choices))
         self.control.currentIndexChanged.connect(self.changed)
 
     def value(self) -> str:
@@ -89,13 +91,15 @@ class Choice(Editor):
         self.control.setCurrentText(self.field.show(value))
 
 
-class WholeNumber(Editor):
+class IntegerEditor(SettingEditor):
     _LARGEST = 2**31 - 1
 
     def build(self) -> None:
         low, high = self.field.low or 0, min(self.field.high or self._LARGEST, self._LARGEST)
-        self.control = QSpinBox(minimum=int(low) - self.field.optional, maximum=int(high))
+        self.control = QSpinBox(minimum=int(low), maximum=int(high))
         if self.field.optional:
+            # One step below the range stands for “auto”.
+            self.control.setMinimum(int(low) - 1)
             self.control.setSpecialValueText(AUTO)
         self.control.valueChanged.connect(self.changed)
 
@@ -107,7 +111,7 @@ class WholeNumber(Editor):
         self.control.setValue(self.control.minimum() if value is None else value)
 
 
-class Line(Editor):
+class LineEditor(SettingEditor):
     def build(self) -> None:
         self.control = QLineEdit(placeholderText=AUTO if self.field.optional else "", maxLength=1_000_000)
         self.control.textChanged.connect(self.changed)
@@ -119,7 +123,7 @@ class Line(Editor):
         self.control.setText("" if value is None else self.field.show(value))
 
 
-class Lines(Editor):
+class MultilineEditor(SettingEditor):
     def build(self) -> None:
         self.control = QPlainTextEdit(tabChangesFocus=True)
         self.control.setFixedHeight(self.control.fontMetrics().lineSpacing() * 4 + 12)
@@ -132,7 +136,7 @@ class Lines(Editor):
         self.control.setPlainText(value)
 
 
-class Slider(Editor):
+class Slider(SettingEditor):
     """For a number with both bounds, where dragging it should move a picture."""
 
     _STEPS = 200
@@ -141,8 +145,11 @@ class Slider(Editor):
         field = self.field
         assert field.low is not None and field.high is not None
         self._scale = math.log if field.log else float
-        # A logarithmic slider cannot reach zero, so it stops six powers of ten below its top.
-        self._low = self._scale(field.low or field.high * 1e-6 if field.log else field.low)
+        low = field.low
+        if field.log and low == 0:
+            # A logarithmic slider cannot reach zero, so it stops six powers of ten below its top.
+            low = field.high * 1e-6
+        self._low = self._scale(low)
         self._span = self._scale(field.high) - self._low
         self._value: Any = field.default
         steps = int(self._span) if field.type is int and not field.log else self._STEPS
@@ -180,13 +187,13 @@ class Slider(Editor):
         self._show(value)
 
 
-def editor_for(field: Field, sliders: bool = False) -> Editor:
+def editor_for(field: Field, sliders: bool = False) -> SettingEditor:
     if field.choices:
-        return Ticks(field) if field.many else Choice(field)
+        return CheckBoxesEditor(field) if field.many else ChoiceEditor(field)
     if field.type is bool:
-        return Tick(field)
+        return CheckBoxEditor(field)
     if field.type is int and not field.many:
-        return WholeNumber(field)
+        return IntegerEditor(field)
     if sliders and field.numeric and field.low is not None and field.high is not None:
         return Slider(field)
-    return Lines(field) if field.multiline else Line(field)
+    return MultilineEditor(field) if field.multiline else LineEditor(field)

@@ -9,11 +9,11 @@ from PySide6.QtWidgets import QFormLayout, QMenu, QPushButton, QToolButton, QWid
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings
-from lmexplorer.gui.widgets.editors import Editor, Line, Tick, editor_for
+from lmexplorer.gui.widgets.editors import CheckBoxEditor, LineEditor, SettingEditor, editor_for
 from lmexplorer.gui.widgets.parts import column, label, row, tip
 
 
-def _is_default(editor: Editor) -> bool:
+def _is_default(editor: SettingEditor) -> bool:
     try:
         return bool(editor.field.parse(editor.value()) == editor.field.default)
     except UserError:
@@ -28,7 +28,7 @@ class _Rows(QWidget):
         self.form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
 
 
-class _Editors(QWidget):
+class _SettingsWidget(QWidget):
     """The editors of some settings. `changed` fires for the user's edits, not for `set_settings`."""
 
     changed = Signal()
@@ -74,15 +74,15 @@ class _Editors(QWidget):
             self.chosen.add(name)
             self.changed.emit()
 
-    def _under_more(self) -> list[Editor]:
+    def _under_more(self) -> list[SettingEditor]:
         return [editor for editor in self.editors.values() if editor.field.more]
 
     def _show_changes(self) -> None:
         """Keep in sight that a setting under "More" is not at its default."""
         raise NotImplementedError
 
-    def _caption(self, editor: Editor) -> QWidget:
-        caption = label("" if isinstance(editor, Tick) else editor.field.label)
+    def _caption(self, editor: SettingEditor) -> QWidget:
+        caption = label("" if isinstance(editor, CheckBoxEditor) else editor.field.label)
         caption.setToolTip(editor.toolTip())
         return caption
 
@@ -96,7 +96,7 @@ class _Editors(QWidget):
         return panel
 
 
-class SettingsForm(_Editors):
+class SettingsForm(_SettingsWidget):
     """A row for each setting, and a line for what is wrong. "More" hides rarer ones at their default."""
 
     def __init__(self, settings: Settings, hidden: Collection[str] = ()) -> None:
@@ -142,7 +142,7 @@ class SettingsForm(_Editors):
         self.problem.setVisible(bool(self.problem.text()))
 
 
-class SettingsBar(_Editors):
+class SettingsBar(_SettingsWidget):
     """The same in one line above a figure: bounded fractions are sliders, and "More" drops down."""
 
     def __init__(self, settings: Settings, hidden: Collection[str] = ()) -> None:
@@ -152,9 +152,11 @@ class SettingsBar(_Editors):
         for editor in self.editors.values():
             if editor.field.more:
                 continue
-            if isinstance(editor, Line):
+            if isinstance(editor, LineEditor):
                 editor.control.setClearButtonEnabled(True)
-            layout.addLayout(row(editor) if isinstance(editor, Tick) else row(self._caption(editor), editor))
+            layout.addLayout(
+                row(editor) if isinstance(editor, CheckBoxEditor) else row(self._caption(editor), editor)
+            )
         if more := self._panel(more=True):
             more.setContentsMargins(10, 10, 10, 10)
             self.more, menu = QPushButton("More"), QMenu(self)

@@ -27,8 +27,10 @@ _TIP_LETTERS = 70
 
 def tip(text: str) -> str:
     """A tooltip that wraps if it is long, and shows `<s>` as typed."""
+    if not text:
+        return ""
     wrapping = "pre" if max(map(len, text.split("\n"))) < _TIP_LETTERS else "pre-wrap"
-    return text and f"<p style='white-space:{wrapping}'>{html.escape(text)}</p>"
+    return f"<p style='white-space:{wrapping}'>{html.escape(text)}</p>"
 
 
 def named(widget: W, name: str, tooltip: str = "") -> W:
@@ -57,7 +59,10 @@ def set_role(widget: QWidget, role: str) -> None:
 def _styled(widget: QLabel, bold: bool, quiet: bool) -> None:
     widget.setTextFormat(Qt.TextFormat.PlainText)
     # The theme's style sheet gives each role its look.
-    widget.setProperty("role", ("section" if quiet else "heading") if bold else "muted" * quiet)
+    if bold:
+        widget.setProperty("role", "section" if quiet else "heading")
+    else:
+        widget.setProperty("role", "muted" if quiet else "")
 
 
 def label(text: str = "", *, bold: bool = False, quiet: bool = False, wrap: bool = False) -> QLabel:
@@ -121,10 +126,16 @@ def ask(
     box.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     box.setText(text)
     box.setDetailedText(details)
-    buttons = {box.addButton(name, QMessageBox.ButtonRole.ActionRole): act for name, act in answers.items()}
-    box.setDefaultButton(next(iter(buttons)))
-    box.setEscapeButton(next(reversed(buttons)))
-    box.finished.connect(lambda: (action := buttons.get(box.clickedButton())) and action())  # type: ignore[call-overload]
+    buttons = [box.addButton(name, QMessageBox.ButtonRole.ActionRole) for name in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(buttons[-1])
+
+    def answered() -> None:
+        for each, action in zip(buttons, answers.values(), strict=True):
+            if action and each is box.clickedButton():
+                action()
+
+    box.finished.connect(answered)
     box.open()
     return box
 

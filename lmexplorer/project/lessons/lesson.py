@@ -21,7 +21,7 @@ _RELATIONS: dict[str, Callable[[float, float], bool]] = {
 
 
 @dataclass(frozen=True)
-class Recipe:
+class LessonModel:
     """A model for the shelf."""
 
     name: str
@@ -31,7 +31,7 @@ class Recipe:
 
 
 @dataclass(frozen=True)
-class Step:
+class LessonStep:
     title: str
     corpus: str
     page: str
@@ -46,31 +46,31 @@ class Step:
     """For each name, a measure and its arguments."""
     claims: list[str] = field(default_factory=list)
 
-    def broken(self, values: Mapping[str, float]) -> list[str]:
+    def false_claims(self, values: Mapping[str, float]) -> list[str]:
         """The claims that are false. One that rests on a missing number is neither true nor false."""
-        broken = []
+        false = []
         for claim in self.claims:
             parts = re.split(r"\s*([<>=~])\s*", claim)
             terms = [values.get(term) if term in self.numbers else float(term) for term in parts[::2]]
             links = zip(terms, parts[1::2], terms[1:], strict=False)
             if any(a is not None and b is not None and not _RELATIONS[sign](a, b) for a, sign, b in links):
-                broken.append(claim)
-        return broken
+                false.append(claim)
+        return false
 
 
 @dataclass(frozen=True)
 class Lesson:
     title: str
-    steps: list[Step]
-    models: dict[str, Recipe]
+    steps: list[LessonStep]
+    models: dict[str, LessonModel]
     split: Record | None = None
 
 
 def _read(toml: str) -> Lesson:
     values = tomllib.loads(toml)
     shared = {key: values.pop(key) for key in ("corpus", "context") if key in values}
-    steps = [Step(**shared | step) for step in values.pop("steps")]
-    models = {key: Recipe(**recipe) for key, recipe in values.pop("models", {}).items()}
+    steps = [LessonStep(**shared | step) for step in values.pop("steps")]
+    models = {key: LessonModel(**model) for key, model in values.pop("models", {}).items()}
     return Lesson(steps=steps, models=models, **values)
 
 

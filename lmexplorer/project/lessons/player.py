@@ -11,7 +11,7 @@ from lmexplorer.models.registry import model_type
 from lmexplorer.models.score import Score
 from lmexplorer.project.events import Event
 from lmexplorer.project.jobs import Job
-from lmexplorer.project.lessons.script import Lesson, Step
+from lmexplorer.project.lessons.lesson import Lesson, LessonStep
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.project.session import Session
 from lmexplorer.text.corpus import Corpus
@@ -19,7 +19,7 @@ from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Split
 
 _PENDING = "…"
-_TYPED = ("options", "outcomes", "constraints")
+_TYPED_KEYS = ("options", "outcomes", "constraints")
 """The keys of a page's state that measures read."""
 
 
@@ -37,106 +37,113 @@ def _measure(
     return measure(Scene(corpus, models, scores, typed), numbers, monitor)
 
 
-class Course:
+class LessonPlayer:
+    """Shows a lesson in a project of its own, while the user's is set aside."""
+
     def __init__(self, session: Session) -> None:
         self.session = session
         self.moved = Event[()]()
         """A lesson has begun or ended, or gone to another step."""
         self.measured = Event[()]()
+        """The step's numbers have been worked out."""
         self.lesson: Lesson | None = None
-        self.place = 0
+        self.step_index = 0
         self.values: dict[str, float] = {}
-        self._written: dict[str, str] = {}
+        self._texts: dict[str, str] = {}
         self._project: Project | None = None
         self._entries: dict[str, ShelfEntry] = {}
         self._inputs: object = None
         self._job: Job | None = None
         session.project_changed.connect(self._project_changed)
-        session.shelf_changed.connect(self.follow)
+        session.shelf_changed.connect(self.update_numbers)
 
     @property
-    def step(self) -> Step:
+    def step(self) -> LessonStep:
         assert self.lesson
-        return self.lesson.steps[self.place]
+        return self.lesson.steps[self.step_index]
 
-    def written(self) -> dict[str, str]:
+    def number_texts(self) -> dict[str, str]:
         """The step's numbers as text."""
         training = any(entry.job or entry.waiting for entry in self._entries.values())
         gap = _PENDING if self._job or self.session.loading or training else formats.MISSING
-        return {name: self._written.get(name, gap) for name in self.step.numbers}
+        return {name: self._texts.get(name, gap) for name in self.step.numbers}
 
     def begin(self, lesson: Lesson) -> None:
         if self.session.loading and not self.session.in_lesson:
             self.session.failed.emit("Your corpus is still being opened. Start the lesson when it is there.")
         else:
-            self._show(lesson, 0, afresh=True)
+            self._show(lesson, 0, rebuild=True)
 
     def restart(self) -> None:
         """Stay at this step, with the corpus and models as the lesson has them."""
         if self.lesson:
-            self._show(self.lesson, self.place, afresh=True)
+            self._show(self.lesson, self.step_index, rebuild=True)
 
-    def turn(self, steps: int) -> None:
-        if self.lesson and 0 <= (place := self.place + steps) < len(self.lesson.steps):
-            self._show(self.lesson, place, afresh=self.lesson.steps[place].corpus != self.step.corpus)
+    def move_by(self, steps: int) -> None:
+        if self.lesson and 0 <= (step_index := self.step_index + steps) < len(self.lesson.steps):
+            self._show(
+                self.lesson, step_index, rebuild=self.lesson.steps[step_index].corpus != self.step.corpus
+            )
 
-    def follow(self) -> None:
+    def update_numbers(self) -> None:
         """Work the numbers out again if the corpus, the models or what is typed on the page has changed."""
         project = self.session.project
         if not self.lesson or project is not self._project or project.corpus is None:
             return
         ready = {
-            k: e for k, e in self._entries.items() if e in project.entries and e.named_model and not e.job
+            key: entry
+            for key, entry in self._entries.items()
+            if entry in project.entries and entry.named_model and not entry.job
         }
         models = {key: entry.model for key, entry in ready.items() if entry.model}
         state = self.session.view_state(self.step.page)
-        typed = deepcopy({key: state[key] for key in _TYPED if key in state})
+        typed = deepcopy({key: state[key] for key in _TYPED_KEYS if key in state})
         if (inputs := (project.corpus, models, typed)) == self._inputs:
             return
 
         def done(result: tuple[dict[str, float], dict[str, str]]) -> None:
-            self._job, (self.values, self._written) = None, result
+            self._job, (self.values, self._texts) = None, result
             self.measured.emit()
 
-        self._halt()
+        self._cancel_job()
         scores = {key: entry.dev for key, entry in ready.items() if entry.dev}
         arguments = (self.step.numbers, project.corpus, models, scores, typed)
         self._inputs, self._job = inputs, Job(_measure, arguments, done, lambda _: done(({}, {})))
         self.session.pool.submit(self._job)
 
-    def _show(self, lesson: Lesson, place: int, afresh: bool) -> None:
-        session, step = self.session, lesson.steps[place]
-        self._halt()
+    def _show(self, lesson: Lesson, step_index: int, rebuild: bool) -> None:
+        session, step = self.session, lesson.steps[step_index]
+        self._cancel_job()
         self.lesson = None  # nothing is measured until the step is whole
-        if afresh:
-            self._furnish(lesson, step.corpus)
+        if rebuild:
+            self._build_project(lesson, step.corpus)
         for key, entry in self._entries.items():
             session.shelf.tick(entry, step.ticked is None or key in step.ticked)
         session.project.views[step.page] = deepcopy(step.state)
         session.view_state("window")["page"] = step.page
         session.set_context(step.context)
         session.project_changed.emit()
-        self.lesson, self.place, self.values, self._written = lesson, place, {}, {}
-        self.follow()
+        self.lesson, self.step_index, self.values, self._texts = lesson, step_index, {}, {}
+        self.update_numbers()
         self.moved.emit()
 
-    def _furnish(self, lesson: Lesson, corpus: str) -> None:
+    def _build_project(self, lesson: Lesson, corpus: str) -> None:
         self._project, self._entries = Project(views={"window": dict(self.session.view_state("window"))}), {}
         self.session.show_lesson_project(self._project)
-        for key, recipe in lesson.models.items():
-            settings = model_type(recipe.name).settings_type.parse(recipe.settings)
-            members = [self._entries[member] for member in recipe.members]
-            self._entries[key] = self.session.shelf.add(recipe.name, settings, recipe.label, members)
+        for key, model in lesson.models.items():
+            settings = model_type(model.name).settings_type.parse(model.settings)
+            members = [self._entries[member] for member in model.members]
+            self._entries[key] = self.session.shelf.add(model.name, settings, model.label, members)
         split = Split.parse(lesson.split) if lesson.split else None
         self.session.open_corpus(Source(key=corpus), split=split)
 
-    def _halt(self) -> None:
+    def _cancel_job(self) -> None:
         if self._job:
             self._job.cancel()
         self._job = self._inputs = None
 
     def _project_changed(self) -> None:
         if self.lesson and self.session.project is not self._project:
-            self._halt()
+            self._cancel_job()
             self.lesson, self._project, self._entries = None, None, {}
             self.moved.emit()
