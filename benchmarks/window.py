@@ -181,7 +181,7 @@ def step_and_wait(app, slider):
 
 
 def centre(canvas, node):
-    box = canvas.sheet.targets[-1].rects[node]
+    box = canvas.drawing.targets[-1].rects[node]
     return QPoint(*((box[:2] + box[2:]) / 2).astype(int).tolist())
 
 

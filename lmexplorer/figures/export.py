@@ -8,8 +8,9 @@ from pathlib import Path
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike, atomic_write
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.figures.drawing.figure import draw_figure, flows, own_up
-from lmexplorer.figures.drawing.sheet import SMALL, Rect, Sheet
+from lmexplorer.figures.drawing.drawing import SMALL, Drawing
+from lmexplorer.figures.drawing.figure import draw_figure, item_count, note_left_out, sets_own_height
+from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.page import Page
 from lmexplorer.figures.spec import Figure
 from lmexplorer.figures.table_data import data_of
@@ -20,6 +21,7 @@ TABLES = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
 DEFAULT_PAGE = Page()
 _PREVIEW_ROWS = 100
 _LONGEST = 2400  # points, for a picture of a table or of running text
+_MOST_PAGES = 100
 
 
 def kind_of(path: PathLike) -> str:
@@ -35,7 +37,7 @@ def export(figure: Figure, path: PathLike, page: Page = DEFAULT_PAGE, monitor: M
     kind = kind_of(path)
     with atomic_write(path) as file:
         if kind in PICTURES:
-            file.write(picture(figure, kind, page))
+            file.write(picture(figure, kind, page, monitor=monitor))
             return
         if kind == "csv":
             file.write(codecs.BOM_UTF8)  # or Excel reads the file in a local encoding
@@ -46,22 +48,42 @@ def export(figure: Figure, path: PathLike, page: Page = DEFAULT_PAGE, monitor: M
                 monitor.progress(min(number / (len(table) + 1), 1), "Writing")
 
 
-def picture(figure: Figure, kind: str, page: Page = DEFAULT_PAGE, dpi: float | None = None) -> bytes:
-    from lmexplorer.figures.pictures import new_sheet, write_picture
+def picture(
+    figure: Figure, kind: str, page: Page = DEFAULT_PAGE, dpi: float | None = None, monitor: Monitor = SILENT
+) -> bytes:
+    """A table or a text that is too long for one picture goes on over further pages of a PDF."""
+    from lmexplorer.figures.pictures import new_drawing, write_pages, write_picture
 
-    sheet, (width, height), file = new_sheet(page), page.points, io.BytesIO()
-    figure, margin = titled(figure, page), 0.6 * sheet.em
-    rect = Rect(0, 0, width, _LONGEST if flows(figure) else height).inset(margin, margin, margin, margin)
-    bottom = draw_caption(sheet, figure, rect, own_up(sheet, draw_figure(sheet, figure, rect), rect))
-    write_picture(file, (sheet, width, bottom + margin), kind, dpi or page.dpi)
+    (width, height), file = page.points, io.BytesIO()
+    pages: list[tuple[Drawing, float, float]] = []
+    rest, margin = titled(figure, page), 0.6 * page.type_size
+    rect = Rect(0, 0, width, _LONGEST if sets_own_height(figure) else height).inset(
+        margin, margin, margin, margin
+    )
+    most_pages = _MOST_PAGES if kind == "pdf" else 1
+    while True:
+        drawing = new_drawing(page)
+        drawn = draw_figure(drawing, rest, rect)
+        if drawn.rest is None or len(pages) + 1 == most_pages or item_count(drawn.rest) == item_count(rest):
+            break
+        pages.append((drawing, width, drawn.bottom + margin))
+        monitor.progress(0.2 * len(pages) / most_pages, "Laying out")
+        rest = drawn.rest
+    pages.append(
+        (drawing, width, draw_caption(drawing, rest, rect, note_left_out(drawing, drawn, rect)) + margin)
+    )
+    if len(pages) > 1:
+        write_pages(file, pages, monitor.part(0.2, 1))
+    else:
+        write_picture(file, pages[0], kind, dpi or page.dpi)
     return file.getvalue()
 
 
 def preview(figure: Figure, kind: str, page: Page, monitor: Monitor = SILENT) -> bytes | str:
     """A PNG that is fine enough for a screen, or the first lines of a table's file."""
     if kind in PICTURES:
-        side = page.points[0] if flows(figure) else max(page.points)
-        return picture(figure, "png", page, 72 * (800 if flows(figure) else 1400) / side)
+        side = page.points[0] if sets_own_height(figure) else max(page.points)
+        return picture(figure, "png", page, 72 * (800 if sets_own_height(figure) else 1400) / side)
     return "".join(TABLES[kind](data_of(titled(figure, page)).head(_PREVIEW_ROWS)))
 
 
@@ -81,9 +103,9 @@ def titled(figure: Figure, page: Page) -> Figure:
     )
 
 
-def draw_caption(sheet: Sheet, figure: Figure, rect: Rect, top: float) -> float:
+def draw_caption(drawing: Drawing, figure: Figure, rect: Rect, top: float) -> float:
     """Write the caption under `top`, and return where it ends."""
     if not figure.caption:
         return top
-    below = rect._replace(top=top + 0.6 * sheet.em)
-    return below.top + sheet.paragraph(below, figure.caption, sheet.palette.muted, SMALL)
+    below = rect._replace(top=top + 0.6 * drawing.em)
+    return below.top + drawing.paragraph(below, figure.caption, drawing.palette.muted, SMALL)

@@ -4,9 +4,9 @@ import unicodedata
 
 import regex
 
-from lmexplorer.figures.drawing.sheet import printable
 from lmexplorer.figures.fonts import FONTS, LATIN, RUNS, scripts_in
 from lmexplorer.figures.latex_signs import MATH_SIGNS, TEXT_SIGNS
+from lmexplorer.figures.printable import printable
 
 _ESCAPES = str.maketrans(
     {character: "\\" + character for character in "%&_#${}"}

@@ -1,4 +1,4 @@
-"""Paints sheets into PNG, SVG and PDF with matplotlib, which is slow to import: import this late."""
+"""Paints drawings into PNG, SVG and PDF with matplotlib, which is slow to import: import this late."""
 
 from functools import cache, lru_cache
 from typing import Any, BinaryIO
@@ -20,14 +20,17 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
 
 from lmexplorer.core.monitor import Monitor
+from lmexplorer.figures.drawing.drawing import Drawing
 from lmexplorer.figures.drawing.layers import OUTLINES, Band, Blocks, Curve, Dots, Layer
-from lmexplorer.figures.drawing.sheet import BASELINE, Box, Clip, Data, Polygon, Sheet, Stroke, Text
+from lmexplorer.figures.drawing.shapes import BASELINE, Box, Clip, DataLayers, Polygon, Stroke, TextShape
 from lmexplorer.figures.fonts import FONTS, LATIN, scripts_in
 from lmexplorer.figures.page import Page, check_pixels
 from lmexplorer.figures.palette import GREYSCALE, LIGHT
 
-Leaf = tuple[Sheet, float, float]
-"""A sheet with its width and height in points."""
+SizedDrawing = tuple[Drawing, float, float]
+"""A drawing with its width and height in points."""
+
+_QUARTER_TURNS = [np.asarray(Path.arc(90 * n, 90 * n + 90).vertices) for n in range(4)]
 
 # Real text in vector files, and the same letter shapes at every dpi.
 _STYLE: Any = {
@@ -38,28 +41,30 @@ _STYLE: Any = {
 }
 
 
-def new_sheet(page: Page) -> Sheet:
-    return Sheet(GREYSCALE if page.greyscale else LIGHT, page.type_size, _measure)
+def new_drawing(page: Page) -> Drawing:
+    return Drawing(GREYSCALE if page.greyscale else LIGHT, page.type_size, _measure)
 
 
-def write_picture(file: BinaryIO, leaf: Leaf, kind: str, dpi: float) -> None:
+def write_picture(file: BinaryIO, page: SizedDrawing, kind: str, dpi: float) -> None:
     if kind == "png":
-        check_pixels(*leaf[1:], dpi)
-    with _styled([leaf]):
-        _figure(*leaf).savefig(file, format=kind, dpi=dpi)
+        check_pixels(*page[1:], dpi)
+    with _styled([page]):
+        _figure(*page).savefig(file, format=kind, dpi=dpi)
 
 
-def write_pages(file: BinaryIO, leaves: list[Leaf], monitor: Monitor) -> None:
-    with _styled(leaves), PdfPages(file) as pdf:
-        for number, leaf in enumerate(leaves):
-            monitor.progress(number / len(leaves), "Writing")
-            pdf.savefig(_figure(*leaf))
+def write_pages(file: BinaryIO, pages: list[SizedDrawing], monitor: Monitor) -> None:
+    with _styled(pages), PdfPages(file) as pdf:
+        for number, page in enumerate(pages):
+            monitor.progress(number / len(pages), "Writing")
+            pdf.savefig(_figure(*page))
 
 
-def _styled(leaves: list[Leaf]) -> Any:
+def _styled(pages: list[SizedDrawing]) -> Any:
     """Whatever the user's own matplotlibrc says."""
     defaults: Any = {name: value for name, value in mpl.rcParamsDefault.items() if name != "backend"}
-    text = "".join(shape.text for sheet, *_ in leaves for shape in sheet.shapes if isinstance(shape, Text))
+    text = "".join(
+        shape.text for drawing, *_ in pages for shape in drawing.shapes if isinstance(shape, TextShape)
+    )
     # Most CJK fonts are not TrueType, and make a faulty PDF if embedded as such. Type 3 is text too.
     cjk = {"pdf.fonttype": 3} if {"Han", "Hangul"} & set(scripts_in(text)) else {}
     return mpl.rc_context(defaults | _STYLE | cjk)
@@ -86,14 +91,14 @@ def _measure(text: str, bold: bool) -> float:
     return text_to_path.get_text_width_height_descent(text, _font(text, 100, bold), False)[0] / 100
 
 
-def _figure(sheet: Sheet, width: float, height: float) -> Figure:
-    figure = Figure((width / 72, height / 72), facecolor=sheet.palette.paper)
+def _figure(drawing: Drawing, width: float, height: float) -> Figure:
+    figure = Figure((width / 72, height / 72), facecolor=drawing.palette.paper)
     points = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
     clip = None
-    for depth, shape in enumerate(sheet.shapes):
+    for depth, shape in enumerate(drawing.shapes):
         if isinstance(shape, Clip):
             clip = shape.rect and TransformedBbox(Bbox.from_extents(*shape.rect), points)
-        elif isinstance(shape, Data):
+        elif isinstance(shape, DataLayers):
             rect, (left, top, right, bottom) = shape.frame
             place = (rect.left / width, 1 - rect.bottom / height, rect.width / width, rect.height / height)
             axes = figure.add_axes(
@@ -114,8 +119,8 @@ def _dashes(dash: tuple[float, ...]) -> Any:
     return (0, dash) if dash else "solid"
 
 
-def _artist(shape: Box | Stroke | Polygon | Text) -> Artist:
-    if isinstance(shape, Text):
+def _artist(shape: Box | Stroke | Polygon | TextShape) -> Artist:
+    if isinstance(shape, TextShape):
         drop, angle = BASELINE * shape.size, np.radians(shape.angle)
         return Label(
             shape.x + drop * np.sin(angle),
@@ -140,10 +145,7 @@ def _artist(shape: Box | Stroke | Polygon | Text) -> Artist:
     # A box grown from its core has truly round corners.
     core = shape.rect.grown(-shape.radius)
     corners = ((core.right, core.bottom), (core.left, core.bottom), core[:2], (core.right, core.top))
-    turns = [
-        np.asarray(Path.arc(90 * n, 90 * n + 90).vertices) * shape.radius + corner
-        for n, corner in enumerate(corners)
-    ]
+    turns = [turn * shape.radius + corner for turn, corner in zip(_QUARTER_TURNS, corners, strict=True)]
     codes = [code for turn in turns for code in (Path.LINETO, *[Path.CURVE4] * (len(turn) - 1))]
     path = Path(np.vstack([*turns, turns[0][:1]]), [Path.MOVETO, *codes[1:], Path.CLOSEPOLY])
     return PathPatch(path, **look)

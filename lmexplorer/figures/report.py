@@ -11,8 +11,9 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike, atomic_write
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures import latex
-from lmexplorer.figures.drawing.figure import draw_figure, flows, length
-from lmexplorer.figures.drawing.sheet import SMALL, Rect, Sheet
+from lmexplorer.figures.drawing.drawing import SMALL, Drawing
+from lmexplorer.figures.drawing.figure import draw_figure, item_count, sets_own_height
+from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.export import DEFAULT_PAGE, TABLES, draw_caption, export
 from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.figures.table_text import latex_caption, markdown_text
@@ -38,10 +39,12 @@ def save_report(
         raise UserError("The report is empty: add a figure or a table to it first.")
     with atomic_write(path) as file:
         if kind == "pdf":
-            from lmexplorer.figures.pictures import new_sheet, write_pages
+            from lmexplorer.figures.pictures import new_drawing, write_pages
 
-            sheets = _paginate(figures, new_sheet(DEFAULT_PAGE), monitor.part(0, 0.5))
-            write_pages(file, [(sheet, _A4.width, _A4.height) for sheet in sheets], monitor.part(0.5, 1))
+            drawings = _paginate(figures, new_drawing(DEFAULT_PAGE), monitor.part(0, 0.5))
+            write_pages(
+                file, [(drawing, _A4.width, _A4.height) for drawing in drawings], monitor.part(0.5, 1)
+            )
         else:
             folder = _usual_folder(Path(path)) if replace_figures else _free_folder(figures, Path(path), kind)
             body = "\n".join(_sections(figures, folder, kind, monitor))
@@ -97,28 +100,32 @@ def _numbered(figure: Figure, label: str) -> Figure:
     return replace(_shortened(figure), title=f"{label}. {figure.title}".strip())
 
 
-def _paginate(figures: Sequence[Figure], blank: Sheet, monitor: Monitor) -> list[Sheet]:
-    sheets, top, height = [blank.blank()], _BODY.top, DEFAULT_PAGE.points[1]
+def _paginate(figures: Sequence[Figure], blank: Drawing, monitor: Monitor) -> list[Drawing]:
+    drawings, top, height = [blank.blank()], _BODY.top, DEFAULT_PAGE.points[1]
     for number, (figure, label) in enumerate(zip(figures, labels(figures), strict=True)):
         rest: Figure | None = _numbered(figure, label)
         while rest is not None:
             monitor.progress(number / len(figures), label)
             figure = rest
             foot = _BODY.bottom - draw_caption(blank.blank(), figure, _BODY, 0)
-            if top > _BODY.top and top + (12 * blank.em if flows(figure) else height) > foot:
-                sheets.append(blank.blank())
+            if top > _BODY.top and top + (12 * blank.em if sets_own_height(figure) else height) > foot:
+                drawings.append(blank.blank())
                 top = _BODY.top
             drawn = draw_figure(
-                sheets[-1], figure, _BODY._replace(top=top, bottom=foot if flows(figure) else top + height)
+                drawings[-1],
+                figure,
+                _BODY._replace(top=top, bottom=foot if sets_own_height(figure) else top + height),
             )
             # A row that is too tall for a whole page would be put off for ever.
-            if top == _BODY.top and drawn.rest and length(drawn.rest) == length(figure):
+            if top == _BODY.top and drawn.rest and item_count(drawn.rest) == item_count(figure):
                 raise UserError(f"{label} has a row or a caption that is too long for a page.")
             rest = drawn.rest
-            top = foot if rest else draw_caption(sheets[-1], figure, _BODY, drawn.bottom) + 3 * blank.em
-    for number, sheet in enumerate(sheets, 1):
-        sheet.write(_A4.centre[0], _A4.bottom - 40, str(number), sheet.palette.muted, size=SMALL, anchor=0.5)
-    return sheets
+            top = foot if rest else draw_caption(drawings[-1], figure, _BODY, drawn.bottom) + 3 * blank.em
+    for number, drawing in enumerate(drawings, 1):
+        drawing.write(
+            _A4.centre[0], _A4.bottom - 40, str(number), drawing.palette.muted, size=SMALL, anchor=0.5
+        )
+    return drawings
 
 
 def _sections(figures: Sequence[Figure], folder: Path, kind: str, monitor: Monitor) -> Iterator[str]:

@@ -19,7 +19,7 @@ from lmexplorer.core.files import PathLike
 from lmexplorer.figures.palette import ACCENT, GREY, HIGHLIGHT
 
 Numbers = Sequence[float] | np.ndarray
-Window = tuple[float, float, float, float]
+Viewport = tuple[float, float, float, float]
 """Left, top, right, bottom."""
 Format = Literal[
     "text", "number", "count", "probability", "perplexity", "bits", "percent", "size", "duration"
@@ -195,7 +195,7 @@ class HeatMap(Figure):
     highlighted: Sequence[tuple[int, int]] = ()
     keys: Sequence[Sequence[Any]] = ()
     tips: Sequence[Sequence[str]] = ()
-    window: Window | None = None
+    window: Viewport | None = None
     """The columns and rows that are shown. None shows them all."""
 
 
@@ -240,7 +240,7 @@ class Graph(Figure):
     arcs: Sequence[Arc]
     _: KW_ONLY
     style: int = ACCENT
-    window: Window | None = None
+    window: Viewport | None = None
     """What is shown, in the nodes' unit. None shows everything."""
 
 

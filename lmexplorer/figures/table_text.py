@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
-from lmexplorer.figures.drawing.sheet import printable
 from lmexplorer.figures.latex import escape as latex_text
+from lmexplorer.figures.printable import printable
 from lmexplorer.figures.spec import Column, Figure, Table
 
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)

@@ -7,9 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lmexplorer.figures.drawing.axes import ticks
+from lmexplorer.figures.drawing.drawing import Drawing
 from lmexplorer.figures.drawing.figure import draw_figure
+from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.drawing.graph import draw_graph
-from lmexplorer.figures.drawing.sheet import Data, Polygon, Rect, Sheet, Text
+from lmexplorer.figures.drawing.shapes import DataLayers, Polygon, TextShape
 from lmexplorer.figures.palette import LIGHT, marker
 from lmexplorer.figures.spec import Axis, Bars, Column, Passage, Phrases, Plot, Table
 from lmexplorer.figures.table_order import sorted_rows
@@ -19,13 +21,13 @@ PAGE = Rect(0, 0, 900, 560)
 
 
 def blank():
-    return Sheet(LIGHT, 13, lambda text, bold: 0.55 * len(text))
+    return Drawing(LIGHT, 13, lambda text, bold: 0.55 * len(text))
 
 
 def drawn(figure):
-    sheet = blank()
-    draw_figure(sheet, figure, PAGE)
-    return sheet.shapes
+    drawing = blank()
+    draw_figure(drawing, figure, PAGE)
+    return drawing.shapes
 
 
 def extent(text):
@@ -39,7 +41,7 @@ def overlap(a, b):
 
 @pytest.mark.parametrize("make", gallery.ALL)
 def test_labels_stay_apart_and_on_the_page(make):
-    texts = [shape for shape in drawn(make()) if isinstance(shape, Text) and not shape.angle]
+    texts = [shape for shape in drawn(make()) if isinstance(shape, TextShape) and not shape.angle]
     assert len(texts) > 5
     assert [
         (a.text, b.text) for a, b in itertools.combinations(texts, 2) if overlap(extent(a), extent(b))
@@ -48,18 +50,20 @@ def test_labels_stay_apart_and_on_the_page(make):
 
 
 def test_every_arrow_points_at_its_target_and_has_its_label():
-    graph, sheet = gallery.chain(), blank()
-    pills = draw_graph(sheet, graph, PAGE).pills
-    tips = [shape.points[0] for shape in sheet.shapes if isinstance(shape, Polygon)]
+    graph, drawing = gallery.chain(), blank()
+    pills = draw_graph(drawing, graph, PAGE).pills
+    tips = [shape.points[0] for shape in drawing.shapes if isinstance(shape, Polygon)]
     reached = [index for tip in tips for index, pill in enumerate(pills) if pill.grown(4).holds(*tip)]
     assert sorted(reached) == sorted(arc.target for arc in graph.arcs)
-    labels = [shape.text for shape in sheet.shapes if isinstance(shape, Text) and shape.text[0].isdigit()]
+    labels = [
+        shape.text for shape in drawing.shapes if isinstance(shape, TextShape) and shape.text[0].isdigit()
+    ]
     assert sorted(map(float, labels)) == sorted(arc.probability for arc in graph.arcs)
 
 
 def test_stacked_gains_pile_up_and_losses_down():
     plot = Plot([Bars([value], style=n) for n, value in enumerate([2, -1, 3, -4])], stacked=True)
-    (data,) = (shape for shape in drawn(plot) if isinstance(shape, Data))
+    (data,) = (shape for shape in drawn(plot) if isinstance(shape, DataLayers))
     assert [layer.corners[0, 1::2].tolist() for layer in data.layers] == [[0, 2], [0, -1], [2, 5], [-1, -5]]
 
 
@@ -84,7 +88,7 @@ def test_any_range_gets_true_ticks(low, length, log):
 
 def test_arabic_runs_from_the_right():
     first, second = (
-        s for s in drawn(Passage(["مرحبا", "بكم"], [1, 2])) if isinstance(s, Text) and s.text.isalpha()
+        s for s in drawn(Passage(["مرحبا", "بكم"], [1, 2])) if isinstance(s, TextShape) and s.text.isalpha()
     )
     assert first.x > second.x > PAGE.centre[0]
 

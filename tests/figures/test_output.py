@@ -3,6 +3,7 @@ import sys
 import numpy as np
 import pytest
 from matplotlib.image import imread
+from pypdf import PdfReader
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.figures.spec import Axis, Bars, Column, Plot, Table
@@ -71,3 +72,10 @@ def test_without_pandas_the_error_says_how_to_get_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "pandas", None)
     with pytest.raises(UserError, match="pip install pandas"):
         TABLE.to_pandas()
+
+
+def test_a_pdf_of_a_long_table_goes_on_over_pages(tmp_path):
+    Table([Column("Word", [f"w{i}" for i in range(70)])]).save(tmp_path / "a.pdf", type_size=48)
+    pages = [page.extract_text() for page in PdfReader(tmp_path / "a.pdf").pages]
+    assert len(pages) > 1
+    assert [word for page in pages for word in page.split() if word != "Word"] == [f"w{i}" for i in range(70)]

@@ -6,8 +6,10 @@ from pypdf import PdfReader
 
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
+from lmexplorer.figures.drawing.drawing import Drawing
 from lmexplorer.figures.drawing.figure import draw_figure
-from lmexplorer.figures.drawing.sheet import Data, Rect, Sheet
+from lmexplorer.figures.drawing.geometry import Rect
+from lmexplorer.figures.drawing.shapes import DataLayers
 from lmexplorer.figures.export import for_clipboard
 from lmexplorer.figures.page import Page
 from lmexplorer.figures.palette import LIGHT
@@ -56,9 +58,9 @@ def test_refusals(tmp_path):
 @pytest.mark.parametrize("make", [*gallery.ALL, long_table])
 def test_a_figure_is_the_same_after_saving(make, tmp_path):
     def look(figure):
-        sheet = Sheet(LIGHT, 9, lambda text, bold: len(text) / 2)
-        draw_figure(sheet, figure, Rect(0, 0, 500, 400))
-        shapes = [shape.frame if isinstance(shape, Data) else shape for shape in sheet.shapes]
+        drawing = Drawing(LIGHT, 9, lambda text, bold: len(text) / 2)
+        draw_figure(drawing, figure, Rect(0, 0, 500, 400))
+        shapes = [shape.frame if isinstance(shape, DataLayers) else shape for shape in drawing.shapes]
         return shapes, for_clipboard(figure, "csv", Page())
 
     store.write(tmp_path / "saved", "project", figure_record(make()))

@@ -168,7 +168,7 @@ class Driver:
         """Click the first thing drawn whose key satisfies `wanted`."""
         self.settle()
         canvas = (view or self.page.canvas).canvas()
-        drawn = ((each.key(i), rect) for each in canvas.sheet.targets for i, rect in enumerate(each.rects))
+        drawn = ((each.key(i), rect) for each in canvas.drawing.targets for i, rect in enumerate(each.rects))
         rect = next(rect for key, rect in drawn if key is not None and wanted(key))
         QTest.mouseClick(
             canvas.viewport(), LEFT, pos=canvas.mapFromScene(QPointF(*(rect[:2] + rect[2:]) / 2))

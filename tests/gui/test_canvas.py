@@ -7,7 +7,7 @@ from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QImage, QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QPushButton, QToolTip
 
-from lmexplorer.figures.drawing.sheet import Text
+from lmexplorer.figures.drawing.shapes import TextShape
 from lmexplorer.figures.palette import DARK, LIGHT
 from lmexplorer.figures.spec import Column, Passage, Phrases, Table
 from lmexplorer.gui import theme
@@ -41,7 +41,9 @@ def pixels(widget):
 
 
 def place_of(canvas, text):
-    shape = next(shape for shape in canvas.sheet.shapes if isinstance(shape, Text) and shape.text == text)
+    shape = next(
+        shape for shape in canvas.drawing.shapes if isinstance(shape, TextShape) and shape.text == text
+    )
     return QPoint(round(shape.x + 6 * (0.5 - shape.anchor)), round(shape.y))
 
 
@@ -64,7 +66,7 @@ def test_log_bars_have_the_right_heights_and_can_be_clicked(view, qtbot):
 
 def test_infinite_points_are_marked(view):
     canvas = shown(view, gallery.lines())
-    assert sum(isinstance(shape, Text) and shape.text == "∞" for shape in canvas.sheet.shapes) == 4
+    assert sum(isinstance(shape, TextShape) and shape.text == "∞" for shape in canvas.drawing.shapes) == 4
 
 
 def test_names_take_clicks_and_tooltips_are_not_markup(view, qtbot):
@@ -163,5 +165,5 @@ def test_canvases_follow_the_theme(view):
         image = pixels(view)
         assert coloured(image, palette.paper).mean() > 0.5
         assert len(bar_heights(image, palette.colour(0))) == 3
-        sizes.append(canvas.sheet.em)
+        sizes.append(canvas.drawing.em)
     assert sizes[0] > 1.3 * sizes[1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lmexplorer.figures.drawing.sheet import Room
+from lmexplorer.figures.drawing.free_space import FreeSpace
 
 _BENDS = np.array([0.07, -0.07, 0.16, -0.16, 0.27, -0.27, 0.4, -0.4])  # as shares of the arc's length
 _STEPS = np.linspace(0, 1, 49)
@@ -21,7 +21,9 @@ def along(curves: np.ndarray, t: np.ndarray) -> np.ndarray:
     return _blossom(t, t, t) @ curves
 
 
-def route(centres: np.ndarray, halves: np.ndarray, pairs: np.ndarray, nodes: Room, em: float) -> np.ndarray:
+def route(
+    centres: np.ndarray, halves: np.ndarray, pairs: np.ndarray, nodes: FreeSpace, em: float
+) -> np.ndarray:
     """For each (source, target) the gentlest curve, from centre to centre, that misses the other nodes."""
     source, target = pairs.T
     start, end = centres[source], centres[target]

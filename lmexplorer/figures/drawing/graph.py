@@ -8,23 +8,29 @@ import numpy as np
 
 from lmexplorer.core import formats
 from lmexplorer.figures.drawing.arcs import along, route, trim
-from lmexplorer.figures.drawing.sheet import Box, Clip, Frame, Polygon, Rect, Room, Sheet, Stroke
+from lmexplorer.figures.drawing.drawing import Drawing
+from lmexplorer.figures.drawing.free_space import FreeSpace
+from lmexplorer.figures.drawing.geometry import Frame, Rect
+from lmexplorer.figures.drawing.shapes import Box, Clip, Polygon, Stroke
 from lmexplorer.figures.palette import ink_on, mix
-from lmexplorer.figures.spec import Arc, Graph, Node, Window
+from lmexplorer.figures.spec import Arc, Graph, Node, Viewport
 
 _NOTE, _LABEL = 0.72, 0.8  # type sizes
 _LONGEST_NAME = 14  # ems
 _LABEL_PLACES = np.array([0.56, 0.64, 0.48, 0.4, 0.7, 0.3, 0.8, 0.2, 0.88, 0.12])
 
 
-class Placed(NamedTuple):
+class GraphLayout(NamedTuple):
+    """Where a graph was put, so that it can be drawn there again while the user drags it."""
+
     frame: Frame
     scale: float
     """Of the type."""
     pills: list[Rect]
+    """The outline of each node."""
 
 
-def whole(graph: Graph) -> Window:
+def whole(graph: Graph) -> Viewport:
     places = np.array([(node.x, node.y) for node in graph.nodes] or [(0, 0)], float)
     low, high = places.min(0), places.max(0)
     slack = np.where(high > low, 0, (high - low).max() / 2 or 1)
@@ -33,18 +39,20 @@ def whole(graph: Graph) -> Window:
 
 
 def draw_graph(
-    sheet: Sheet, graph: Graph, rect: Rect, kept: Placed | None = None, held: bool = False
-) -> Placed:
+    drawing: Drawing, graph: Graph, rect: Rect, kept: GraphLayout | None = None, held: bool = False
+) -> GraphLayout:
     """The type is as large as leaves room between the nodes.
 
     An earlier placing is `kept` if the nodes still fit in it, or while the pointer has `held` it.
     """
-    names = [sheet.elide(node.label, _LONGEST_NAME * sheet.em) for node in graph.nodes]
-    sizes = np.array([_size(sheet, *named) for named in zip(graph.nodes, names, strict=True)]).reshape(-1, 2)
+    names = [drawing.elide(node.label, _LONGEST_NAME * drawing.em) for node in graph.nodes]
+    sizes = np.array([_size(drawing, *named) for named in zip(graph.nodes, names, strict=True)]).reshape(
+        -1, 2
+    )
     places = np.array([(node.x, node.y) for node in graph.nodes], float).reshape(-1, 2)
-    label = sheet.widest(map(_text, graph.arcs), _LABEL) / sheet.em + 1.1
-    for frame, trial in _trials(graph, rect, places, sizes, sheet.em, kept):
-        em, halves = sheet.em * trial, sizes * trial / 2
+    label = drawing.widest(map(_text, graph.arcs), _LABEL) / drawing.em + 1.1
+    for frame, trial in _trials(graph, rect, places, sizes, drawing.em, kept):
+        em, halves = drawing.em * trial, sizes * trial / 2
         centres = np.column_stack(frame.place(*places.T))
         gaps = np.abs(centres[:, None] - centres) - halves[:, None] - halves
         # Side by side, two nodes need room for an arc and its label between them.
@@ -54,23 +62,23 @@ def draw_graph(
         if held or (apart and uncut[frame.rect.grown(1).holds(*centres.T)].all()):
             break
 
-    sheet = sheet.scaled(trial)
+    drawing = drawing.scaled(trial)
     pills = [Rect(*corners) for corners in np.hstack([centres - halves, centres + halves]).tolist()]
-    room = Room(rect, em)
+    space = FreeSpace(rect, em)
     for pill in pills:
-        room.take(pill.grown(0.25 * em))
-    sheet.add(Clip(rect))
+        space.take(pill.grown(0.25 * em))
+    drawing.add(Clip(rect))
     if graph.arcs:
-        _draw_arcs(sheet, graph, centres, halves, room)
+        _draw_arcs(drawing, graph, centres, halves, space)
     for node, name, pill in zip(graph.nodes, names, pills, strict=True):
-        _draw_node(sheet, node, name, pill, sheet.palette.colour(graph.style))
-    sheet.add(Clip(None))
-    sheet.target(pills, lambda i: graph.nodes[i].key, lambda i: graph.nodes[i].tip or graph.nodes[i].label)
-    return Placed(frame, trial, pills)
+        _draw_node(drawing, node, name, pill, drawing.palette.colour(graph.style))
+    drawing.add(Clip(None))
+    drawing.target(pills, lambda i: graph.nodes[i].key, lambda i: graph.nodes[i].tip or graph.nodes[i].label)
+    return GraphLayout(frame, trial, pills)
 
 
 def _trials(
-    graph: Graph, rect: Rect, places: np.ndarray, sizes: np.ndarray, em: float, kept: Placed | None
+    graph: Graph, rect: Rect, places: np.ndarray, sizes: np.ndarray, em: float, kept: GraphLayout | None
 ) -> Iterator[tuple[Frame, float]]:
     """Frames with their type scales, the best first."""
     if kept:
@@ -88,33 +96,33 @@ def _trials(
         yield Frame(rect.inset(*margins.tolist()), window), scale
 
 
-def _size(sheet: Sheet, node: Node, name: str) -> tuple[float, float]:
-    height = (2.7 if node.note else 2.0) * sheet.em
-    text = max(sheet.width(name, bold=node.current), sheet.width(node.note, _NOTE))
-    return max(text + (1.9 if node.note else 1.5) * sheet.em, height), height
+def _size(drawing: Drawing, node: Node, name: str) -> tuple[float, float]:
+    height = (2.7 if node.note else 2.0) * drawing.em
+    text = max(drawing.width(name, bold=node.current), drawing.width(node.note, _NOTE))
+    return max(text + (1.9 if node.note else 1.5) * drawing.em, height), height
 
 
-def _draw_node(sheet: Sheet, node: Node, name: str, pill: Rect, colour: str) -> None:
-    palette, em, (x, y) = sheet.palette, sheet.em, pill.centre
+def _draw_node(drawing: Drawing, node: Node, name: str, pill: Rect, colour: str) -> None:
+    palette, em, (x, y) = drawing.palette, drawing.em, pill.centre
     colour = palette.highlight if node.highlighted else colour if node.kind == "state" else palette.ink
     solid = node.current or node.kind == "start"
     fill = colour if solid else palette.tint(colour, 0.05 if node.kind == "end" else 0.13)
     if node.current:
         halo = pill.grown(0.28 * em)
-        sheet.add(Box(halo, palette.tint(colour, 0.25), radius=halo.height / 2))
-    sheet.add(Box(pill, fill, colour, (2 if node.highlighted else 1.2) * sheet.hair, pill.height / 2))
+        drawing.add(Box(halo, palette.tint(colour, 0.25), radius=halo.height / 2))
+    drawing.add(Box(pill, fill, colour, (2 if node.highlighted else 1.2) * drawing.hair, pill.height / 2))
     if node.kind == "end":  # the double ring of an accepting state
         ring = pill.grown(-0.2 * em)
-        sheet.add(Box(ring, None, ink_on(fill) if solid else colour, sheet.hair, ring.height / 2))
+        drawing.add(Box(ring, None, ink_on(fill) if solid else colour, drawing.hair, ring.height / 2))
     ink = ink_on(fill) if solid else palette.ink
-    sheet.write(x, y - 0.45 * em * bool(node.note), name, ink, anchor=0.5, bold=node.current)
-    sheet.write(x, y + 0.65 * em, node.note, mix(fill, ink, 0.9 if solid else 0.75), size=_NOTE, anchor=0.5)
+    drawing.write(x, y - 0.45 * em if node.note else y, name, ink, anchor=0.5, bold=node.current)
+    drawing.write(x, y + 0.65 * em, node.note, mix(fill, ink, 0.9 if solid else 0.75), size=_NOTE, anchor=0.5)
     if node.expandable:
         x, y, arm = pill.right - 0.12 * pill.height, pill.bottom - 0.17 * pill.height, 0.22 * em
-        sheet.add(
-            Box(Rect.around(x, y, 0.86 * em, 0.86 * em), palette.paper, colour, sheet.hair, 0.43 * em),
-            Stroke([(x - arm, y), (x + arm, y)], colour, 1.2 * sheet.hair),
-            Stroke([(x, y - arm), (x, y + arm)], colour, 1.2 * sheet.hair),
+        drawing.add(
+            Box(Rect.around(x, y, 0.86 * em, 0.86 * em), palette.paper, colour, drawing.hair, 0.43 * em),
+            Stroke([(x - arm, y), (x + arm, y)], colour, 1.2 * drawing.hair),
+            Stroke([(x, y - arm), (x, y + arm)], colour, 1.2 * drawing.hair),
         )
 
 
@@ -122,13 +130,15 @@ def _text(arc: Arc) -> str:
     return formats.probability(arc.probability) if arc.label is None else arc.label
 
 
-def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarray, room: Room) -> None:
-    palette, em = sheet.palette, sheet.em
+def _draw_arcs(
+    drawing: Drawing, graph: Graph, centres: np.ndarray, halves: np.ndarray, space: FreeSpace
+) -> None:
+    palette, em = drawing.palette, drawing.em
     arcs = sorted(graph.arcs, key=lambda arc: (arc.highlighted, arc.probability))  # the likeliest on top
     pairs = np.array([(arc.source, arc.target) for arc in arcs])
     weights = np.array([max(arc.probability, 0) ** 0.5 if arc.width is None else arc.width for arc in arcs])
     weights = np.clip(np.nan_to_num(weights), 0, 1)
-    curves = route(centres, halves, pairs, room, em)
+    curves = route(centres, halves, pairs, space, em)
     curves, heads = trim(curves, centres, halves, pairs, (0.55 + 0.7 * weights) * em, 0.18 * em)
     inks = []
     for arc, weight, curve, head in zip(arcs, weights.tolist(), curves.tolist(), heads.tolist(), strict=True):
@@ -136,20 +146,22 @@ def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarr
         colour, ink = palette.tint(colour, 0.45 + 0.4 * weight), palette.ink
         if arc.highlighted:
             colour = ink = palette.highlight
-        width = (0.8 + 4.4 * weight + 0.6 * arc.highlighted) * sheet.hair
-        sheet.add(Stroke(curve, colour, width, (3.5, 2.5) if arc.dashed else (), True), Polygon(head, colour))
+        width = (0.8 + 4.4 * weight + (0.6 if arc.highlighted else 0)) * drawing.hair
+        drawing.add(
+            Stroke(curve, colour, width, (3.5, 2.5) if arc.dashed else (), True), Polygon(head, colour)
+        )
         inks.append(ink)
     for corners in np.hstack([heads.min(1), heads.max(1)]).tolist():
-        room.take(Rect(*corners))
+        space.take(Rect(*corners))
 
     # A label sits on its own arc, where it can away from the others. With no room it is left to the tooltip.
     spots = along(curves, _LABEL_PLACES)
-    crowding = _crowding(spots, along(curves, np.linspace(0, 1, 40)), room.rect, em)
+    crowding = _crowding(spots, along(curves, np.linspace(0, 1, 40)), space.rect, em)
     spots = np.take_along_axis(spots, crowding.argsort(1, kind="stable")[..., None], 1)
     rects = []
     for arc, ink, places in reversed(list(zip(arcs, inks, spots.tolist(), strict=True))):
         text = _text(arc)
-        width, height = max(sheet.width(text, _LABEL) + 0.4 * em, 1.2 * em), 1.05 * em
+        width, height = max(drawing.width(text, _LABEL) + 0.4 * em, 1.2 * em), 1.05 * em
         # On a loop, a label would hide most of the line.
         lifts = [0, -0.8, 0.8, -1.3, 1.3, 2.0, -2.4, 2.4]
         if arc.source == arc.target:
@@ -158,9 +170,9 @@ def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarr
             (Rect.around(x, y + lift * em, width, height) for lift in lifts for x, y in places),
             (Rect.around(x + side * width, y, width, height) for side in (0.6, -0.6) for x, y in places),
         )
-        if spot := room.claim(choices) if text else None:
-            sheet.add(Box(spot, palette.paper, radius=0.3 * em))
-            sheet.write(*spot.centre, text, ink, size=_LABEL, anchor=0.5)
+        if spot := space.claim(choices) if text else None:
+            drawing.add(Box(spot, palette.paper, radius=0.3 * em))
+            drawing.write(*spot.centre, text, ink, size=_LABEL, anchor=0.5)
         rects.append(spot or Rect.around(places[0][0], places[0][1], em, em))
 
     def tip(index: int) -> str:
@@ -168,7 +180,7 @@ def _draw_arcs(sheet: Sheet, graph: Graph, centres: np.ndarray, halves: np.ndarr
         step = f"{graph.nodes[arc.source].label} → {graph.nodes[arc.target].label}"
         return arc.tip or f"{step}: {formats.probability(arc.probability)}"
 
-    sheet.target(rects[::-1], lambda index: arcs[index].key, tip)
+    drawing.target(rects[::-1], lambda index: arcs[index].key, tip)
 
 
 def _crowding(spots: np.ndarray, paths: np.ndarray, rect: Rect, em: float) -> np.ndarray:

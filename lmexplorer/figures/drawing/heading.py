@@ -5,17 +5,19 @@ from collections.abc import Callable
 import numpy as np
 
 from lmexplorer.figures.drawing.axes import scaled
-from lmexplorer.figures.drawing.sheet import SMALL, Box, Rect, Sheet, Stroke
+from lmexplorer.figures.drawing.drawing import SMALL, Drawing
+from lmexplorer.figures.drawing.geometry import Rect
+from lmexplorer.figures.drawing.shapes import Box, Stroke
 from lmexplorer.figures.palette import dash, marker
 from lmexplorer.figures.spec import Bars, Figure, Line, Plot, Series
 
 
-def draw_heading(sheet: Sheet, figure: Figure, rect: Rect) -> Rect:
+def draw_heading(drawing: Drawing, figure: Figure, rect: Rect) -> Rect:
     """Write the title and subtitle, and return the room under them."""
-    used = sheet.paragraph(rect, figure.title, sheet.palette.ink, 1.15, bold=True)
-    used += sheet.paragraph(rect.inset(0, used, 0, 0), figure.subtitle, sheet.palette.muted, 0.95)
-    sheet.target([rect._replace(bottom=rect.top + used)], lambda _: None, lambda _: figure.caption)
-    return rect.inset(0, used and used + 0.5 * sheet.em, 0, 0)
+    used = drawing.paragraph(rect, figure.title, drawing.palette.ink, 1.15, bold=True)
+    used += drawing.paragraph(rect.inset(0, used, 0, 0), figure.subtitle, drawing.palette.muted, 0.95)
+    drawing.target([rect._replace(bottom=rect.top + used)], lambda _: None, lambda _: figure.caption)
+    return rect.inset(0, used and used + 0.5 * drawing.em, 0, 0)
 
 
 def line_dash(line: Line) -> tuple[float, ...]:
@@ -26,31 +28,31 @@ def has_markers(line: Line) -> bool:
     return len(line.x) == 1 or (line.markers and len(line.x) <= 40)
 
 
-def draw_legend(sheet: Sheet, plot: Plot, rect: Rect) -> Rect:
-    em, named = sheet.em, [series for series in plot.series if series.label and plot.legend]
+def draw_legend(drawing: Drawing, plot: Plot, rect: Rect) -> Rect:
+    em, named = drawing.em, [series for series in plot.series if series.label and plot.legend]
     x, y = rect.left, rect.top + 0.7 * em
     for series in named:
         swatch = (2.3 if isinstance(series, Line) else 0.85) * em
-        label = sheet.elide(series.label, rect.width - swatch - 0.4 * em, 0.95)
-        width = swatch + 0.4 * em + sheet.width(label, 0.95)
+        label = drawing.elide(series.label, rect.width - swatch - 0.4 * em, 0.95)
+        width = swatch + 0.4 * em + drawing.width(label, 0.95)
         if x > rect.left and x + width > rect.right:
             x, y = rect.left, y + 1.4 * em
-        _swatch(sheet, series, Rect(x, y - 0.425 * em, x + swatch, y + 0.425 * em))
-        sheet.write(x + swatch + 0.4 * em, y, label, size=0.95)
+        _swatch(drawing, series, Rect(x, y - 0.425 * em, x + swatch, y + 0.425 * em))
+        drawing.write(x + swatch + 0.4 * em, y, label, size=0.95)
         x += width + 1.3 * em
     return rect.inset(0, y + em - rect.top, 0, 0) if named else rect
 
 
-def _swatch(sheet: Sheet, series: Series, rect: Rect) -> None:
-    colour, (x, y) = sheet.palette.colour(series.style), rect.centre
+def _swatch(drawing: Drawing, series: Series, rect: Rect) -> None:
+    colour, (x, y) = drawing.palette.colour(series.style), rect.centre
     if isinstance(series, Bars):
-        fill = sheet.palette.tint(colour, 0.15) if series.hollow else colour
-        sheet.add(Box(rect, fill, colour, sheet.hair, 0.15 * sheet.em))
+        fill = drawing.palette.tint(colour, 0.15) if series.hollow else colour
+        drawing.add(Box(rect, fill, colour, drawing.hair, 0.15 * drawing.em))
         return
     if isinstance(series, Line):
-        sheet.add(Stroke([(rect.left, y), (rect.right, y)], colour, 2 * sheet.hair, line_dash(series)))
+        drawing.add(Stroke([(rect.left, y), (rect.right, y)], colour, 2 * drawing.hair, line_dash(series)))
     if not isinstance(series, Line) or has_markers(series):
-        sheet.mark(x, y, marker(series.style), colour, 0.6)
+        drawing.mark(x, y, marker(series.style), colour, 0.6)
 
 
 def value_range(values: np.ndarray, log: bool, limits: tuple[float, float] | None) -> tuple[float, float]:
@@ -71,15 +73,15 @@ def shares(values: np.ndarray, log: bool, ends: tuple[float, float]) -> np.ndarr
 
 
 def draw_colour_scale(
-    sheet: Sheet, rect: Rect, colour: Callable[[float], str], low: str, high: str, label: str
+    drawing: Drawing, rect: Rect, colour: Callable[[float], str], low: str, high: str, label: str
 ) -> Rect:
-    em, steps, muted = sheet.em, 24, sheet.palette.muted
-    x, y = rect.left + sheet.width(low, SMALL) + 0.4 * em, rect.top + 0.7 * em
+    em, steps, muted = drawing.em, 24, drawing.palette.muted
+    x, y = rect.left + drawing.width(low, SMALL) + 0.4 * em, rect.top + 0.7 * em
     end = x + min(8 * em, rect.width / 3)
-    sheet.write(rect.left, y, low, muted, size=SMALL)
+    drawing.write(rect.left, y, low, muted, size=SMALL)
     for step in range(steps):  # each runs to the end, so that no seams show
         strip = Rect(x + (end - x) * step / steps, y - 0.3 * em, end, y + 0.3 * em)
-        sheet.add(Box(strip, colour(step / (steps - 1))))
-    text = sheet.elide(f"{high}   {label}".strip(), rect.right - end - 0.4 * em, SMALL)
-    sheet.write(end + 0.4 * em, y, text, muted, size=SMALL)
+        drawing.add(Box(strip, colour(step / (steps - 1))))
+    text = drawing.elide(f"{high}   {label}".strip(), rect.right - end - 0.4 * em, SMALL)
+    drawing.write(end + 0.4 * em, y, text, muted, size=SMALL)
     return rect.inset(0, 1.7 * em, 0, 0)

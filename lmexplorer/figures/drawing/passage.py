@@ -5,19 +5,21 @@ import unicodedata
 
 import numpy as np
 
+from lmexplorer.figures.drawing.drawing import Drawing
+from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.drawing.heading import draw_colour_scale, shares, value_range
-from lmexplorer.figures.drawing.sheet import Box, Rect, Sheet
+from lmexplorer.figures.drawing.shapes import Box
 from lmexplorer.figures.spec import Passage, at, shown
 
 _SIZE = 1.1
 _DEEPEST = 0.62  # of the full colour, so that the text can always be read
 
 
-class Flow:
+class PassageLayout:
     """A passage broken into lines. Only the part that is in sight need be drawn."""
 
-    def __init__(self, sheet: Sheet, passage: Passage, rect: Rect) -> None:
-        self.passage, self.palette = passage, sheet.palette
+    def __init__(self, drawing: Drawing, passage: Passage, rect: Rect) -> None:
+        self.passage, self.palette = passage, drawing.palette
         self._given = set(passage.given)
         values = np.asarray(passage.values, float)
         low, high = value_range(values, passage.log, passage.limits)
@@ -28,11 +30,11 @@ class Flow:
         self.shares = shares(values, passage.log, self.ends)
         if passage.label:
             ends = (shown(end, passage.format) for end in self.ends)
-            rect = draw_colour_scale(sheet, rect, self._colour, next(ends), next(ends), passage.label)
+            rect = draw_colour_scale(drawing, rect, self._colour, next(ends), next(ends), passage.label)
 
-        pad, gap = (0.36 * sheet.em, 0.14 * sheet.em) if passage.spaced else (0.06 * sheet.em, 0)
-        widths = {token: sheet.width(token, _SIZE) + pad for token in set(passage.tokens)}
-        x, y, height, spots = 0.0, rect.top + 0.3 * sheet.em, 1.6 * sheet.em, []
+        pad, gap = (0.36 * drawing.em, 0.14 * drawing.em) if passage.spaced else (0.06 * drawing.em, 0)
+        widths = {token: drawing.width(token, _SIZE) + pad for token in set(passage.tokens)}
+        x, y, height, spots = 0.0, rect.top + 0.3 * drawing.em, 1.6 * drawing.em, []
         for token in passage.tokens:
             width = 0 if token == "\n" else min(widths[token], rect.width)
             if x + width > rect.width and token != "\n":
@@ -48,9 +50,9 @@ class Flow:
             value = shown(values[index], passage.format)
             return at(passage.tips, index) or f"{passage.tokens[index]}: {value} {passage.label}"
 
-        sheet.target(self.rects, lambda index: at(passage.keys, index), tip)
+        drawing.target(self.rects, lambda index: at(passage.keys, index), tip)
 
-    def draw(self, sheet: Sheet, top: float, bottom: float) -> int:
+    def draw(self, drawing: Drawing, top: float, bottom: float) -> int:
         """Draw the lines that end between two heights, and return how many tokens that reaches."""
         first, last = np.searchsorted(self.rects[:, 3], [top, bottom]).tolist()
         for index in range(first, last):
@@ -58,15 +60,17 @@ class Flow:
             if not rect.width:
                 continue
             if not math.isnan(share):
-                sheet.add(Box(rect, self._colour(share), radius=0.25 * sheet.em * self.passage.spaced))
-            token = sheet.elide(self.passage.tokens[index], rect.width, _SIZE)
+                drawing.add(
+                    Box(rect, self._colour(share), radius=0.25 * drawing.em if self.passage.spaced else 0)
+                )
+            token = drawing.elide(self.passage.tokens[index], rect.width, _SIZE)
             colour = self.palette.muted if index in self._given else self.palette.ink
-            sheet.write(*rect.centre, token, colour=colour, size=_SIZE, anchor=0.5)
+            drawing.write(*rect.centre, token, colour=colour, size=_SIZE, anchor=0.5)
         return int(last)
 
     def _colour(self, share: float) -> str:
         share = 2 * share - 1 if self.signed else share
-        colour = self.palette.colour(self.passage.styles[share > 0])
+        colour = self.palette.colour(self.passage.styles[1 if share > 0 else 0])
         return self.palette.tint(colour, abs(share) * _DEEPEST)
 
 

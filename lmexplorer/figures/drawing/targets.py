@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lmexplorer.figures.drawing.sheet import Rect, Targets
+from lmexplorer.figures.drawing.drawing import Targets
+from lmexplorer.figures.drawing.geometry import Rect
 
 
 class Hit(NamedTuple):

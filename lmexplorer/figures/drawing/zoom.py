@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
+from lmexplorer.figures.drawing.geometry import Frame, Rect
 from lmexplorer.figures.drawing.heatmap import whole
-from lmexplorer.figures.drawing.sheet import Frame, Rect
 from lmexplorer.figures.spec import Axis, Bars, Figure, Graph, HeatMap, Plot
 
 
 def showing(figure: Figure, frame: Frame, part: Rect) -> Figure:
-    """The figure with `part` of the sheet enlarged to fill the frame."""
+    """The figure with `part` of the drawing enlarged to fill the frame."""
     left, top = frame.data_at(part.left, part.top)
     right, bottom = frame.data_at(part.right, part.bottom)
     if any(not 1e-7 * max(abs(a), 1e-30) < abs(b - a) < 1e30 for a, b in ((left, right), (top, bottom))):

@@ -7,12 +7,14 @@ from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsView, QToolTip
 
+from lmexplorer.figures.drawing.drawing import Drawing
+from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.drawing.heading import draw_heading
-from lmexplorer.figures.drawing.sheet import Box, Data, Rect, Sheet
+from lmexplorer.figures.drawing.shapes import Box, DataLayers
 from lmexplorer.figures.drawing.targets import Hit, hit_at, hit_towards
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
-from lmexplorer.gui.canvas.paint import new_sheet, paint, qt_rect
+from lmexplorer.gui.canvas.paint import new_drawing, paint, qt_rect
 from lmexplorer.gui.widgets.parts import tip
 
 _STEPS: dict[int, tuple[int, int]] = {
@@ -25,7 +27,7 @@ ENTER = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space)
 
 
 class Canvas(pg.GraphicsView):
-    """Shows the sheet that a subclass draws. The scene's units are pixels."""
+    """Paints what a subclass lays out in `draw`. The scene's units are pixels."""
 
     clicked = Signal(object)
 
@@ -38,7 +40,7 @@ class Canvas(pg.GraphicsView):
         self.setMouseTracking(True)
         self.setAcceptDrops(False)  # so that dropped files reach the window
         self.figure: Any = Figure()
-        self.sheet = new_sheet()
+        self.drawing = new_drawing()
         self._hovered: Hit | None = None
         self._focused: Hit | None = None
         self._pressed: QPointF | None = None
@@ -54,15 +56,15 @@ class Canvas(pg.GraphicsView):
     def redraw(self) -> None:
         if type(self.figure) is Figure:
             return
-        self.sheet, page = new_sheet(), Rect(0, 0, self.viewport().width(), self.viewport().height())
-        margin = self.sheet.em
+        self.drawing, page = new_drawing(), Rect(0, 0, self.viewport().width(), self.viewport().height())
+        margin = self.drawing.em
         rect = page.inset(margin, 0.7 * margin, margin, 0.7 * margin)
-        self.draw(self.sheet, draw_heading(self.sheet, self.figure, rect))
+        self.draw(self.drawing, draw_heading(self.drawing, self.figure, rect))
         self._hovered = None
-        self._focused = self._focused and hit_towards(self.sheet.targets, self._focused.rect, (0, 0))
+        self._focused = self._focused and hit_towards(self.drawing.targets, self._focused.rect, (0, 0))
         self.viewport().update()
 
-    def draw(self, sheet: Sheet, rect: Rect) -> None:
+    def draw(self, drawing: Drawing, rect: Rect) -> None:
         raise NotImplementedError
 
     def drag(self, start: QPointF, end: QPointF, first: bool) -> None:
@@ -70,18 +72,20 @@ class Canvas(pg.GraphicsView):
 
     def hit(self, position: QPointF) -> Hit | None:
         point = self.mapToScene(position.toPoint())
-        return hit_at(self.sheet.targets, point.x(), point.y())
+        return hit_at(self.drawing.targets, point.x(), point.y())
 
     def _data_index(self) -> int:
-        return next((index for index, shape in enumerate(self.sheet.shapes) if isinstance(shape, Data)), 0)
+        return next(
+            (index for index, shape in enumerate(self.drawing.shapes) if isinstance(shape, DataLayers)), 0
+        )
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        painter.fillRect(rect, QColor(self.sheet.palette.paper))
-        paint(painter, self.sheet.shapes[: self._data_index()])
+        painter.fillRect(rect, QColor(self.drawing.palette.paper))
+        paint(painter, self.drawing.shapes[: self._data_index()])
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        paint(painter, self.sheet.shapes[self._data_index() :])
-        palette = self.sheet.palette
+        paint(painter, self.drawing.shapes[self._data_index() :])
+        palette = self.drawing.palette
         for hit, colour, width in ((self._hovered, palette.muted, 1), (self._focused, palette.ink, 2)):
             if hit:
                 paint(painter, [Box(hit.rect.grown(1.5), None, colour, width, 4)])
@@ -132,7 +136,7 @@ class Canvas(pg.GraphicsView):
             start, step = (
                 (self._focused.rect, _STEPS[event.key()]) if self._focused else (Rect(0, 0, 0, 0), (0, 0))
             )
-            if hit := hit_towards(self.sheet.targets, start, step):
+            if hit := hit_towards(self.drawing.targets, start, step):
                 self._focused = hit
                 self.ensureVisible(qt_rect(hit.rect), 0, 20)
                 self.setAccessibleDescription(hit.tip)

@@ -5,22 +5,23 @@ from dataclasses import replace
 from PySide6.QtCore import QPointF, Signal
 from PySide6.QtGui import QMouseEvent
 
-from lmexplorer.figures.drawing.graph import Placed, draw_graph
-from lmexplorer.figures.drawing.sheet import Rect, Sheet
+from lmexplorer.figures.drawing.drawing import Drawing
+from lmexplorer.figures.drawing.geometry import Rect
+from lmexplorer.figures.drawing.graph import GraphLayout, draw_graph
 from lmexplorer.figures.spec import Figure, Graph
-from lmexplorer.gui.canvas.zoomable import Zoomable
+from lmexplorer.gui.canvas.zoomable import ZoomableCanvas
 
 _LEAST_COLUMN, _LEAST_ROW = 7.5, 2.0  # ems
 
 
-class GraphCanvas(Zoomable):
+class GraphCanvas(ZoomableCanvas):
     moved = Signal(object)
     """The graph, once a node has been dragged."""
 
     def __init__(self) -> None:
         super().__init__()
         self._pills: list[Rect] = []
-        self._placed: Placed | None = None
+        self._placed: GraphLayout | None = None
         self._drawn_in: object = None
         self._held: int | None = None
         self._dragging = False
@@ -38,7 +39,7 @@ class GraphCanvas(Zoomable):
         new, rect, em = (
             [node for node in graph.nodes if node.key not in known],
             self.frame.rect,
-            self.sheet.em,
+            self.drawing.em,
         )
         left, right = _reaching(left, right, [node.x for node in new], rect.width / (_LEAST_COLUMN * em))
         top, bottom = _reaching(top, bottom, [node.y for node in new], rect.height / (_LEAST_ROW * em))
@@ -46,13 +47,13 @@ class GraphCanvas(Zoomable):
         self._reset.setVisible(not all(Rect(left, top, right, bottom).holds(n.x, n.y) for n in graph.nodes))
         self.redraw()
 
-    def draw(self, sheet: Sheet, rect: Rect) -> None:
+    def draw(self, drawing: Drawing, rect: Rect) -> None:
         window, kept = self.figure.window or self.frame.window, None
-        if self._placed and (self._dragging or (rect, sheet.em, window) == self._drawn_in):
+        if self._placed and (self._dragging or (rect, drawing.em, window) == self._drawn_in):
             kept = self._placed._replace(frame=self.frame._replace(window=window))
-        self._placed = draw_graph(sheet, self.figure, rect, kept, self._dragging and kept is not None)
+        self._placed = draw_graph(drawing, self.figure, rect, kept, self._dragging and kept is not None)
         self.frame, _, self._pills = self._placed
-        self._drawn_in = rect, sheet.em, self.frame.window
+        self._drawn_in = rect, drawing.em, self.frame.window
 
     def drag(self, start: QPointF, end: QPointF, first: bool) -> None:
         self._dragging = True

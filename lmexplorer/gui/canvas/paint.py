@@ -1,4 +1,4 @@
-"""Paints a sheet's shapes with Qt."""
+"""Paints a drawing's shapes with Qt."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -7,14 +7,16 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontInfo, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 from PySide6.QtWidgets import QApplication
 
-from lmexplorer.figures.drawing.sheet import BASELINE, Box, Clip, Polygon, Rect, Shape, Sheet, Stroke, Text
+from lmexplorer.figures.drawing.drawing import Drawing
+from lmexplorer.figures.drawing.geometry import Rect
+from lmexplorer.figures.drawing.shapes import BASELINE, Box, Clip, Polygon, Shape, Stroke, TextShape
 from lmexplorer.gui import theme
 
 _MEASURED_AT = 100
 
 
-def new_sheet() -> Sheet:
-    return Sheet(theme.palette(), QFontInfo(QApplication.font()).pixelSize(), _measure)
+def new_drawing() -> Drawing:
+    return Drawing(theme.palette(), QFontInfo(QApplication.font()).pixelSize(), _measure)
 
 
 def qt_rect(rect: Rect) -> QRectF:
@@ -54,7 +56,7 @@ def paint(painter: QPainter, shapes: Iterable[Shape]) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     for shape in shapes:
-        if isinstance(shape, Text):
+        if isinstance(shape, TextShape):
             _write(painter, shape)
         elif isinstance(shape, Stroke):
             painter.strokePath(_path(shape), pen(shape.colour, shape.width, shape.dash))
@@ -85,7 +87,7 @@ def _path(stroke: Stroke) -> QPainterPath:
     return path
 
 
-def _write(painter: QPainter, text: Text) -> None:
+def _write(painter: QPainter, text: TextShape) -> None:
     size = max(round(text.size), 1)
     painter.setFont(_font(size, text.bold))
     painter.setPen(pen(text.colour, 1))

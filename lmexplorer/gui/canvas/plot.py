@@ -1,4 +1,4 @@
-"""Plots and heat maps. pyqtgraph draws the data, between the sheet's axes and its labels."""
+"""Plots and heat maps. pyqtgraph draws the data, between the drawing's axes and its labels."""
 
 from collections.abc import Callable
 from functools import cache
@@ -10,18 +10,20 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
+from lmexplorer.figures.drawing.drawing import Drawing
+from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.drawing.heatmap import draw_heat_map
 from lmexplorer.figures.drawing.layers import OUTLINES, Band, Blocks, Curve, Dots, Layer
 from lmexplorer.figures.drawing.plot import draw_plot
-from lmexplorer.figures.drawing.sheet import Data, Rect, Sheet
+from lmexplorer.figures.drawing.shapes import DataLayers
 from lmexplorer.figures.spec import HeatMap
 from lmexplorer.gui.canvas.paint import pen, qt_rect
-from lmexplorer.gui.canvas.zoomable import Zoomable
+from lmexplorer.gui.canvas.zoomable import ZoomableCanvas
 
 _CROP = 1.4  # pyqtgraph crops a marker to its size, and our corners reach further
 
 
-class PlotCanvas(Zoomable):
+class PlotCanvas(ZoomableCanvas):
     def __init__(self) -> None:
         super().__init__()
         self.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -42,9 +44,12 @@ class PlotCanvas(Zoomable):
         if self._held is not None:
             self.on_drag(self._held, self.frame.data_at(end.x(), end.y())[1])
 
-    def draw(self, sheet: Sheet, rect: Rect) -> None:
+    def draw(self, drawing: Drawing, rect: Rect) -> None:
         figure = self.figure
-        self.frame = (draw_heat_map if isinstance(figure, HeatMap) else draw_plot)(sheet, figure, rect)
+        if isinstance(figure, HeatMap):
+            self.frame = draw_heat_map(drawing, figure, rect)
+        else:
+            self.frame = draw_plot(drawing, figure, rect)
         for item in self._items:
             self._box.removeItem(item)
         left, top, right, bottom = self.frame.window
@@ -53,7 +58,9 @@ class PlotCanvas(Zoomable):
         self._box.invertY(top < bottom)
         self._box.setRange(xRange=(left, right), yRange=(top, bottom), padding=0)
         self._box.updateMatrix()
-        layers = [layer for shape in sheet.shapes if isinstance(shape, Data) for layer in shape.layers]
+        layers = [
+            layer for shape in drawing.shapes if isinstance(shape, DataLayers) for layer in shape.layers
+        ]
         self._items = [_item(layer, self.devicePixelRatioF()) for layer in layers]
         for item in self._items:
             self._box.addItem(item, ignoreBounds=True)

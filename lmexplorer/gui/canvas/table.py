@@ -20,7 +20,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QIcon, QKeyEvent, QKeySequence, QPainter, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QApplication, QTableView
 
-from lmexplorer.figures.drawing.sheet import Box, Rect
+from lmexplorer.figures.drawing.geometry import Rect
+from lmexplorer.figures.drawing.shapes import Box
 from lmexplorer.figures.spec import Table, at
 from lmexplorer.figures.table_order import sorted_rows
 from lmexplorer.figures.table_text import as_csv

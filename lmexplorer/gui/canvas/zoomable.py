@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from PySide6.QtWidgets import QPushButton
 
-from lmexplorer.figures.drawing.sheet import Frame, Rect
+from lmexplorer.figures.drawing.geometry import Frame, Rect
 from lmexplorer.figures.drawing.zoom import showing
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
@@ -15,7 +15,7 @@ _NOTCH = 1.2
 _ZOOM_KEYS = {"+": _NOTCH, "=": _NOTCH, "-": 1 / _NOTCH}
 
 
-class Zoomable(Canvas):
+class ZoomableCanvas(Canvas):
     def __init__(self) -> None:
         super().__init__()
         self.frame = Frame(Rect(0, 0, 1, 1), (0, 0, 1, 1))

@@ -9,7 +9,7 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.figures.spec import Arc, Figure, Graph, HeatMap, Node, Panels, Window
+from lmexplorer.figures.spec import Arc, Figure, Graph, HeatMap, Node, Panels, Viewport
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.working import Working
@@ -89,7 +89,7 @@ def remarks(chain: Chain, steps: Collection[Transition]) -> list[str]:
     return [remark for remark, applies in said.items() if applies]
 
 
-def window_on(places: Collection[tuple[float, float]]) -> Window:
+def window_on(places: Collection[tuple[float, float]]) -> Viewport:
     low, high = np.min([*places], 0), np.max([*places], 0)
     slack = np.maximum((_LEAST_WIDTH, _LEAST_HEIGHT) - (high - low), 0) / 2
     (left, top), (right, bottom) = (low - slack).tolist(), (high + slack).tolist()

@@ -2,7 +2,7 @@
 
 from lmexplorer.core.files import PathLike, atomic_write
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.figures.drawing.sheet import printable
+from lmexplorer.figures.printable import printable
 from lmexplorer.figures.spec import Graph
 
 _PIXELS_ACROSS, _PIXELS_DOWN = 200.0, 60.0  # to a column and a row

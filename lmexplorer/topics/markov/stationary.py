@@ -206,8 +206,8 @@ def long_run(model: HasNgrams, monitor: Monitor = SILENT) -> LongRun:
             trie.ngrams(n, rows), flows[n][rows], None if counts is None else counts[rows]
         )
     ends = float(flows[1][END])
-    tokens = int(
-        vocabulary.counts[vocabulary.predicted].sum() - vocabulary.counts[START] * vocabulary.predicted[START]
-    )
+    tokens = int(vocabulary.counts[vocabulary.predicted].sum())
+    if vocabulary.predicted[START]:
+        tokens -= int(vocabulary.counts[START])
     rate = max(float(mass @ chain.entropies()), 0.0)
     return LongRun(rate, 1 / ends - 1 if ends > 0 else np.inf, chain.size, tokens, commonest)

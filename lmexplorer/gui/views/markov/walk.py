@@ -21,7 +21,7 @@ class WalkPage(ChainPage[WalkOptions]):
     def build(self) -> None:
         super().build()
         self._clock = QTimer(self)
-        self._clock.timeout.connect(lambda: None if self.busy else self._step())
+        self._clock.timeout.connect(self._tick)
         self.play = button("Play", lambda: self._play(not self._clock.isActive()), "Keep walking, or pause.")
         step = button("Step", self._step, "Take one arc, chosen by its probability.")
         self.menu.addAction("Start another walk", self._again)
@@ -81,6 +81,10 @@ class WalkPage(ChainPage[WalkOptions]):
             self._step()
         else:
             self._clock.stop()
+
+    def _tick(self) -> None:
+        if not self.busy:
+            self._step()
 
     def _step(self) -> None:
         self._length += 1

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
-from lmexplorer.figures.drawing.sheet import Text
+from lmexplorer.figures.drawing.shapes import TextShape
 from lmexplorer.topics.markov.graph_figure import StateKey, TransitionKey
 from tests.gui.driver import LEFT
 from tests.helpers import TOY, corpus_of, random_text
@@ -22,7 +22,7 @@ def lit(graph):
 
 def drag(app, label, by):
     canvas = app.page.canvas.canvas()
-    box = canvas.sheet.targets[-1].rects[[node.label for node in canvas.figure.nodes].index(label)]
+    box = canvas.drawing.targets[-1].rects[[node.label for node in canvas.figure.nodes].index(label)]
     start = QPoint(*((box[:2] + box[2:]) / 2).astype(int).tolist())
     QTest.mousePress(canvas.viewport(), LEFT, pos=start)
     QTest.mouseMove(canvas.viewport(), start + by)
@@ -32,9 +32,9 @@ def drag(app, label, by):
 def test_exploring_a_chain(app, tmp_path):
     app.use(corpus_of(random_text(0)), "kneser-ney", context="w1 w2")
     page = app.go("markov/graph")
-    first, sheet = app.figure, page.canvas.canvas().sheet
+    first, sheet = app.figure, page.canvas.canvas().drawing
     assert [node.label for node in first.nodes if node.current] == ["w1 w2"]
-    written = [shape.text for shape in sheet.shapes if isinstance(shape, Text)]
+    written = [shape.text for shape in sheet.shapes if isinstance(shape, TextShape)]
     assert all(f"{arc.probability:#.3g}" in written for arc in first.arcs)
     for a, b in combinations([box for group in sheet.targets for box in group.rects], 2):
         assert (a[:2] >= b[2:]).any() or (b[:2] >= a[2:]).any()
@@ -47,9 +47,9 @@ def test_exploring_a_chain(app, tmp_path):
     assert dragged.items() < places(app.figure).items()
     app.click_key(lambda key: key == shut)
     assert places(app.figure) == dragged
-    on_screen = page.canvas.canvas().sheet.targets[-1].rects[0].tolist()
+    on_screen = page.canvas.canvas().drawing.targets[-1].rects[0].tolist()
     app.click_key(lambda key: key == first.nodes[1].key)
-    assert page.canvas.canvas().sheet.targets[-1].rects[0].tolist() == on_screen
+    assert page.canvas.canvas().drawing.targets[-1].rects[0].tolist() == on_screen
     app.choose(page.menu, "Undo expanding")
     assert places(app.figure) == places(first)
 
