@@ -59,6 +59,17 @@ def arpa(data):
     yield race(work, "lmplz", lambda: train(text, out, *FIVE_GRAM), lambda: lmplz(data, text), data.repeats)
 
 
+def arpa_reading(data):
+    need_module("kenlm")
+    import kenlm
+
+    _, path = lmplz(data, data.treebank("train", for_kenlm=True))
+    config = kenlm.Config()
+    config.show_progress, config.arpa_complain = False, kenlm.ARPALoadComplain.NONE
+    ours, theirs = lambda: lmexplorer.load_model(path), lambda: kenlm.Model(str(path), config)
+    yield race("Reading that ARPA file", "kenlm", ours, theirs, data.repeats)
+
+
 def queries(data):
     need_module("kenlm")
     import kenlm
@@ -101,6 +112,12 @@ def queries(data):
 
     yield race("One whole distribution", "kenlm", our_distributions, their_distributions, data.repeats, each)
 
+    def our_top_five():
+        for context in contexts:
+            ours.predict(context, top=5)
+
+    yield race("The top five words", "kenlm", our_top_five, their_distributions, data.repeats, each)
+
 
 def tokenising(data):
     text = data.novels().read_text("utf-8")
@@ -114,4 +131,4 @@ def tokenising(data):
     yield race(work, "re", lambda: tokenize(text, Reading()), with_re, min(data.repeats, 3))
 
 
-ALL = (build_treebank, build_novels, arpa, queries, tokenising)
+ALL = (build_treebank, build_novels, arpa, arpa_reading, queries, tokenising)

@@ -21,6 +21,7 @@ from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
 S = TypeVar("S", bound=Settings)
+_COMMON_WORDS = 256
 
 
 @dataclass(frozen=True)
@@ -156,7 +157,9 @@ class Model(ABC, Generic[S]):
         if top < 0:
             raise UserError(f"top must be 0 or more, not {top}.")
         p = self.distribution(self.vocabulary.context(context))
-        best = likeliest(p, top or len(p), np.flatnonzero(self.vocabulary.predicted))
+        best = likeliest(p, top or len(p))
+        if p[best[-1]] == 0:  # symbols that are never predicted may be among these
+            best = likeliest(p, top or len(p), np.flatnonzero(self.vocabulary.predicted))
         return list(zip(self.vocabulary.decode(best.tolist()), p[best].tolist(), strict=True))
 
     def record(self) -> Record:
@@ -206,8 +209,11 @@ class TrainableModel(Model[S]):
 
 def likeliest(p: Floats, top: int, among: Ints | None = None) -> Ints:
     """The ids of the `top` largest probabilities, largest first; a tie goes to the lower id."""
-    among = np.arange(len(p)) if among is None else among
-    if 0 < top < len(among):
+    if among is None:
+        # Low ids are common words, so their best are a bound that rules out nearly all the others.
+        floor = np.sort(p[:_COMMON_WORDS])[-top] if 0 < top <= min(len(p), _COMMON_WORDS) else -np.inf
+        among = (p >= floor).nonzero()[0]
+    if top > 0 and len(among) > top + _COMMON_WORDS:
         candidates = p[among]
         among = among[candidates >= np.partition(candidates, -top)[-top]]
     return among[np.argsort(-p[among], kind="stable")[:top]]

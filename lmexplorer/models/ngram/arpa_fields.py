@@ -8,6 +8,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 
 _FIRST_BYTES = np.array([(1 << 8 * n) - 1 for n in range(9)], np.uint64)  # entry n keeps the first n bytes
+_PADDING = 32  # bytes; room to read past the last field
 _EACH_BYTE = 0x0101010101010101
 _HASH_FACTORS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 
@@ -15,13 +16,16 @@ _HASH_FACTORS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 class Fields:
     """The stretches between spaces, tabs and line breaks. As in KenLM, no other byte parts two words."""
 
-    def __init__(self, lines: bytes) -> None:
-        self.data = b"\n" + lines + b"\n" + bytes(32)  # room to read past the last field
+    def __init__(self, lines: bytes | memoryview) -> None:
+        self.data = b"".join([b"\n", lines, b"\n", bytes(_PADDING)])
         self.codes = np.frombuffer(self.data, np.uint8)
-        breaks = self.codes == ord("\n")
-        gaps = np.flatnonzero(breaks | (self.codes == ord(" ")) | (self.codes == ord("\t")))
+        gaps = np.flatnonzero(self.codes[:-_PADDING] <= ord(" "))
+        between = self.codes.take(gaps)
+        parting = (between == ord(" ")) | (between == ord("\t")) | (between == ord("\n"))
+        if not parting.all():
+            gaps, between = gaps[parting], between[parting]
         self.starts, self.lengths = gaps[:-1] + 1, np.diff(gaps) - 1
-        self.line_starts = np.flatnonzero(breaks.take(gaps))
+        self.line_starts = np.flatnonzero(between == ord("\n"))
         """The number of each line's first field, and last the number of fields."""
         if not self.lengths.all():
             kept = np.flatnonzero(self.lengths)
@@ -35,14 +39,14 @@ class Fields:
     def eight_bytes(self, starts: Ints, lengths: Ints) -> Ints:
         """The bytes from each start as one number, with zeros in place of those past its length."""
         windows = np.ndarray(len(self.data) - 7, "<u8", self.data, strides=(1,))
-        return np.asarray(windows[starts] & _FIRST_BYTES.take(lengths, mode="clip"))
+        return np.asarray(windows[starts] & _first_bytes(lengths))
 
     def numbers(self, which: Ints) -> Floats:
         """NaN for a field that is not a number. Nearly all are 0 or -d.ddd…; `float` reads the others."""
         starts, lengths = self.starts.take(which), self.lengths.take(which)
         sign, unit, point = (self.codes[place:].take(starts) for place in range(3))
         unit -= ord("0")
-        decimals = self._eight_digits(starts + 3, lengths - 3)
+        decimals = self._eight_digits(starts + 3, np.maximum(lengths - 3, 0))
         longer = np.flatnonzero(lengths > 11)
         decimals[longer] += self._eight_digits(starts[longer] + 11, lengths[longer] - 11) / 1e8
         values: Floats = (unit * 1e8 + decimals) / -1e8
@@ -54,7 +58,7 @@ class Fields:
 
     def _eight_digits(self, starts: Ints, lengths: Ints) -> Floats:
         """Up to eight digits as a whole number, filled up with zeros; NaN if they are not all digits."""
-        zeros = _FIRST_BYTES.take(lengths, mode="clip") & ord("0") * _EACH_BYTE
+        zeros = _first_bytes(lengths) & ord("0") * _EACH_BYTE
         digits = self.eight_bytes(starts, lengths) ^ zeros
         # A byte above 9 has its top bit set, or gets it when 118 is added.
         wrong = (digits | digits + 118 * _EACH_BYTE) & 128 * _EACH_BYTE
@@ -63,6 +67,11 @@ class Fields:
         digits = (digits * 100 + (digits >> 16)) & 0x0000FFFF0000FFFF
         digits = (digits * 10_000 + (digits >> 32)) & 0xFFFFFFFF
         return np.where(wrong == 0, digits.view(np.int64), np.nan)
+
+
+def _first_bytes(lengths: Ints) -> Ints:
+    """Masks that keep so many bytes of eight."""
+    return _FIRST_BYTES.take(np.minimum(lengths, 8))
 
 
 def _number(text: bytes) -> float:

@@ -21,7 +21,7 @@ from lmexplorer.text.readers.unpack import decode
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.text.vocabulary import Vocabulary
 
-_BLOCK = 1 << 19  # bytes
+_BLOCK = 1 << 20  # bytes
 _MISSING_UNK = -100  # as in KenLM
 _LARGEST_WEIGHT = 30
 _ROUNDING = 1e-4  # how far above 0 a toolkit may have written the logarithm of 1
@@ -89,21 +89,26 @@ class _ArpaReader:
             cut = data.find(b"\n", begin + _BLOCK, section.end) + 1 or section.end
             blocks.append(slice(begin, cut))
             begin = cut
+        # A damaged header may promise far more lines than the section has room for.
+        room = min(section.declared, (section.end - section.begin) // (2 * section.n))
+        ngrams, found = NgramList(np.empty((section.n, room), np.int32), np.empty(room), np.empty(room)), 0
         read = partial(self._read_block, section.n, word_ids)
-        parts: list[NgramList] = []
-        for part in in_parallel(read, blocks) if word_ids else map(read, blocks):
-            self.monitor.progress(blocks[len(parts)].start / len(data), "Reading n-grams")
-            parts.append(part)
-        ngrams = NgramList.joined(parts)
-        if len(ngrams) != section.declared or (section.n == 1 and not len(ngrams)):
-            complaint = f"there are {len(ngrams):,} {section.n}-grams here"
+        for block, part in zip(
+            blocks, in_parallel(read, blocks) if word_ids else map(read, blocks), strict=True
+        ):
+            self.monitor.progress(block.start / len(data), "Reading n-grams")
+            if found + len(part) <= room:
+                ngrams.put(found, part)
+            found += len(part)
+        if found != section.declared or (section.n == 1 and not found):
+            complaint = f"there are {found:,} {section.n}-grams here"
             if section.declared:
                 complaint += f", and the header promises {section.declared:,}"
             raise self.file.error(section.begin, complaint)
         return ngrams
 
     def _read_block(self, n: int, word_ids: WordIds | None, block: slice) -> NgramList:
-        fields = Fields(self.file.data[block])
+        fields = Fields(memoryview(self.file.data)[block])
         widths = np.diff(fields.line_starts)
         lines = np.flatnonzero(widths)
         firsts, widths = fields.line_starts[lines], widths[lines]

@@ -5,7 +5,7 @@ import gzip
 import lzma
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import partial, reduce
 from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
@@ -89,19 +89,19 @@ class _WordBytes:
 
     def write(self, out: Ints, at: Ints, ids: Ints) -> None:
         """Up to seven bytes after each word are spoilt, so what follows must be written later."""
-        piece, left = self.first_piece[ids], self.lengths[ids]
+        piece, left = self.first_piece.take(ids), self.lengths.take(ids)
         while len(at):
-            _windows(out, self.pieces.dtype)[at] = self.pieces[piece]
+            _windows(out, self.pieces.dtype)[at] = self.pieces.take(piece)
             longer = np.flatnonzero(left > 8)
-            at, piece, left = at[longer] + 8, piece[longer] + 1, left[longer] - 8
+            at, piece, left = at.take(longer) + 8, piece.take(longer) + 1, left.take(longer) - 8
 
 
 def _lines(table: BackoffTable, word_bytes: _WordBytes, n: int, weighted: bool, start: int) -> Ints:
     """The bytes of a block of lines: log₁₀ probability, words and, below the top order, log₁₀ weight."""
     rows = slice(start, min(start + _BLOCK, len(table.trie[n])))
-    columns = table.trie.ngrams(n, np.arange(rows.start, rows.stop)).T.astype(np.intp, order="C")
-    widths, number = word_bytes.lengths[columns], _NUMBER.itemsize
-    beginnings = offsets(widths.sum(axis=0) + (2 * number if weighted else number)).astype(np.intp)
+    columns = table.trie.ngrams_between(n, rows.start, rows.stop)
+    widths, number = [word_bytes.lengths.take(ids) for ids in columns], _NUMBER.itemsize
+    beginnings = offsets(reduce(np.add, widths) + (2 * number if weighted else number)).astype(np.intp)
     out = np.empty(beginnings[-1] + 8, np.uint8)
     at = beginnings[:-1] + number
     for ids, width in zip(columns, widths, strict=True):

@@ -18,19 +18,18 @@ class Evidence:
     """c(h w)"""
     total: Value
     """c(h), the number of tokens seen after h."""
+    whole_count: Value
+    """c(h w) as a plain index, even in a working."""
+    followers: Ints
+    """The counts of all the n-grams after these histories."""
 
     def __init__(self, n: int, counts: Ints | None, match: Match) -> None:
         self.n, self.counts, self.match = n, counts, match
         if counts is not None:
-            self._tally(counts[match.followers])
-
-    def _tally(self, followers: Ints) -> None:
-        self.followers = followers
-        """The counts of all the n-grams after these histories."""
-        self.whole_count = self.of_ngram(self.counts).astype(np.intp, copy=False)
-        """c(h w) as a plain index, even in a working."""
-        self.count, self.total = self.whole_count.astype(float), self.sum(followers)
-        self._types: dict[tuple[int, bool], Value] = {}
+            self.followers = counts[match.followers]
+            self.whole_count = self.of_ngram(counts).astype(np.intp, copy=False)
+            self.count, self.total = self.whole_count.astype(float), self.sum(self.followers)
+            self._types: dict[tuple[int, bool], Value] = {}
 
     @property
     def types(self) -> Value:
@@ -40,8 +39,17 @@ class Evidence:
     def types_seen(self, times: int, or_more: bool = False) -> Value:
         """Nᵣ(h •), the number of different words seen r times after h."""
         if (key := (times, or_more)) not in self._types:
-            self._types[key] = self.sum(self.followers >= times if or_more else self.followers == times)
+            self._types[key] = self._count_types(times, or_more)
         return self._types[key]
+
+    def _count_types(self, times: int, or_more: bool) -> Value:
+        if not or_more:
+            return self.sum(self.followers == times)
+        # Every follower was seen at least once. This saves a pass, as formulas ask for the rarer ones too.
+        types = np.diff(self.match.bounds).astype(float).take(self.match.history)
+        for rarer in range(1, times):
+            types -= self.types_seen(rarer)
+        return types
 
     def named(self, value: Value, symbol: str, subscript: str = "", of: str = "") -> Value:
         """A number that a working shows by name. It may be a function `of` "h", "hw" or "w|h".
@@ -61,7 +69,7 @@ class Evidence:
 
     def by_count(self, *values: Value) -> Value:
         """`values[c(h w)]`, where the last value stands for all higher counts too."""
-        return np.array(values).take(self.whole_count, mode="clip")
+        return np.array(values, float).take(np.minimum(self.whole_count, len(values) - 1))
 
     # The rest give plain numbers, even in a working.
 
@@ -71,12 +79,13 @@ class Evidence:
 
     def sum(self, of_followers: Floats) -> Value:
         """For each pair, a sum over the words that follow its history."""
-        match = self.match
-        return np.bincount(match.owner, of_followers, len(match.histories)).take(match.history)
+        return self.match.sum_by_history(of_followers).take(self.match.history)
 
     def of_ngram(self, table: Any) -> Value:
         """Each pair's entry in a table with a row for every n-gram; 0 if it is unseen."""
-        return table.take(self.match.rows) * self.match.seen if len(table) else np.zeros(len(self.match.rows))
+        if not len(table):
+            return np.zeros(len(self.match.rows))
+        return table.take(self.match.rows) * self.match.seen  # a mask, as `np.where` is much slower
 
     def of_history(self, table: Floats) -> Value:
         return table.take(self.match.histories).take(self.match.history)
@@ -88,7 +97,16 @@ class RowEvidence(Evidence):
     def __init__(self, n: int, counts: Ints | None, history: int, rows: slice) -> None:
         self.n, self.counts, self.history, self.rows = n, counts, history, rows
         if counts is not None:
-            self._tally(counts[rows] if n > 1 else counts[counts > 0])
+            self.followers = counts[rows] if n > 1 else counts[counts > 0]
+            # Most histories have a few followers, which a list adds up sooner than NumPy is called.
+            self._follower_list: list[int] = self.followers.tolist()
+            self.whole_count = np.zeros(rows.stop - rows.start + 1, np.intp)
+            self.whole_count[:-1] = counts[rows]
+            self.count, self.total = self.whole_count.astype(float), sum(self._follower_list)
+
+    def types_seen(self, times: int, or_more: bool = False) -> Value:
+        counts = self._follower_list
+        return len(counts) - sum(map(counts.count, range(1, times))) if or_more else counts.count(times)
 
     @property
     def seen(self) -> Value:

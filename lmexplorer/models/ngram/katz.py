@@ -37,11 +37,11 @@ class Katz(Smoother[KatzSettings]):
         """The ratio for each pair, and the probability that the words seen after its history keep."""
         ratios = self.parameters[at.n - 1]["ratios"]
         total, counts = at.sum(at.followers), at.followers
-        freed = at.sum(counts * (1 - ratios).take(counts, mode="clip"))
+        freed = at.sum(counts * (1 - ratios).take(np.minimum(counts, len(ratios) - 1)))
         # If every count is trusted, one imaginary token makes room. If every word was seen, none is needed.
         needs_room = at.sum(counts > 0) < self.vocabulary.size
         even, usual = total / (total + needs_room), needs_room & (freed > 0)
-        ratio = np.where(usual, ratios.take(at.whole_count, mode="clip"), even)
+        ratio = np.where(usual, ratios.take(np.minimum(at.whole_count, len(ratios) - 1)), even)
         return ratio, np.where(usual, 1 - freed / total, even)
 
     def learn(self, monitor: Monitor) -> list[Record]:
@@ -55,7 +55,8 @@ class Katz(Smoother[KatzSettings]):
             ratios, matters = next(usable, None), n > 1 or np.count_nonzero(counts) < size
             if ratios is None:
                 ratios = np.r_[1, 1 - 0.5 / np.arange(1, threshold + 1), 1]
-                failed += [n] * bool(matters)
+                if matters:
+                    failed.append(n)
             elif matters and len(ratios) < len(having):
                 lowered.append(n)
             self.parameters.append({"ratios": ratios, "cover": self._cover(n)})

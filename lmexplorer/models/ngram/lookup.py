@@ -67,4 +67,5 @@ class Lookup:
         """How many tokens of its own sentence, with any <s>, come before each token, up to the order."""
         places = np.arange(len(self.ids))
         beginnings = np.maximum.accumulate(np.where(np.roll(self.ids, 1) == END, places, 0))
-        return narrow(np.minimum(places - beginnings + self.start, self.trie.order))
+        lengths = places - beginnings + 1 if self.start else places - beginnings
+        return narrow(np.minimum(lengths, self.trie.order))

@@ -1,5 +1,6 @@
 """What all n-gram models share: applying one formula at each order in turn, from unigrams up."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
@@ -13,15 +14,15 @@ from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
 from lmexplorer.models.ngram.explanation import Explanation, NamedEvidence
 from lmexplorer.models.ngram.lookup import Lookup
-from lmexplorer.models.ngram.sorting import in_parallel
+from lmexplorer.models.ngram.sorting import in_background, in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.score import Score
 from lmexplorer.models.working import Working
 from lmexplorer.text.text import END, START
 
 _BLOCK = 1 << 20  # tokens scored at a time
+_WORTH_A_THREAD = 20_000  # tokens
 _COMMON = 32  # followers
-_NO_WORDS = np.zeros(0, np.intp)
 
 
 class NgramModel(HasNgrams[S]):
@@ -55,11 +56,12 @@ class NgramModel(HasNgrams[S]):
 
     def history(self, context: Ints) -> list[int]:
         """What the model sees of a context: its last words, with <s> if the sentence began among them."""
-        history = [END, *context[max(len(context) - self.window, 0) :].tolist()]
-        history = history[len(history) - history[::-1].index(END) :]
-        return (
-            [START, *history] if len(history) < self.window and self.vocabulary.conventions.start else history
-        )
+        history: list[int] = context[max(len(context) - self.window, 0) :].tolist()
+        while END in history:
+            history = history[history.index(END) + 1 :]
+        if len(history) < self.window and self.vocabulary.conventions.start:
+            return [START, *history]
+        return history
 
     def distribution(self, context: Ints) -> Floats:
         return self.distribution_after(self.history(context))
@@ -67,45 +69,52 @@ class NgramModel(HasNgrams[S]):
     def distribution_after(self, history: Sequence[int]) -> Floats:
         """P(w | history) for a literal history, which starts a sentence only if it begins with `START`."""
         history = history[max(len(history) - self.window, 0) :]
-        direct = self._direct and len(history) > 0
-        p = self.vocabulary.predicted / self.vocabulary.size if direct else self._unigrams.copy()
-        for length in [len(history)] if direct else range(1, len(history) + 1):
-            weight, words, values = self._change(tuple(history[-length:]), p)
-            if weight != 1:
-                p *= weight
+        top_only = self._top_order_only and len(history) > 0
+        p = self.vocabulary.predicted / self.vocabulary.size if top_only else self._unigrams
+        for length in [len(history)] if top_only else range(1, len(history) + 1):
+            if (effect := self._effect_of(tuple(history[-length:]), p)) is None:
+                # Nor was any longer history seen, as each would end with this one.
+                weight = self.unseen_history_weight ** (len(history) + 1 - length)
+                return p if weight == 1 and p is not self._unigrams else p * weight
+            weight, words, values = effect
+            p = p * weight
             p[words] = values
-        return p
+        return p if len(history) else p.copy()
 
-    def _change(self, history: tuple[int, ...], lower: Floats) -> tuple[float, Ints, Floats]:
+    def _effect_of(self, history: tuple[int, ...], lower: Floats) -> tuple[float, Ints, Floats] | None:
         """What a history does to the distribution after the shorter one: a weight, and its own words."""
-        if (change := self._common.get(history)) is not None:
-            return change
-        if (at := self._row(history)) is None:
-            return self.unseen_history_weight, _NO_WORDS, _NO_WORDS
+        if (effect := self._common_effects.get(history)) is not None:
+            return effect
+        if (at := self._evidence_after(history)) is None:
+            return None
         words = self.trie[at.n].words[at.rows].astype(np.intp)
         below = np.empty(len(words) + 1)
         below[:-1], below[-1] = lower.take(words), 1
         values = self.probability(at, below)
-        change = self.weight(values.item(-1)), words, values[:-1]
-        # Common words cost the most and recur the most. Between them they have only so many bigrams.
-        if len(history) == 1 and len(words) >= _COMMON:
-            self._common[history] = change
-        return change
+        effect = self.backoff_weight(values.item(-1)), words, values[:-1]
+        # Common histories cost the most and recur the most, and there are only so many of them.
+        if len(words) >= _COMMON:
+            self._common_effects[history] = effect
+        return effect
 
-    def weight(self, unseen: Value) -> Value:
+    def backoff_weight(self, unseen: Value) -> Value:
         """The back-off weight, from the formula's value for an unseen word with a `lower` of 1."""
-        return unseen * self.vocabulary.size if self._direct else unseen
+        return unseen * self.vocabulary.size if self._top_order_only else unseen
 
     def log_probs(self, ids: Ints) -> Floats:
-        blocks = [ids]
-        if len(ids) > _BLOCK // 8:
-            ends, parts = np.flatnonzero(ids == END) + 1, 2 * -(-len(ids) // (2 * _BLOCK))
-            blocks = np.split(ids, ends[np.arange(1, parts) * len(ends) // parts] if len(ends) else [])
-
         def score(block: Ints) -> Floats:
             return self.log_probs_of(Lookup(self.trie, self.vocabulary, block, keep=False))
 
-        return np.concatenate(list(in_parallel(score, blocks)))
+        if len(ids) > _BLOCK // 4:
+            # An even number of blocks of whole sentences, so that the two threads have the same work.
+            ends, parts = np.flatnonzero(ids == END) + 1, 2 * math.ceil(len(ids) / (2 * _BLOCK))
+            blocks = np.split(ids, ends[np.arange(1, parts) * len(ends) // parts] if len(ends) else [])
+            return np.concatenate(list(in_parallel(score, blocks)))
+        # Halves of a shorter text would each add up the followers of the same common histories.
+        lookup = Lookup(self.trie, self.vocabulary, ids, keep=False)
+        if len(ids) > _WORTH_A_THREAD:
+            lookup.pieces = in_background(lookup.pieces)
+        return self.log_probs_of(lookup)
 
     def look_up(self, ids: Ints) -> Lookup:
         return Lookup(self.trie, self.vocabulary, ids)
@@ -115,14 +124,14 @@ class NgramModel(HasNgrams[S]):
         shared = zip(lookup.trie.levels, self.trie.levels, strict=False)
         if lookup.trie.order < self.order or any(theirs is not ours for theirs, ours in shared):
             return self.log_probs(lookup.ids)
-        uniform, direct, skip = 1 / self.vocabulary.size, self._direct, self.unseen_history_weight
+        uniform, top_only, skip = 1 / self.vocabulary.size, self._top_order_only, self.unseen_history_weight
         p = self._unigrams.take(lookup.ids)
         # How many of each token's histories are not in the trie, if that matters.
-        skipped = np.minimum(lookup.history_lengths, self.window) if direct or skip != 1 else None
+        skipped = np.minimum(lookup.history_lengths, self.window) if top_only or skip != 1 else None
         with np.errstate(divide="ignore", invalid="ignore"):
             for piece in (each for each in lookup.pieces if each.n <= self.order):
                 at = piece.evidence(self.counts(piece.n))
-                lower = uniform if direct else p.take(piece.examples)
+                lower = uniform if top_only else p.take(piece.examples)
                 values = self.probability(at, lower)
                 if self.table is None:
                     # A word, or the last words of a sentence, may be in the trie with nothing after them.
@@ -132,7 +141,7 @@ class NgramModel(HasNgrams[S]):
                     skipped[piece.tokens] -= 1
             logs: Floats = np.log2(p, out=p)
         if skipped is not None:
-            logs = np.where(skipped, np.log2(uniform), logs) if direct else logs + skipped * np.log2(skip)
+            logs = np.where(skipped, np.log2(uniform), logs) if top_only else logs + skipped * np.log2(skip)
             logs[~self.vocabulary.predicted[lookup.ids]] = -np.inf
         return logs
 
@@ -152,9 +161,9 @@ class NgramModel(HasNgrams[S]):
         if not self.vocabulary.predicted[word]:
             return Working.never(words[-1])
         explanation = Explanation("P" if self.normalised else "S", words, self.vocabulary.size)
-        for n in [len(ngram)] if self._direct else range(1, len(ngram) + 1):
-            if (row := self._row(ngram[-n:-1])) is None:
-                explanation.note_unseen_history(n, self._direct)
+        for n in [len(ngram)] if self._top_order_only else range(1, len(ngram) + 1):
+            if (row := self._evidence_after(ngram[-n:-1])) is None:
+                explanation.note_unseen_history(n, self._top_order_only)
                 if self.needs_history or self.table is not None:
                     explanation.skip(n, self.unseen_history_weight)
                     continue
@@ -165,10 +174,12 @@ class NgramModel(HasNgrams[S]):
         return explanation.working()
 
     @property
-    def _direct(self) -> bool:
+    def _top_order_only(self) -> bool:
+        """Whether the formula is applied once, to the whole history, as add-lambda's is."""
         return not self.backs_off and self.table is None
 
-    def _row(self, history: Sequence[int]) -> RowEvidence | None:
+    def _evidence_after(self, history: Sequence[int]) -> RowEvidence | None:
+        """None if nothing was seen after this history."""
         if (row := self.trie.row(history)) < 0:
             return None
         n = len(history) + 1
@@ -177,14 +188,18 @@ class NgramModel(HasNgrams[S]):
 
     @cached_property
     def _unigrams(self) -> Floats:
-        at, predicted = self._row([]), self.vocabulary.predicted
+        at, predicted = self._evidence_after([]), self.vocabulary.predicted
         assert at is not None
         p: Floats = self.probability(at, np.append(predicted / self.vocabulary.size, 1))[:-1] * predicted
         return p
 
     @cached_property
-    def _common(self) -> dict[tuple[int, ...], tuple[float, Ints, Floats]]:
+    def _common_effects(self) -> dict[tuple[int, ...], tuple[float, Ints, Floats]]:
         return {}
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in self.__dict__.items() if name not in ("_unigrams", "_common")}
+        return {
+            name: value
+            for name, value in self.__dict__.items()
+            if name not in ("_unigrams", "_common_effects")
+        }

@@ -167,8 +167,8 @@ class Smoother(NgramModel[S], TrainableModel[S]):
             match = self.trie.match_all(n, *histories)
             below = np.concatenate([lower[match.followers], np.ones(len(match.histories))])
             values = self.probability(Evidence(n, self.counts(n), match), below)
-            p[match.followers], unseen = np.split(values, [len(match.owner)])
-            weights[match.histories] = self.weight(unseen)
+            p[match.followers], unseen = np.split(values, match.bounds[-1:])
+            weights[match.histories] = self.backoff_weight(unseen)
 
         cuts = np.searchsorted(starts, np.arange(0, len(p), _BLOCK, dtype=starts.dtype)).tolist()
         list(in_parallel(work, list(pairwise(sorted({*cuts, len(weights)})))))
@@ -201,11 +201,11 @@ class Smoother(NgramModel[S], TrainableModel[S]):
     @classmethod
     def restore(cls, vocabulary: Vocabulary, settings: S, state: Record) -> Self:
         if "table" not in state:
-            return cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])._tried()
+            return cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])._checked()
         return cls._of_table(vocabulary, settings, BackoffTable.restore(state["table"]))
 
-    def _tried(self) -> Self:
-        """Each order has its own parameters, and only a history that was seen reaches them."""
+    def _checked(self) -> Self:
+        """This model, if its saved parameters work. A seen n-gram of each order tries that order's."""
         for n, level in enumerate(self.trie.levels, 1):
             last = np.arange(max(len(level) - 1, 0), len(level))
             for *history, word in self.trie.ngrams(n, last).tolist():

@@ -1,8 +1,9 @@
 """The few array idioms from which the trie is built and searched."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import islice
 from typing import TypeVar
 
 import numpy as np
@@ -10,8 +11,13 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Ints
 
 _AHEAD = 8
+_HALVINGS = 4  # steps of a binary search before the ranges that are done are set aside
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+
+# glibc returns freed memory to the system at once, and each temporary array must then fault its pages in
+# again. Freeing one large block raises that threshold (M_MMAP_THRESHOLD in mallopt(3)). It is never touched.
+np.empty(1 << 24, np.uint8)
 
 
 def pair_keys(major: Ints, minor: Ints, minor_bits: int) -> Ints:
@@ -51,6 +57,29 @@ def runs(ordered: Ints) -> tuple[Ints, Ints]:
     return np.flatnonzero(first), np.cumsum(run, out=run)
 
 
+def search_ranges(values: Ints, starts: Ints, sizes: Ints, wanted: Ints) -> Ints:
+    """Binary search in many sorted ranges at once: where each wanted value is, if it is in its range."""
+    places = starts.astype(np.intp)
+    unsettled = np.flatnonzero(sizes > 1)
+    low, size, wanted = places.take(unsettled), sizes.take(unsettled).astype(np.intp), wanted.take(unsettled)
+    while len(unsettled):
+        for _ in range(_HALVINGS):
+            half = size >> 1
+            size -= half
+            # Step over the lower half, or by 0. `np.where` would mispredict every other branch.
+            half *= values.take(low + half) <= wanted
+            low += half
+        places[unsettled] = low
+        left = np.flatnonzero(size > 1)
+        unsettled, low, size, wanted = (
+            unsettled.take(left),
+            low.take(left),
+            size.take(left),
+            wanted.take(left),
+        )
+    return places
+
+
 def offsets(sizes: Ints) -> Ints:
     """0 and the running totals."""
     result = np.zeros(len(sizes) + 1, np.int32 if sizes.sum() < 2**31 else np.int64)
@@ -76,3 +105,13 @@ def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Ite
             pending.append(pool.submit(work, item))
         while pending:
             yield pending.popleft().result()
+
+
+def in_background(items: Iterable[_Item]) -> Iterator[_Item]:
+    """The same items, made on another thread while the caller works on the earlier ones."""
+    made = iter(items)
+    with ThreadPoolExecutor(1) as pool:
+        pending: deque[Future[list[_Item]]] = deque(pool.submit(list, islice(made, 1)) for _ in range(_AHEAD))
+        while one_item := pending.popleft().result():
+            pending.append(pool.submit(list, islice(made, 1)))
+            yield from one_item

@@ -1,19 +1,27 @@
 """N-grams as a flat trie: for each order, a few arrays sorted by history and then by last word."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.store import Record
-from lmexplorer.models.ngram.sorting import in_parallel, narrow, offsets, pair_keys, runs, sort_with_order
+from lmexplorer.models.ngram.sorting import (
+    in_parallel,
+    narrow,
+    offsets,
+    pair_keys,
+    runs,
+    search_ranges,
+    sort_with_order,
+)
 from lmexplorer.text.text import START
 
-_BLOCK = 1 << 18
-_STRETCH = 1 << 15
+_BLOCK = 1 << 15  # n-grams searched for at a time, so that their arrays stay in the processor's cache
 
 
 @dataclass(eq=False)
@@ -41,17 +49,24 @@ class Level:
         """Unigrams: a row for every id, seen or not, after the one empty history."""
         return cls(np.array([0, size], np.int32), narrow(np.arange(size)), counts)
 
+    def search(self, histories: Ints, words: Ints) -> tuple[Ints, Bools]:
+        """For each pair of a history and a word: a row, and whether it is that pair's."""
+        if not len(self):
+            return np.zeros(len(words), np.intp), np.zeros(len(words), bool)
+        starts = self.starts.take(histories)
+        sizes = self.starts[1:].take(histories) - starts
+        words = words.astype(self.words.dtype, copy=False)
+        rows = search_ranges(self.words, np.minimum(starts, len(self) - 1), sizes, words)
+        return rows, (self.words.take(rows) == words) & (sizes > 0)
+
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """Distinct (history, word) pairs looked up in one level, with all that follows their histories."""
+    """Distinct (history, word) pairs looked up in one level."""
 
+    level: Level
     histories: Ints
-    """The distinct histories."""
-    followers: Ints | slice
-    """The rows of every n-gram after those histories."""
-    owner: Ints
-    """For each follower, its index into `histories`."""
+    """The distinct histories, in order."""
     history: Ints
     """For each pair, its index into `histories`."""
     rows: Ints
@@ -60,7 +75,37 @@ class Match:
 
     def found(self) -> Ints:
         """For each pair, its row or −1."""
-        return np.where(self.seen, self.rows, -1).astype(np.int32)
+        return _rows_or_missing(self.rows, self.seen)
+
+    @cached_property
+    def bounds(self) -> Ints:
+        """Where the n-grams after each history begin among `followers`, and last their number."""
+        starts = self.level.starts
+        return offsets(starts[1:].take(self.histories) - starts.take(self.histories)).astype(np.intp)
+
+    @cached_property
+    def followers(self) -> Ints | slice:
+        """The rows of every n-gram after the histories."""
+        firsts, bounds = self.level.starts.take(self.histories), self.bounds
+        if len(firsts) and firsts[-1] - firsts[0] == bounds[-2]:
+            return slice(firsts[0], firsts[0] + bounds[-1])  # there are no others between them
+        rows = np.repeat(firsts - bounds[:-1], np.diff(bounds))
+        rows += np.arange(len(rows))
+        return rows
+
+    def sum_by_history(self, of_followers: Floats) -> Floats:
+        if of_followers.dtype.kind == "f":
+            owners = np.repeat(np.arange(len(self.histories)), np.diff(self.bounds))
+            return np.bincount(owners, of_followers, len(self.histories))
+        # Differences of running totals are several times quicker, and exact for whole numbers.
+        totals = np.zeros(len(of_followers) + 1, np.int64)
+        np.cumsum(of_followers, dtype=np.int64, out=totals[1:])
+        return np.diff(totals.take(self.bounds)).astype(float)
+
+
+def _rows_or_missing(rows: Ints, seen: Bools) -> Ints:
+    # −1 has every bit set, so the `or` gives −1 for an unseen pair, without the branches of `np.where`.
+    return np.asarray(rows.astype(np.int32) | (seen.astype(np.int32) - 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,6 +159,15 @@ class Trie:
             rows = np.searchsorted(self[k].starts, np.asarray(rows, self[k].starts.dtype), "right") - 1
         return ids
 
+    def ngrams_between(self, n: int, low: int, high: int) -> list[Ints]:
+        """The columns of `ngrams` for a range of rows. Their histories form a range too."""
+        starts, words = self[n].starts, self[n].words[low:high].astype(np.intp)
+        if n == 1:
+            return [words]
+        first, last = (bisect_right(starts.data, row) - 1 for row in (low, high - 1))
+        history = np.repeat(np.arange(last + 1 - first), np.diff(starts[first : last + 2].clip(low, high)))
+        return [*(column.take(history) for column in self.ngrams_between(n - 1, first, last + 1)), words]
+
     def row(self, ngram: Sequence[int]) -> int:
         """The row of one n-gram, or −1. The empty history has row 0."""
         if len(ngram) > len(self.levels):
@@ -137,8 +191,7 @@ class Trie:
 
         def search(start: int) -> None:
             at = start + np.flatnonzero(histories[start : start + _BLOCK] >= 0)
-            for match, places, pair, _ in self.matches(n, histories[at], words[at], at):
-                rows[places] = match.found().take(pair)
+            rows[at] = _rows_or_missing(*self[n].search(histories.take(at).astype(np.intp), words.take(at)))
 
         list(in_parallel(search, range(0, len(words), _BLOCK)))
         return rows
@@ -152,30 +205,15 @@ class Trie:
         """
         bits = len(self[1]).bit_length()
         keys, places = sort_with_order(pair_keys(histories, words, bits), places)
-        for start in range(0, len(keys), _STRETCH):
-            stretch = slice(start, start + _STRETCH)
+        for start in range(0, len(keys), _BLOCK):
+            stretch = slice(start, start + _BLOCK)
             first, pair = runs(keys[stretch])
-            yield self._match(self[n], keys[stretch].take(first), bits), places[stretch], pair, first
-
-    @staticmethod
-    def _match(level: Level, keys: Ints, bits: int) -> Match:
-        of_pair = keys >> bits
-        first, history = runs(of_pair)
-        distinct = of_pair.take(first)
-        low = level.starts.take(distinct)
-        bounds = offsets(level.starts[1:].take(distinct) - low)
-        owner = np.repeat(np.arange(len(distinct)), np.diff(bounds))
-        followers = np.arange(len(owner))
-        followers += (low - bounds[:-1]).take(owner)
-        if not len(followers):
-            return Match(distinct, followers, owner, history, keys * 0, keys < 0)
-        known = pair_keys(distinct.take(owner), level.words.take(followers), bits)
-        # Most long histories have one follower, so only the pairs that come after the first are searched for.
-        place = np.minimum(bounds.take(history), len(known) - 1, dtype=np.intp)
-        later = np.flatnonzero(known.take(place) < keys)
-        place[later] = np.searchsorted(known[:-1], keys.take(later))
-        rows, seen = followers.take(place), known.take(place) == keys
-        return Match(distinct, followers, owner, history, rows, seen)
+            distinct = keys[stretch].take(first)
+            of_pair = distinct >> bits
+            first_of_history, history = runs(of_pair)
+            rows, seen = self[n].search(of_pair, distinct & ((1 << bits) - 1))
+            match = Match(self[n], of_pair.take(first_of_history), history, rows, seen)
+            yield match, places[stretch], pair, first
 
     def match_all(self, n: int, low: int, high: int) -> Match:
         """Every n-gram after a range of histories, and then an unseen word for each history that has any."""
@@ -186,8 +224,8 @@ class Trie:
         owner = np.repeat(each, sizes[used])
         rows = np.arange(starts[0], starts[-1] + len(used))
         seen = rows < starts[-1]
-        followers = slice(starts[0], starts[-1])
-        return Match(low + used, followers, owner, np.concatenate([owner, each]), rows * seen, seen)
+        rows[~seen] = 0
+        return Match(self[n], low + used, np.concatenate([owner, each]), rows, seen)
 
     def state(self) -> list[Record]:
         names = ("starts", "words", "counts", "continuations")

@@ -77,8 +77,10 @@ def test_what_a_model_remembers_changes_neither_its_answers_nor_its_pickle(monke
 def test_a_long_text_is_scored_in_blocks(monkeypatch):
     model, ids, _, _ = prepared("kneser-ney", "five")
     whole = model.log_probs(ids)
+    monkeypatch.setattr(engine, "_WORTH_A_THREAD", 0)
+    assert model.log_probs(ids).tolist() == whole.tolist()
     monkeypatch.setattr(engine, "_BLOCK", 8)
-    monkeypatch.setattr(trie, "_STRETCH", 3)
+    monkeypatch.setattr(trie, "_BLOCK", 3)
     assert model.log_probs(ids).tolist() == whole.tolist()
     assert model.log_probs(ids[:-2]).tolist() == whole[:-2].tolist()
     assert model.log_probs(ids[:0]).tolist() == []
