@@ -4,7 +4,6 @@ from PySide6.QtCore import QObject, Signal
 
 from lmexplorer.gui.jobs import JobPoller
 from lmexplorer.project.session import Session
-from lmexplorer.text.typed import join, space_between
 from lmexplorer.topics.named_model import NextToken, Occurrences, Probability
 
 
@@ -35,6 +34,6 @@ class Services(QObject):
         elif isinstance(key, Occurrences):
             self.concordance.emit(key)
         elif isinstance(key, NextToken) and (named_models := session.project.named_models()):
-            context, reading = session.project.context, named_models[0].model.vocabulary.reading
-            token = join([key.token], reading) or key.token
-            session.set_context(context + space_between(context, token, reading) + token)
+            context, tokenizer = session.project.context, named_models[0].model.vocabulary.tokenizer
+            token = tokenizer.join([key.token]) or key.token
+            session.set_context(context + tokenizer.space_between(context, token) + token)

@@ -10,7 +10,6 @@ import xxhash
 from lmexplorer.core.store import Record
 from lmexplorer.migration.text import upgrade_corpus, upgrade_text
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.identity import corpus_identity
 
 _ANOTHER_CORPUS = "another"
 _MAXENT_CAPTION = re.compile(r"(.*)\. Maximum entropy \((.*?)\)\.", re.DOTALL)
@@ -53,7 +52,7 @@ def _identities(record: Record) -> dict[str, str]:
     """Today's identity of the project's corpus, under both of the names that version 1 knew it by."""
     corpus = Corpus.restore(upgrade_corpus(record))
     return dict.fromkeys(
-        [_fingerprint(record, corpus), _description(record, corpus)], corpus_identity(corpus)
+        [_fingerprint(record, corpus), _description(record, corpus)], corpus.reading_identity
     )
 
 

@@ -1,15 +1,48 @@
-"""Corpora, texts and vocabularies of format version 1."""
+"""Corpora, texts and vocabularies of format version 1, which kept tokens but not the text as written."""
+
+from dataclasses import replace
+
+import numpy as np
 
 from lmexplorer.core.store import Record
+from lmexplorer.text.capitals import find_capitals
+from lmexplorer.text.options import Reading
+from lmexplorer.text.text import END, Text
+from lmexplorer.text.tokenizers import tokenizer_for
+from lmexplorer.text.written import WrittenText
 
 
 def upgrade_corpus(corpus: Record) -> Record:
-    return corpus
+    parts = {
+        name: part | {"text": part["text"] and upgrade_text(part["text"])}
+        for name, part in corpus["parts"].items()
+    }
+    vocabulary = upgrade_vocabulary(corpus["vocabulary"])
+    return corpus | {"text": upgrade_text(corpus["text"]), "vocabulary": vocabulary, "parts": parts}
 
 
 def upgrade_text(text: Record) -> Record:
-    return text
+    """The same tokens, with sentences that are put together from them and marked as rebuilt."""
+    tokenizer = tokenizer_for(Reading.parse(text["reading"]))
+    types, tokens, spellings = text["types"], text["tokens"], text["spellings"]
+    stops = np.flatnonzero(tokens == END) + 1
+    sentences = (
+        tokenizer.join([types[i] for i in sentence[:-1].tolist()], spellings)
+        for sentence in np.split(tokens, stops)[:-1]
+    )
+    document_starts = np.searchsorted(stops, np.asarray(text["starts"]), side="right")
+    written = WrittenText.rebuild(sentences, document_starts, text["names"], text["labels"])
+    capitals = find_capitals([spellings.get(word, word) for word in types], types, tokens)
+    written = replace(written, layout=text["layout"])
+    return Text(written, tokenizer, types, tokens, capitals, tuple(text["notices"])).state()
 
 
 def upgrade_vocabulary(vocabulary: Record) -> Record:
-    return vocabulary
+    """Version 1 had the rare words in the order of the text, and the spellings of dev and test words."""
+    training_words = {*vocabulary["words"], *vocabulary["rare"]}
+    spellings = sorted(vocabulary["spellings"].items())
+    return vocabulary | {
+        "tokenizer": tokenizer_for(Reading.parse(vocabulary["reading"])).record(),
+        "rare": sorted(vocabulary["rare"]),
+        "spellings": {word: spelling for word, spelling in spellings if word in training_words},
+    }

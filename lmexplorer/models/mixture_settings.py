@@ -59,7 +59,7 @@ class MixtureSettings(Settings):
 
     def default_members(self, corpus: Corpus) -> list[tuple[str, Settings]]:
         """The name and settings of each member of a mixture that was given none."""
-        order = 8 if corpus.vocabulary.reading.tokens == "characters" else 5
+        order = 5 if corpus.vocabulary.tokenizer.whole_words else 8
         own: dict[str, Record] = {
             "modified-kneser-ney": {"order": order},
             "lstm": {"preset": self.preset, "seed": self.seed},

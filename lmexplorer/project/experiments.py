@@ -7,7 +7,6 @@ from lmexplorer.project.events import Event
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.jobs import Pool
 from lmexplorer.project.project import Project
-from lmexplorer.text.identity import corpus_identity
 from lmexplorer.topics.measurements import PlanInputs, PlanT
 
 AnyExperiment = Experiment[Any, Any]
@@ -40,7 +39,7 @@ class Experiments:
         if not plan.uses_corpus:
             return Experiment(plan)
         assert corpus is not None
-        return Experiment(plan, caption=corpus.describe(), corpus=corpus_identity(corpus))
+        return Experiment(plan, caption=corpus.describe(), corpus=corpus.reading_identity)
 
     def start(self, plan: PlanT, replacing: Collection[AnyExperiment] = ()) -> Experiment[PlanT, Any]:
         """Run a plan, and keep it in the project.
@@ -108,4 +107,4 @@ class Experiments:
 def _belongs(experiment: AnyExperiment, project: Project) -> bool:
     if not experiment.plan.uses_corpus:
         return True
-    return project.corpus is not None and experiment.corpus == corpus_identity(project.corpus)
+    return project.corpus is not None and experiment.corpus == project.corpus.reading_identity

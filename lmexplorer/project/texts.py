@@ -22,11 +22,11 @@ class TextsToScore:
 
     def added(self) -> list[NamedText]:
         """Those that were cut into tokens as the corpus now is. The others wait until it is so again."""
-        reading = self._corpus.text.reading
+        tokenizer = self._corpus.text.tokenizer
         return [
             NamedText(label, part)
             for label, part in self._added.items()
-            if (part.text.reading.tokens, part.text.reading.folds) == (reading.tokens, reading.folds)
+            if part.text.tokenizer.identity == tokenizer.identity
         ]
 
     def all(self) -> list[NamedText]:

@@ -1,16 +1,43 @@
 """Splitting text at white space and numbering the distinct chunks, without a string for each occurrence."""
 
 from collections import defaultdict
+from dataclasses import dataclass
 from itertools import count
+from typing import Self
 
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.text.written import WrittenText
 
+_BATCH_SENTENCES = 1 << 10
 _KEY_BYTES = 16
 # Row n keeps the first n bytes of a key.
 _MASKS = (255 * np.tri(_KEY_BYTES + 1, _KEY_BYTES, -1, np.uint8)).view(np.uint64)
 _MIX = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
+
+
+@dataclass(frozen=True)
+class Chunks:
+    """The sentences of a text as chunks: runs of characters between spaces."""
+
+    distinct: list[str]
+    ids: Ints
+    """Indices into `distinct`."""
+    ends: Bools
+    """Whether each of `ids` is the last of its sentence."""
+
+    @classmethod
+    def of(cls, written: WrittenText, monitor: Monitor) -> Self:
+        chunker, ids, ends = Chunker(len(written.data)), [np.zeros(0, np.int32)], [np.zeros(0, bool)]
+        for first in range(0, len(written), _BATCH_SENTENCES):
+            monitor.progress(first / len(written), "Finding the tokens")
+            batch_ids, _, line_ends = chunker.split(written.lines(first, first + _BATCH_SENTENCES))
+            ids.append(batch_ids)
+            ends.append(np.zeros(len(batch_ids), bool))
+            ends[-1][line_ends - 1] = True
+        return cls(chunker.distinct(), np.concatenate(ids), np.concatenate(ends))
 
 
 class Chunker:
@@ -29,14 +56,20 @@ class Chunker:
         """The chunks so far, by id."""
         return b"\n".join(self._index).decode().split("\n") if self._index else []
 
-    def split(self, string: str) -> tuple[Ints, Ints]:
-        """The id of each chunk, and the number of chunks before each line break."""
-        data = b" " + string.encode(errors="replace") + b" " * _KEY_BYTES
-        codes = np.frombuffer(data, np.uint8)
+    def split(self, data: bytes, cuts: Ints | None = None) -> tuple[Ints, Ints, Ints]:
+        """The id and the offset of each chunk of UTF-8 text, and the number of chunks before each line break.
+
+        `cuts` are offsets inside chunks, at which they are divided.
+        """
+        padded = b" " + data + b" " * _KEY_BYTES
+        codes = np.frombuffer(padded, np.uint8)
         solid = codes > ord(" ")
-        edges = np.flatnonzero(solid[1:] != solid[:-1]) + 1
+        edges = np.flatnonzero(solid[1:] != solid[:-1])
+        if cuts is not None and len(cuts):
+            edges = np.sort(np.r_[edges, cuts, cuts])
         starts, stops = edges[::2].copy(), edges[1::2]
-        return self._number(data, starts, stops), np.searchsorted(starts, np.flatnonzero(codes == ord("\n")))
+        line_ends = np.searchsorted(starts, np.flatnonzero(codes[1:] == ord("\n")))
+        return self._number(padded[1:], starts, stops), starts, line_ends
 
     def _number(self, data: bytes, starts: Ints, stops: Ints) -> Ints:
         lengths = stops - starts

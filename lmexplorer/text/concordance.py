@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.layout import single_spaced
 from lmexplorer.text.text import END, START, SYMBOLS
-from lmexplorer.text.typed import join
+from lmexplorer.text.tokenizers.base import Span
 
 
 class Line(NamedTuple):
-    """An occurrence within its sentence, in the original words. Symbols show only in `match`."""
+    """An occurrence within its sentence, as it was written. Symbols show only in `match`."""
 
     left: str
     match: str
@@ -38,7 +40,7 @@ def occurrences(ids: Ints, ngram: Sequence[int] | Ints) -> Ints:
     else:
         places = np.flatnonzero(ids == wanted[0]) if wanted else np.arange(len(ids))
     places = places[: np.searchsorted(places, len(ids) - len(wanted), side="right")]
-    for offset in range(not opens, len(wanted)):
+    for offset in range(0 if opens else 1, len(wanted)):
         places = places[ids[places + offset] == wanted[offset]]
     return places
 
@@ -51,27 +53,32 @@ def concordance(
     skip: int = 0,
     width: int = 12,
 ) -> Concordance:
-    """How often an n-gram of ids occurs, and `limit` of its lines, with `width` words on each side."""
+    """How often an n-gram of ids occurs, and `limit` of its lines, with about `width` words on each side."""
     places = occurrences(corpus.ids(part), ngram)
-    source = corpus.parts[part]
-    text = source.text
-    shown = source.in_text(places[skip : skip + limit])
+    text = corpus.parts[part].text
+    shown = corpus.parts[part].in_text(places[skip : skip + limit])
     sentences = np.searchsorted(text.sentence_starts, shown, side="right") - 1
-    documents = np.searchsorted(text.starts, shown, side="right") - 1
-    length = sum(int(token != START) for token in ngram)
-    width *= 4 if text.reading.tokens == "characters" else 1
-
-    def written(start: int, stop: int) -> str:
-        return join(
-            (text.types[i] for i in text.tokens[start:stop].tolist()), text.reading, text.spellings, False
-        )
+    length = sum(1 for token in ngram if token != START)
+    width *= text.tokenizer.tokens_per_word
+    spans_of = lru_cache(maxsize=1)(text.spans)
 
     lines = []
-    for place, sentence, document in zip(shown.tolist(), sentences.tolist(), documents.tolist(), strict=True):
-        first, end = int(text.sentence_starts[sentence]), int(text.sentence_starts[sentence + 1]) - 1
-        stop = min(place + length, end)
-        match = [SYMBOLS[START]] * (length < len(ngram)) + [written(place, stop)]
-        match += [SYMBOLS[END]] * (place + length > end)
-        left, right = written(max(first, place - width), place), written(stop, min(end, stop + width))
-        lines.append(Line(left, " ".join(filter(None, match)), right, text.names[document]))
+    for place, sentence in zip(shown.tolist(), sentences.tolist(), strict=True):
+        string, spans = text.written[sentence], spans_of(sentence)
+        first = place - int(text.sentence_starts[sentence])
+        stop = first + length
+        left = _quote(string, spans[max(first - width, 0) : first])
+        right = _quote(string, spans[stop : stop + width])
+        match = [_quote(string, spans[first:stop])]
+        if length < len(ngram):
+            match.insert(0, SYMBOLS[START])
+        if stop > len(spans):
+            match.append(SYMBOLS[END])
+        document = text.written.names[text.written.document_of(sentence)]
+        lines.append(Line(left, " ".join(filter(None, match)), right, document))
     return Concordance(len(places), lines)
+
+
+def _quote(sentence: str, spans: list[Span]) -> str:
+    """The stretch of a sentence that some tokens cover."""
+    return single_spaced(sentence[spans[0].start : spans[-1].stop]) if spans else ""

@@ -1,23 +1,32 @@
-"""One text, one split and one vocabulary, which all models share."""
+"""A text with its split into train, dev and test parts, and its vocabulary."""
 
+import json
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import xxhash
 
 from lmexplorer.core import formats
 from lmexplorer.core.arrays import Ints
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
-from lmexplorer.text.options import Conventions, Split
-from lmexplorer.text.splits import Part, hold_out
+from lmexplorer.text.options import Conventions, Reading, Split
+from lmexplorer.text.part_ids import PartIds
+from lmexplorer.text.splits import Overlap, Part, hold_out, hold_out_passages
 from lmexplorer.text.text import UNK, Text, look_up
+from lmexplorer.text.tokenizers import tokenizer_for
+from lmexplorer.text.tokenizers.base import Tokenizer
 from lmexplorer.text.vocabulary import Vocabulary
 
 SMALL_TEXT = 10_000
 PARTS = ("train", "dev", "test")
 _FEWEST_TO_SPARE = 20
+_READINGS_KEPT = 4
+_FILE_OPTIONS = ("encoding", "column", "label_column", "categories")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +43,9 @@ class Corpus:
     """What was worked out from `train` and is worth keeping, such as its n-gram counts."""
     parts: dict[str, Part] = field(default_factory=dict)
     """The sentences behind each of `PARTS`."""
-    min_count: int = 1
+    min_count: int | None = 1
+    """None if the vocabulary was taken from elsewhere."""
+    _readings: dict[Hashable, "Corpus"] = field(default_factory=dict, init=False)
 
     @classmethod
     def build(
@@ -45,29 +56,118 @@ class Corpus:
         conventions: Conventions | None = None,
         dev: Text | None = None,
         test: Text | None = None,
+        monitor: Monitor = SILENT,
     ) -> Self:
         """Split a text. A separate `dev` or `test` text takes the place of that share."""
         split, whole = split or Split(), Part.whole(text)
         if not len(whole):
             raise UserError(f"{name} is empty: it has no words.")
-        tested, tuned = hold_out(len(whole), 0 if test else split.test, 0 if dev else split.dev, split.seed)
+        tested, tuned = hold_out_passages(
+            whole, 0 if test else split.test, 0 if dev else split.dev, split.seed
+        )
         parts = {
             "train": whole.only(~(tested | tuned)),
             "dev": Part.whole(dev) if dev else whole.only(tuned),
             "test": Part.whole(test) if test else whole.only(tested),
         }
+        return cls._from_parts(name, split, parts, text.tokenizer, conventions or Conventions(), monitor)
+
+    @classmethod
+    def _from_parts(
+        cls,
+        name: str,
+        split: Split,
+        parts: dict[str, Part],
+        tokenizer: Tokenizer,
+        conventions: Conventions,
+        monitor: Monitor,
+    ) -> Self:
+        """Learn the tokenizer and the vocabulary from the training part."""
+        if tokenizer.learns:
+            tokenizer = tokenizer.learn(parts["train"].written, monitor.part(0, 0.5))
+            monitor = monitor.part(0.5, 1)
+        parts = _read_with(parts, tokenizer, monitor)
         training = parts["train"].tokens()
         min_count = split.min_count or (1 if len(training) < SMALL_TEXT else 2)
-        vocabulary = Vocabulary.build(text, training, min_count, conventions or Conventions())
+        vocabulary = Vocabulary.build(parts["train"], training, min_count, conventions)
+        del training
         return cls._encoded(name, split, vocabulary, parts, min_count)
 
     @classmethod
     def _encoded(
-        cls, name: str, split: Split, vocabulary: Vocabulary, parts: dict[str, Part], min_count: int
+        cls, name: str, split: Split, vocabulary: Vocabulary, parts: dict[str, Part], min_count: int | None
     ) -> Self:
-        ids = {text: vocabulary.ids(text.types) for text in {part.text for part in parts.values()}}
-        train, dev, test = (look_up(ids[parts[name].text], parts[name].tokens()) for name in PARTS)
-        return cls(name, parts["train"].text, split, vocabulary, train, dev, test, {}, parts, min_count)
+        ids = _encode(parts, vocabulary)
+        text = parts["train"].text
+        return cls(name, text, split, vocabulary, ids["train"], ids["dev"], ids["test"], {}, parts, min_count)
+
+    def __repr__(self) -> str:
+        return f"<Corpus {self.describe()}>"
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A worker is sent only the reading that it needs.
+        return vars(self) | {"_readings": {}}
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of the text as written. Its name, tokens, split and vocabulary make no difference."""
+        texts = (self.text, self._separate("dev"), self._separate("test"))
+        return xxhash.xxh3_128_hexdigest(repr([text and text.written.identity for text in texts]).encode())
+
+    @cached_property
+    def reading_identity(self) -> str:
+        """Equal for corpora that give equal figures: the same text, tokens, split and vocabulary."""
+        vocabulary = self.vocabulary
+        described = (self.identity, vocabulary.tokenizer.identity, vocabulary.conventions.values())
+        digest = xxhash.xxh3_128(json.dumps([*described, vocabulary.words]).encode())
+        for name in PARTS:
+            digest.update(np.packbits(self.parts[name].chosen).data)
+        return digest.hexdigest()
+
+    def read_as(self, reading: Reading, min_count: int | None = None, monitor: Monitor = SILENT) -> "Corpus":
+        """The same sentences and the same split, in the tokens and case of `reading`. It needs no files.
+
+        Without a `min_count`, the one that was asked of this corpus holds.
+        """
+        own = self.text.tokenizer
+        kept = {name: getattr(own.reading, name) for name in _FILE_OPTIONS}
+        # A model of text that was read a line to a sentence should read other text so too.
+        sentences = (
+            "lines" if own.pretokenised and reading.tokens != own.reading.tokens else own.reading.sentences
+        )
+        reading = reading.replace(**kept, sentences=sentences)
+        split = self.split.replace(min_count=min_count or self.split.min_count)
+        if (reading, split) == (own.reading, self.split) and self.min_count:
+            return self
+        conventions = self.vocabulary.conventions
+        return self._cached(
+            (reading, split),
+            lambda: self._from_parts(
+                self.name, split, self.parts, tokenizer_for(reading), conventions, monitor
+            ),
+        )
+
+    def with_vocabulary(self, vocabulary: Vocabulary, monitor: Monitor = SILENT) -> "Corpus":
+        """The same sentences and the same split, in the tokens and ids of another model or corpus."""
+        if vocabulary is self.vocabulary:
+            return self
+
+        def encode() -> Corpus:
+            parts = _read_with(self.parts, vocabulary.tokenizer, monitor)
+            return self._encoded(self.name, self.split, vocabulary, parts, None)
+
+        return self._cached(vocabulary, encode)
+
+    def _cached(self, key: Hashable, make: Callable[[], "Corpus"]) -> "Corpus":
+        corpus = self._readings.pop(key, None) or make()
+        self._readings[key] = corpus
+        if len(self._readings) > _READINGS_KEPT:
+            del self._readings[next(iter(self._readings))]
+        return corpus
+
+    def overlap(self, part: str) -> Overlap:
+        """How much of the dev or test part also occurs in the training part."""
+        return self.parts[part].overlap(self.parts["train"])
 
     def rebuild(self, split: Split | None = None, conventions: Conventions | None = None) -> Self:
         """The same text under another split or other conventions. It needs no files."""
@@ -96,7 +196,7 @@ class Corpus:
             )
             return replace(self, dev=self.train, parts=self.parts | {"dev": training})
         monitor.notice("There is no dev text, so a tenth of the training text is held out for tuning.")
-        _, held = hold_out(len(training), 0, 0.1, self.split.seed)
+        _, held = hold_out_passages(training, 0, 0.1, self.split.seed)
         return self._with_parts(train=training.only(~held), dev=training.only(held))
 
     def fraction(self, share: float) -> Self:
@@ -111,8 +211,7 @@ class Corpus:
         return self._with_parts(train=training.only(~dropped))
 
     def _with_parts(self, **changed: Part) -> Self:
-        ids = self.vocabulary.ids(self.text.types)
-        encoded: dict[str, Any] = {name: look_up(ids, part.tokens()) for name, part in changed.items()}
+        encoded: dict[str, Any] = _encode(changed, self.vocabulary)
         return replace(self, **encoded, parts=self.parts | changed, shared={})
 
     def words(self, part: str, start: int = 0, stop: int | None = None) -> list[str]:
@@ -137,12 +236,13 @@ class Corpus:
             if len(self.ids(part))
         )
         seed = "" if self.parts["train"].chosen.all() else f" (split seed {self.split.seed})"
-        unit = "characters" if reading.tokens == "characters" else "words"
-        case = "case folded" if reading.folds else "case kept"
+        tokenizer = self.vocabulary.tokenizer
+        case = "case folded" if tokenizer.folds else "case kept"
+        origin = f"minimum count {self.min_count}" if self.min_count else "taken from another model"
         off = "".join(f", no {name} symbol" for name in ("start", "end") if not getattr(conventions, name))
         return (
             f"{self.name}{chosen}: {sizes} tokens{seed}; vocabulary of {formats.count(self.vocabulary.size)} "
-            f"{unit}, {case}, minimum count {self.min_count}; {conventions.conventions} conventions{off}"
+            f"{tokenizer.unit}s, {case}, {origin}; {conventions.conventions} conventions{off}"
         )
 
     def state(self) -> Record:
@@ -165,9 +265,32 @@ class Corpus:
         for name in PARTS:
             saved = state["parts"][name]
             part = parts[name] = Part(Text.restore(saved["text"]) if saved["text"] else text, saved["chosen"])
-            if part.chosen.dtype != bool or part.chosen.shape != (len(part.text.sentence_starts) - 1,):
+            if part.chosen.dtype != bool or part.chosen.shape != (len(part.text.written),):
                 raise ValueError("the split does not match the text")
         if not len(parts["train"]):
             raise ValueError("there is no training text")
         split, vocabulary = Split.parse(state["split"]), Vocabulary.restore(state["vocabulary"])
-        return cls._encoded(str(state["name"]), split, vocabulary, parts, int(state["min_count"]))
+        return cls._encoded(
+            str(state["name"]), split, vocabulary, parts, state["min_count"] and int(state["min_count"])
+        )
+
+
+def _read_with(parts: dict[str, Part], tokenizer: Tokenizer, monitor: Monitor) -> dict[str, Part]:
+    """The same parts of the same texts, in the tokens of a tokenizer."""
+    texts = {part.text: part.text for part in parts.values()}
+    for number, text in enumerate(texts):
+        if text.tokenizer.identity != tokenizer.identity:
+            stage = monitor.part(number / len(texts), (number + 1) / len(texts))
+            texts[text] = replace(Text.of(text.written, tokenizer, stage), notices=text.notices)
+    return {name: Part(texts[part.text], part.chosen) for name, part in parts.items()}
+
+
+def _encode(parts: dict[str, Part], vocabulary: Vocabulary) -> dict[str, PartIds]:
+    """The ids of parts that are in the vocabulary's tokens. Each text's types are looked up once."""
+    ids = {text: vocabulary.ids(text.types) for text in {part.text for part in parts.values()}}
+    encoded = {}
+    for name, part in parts.items():
+        tokens = part.tokens()
+        is_copy = tokens.flags.owndata and tokens is not part.text.tokens
+        encoded[name] = PartIds.of(look_up(ids[part.text], tokens, out=tokens if is_copy else None), part)
+    return encoded

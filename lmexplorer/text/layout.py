@@ -7,9 +7,13 @@ import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
 
+INVISIBLE = "\ufeff\xad\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+"""The byte-order mark, the soft hyphen and the marks of writing direction."""
 _LINE_ENDS = "\r\v\f\x85\u2028\u2029"
 _CLOSING = frozenset(".!?…।॥。！？؟۔:：\"'”’»」』)）")
 _STOPS = ".!?।。！？؟۔"
+_BLANK = re.compile(rf"[\s\x00-\x1f\u200b{INVISIBLE}]*")
+_SPACES = re.compile(r"[\x00-\x20]+")
 _BLOCK = 1 << 17
 # From the best place to cut a text to the worst.
 _CUTS = tuple(map(re.compile, (r"\n\n(?=\S)", r"[.!?।。][\"”]?\n", r"\n", r"\s")))
@@ -19,7 +23,18 @@ _FULL = 0.7
 """The share of the width at which a line may have been broken for lack of room."""
 
 
+def is_blank(string: str) -> bool:
+    """Whether there is nothing in it to see."""
+    return _BLANK.fullmatch(string) is not None
+
+
+def single_spaced(string: str) -> str:
+    """The string with one space for each run of spaces and tabs, such as an indented line leaves."""
+    return _SPACES.sub(" ", string)
+
+
 def plain_line_ends(string: str) -> str:
+    """The string with a line feed for every kind of line end."""
     for _ in range(2):  # a file that was converted twice has "\r\r\n"
         string = string.replace("\r\n", "\n") if "\r" in string else string
     for line_end in _LINE_ENDS:

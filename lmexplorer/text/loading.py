@@ -110,7 +110,7 @@ def preview(source: Source, reading: Reading, sentences: int = 50, monitor: Moni
     text = reader.tokenize(documents, source.name, monitor)
     return Preview(
         ", ".join(reader.encodings),
-        text.layout,
+        text.written.layout,
         tuple(reader.columns),
         reader.column,
         tuple(sorted(map(typeable, reader.categories))),

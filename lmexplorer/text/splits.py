@@ -1,21 +1,37 @@
-"""Choosing runs of sentences to hold out."""
+"""Parts of a text, and choosing runs of sentences to hold out."""
 
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.text.repeats import first_copies
 from lmexplorer.text.text import Text
+from lmexplorer.text.tokenizers.base import Span, Tokenizer
+from lmexplorer.text.written import WrittenText
 
 _RUNS = 600
 _LONGEST_RUN = 200
+_FEWEST_RUNS = 10
+"""With so many, even the smallest share gets one."""
+_FEW_COPIES = 0.02
 _GOLDEN = (5**0.5 - 1) / 2
+
+
+class Overlap(NamedTuple):
+    """How much of one part also occurs, word for word, in another."""
+
+    sentences: int
+    share: float
+    """Of its tokens."""
 
 
 @dataclass(frozen=True, eq=False)
 class Part:
-    """Some of the sentences of a text, in their order."""
+    """Some of the sentences of a text, in their order. Any vocabulary can encode them."""
 
     text: Text
     chosen: Bools
@@ -23,10 +39,23 @@ class Part:
 
     @classmethod
     def whole(cls, text: Text) -> Self:
-        return cls(text, np.ones(len(text.sentence_starts) - 1, bool))
+        return cls(text, np.ones(len(text.written), bool))
 
     def __len__(self) -> int:
         return int(np.count_nonzero(self.chosen))
+
+    def __repr__(self) -> str:
+        return f"<Part: {len(self):,} of {len(self.chosen):,} sentences>"
+
+    @cached_property
+    def written(self) -> WrittenText:
+        """Its sentences as they were written, with their lengths and documents."""
+        return self.text.written.only(self.chosen)
+
+    @cached_property
+    def numbers(self) -> Ints:
+        """The number of each of its sentences in the whole text."""
+        return np.flatnonzero(self.chosen)
 
     def tokens(self) -> Ints:
         """Indices into `text.types`."""
@@ -36,11 +65,14 @@ class Part:
             return self.text.tokens[:0]
         return self.text.tokens[np.repeat(self.chosen, np.diff(self.text.sentence_starts))]
 
+    def spans(self, sentence: int) -> list[Span]:
+        """The tokens of one of its sentences, and their places in `written[sentence]`."""
+        return self.text.spans(int(self.numbers[sentence]))
+
     def in_text(self, positions: Ints) -> Ints:
         """Where positions of this part lie in the whole text."""
         starts = self.text.sentence_starts
-        lengths = np.diff(starts)[self.chosen]
-        stops = np.cumsum(lengths)
+        stops = np.cumsum(self._lengths())
         return positions + (starts[1:][self.chosen] - stops)[np.searchsorted(stops, positions, side="right")]
 
     def only(self, kept: Bools) -> "Part":
@@ -48,6 +80,45 @@ class Part:
         chosen = self.chosen.copy()
         chosen[self.chosen] = kept
         return Part(self.text, chosen)
+
+    def read_as(self, tokenizer: Tokenizer, monitor: Monitor = SILENT) -> "Part":
+        """The same sentences in the tokens of any tokenizer."""
+        if tokenizer.identity == self.text.tokenizer.identity:
+            return self
+        return Part.whole(Text.of(self.written, tokenizer, monitor))
+
+    def overlap(self, other: "Part") -> Overlap:
+        """How much of this part is also in the other, however short the sentences."""
+        if not len(self):
+            return Overlap(0, 0.0)
+        part = self.read_as(other.text.tokenizer)
+        known, hashes = (
+            np.sort(other.text.sentence_hashes[other.chosen]),
+            part.text.sentence_hashes[part.chosen],
+        )
+        seen = np.searchsorted(known, hashes) < np.searchsorted(known, hashes, side="right")
+        lengths = part._lengths()
+        return Overlap(int(seen.sum()), float(lengths[seen].sum() / lengths.sum()))
+
+    def _lengths(self) -> Ints:
+        return np.diff(self.text.sentence_starts)[self.chosen]
+
+
+def hold_out_passages(part: Part, first: float, last: float, seed: int) -> tuple[Bools, Bools]:
+    """As `hold_out`, for the sentences of a part. A copy of a passage goes where the passage does."""
+    if not (first or last):
+        return hold_out(len(part), 0, 0, seed)
+    sources = first_copies(part.text)[part.chosen]
+    _, originals, original_of = np.unique(sources, return_index=True, return_inverse=True)
+    if len(originals) < _FEWEST_RUNS:
+        # A few sentences said over and over, as in an exercise, cannot be divided in any other way.
+        return hold_out(len(part), first, last, seed)
+    if len(originals) < (1 - _FEW_COPIES) * len(part):
+        # Measure the shares without the copies, which could leave one of them empty.
+        one, other = hold_out(len(originals), first, last, seed)
+        return one[original_of], other[original_of]
+    one, other = hold_out(len(part), first, last, seed)
+    return one[originals][original_of], other[originals][original_of]
 
 
 def hold_out(sentences: int, first: float, last: float, seed: int) -> tuple[Bools, Bools]:
@@ -61,7 +132,11 @@ def hold_out(sentences: int, first: float, last: float, seed: int) -> tuple[Bool
     # The seed turns the circle.
     angles = (np.arange(runs) * _GOLDEN + seed * 2**0.5 % 1) % 1
     ranks = np.repeat(np.argsort(np.argsort(angles)), run)[:sentences]
-    wanted = [max(round(share * runs), share > 0 and runs >= 10) for share in (first, last)]
-    first_runs = min(wanted[0], runs - 1)
-    last_runs = min(wanted[1], runs - 1 - first_runs)
+
+    def runs_for(share: float) -> int:
+        fewest = 1 if share > 0 and runs >= _FEWEST_RUNS else 0
+        return max(round(share * runs), fewest)
+
+    first_runs = min(runs_for(first), runs - 1)
+    last_runs = min(runs_for(last), runs - 1 - first_runs)
     return ranks < first_runs, ranks >= runs - last_runs

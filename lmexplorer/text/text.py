@@ -1,22 +1,28 @@
-"""A text as documents, and as tokens before any vocabulary is chosen."""
+"""A text as it was written and as tokens, before any vocabulary is chosen."""
 
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
 import numpy as np
+import xxhash
 
 from lmexplorer.core.arrays import Ints
+from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
+from lmexplorer.text.chunks import Chunks
 from lmexplorer.text.options import Reading
+from lmexplorer.text.tokenizers import restore_tokenizer
+from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenizer, lower_case
+from lmexplorer.text.written import WrittenText
 
 SYMBOLS = ("<unk>", "</s>", "<s>")
 UNK, END, START = range(3)
 SPACE = "▁"
-"""The character token for white space."""
-LINES, PARAGRAPHS, WRAPPED = "one sentence a line", "one paragraph a line", "hard-wrapped paragraphs"
-_STRETCH = 1 << 15
+"""The token for white space, where it has one."""
+_BATCH_TOKENS = 1 << 15
+_BATCH_SENTENCES = 1 << 10
 
 
 @dataclass(frozen=True)
@@ -24,72 +30,154 @@ class Document:
     """A file, or a row of a table."""
 
     name: str
-    text: str
+    text: str = field(repr=False)
     label: str = ""
     """Its category, if it has one."""
     lined: bool = False
     """Whether its format marks the sentences, so that each line of `text` is one."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Text:
+    written: WrittenText
+    tokenizer: Tokenizer
     types: list[str]
     """Every distinct token, with `SYMBOLS` first."""
     tokens: Ints
-    """Indices into `types`. `END` closes every sentence, and `START` never occurs."""
-    reading: Reading
-    spellings: dict[str, str] = field(default_factory=dict)
-    """The usual capitals of folded types, where they have any: "america" to "America"."""
+    """Indices into `types`. `END` closes each sentence of `written`, and `START` never occurs."""
+    capitals: Capitals = field(default_factory=Capitals)
     notices: tuple[str, ...] = ()
-    names: list[str] = field(default_factory=lambda: [""])
-    """One for each document, as are `labels` and `starts`."""
-    labels: list[str] = field(default_factory=lambda: [""])
-    starts: Ints = field(default_factory=lambda: np.zeros(1, np.int64))
-    """Where each document begins in `tokens`."""
-    layout: str = LINES
-    """How the sentences were found to lie in the lines."""
+
+    @classmethod
+    def of(
+        cls,
+        written: WrittenText,
+        tokenizer: Tokenizer,
+        monitor: Monitor = SILENT,
+        chunks: Chunks | None = None,
+    ) -> Self:
+        """Tokenise sentences that have been found already."""
+        return cls(written, tokenizer, *tokenizer.tokenize_all(written, chunks, monitor))
+
+    @classmethod
+    def from_tokens(cls, types: list[str], tokens: Ints, tokenizer: Tokenizer) -> Self:
+        """One document of tokens that were never written as a text."""
+        sentences = map(tokenizer.join, as_sentences(types, tokens))
+        return cls(
+            WrittenText.rebuild(sentences, np.zeros(1, np.int64), [""], [""]), tokenizer, types, tokens
+        )
+
+    def __repr__(self) -> str:
+        return f"<Text: {len(self.written):,} sentences, {len(self.tokens):,} tokens>"
+
+    @property
+    def reading(self) -> Reading:
+        return self.tokenizer.reading
 
     @cached_property
     def sentence_starts(self) -> Ints:
-        """Where each sentence begins, and last the length of the text."""
+        """Where each sentence begins in `tokens`, and last the length of the text."""
         return np.r_[0, np.flatnonzero(self.tokens == END) + 1]
+
+    @property
+    def document_starts(self) -> Ints:
+        """Where each document begins in `tokens`."""
+        return self.sentence_starts[self.written.document_starts]
 
     def documents(self) -> list[Ints]:
         """The tokens of each document."""
-        return np.split(self.tokens, self.starts[1:])
+        return np.split(self.tokens, self.document_starts[1:])
 
     def sentences(self, limit: int | None = None) -> list[list[str]]:
-        """The first sentences, or all, as strings without `</s>`."""
-        starts = self.sentence_starts[: None if limit is None else limit + 1].tolist()
-        words = [self.types[i] for i in self.tokens[: starts[-1]].tolist()]
-        return [words[start : stop - 1] for start, stop in pairwise(starts)]
+        """The tokens of the first sentences, or of all, without `</s>`."""
+        stop = self.sentence_starts[: None if limit is None else limit + 1][-1]
+        return as_sentences(self.types, self.tokens[:stop])
+
+    def spans(self, sentence: int) -> list[Span]:
+        """The tokens of a sentence, without `</s>`, and their places in `written[sentence]`."""
+        start, stop = self.sentence_starts[sentence : sentence + 2]
+        tokens = [self.types[i] for i in self.tokens[start : stop - 1].tolist()]
+        spans = self.tokenizer.spans(self.written[sentence])
+        if len(spans) != len(tokens):
+            return _search(tokens, self.written[sentence])
+        return [Span(span.start, span.stop, token) for span, token in zip(spans, tokens, strict=True)]
+
+    @cached_property
+    def sentence_hashes(self) -> np.ndarray:
+        """64 bits for each sentence, which are equal for the same tokens in the same order, in any text."""
+        of_type = np.fromiter((xxhash.xxh3_64_intdigest(word.encode()) for word in self.types), np.uint64)
+        lengths = np.diff(self.sentence_starts)
+        of_place = np.random.default_rng(0).bit_generator.random_raw(lengths.max(initial=0))
+        hashes = np.zeros(len(lengths), np.uint64)
+        for first in range(0, len(lengths), _BATCH_SENTENCES):
+            batch = slice(first, first + _BATCH_SENTENCES)
+            bounds = self.sentence_starts[first : first + _BATCH_SENTENCES + 1]
+            terms = of_type.take(self.tokens[bounds[0] : bounds[-1]])
+            terms *= of_place.take(np.arange(bounds[0], bounds[-1]) - bounds[:-1].repeat(lengths[batch]))
+            hashes[batch] = np.add.reduceat(terms, bounds[:-1] - bounds[0])
+        # Sums of sums would be equal for sentences that have swapped their words.
+        return np.asarray(hashes ^ (hashes >> np.uint64(29)))
 
     def state(self) -> Record:
-        return {f.name: getattr(self, f.name) for f in fields(self)} | {"reading": self.reading.values()}
+        return {
+            "written": self.written.state(),
+            "reading": self.reading.values(),
+            "tokenizer": self.tokenizer.record(),
+            "types": self.types,
+            "tokens": self.tokens,
+            "capitals": vars(self.capitals),
+            "notices": self.notices,
+        }
 
     @classmethod
     def restore(cls, state: Record) -> Self:
-        parsed: Record = {"reading": Reading.parse(state["reading"]), "notices": tuple(state["notices"])}
-        text = cls(**state | parsed)
-        strings = (text.types, text.names, text.labels, text.spellings.values(), text.notices)
-        if any(set(map(type, group)) - {str} for group in strings) or tuple(text.types[:3]) != SYMBOLS:
+        tokenizer = restore_tokenizer(state["tokenizer"], Reading.parse(state["reading"]))
+        written, capitals = WrittenText.restore(state["written"]), Capitals(**state["capitals"])
+        types, tokens, notices = state["types"], state["tokens"], tuple(state["notices"])
+        if set(map(type, [*types, *capitals.forms, *notices])) != {str} or tuple(types[:3]) != SYMBOLS:
             raise ValueError("the words of the text are incomplete")
-        tokens, starts = text.tokens, text.starts
-        if any(array.dtype.kind != "i" or array.ndim != 1 or not len(array) for array in (tokens, starts)):
-            raise ValueError("the text has no tokens")
-        if tokens.min() < 0 or tokens.max() >= len(text.types) or tokens[-1] != END or START in tokens:
+        if not _are_indices(tokens, len(types)) or not len(tokens) or tokens[-1] != END or START in tokens:
             raise ValueError("the tokens do not match the words")
-        in_order = starts[0] == 0 and (np.diff(starts, append=len(tokens)) >= 0).all()
-        if not (in_order and len(starts) == len(text.names) == len(text.labels)):
-            raise ValueError("the documents do not match the tokens")
-        return text
+        if not (
+            _are_indices(capitals.positions, len(tokens))
+            and _are_indices(capitals.form_ids, len(capitals.forms))
+            and len(capitals.positions) == len(capitals.form_ids)
+        ):
+            raise ValueError("the capitals do not match the tokens")
+        if np.count_nonzero(tokens == END) != len(written):
+            raise ValueError("the tokens do not match the sentences")
+        return cls(written, tokenizer, types, tokens, capitals, notices)
 
 
-def look_up(table: Ints, ids: Ints) -> Ints:
-    """`table[ids]`, in stretches that fit the processor's cache, which is quicker for a long text."""
-    found = np.empty(len(ids), table.dtype)
-    for start in range(0, len(ids), _STRETCH):
-        table.take(ids[start : start + _STRETCH], out=found[start : start + _STRETCH], mode="clip")
+def _are_indices(array: np.ndarray, length: int) -> bool:
+    if array.dtype.kind != "i" or array.ndim != 1:
+        return False
+    return not len(array) or bool(array.min() >= 0 and array.max() < length)
+
+
+def _search(tokens: list[str], sentence: str) -> list[Span]:
+    """The places of tokens in a rebuilt sentence, where two may have run together, as "-" and "-" do."""
+    spans, stop, lower = [], 0, lower_case(sentence)
+    for token in tokens:
+        found = lower.find(lower_case(token), stop)
+        start, stop = (found, found + len(token)) if found >= 0 else (stop, stop)
+        spans.append(Span(start, stop, token))
+    return spans
+
+
+def as_sentences(types: list[str], tokens: Ints) -> list[list[str]]:
+    """Indices into `types` as a list of strings for each sentence, without `</s>`."""
+    words = [types[i] for i in tokens.tolist()]
+    ends = np.flatnonzero(tokens == END).tolist()
+    return [words[before + 1 : end] for before, end in pairwise([-1, *ends])]
+
+
+def look_up(table: Ints, ids: Ints, out: Ints | None = None) -> Ints:
+    """`table[ids]`, in batches that fit the processor's cache, which is quicker for a long text."""
+    found = np.empty(len(ids), table.dtype) if out is None else out
+    for start in range(0, len(ids), _BATCH_TOKENS):
+        batch = slice(start, start + _BATCH_TOKENS)
+        table.take(ids[batch].astype(np.intp), out=found[batch], mode="clip")
     return found
 
 

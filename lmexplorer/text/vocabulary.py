@@ -11,9 +11,14 @@ import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.core.store import Record
+from lmexplorer.text.capitals import usual_spellings
 from lmexplorer.text.options import Conventions, Reading
+from lmexplorer.text.part_ids import PartIds
+from lmexplorer.text.splits import Part
 from lmexplorer.text.text import END, START, SYMBOLS, UNK, Text, look_up, tally
-from lmexplorer.text.typed import spans
+from lmexplorer.text.tokenizers import restore_tokenizer
+from lmexplorer.text.tokenizers.base import Tokenizer
+from lmexplorer.text.typed import typed_spans
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +27,20 @@ class Vocabulary:
     """By id: `SYMBOLS`, then the kept words, commonest first."""
     counts: Ints
     """How often each id occurs in the training text; all zero if that is not known."""
-    reading: Reading
+    tokenizer: Tokenizer
     conventions: Conventions = field(default_factory=Conventions)
     rare: list[str] = field(default_factory=list)
-    """Training words below the minimum count, commonest first."""
+    """Training words below the minimum count: commonest first, then in alphabetical order."""
     spellings: dict[str, str] = field(default_factory=dict)
+    """The usual capitals of folded training words, where they have any: "america" to "America"."""
+
+    def __repr__(self) -> str:
+        return f"<Vocabulary: {self.size:,} {self.tokenizer.unit}s>"
+
+    @property
+    def reading(self) -> Reading:
+        """How a file is read for a model with this vocabulary."""
+        return self.tokenizer.reading
 
     def __len__(self) -> int:
         """The length of a distribution. `size` is the V of the formulas."""
@@ -65,13 +79,21 @@ class Vocabulary:
     def ids(self, words: Iterable[str]) -> Ints:
         return np.fromiter(map(self.index.get, words, repeat(UNK)), np.int32)
 
-    def encode(self, text: Text) -> Ints:
-        """The ids of a text, with `END` after each sentence."""
-        return look_up(self.ids(text.types), text.tokens)
+    def encode(self, text: Text | Part | Ints) -> Ints:
+        """The ids of any text, cut up by this vocabulary's tokenizer, with `END` after each sentence.
+
+        A corpus's `train`, `dev` or `test` is encoded afresh. Any other array is taken to be ids already.
+        """
+        if isinstance(text, PartIds) and text.part is not None:
+            text = text.part
+        if isinstance(text, np.ndarray):
+            return text
+        part = (Part.whole(text) if isinstance(text, Text) else text).read_as(self.tokenizer)
+        return look_up(self.ids(part.text.types), part.tokens())
 
     def context(self, typed: str) -> Ints:
         """The ids of typed text. `END` closes each finished sentence, and the last is left open."""
-        return self.ids(span.token for span in spans(typed, self.reading))
+        return self.ids(span.token for span in typed_spans(typed, self.tokenizer))
 
     def decode(self, ids: Iterable[int]) -> list[str]:
         return [self.words[i] for i in ids]
@@ -80,6 +102,7 @@ class Vocabulary:
         """Whether ids mean the same in both, so that perplexities can be ranked and models mixed."""
         return self is other or (
             (self.reading.tokens, self.conventions) == (other.reading.tokens, other.conventions)
+            and self.tokenizer.state() == other.tokenizer.state()
             and self.words == other.words
         )
 
@@ -88,6 +111,7 @@ class Vocabulary:
             "words": self.words,
             "counts": self.counts,
             "reading": self.reading.values(),
+            "tokenizer": self.tokenizer.record(),
             "conventions": self.conventions.values(),
             "rare": self.rare,
             "spellings": self.spellings,
@@ -100,18 +124,27 @@ class Vocabulary:
             raise ValueError("the vocabulary is incomplete")
         if set(map(type, [*words, *state["rare"], *state["spellings"].values()])) != {str}:
             raise ValueError("the vocabulary holds something other than words")
-        reading, conventions = Reading.parse(state["reading"]), Conventions.parse(state["conventions"])
-        return cls(words, counts, reading, conventions, state["rare"], state["spellings"])
+        tokenizer = restore_tokenizer(state["tokenizer"], Reading.parse(state["reading"]))
+        conventions = Conventions.parse(state["conventions"])
+        return cls(words, counts, tokenizer, conventions, state["rare"], state["spellings"])
 
     @classmethod
-    def build(cls, text: Text, training: Ints, min_count: int, conventions: Conventions) -> Self:
-        """The vocabulary of `training`, which holds indices into `text.types`."""
-        symbols = len(SYMBOLS)
-        counts = tally(training, len(text.types))
+    def build(cls, training: Part, tokens: Ints, min_count: int, conventions: Conventions) -> Self:
+        """The vocabulary of a training part, whose `tokens()` are given."""
+        types, tokenizer, symbols = training.text.types, training.text.tokenizer, len(SYMBOLS)
+        counts = tally(tokens, len(types))
+        spellings = usual_spellings(training, tokens, counts)
+        fixed = tokenizer.all_tokens()
         by_count = symbols + np.argsort(-counts[symbols:], kind="stable")
-        kept = by_count[counts[by_count] >= min_count]
+        kept = by_count[counts[by_count] >= (1 if fixed else min_count)]
         rare = by_count[len(kept) : np.count_nonzero(counts[symbols:])]
         counts[UNK] += counts[rare].sum()
         ids = np.r_[:symbols, kept]
-        words, rare_words = ([text.types[i] for i in group.tolist()] for group in (ids, rare))
-        return cls(words, counts[ids], text.reading, conventions, rare_words, text.spellings)
+        words = [types[i] for i in ids.tolist()]
+        unseen = sorted(set(fixed).difference(words))
+        # In the order of their first occurrence, rare words would give away stretches of the text.
+        rare_words = sorted(zip((-counts[rare]).tolist(), (types[i] for i in rare.tolist()), strict=True))
+        word_counts = np.pad(counts[ids], (0, len(unseen)))
+        return cls(
+            words + unseen, word_counts, tokenizer, conventions, [word for _, word in rare_words], spellings
+        )

@@ -13,7 +13,7 @@ from lmexplorer.text.vocabulary import Vocabulary
 
 def same_units(vocabulary: Vocabulary, part: Part) -> bool:
     """A model of characters cannot read words, nor the other way round."""
-    return (vocabulary.reading.tokens == "characters") == (part.text.reading.tokens == "characters")
+    return vocabulary.tokenizer.unit == part.text.tokenizer.unit
 
 
 def by_spelling(vocabulary: Vocabulary, part: Part) -> Ints:

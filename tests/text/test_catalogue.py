@@ -129,7 +129,7 @@ def test_the_first_corpus():
     for aside in ("[", "Audience member", "\nThe President. ", "\nRep. "):
         assert not any(aside in document.text for document in documents)
     federalist = load_corpus(Source(key=catalogue.FIRST), Reading(categories=("federalist",)))
-    assert federalist.text.names == [f"Adams {year}" for year in range(1797, 1801)]
+    assert federalist.text.written.names == [f"Adams {year}" for year in range(1797, 1801)]
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from lmexplorer.text.corpus import PARTS, Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.text import END, START, SYMBOLS, UNK, Document
 from lmexplorer.text.tokenize import tokenize, tokenize_documents
+from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.text.vocabulary import Vocabulary
 from tests.helpers import TOY, corpus_of, random_text
 
@@ -96,7 +97,7 @@ def test_a_saved_corpus_needs_no_files(tmp_path):
         {"tokens": np.array([3, END])},
         {"tokens": np.array([3.0, END])},
         {"types": [*SYMBOLS, *range(9)]},
-        {"starts": np.array([5])},
+        {"capitals": {"forms": [], "positions": np.array([5]), "form_ids": np.array([0])}},
     ],
 )
 def test_a_damaged_corpus_is_refused(tmp_path, damage):
@@ -106,7 +107,7 @@ def test_a_damaged_corpus_is_refused(tmp_path, damage):
 
 
 def test_another_toolkits_decomposed_words_are_found():
-    vocabulary = Vocabulary([*SYMBOLS, "cafe\u0301"], np.zeros(4, int), Reading("spaces"))
+    vocabulary = Vocabulary([*SYMBOLS, "cafe\u0301"], np.zeros(4, int), tokenizer_for(Reading("spaces")))
     assert vocabulary.context("cafe\u0301 café").tolist() == [3, 3]
 
 
@@ -131,12 +132,12 @@ def test_concordance_lines_show_the_original_words_and_their_document():
     corpus = Corpus.build("trip", tokenize_documents(documents, Reading()), Split(min_count=2))
     we, saw, stop = corpus.vocabulary.ids(["we", "saw", "."])
     assert concordance(corpus, [saw, UNK], width=2).lines == [
-        Line("we", "saw Rome", ", then", "a"),
-        Line("so we", "saw it", ".", "c"),
+        Line("We", "saw Rome", ", then", "a"),
+        Line("So we", "saw it", ".", "c"),
     ]
-    assert [line.match for line in concordance(corpus, [START, START, we]).lines] == ["<s> we"]
+    assert [line.match for line in concordance(corpus, [START, START, we]).lines] == ["<s> We"]
     ends = concordance(corpus, [stop, END], skip=1)
-    assert (ends.total, ends.lines) == (2, [Line("so we saw it", ". </s>", "", "c")])
+    assert (ends.total, ends.lines) == (2, [Line("So we saw it", ". </s>", "", "c")])
     assert concordance(corpus, [we], "dev").total == 0
 
 

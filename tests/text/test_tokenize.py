@@ -8,15 +8,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lmexplorer.text import layout
-from lmexplorer.text import tokenize as tokenizer
 from lmexplorer.text.chunks import Chunker
+from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Reading
-from lmexplorer.text.text import LINES, PARAGRAPHS, WRAPPED, Document
-from lmexplorer.text.tokenize import split_tokens, tokenize, tokenize_documents
-from lmexplorer.text.typed import join, sentence_ends, space_between, spans
+from lmexplorer.text.sentences import documents
+from lmexplorer.text.text import Document
+from lmexplorer.text.tokenize import tokenize, tokenize_documents
+from lmexplorer.text.tokenizers import pattern, tokenizer_for
+from lmexplorer.text.typed import typed_spans
+from lmexplorer.text.written import LINES, PARAGRAPHS, WRAPPED
 from tests.helpers import corpus_of
 from tests.text.samples import PARAGRAPH_LIST, PROSE, SENTENCES
 
+WORDS = tokenizer_for(Reading())
 MODES = ("words", "characters", "spaces")
 PIECES = [
     *"aB .!?,'\"\n。”猫्कि\u0301\xa0\u200b\xad-_3",
@@ -63,7 +67,7 @@ def test_options():
     assert lines("One. Two\nThree", case="keep", sentences="lines") == ["One . Two", "Three"]
     assert lines("我们 喜欢 猫\nIt’s A. B", "spaces") == ["我们 喜欢 猫", "It’s A. B"]
     assert lines(" Ab  e\u0301\t👍🏽 कि ", "characters") == ["a b ▁ é ▁ 👍🏽 ▁ कि"]
-    assert split_tokens("Go. Now ", Reading()) == ["go", ".", "now"]
+    assert WORDS.split("Go. Now ") == ["go", ".", "now"]
 
 
 @pytest.mark.parametrize("mode", MODES)
@@ -82,7 +86,7 @@ def test_wrapping_changes_nothing(width, gap):
     wrapped = gap.join(textwrap.fill(paragraph, width) for paragraph in PARAGRAPH_LIST)
     assert lines(wrapped) == lines(PROSE) == lines("\n".join(SENTENCES), sentences="lines")
     assert lines(wrapped.replace("\n", " \r\n\r\n")) == lines(PROSE)
-    assert tokenize(wrapped, Reading()).layout == WRAPPED
+    assert tokenize(wrapped, Reading()).written.layout == WRAPPED
 
 
 def test_lines_that_are_not_wrapped_stay_apart():
@@ -93,7 +97,10 @@ def test_lines_that_are_not_wrapped_stay_apart():
     )
     assert len(lines(verse)) == 4
     assert len(lines("\n".join(SENTENCES * 3 + ["Dear me. What a day."]))) == 3 * len(SENTENCES) + 1
-    assert [tokenize(s, Reading()).layout for s in ("\n".join(SENTENCES), PROSE)] == [LINES, PARAGRAPHS]
+    assert [tokenize(s, Reading()).written.layout for s in ("\n".join(SENTENCES), PROSE)] == [
+        LINES,
+        PARAGRAPHS,
+    ]
 
 
 def test_wrapped_chinese_gains_no_spaces():
@@ -105,14 +112,14 @@ def test_capitals_are_judged_in_mid_sentence():
     text = tokenize(
         'The cat saw Paris. The dog and I saw the cat. He said, "Stop". Then Paris slept.', Reading()
     )
-    assert text.spellings == {"paris": "Paris", "i": "I"}
+    assert Corpus.build("", text).vocabulary.spellings == {"paris": "Paris", "i": "I"}
 
 
 @given(st.lists(st.text("ab é\n", max_size=60) | st.text("a", min_size=14, max_size=18), max_size=6))
 def test_chunks_are_numbered_as_a_dictionary_would(strings):
     chunker, index = Chunker(0), {}
     for string in strings:
-        ids, line_ends = chunker.split(string)
+        ids, _, line_ends = chunker.split(string.encode())
         assert ids.tolist() == [index.setdefault(chunk, len(index)) for chunk in string.split()]
         assert line_ends.tolist() == [len(string[:i].split()) for i, c in enumerate(string) if c == "\n"]
     assert chunker.distinct() == list(index)
@@ -122,7 +129,7 @@ def test_chunks_that_clash_in_the_cache_keep_their_own_ids():
     words = [f"word-{i % 3000}" for i in range(0, 70_000, 7)]
     chunker = Chunker(0)
     for _ in range(2):
-        ids, _ = chunker.split(" ".join(words))
+        ids, _, _ = chunker.split(" ".join(words).encode())
         distinct = chunker.distinct()
         assert [distinct[i] for i in ids] == words
 
@@ -133,7 +140,9 @@ def test_typed_text_is_read_as_a_corpus_is(string, mode, sentences):
     string = string.replace("\n", " ") if sentences == "auto" else string
     reading = Reading(mode, sentences=sentences)
     text = tokenize(string, reading)
-    assert [span.token for span in spans(string + "\n", reading)] == [text.types[i] for i in text.tokens]
+    assert [span.token for span in typed_spans(string + "\n", text.tokenizer)] == [
+        text.types[i] for i in text.tokens
+    ]
 
 
 @given(st.text(st.characters(categories=["L", "N", "P", "S", "Zs"]), max_size=40))
@@ -158,8 +167,9 @@ def test_the_size_of_blocks_changes_nothing(mode, monkeypatch):
     strings = (PROSE * 3, " ".join(SENTENCES) * 3, "我们喜欢猫。" * 200)
     expected = [lines(string, mode) for string in strings]
     monkeypatch.setattr(layout, "_BLOCK", 500)
-    monkeypatch.setattr(tokenizer, "_BATCH_CHARACTERS", 50)
-    monkeypatch.setattr(tokenizer, "_BATCH_CHUNKS", 7)
+    monkeypatch.setattr(documents, "_BATCH_CHARACTERS", 50)
+    monkeypatch.setattr(pattern, "_BATCH_CHARACTERS", 50)
+    monkeypatch.setattr(pattern, "_BATCH_CHUNKS", 7)
     assert [lines(string, mode) for string in strings] == expected
 
 
@@ -174,11 +184,11 @@ def test_tokenised_text_loads_no_tokeniser():
 
 def test_spans_point_into_the_raw_string():
     typed = "Cafe\u0301’s shut. Mr. "
-    assert spans(typed, Reading()) == [
+    assert typed_spans(typed, WORDS) == [
         (0, 7, "café's"), (8, 12, "shut"), (12, 13, "."), (13, 13, "</s>"), (14, 16, "mr"), (16, 17, "."),
     ]  # fmt: skip
-    assert sentence_ends("One. Two!\nThree.", Reading()) == [4, 9]
-    assert sentence_ends("Mr. \ud83d", Reading()) == []
+    assert [s.stop for s in typed_spans("One. Two!\nThree.", WORDS) if s.token == "</s>"] == [4, 9]
+    assert "</s>" not in [span.token for span in typed_spans("Mr. \ud83d", WORDS)]
 
 
 def test_a_context_is_an_open_sentence():
@@ -202,11 +212,11 @@ def test_a_context_is_an_open_sentence():
 )
 @pytest.mark.parametrize("mode", MODES)
 def test_joining_gives_the_text_back(string, mode):
-    reading = Reading(mode, "keep")
-    assert join(split_tokens(string, reading), reading) == unicodedata.normalize("NFC", string)
+    tokenizer = tokenizer_for(Reading(mode, "keep"))
+    assert tokenizer.join(tokenizer.split(string)) == unicodedata.normalize("NFC", string)
 
 
 def test_joining_restores_capitals():
     tokens = ["<s>", '"', "we", "saw", "paris", ".", '"', "</s>", "yes"]
-    assert join(tokens, Reading(), {"paris": "Paris"}) == '"We saw Paris."\nYes'
-    assert [space_between("Hello", token, Reading()) for token in (",", "you")] == ["", " "]
+    assert WORDS.join(tokens, {"paris": "Paris"}) == '"We saw Paris."\nYes'
+    assert [WORDS.space_between("Hello", token) for token in (",", "you")] == ["", " "]

@@ -6,7 +6,6 @@ from lmexplorer.cli.options import add_model
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.core.errors import UserError
 from lmexplorer.models.registry import load_model
-from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.why.notation import Written
 
 
@@ -21,7 +20,7 @@ def run(args: argparse.Namespace) -> None:
     with Terminal() as monitor:
         model = load_model(args.model, monitor)
     vocabulary = model.vocabulary
-    tokens = split_tokens(args.word, vocabulary.reading)
+    tokens = vocabulary.tokenizer.split(args.word)
     if len(tokens) != 1:
         raise UserError(f"WORD must be one token, and this model reads {args.word!r} as {len(tokens)}.")
     if tokens[0] not in vocabulary.index:

@@ -5,7 +5,7 @@ import argparse
 from lmexplorer.cli.options import add_model, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.models.registry import load_model
-from lmexplorer.text.typed import join, spans
+from lmexplorer.text.typed import typed_spans
 from lmexplorer.topics.next_word.sampling import Sampling, sample
 
 
@@ -21,6 +21,6 @@ def run(args: argparse.Namespace) -> None:
         model = load_model(args.model, monitor)
         sentences = sample(model, model.vocabulary.context(args.context), sampling, monitor)
     vocabulary = model.vocabulary
-    start = [span.token for span in spans(args.context, vocabulary.reading)]
+    start = [span.token for span in typed_spans(args.context, vocabulary.tokenizer)]
     for sentence in sentences:
-        print(join(start + vocabulary.decode(sentence), vocabulary.reading))
+        print(vocabulary.tokenizer.join(start + vocabulary.decode(sentence)))

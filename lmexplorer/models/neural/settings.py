@@ -79,7 +79,7 @@ class Hyperparameters:
         tokens, vocabulary = len(corpus.train), corpus.vocabulary
         millions = tokens / 1e6
         # Spelling takes longer to learn than words do, and an alphabet has no rare words to overfit.
-        letters = vocabulary.reading.tokens == "characters" and len(vocabulary) < _LARGEST_ALPHABET
+        letters = not vocabulary.tokenizer.whole_words and len(vocabulary) < _LARGEST_ALPHABET
         epoch_factor, regularisation = (1.7, 0.15) if letters else (1, 1)
         size = settings.size or int(np.clip(16 * round(preset.size * millions**0.2 / 16), 16, preset.size))
         # A small text is read more often, and a very large one less than once.

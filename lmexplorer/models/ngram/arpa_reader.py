@@ -19,6 +19,9 @@ from lmexplorer.models.ngram.sorting import in_parallel
 from lmexplorer.text.options import Conventions, Reading
 from lmexplorer.text.readers.unpack import decode
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
+from lmexplorer.text.tokenizers import restore_tokenizer
+from lmexplorer.text.tokenizers.base import Tokenizer
+from lmexplorer.text.tokenizers.kenlm import KenlmTokenizer
 from lmexplorer.text.vocabulary import Vocabulary
 
 _BLOCK = 1 << 20  # bytes
@@ -50,11 +53,12 @@ class _ArpaReader:
         self.notices: list[str] = []
         self.exported = self._export_options()
 
-    def _export_options(self) -> tuple[Reading, Conventions] | None:
+    def _export_options(self) -> tuple[Tokenizer, Conventions] | None:
         try:
             if (options := options_in(self.file.preamble)) is None:
                 return None
-            return Reading.parse(options["reading"]), Conventions.parse(options["conventions"])
+            tokenizer = restore_tokenizer(options["tokenizer"], Reading.parse(options["reading"]))
+            return tokenizer, Conventions.parse(options["conventions"])
         except (ValueError, KeyError, UserError) as error:
             raise UserError(
                 f"{self.file.name}: its “# lmexplorer” line is damaged, or from a newer version. "
@@ -75,12 +79,12 @@ class _ArpaReader:
         return lists
 
     def vocabulary(self, unigram_probabilities: Floats) -> Vocabulary:
-        foreign = Reading("spaces"), Conventions(end=bool(unigram_probabilities[END] > 0))
-        reading, conventions = self.exported or foreign
+        foreign = KenlmTokenizer(Reading("spaces")), Conventions(end=bool(unigram_probabilities[END] > 0))
+        tokenizer, conventions = self.exported or foreign
         counts = np.zeros(len(self.words), int)
         if conventions.conventions == "textbook" and unigram_probabilities[UNK] > 0:
             counts[UNK] = 1  # under these conventions <unk> is predicted only if training had any
-        return Vocabulary(self._decoded_words(), counts, reading, conventions)
+        return Vocabulary(self._decoded_words(), counts, tokenizer, conventions)
 
     def _read_section(self, section: Section, word_ids: WordIds | None) -> NgramList:
         """Without `word_ids`, each new word gets the next id, so the blocks must be read in turn."""

@@ -44,6 +44,7 @@ def write_arpa(model: Model, path: PathLike, monitor: Monitor = SILENT) -> None:
     options = {
         "reading": {name: value for name, value in reading.items() if value not in (None, ())},
         "conventions": vocabulary.conventions.values(),
+        "tokenizer": vocabulary.tokenizer.record(),
     }
     with _compressed_as_named(path) as file:
         file.write(options_comment(options))

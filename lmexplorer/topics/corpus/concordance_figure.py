@@ -13,7 +13,6 @@ from lmexplorer.figures.spec import Column, Table
 from lmexplorer.text.concordance import concordance
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END, START, SYMBOLS
-from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.corpus import ngram_table
 from lmexplorer.topics.corpus_parts import require_part
 
@@ -35,7 +34,7 @@ def lines(
 ) -> Table:
     """The concordance of typed words, even those too rare for the vocabulary."""
     require_part(corpus, search.part)
-    words = split_tokens(search.find.strip() or context.strip(), corpus.text.reading)
+    words = corpus.text.tokenizer.split(search.find.strip() or context.strip())
     if not words:
         raise UserError("Type a word or a phrase to see the lines in which it occurs.")
     if SYMBOLS[START] in words[1:] or SYMBOLS[END] in words[:-1]:
@@ -66,7 +65,7 @@ def concordance_table(
         Column("Match", [line.match for line in found.lines], align="centre"),
         Column("After", [line.right for line in found.lines]),
     ]
-    if len(corpus.text.names) > 1:
+    if len(corpus.text.written.names) > 1:
         columns.append(Column("Document", [line.document for line in found.lines]))
     times = {0: "never occurs", 1: "occurs once"}.get(
         found.total, f"occurs {formats.count(found.total)} times"

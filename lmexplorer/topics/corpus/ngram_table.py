@@ -9,21 +9,19 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.models.ngram.trie import Trie
-from lmexplorer.text import rules
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import look_up
-from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.text.vocabulary import Vocabulary
 
 
 def pattern(typed: str, vocabulary: Vocabulary) -> list[Bools]:
     """For each token of a search, the ids that it accepts. A star stands for any run of characters."""
-    reading, tokens = vocabulary.reading, []
-    for piece in [typed] if reading.tokens == "characters" else typed.split():
-        if "*" in piece and reading.tokens != "characters":
-            tokens.append(rules.normal(rules.fold(piece) if reading.folds else piece, reading))
+    tokenizer, tokens = vocabulary.tokenizer, []
+    for piece in typed.split() if tokenizer.whole_words else [typed]:
+        if "*" in piece and tokenizer.whole_words:
+            tokens.append(tokenizer.normalise(piece))
         else:
-            tokens += split_tokens(piece, reading)
+            tokens += tokenizer.split(piece)
     accepted = np.zeros((len(tokens), len(vocabulary)), bool)
     for row, token in zip(accepted, tokens, strict=True):
         if "*" in token:

@@ -31,7 +31,7 @@ def ngrams(corpus: Corpus, options: NgramOptions, monitor: Monitor = SILENT) -> 
     monitor.progress(0.8, "Listing n-grams")
     ids, totals = ngram_table.spelt(raw.trie, rows)
     counts, name = np.asarray(raw.trie[options.order].counts)[rows], order_name(options.order)
-    phrases = Phrases(ids, vocabulary.words, "" if vocabulary.reading.tokens == "characters" else " ")
+    phrases = Phrases(ids, vocabulary.words, vocabulary.tokenizer.separator)
     if ids.size < len(vocabulary):  # sorting a short table should not mean sorting the whole vocabulary
         used, places = np.unique(ids, return_inverse=True)
         phrases = replace(phrases, ids=places.reshape(ids.shape), words=vocabulary.decode(used.tolist()))

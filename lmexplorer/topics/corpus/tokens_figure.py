@@ -49,7 +49,7 @@ def preview(corpus: Corpus, options: PreviewOptions, monitor: Monitor = SILENT) 
             count = int(vocabulary.counts[i])
             shown.append((word, count, Occurrences((i,)), f"{word}\nCount in training: {count:,}"))
     tokens, values, keys, tips = zip(*shown, strict=True)
-    reading = corpus.text.reading
+    tokenizer = corpus.text.tokenizer
     return Passage(
         tokens,
         values,
@@ -61,7 +61,7 @@ def preview(corpus: Corpus, options: PreviewOptions, monitor: Monitor = SILENT) 
         tips=tips,
         title=f"{stop - start:,} tokens of the {options.part.replace('train', 'training')} text, "
         f"from sentence {first:,} of {len(starts) - 1:,}",
-        subtitle=f"Read as {reading.tokens}, with case {'folded' if reading.folds else 'kept'}; "
-        f"{corpus.text.layout}.",
+        subtitle=f"Read as {tokenizer.name}, with case {'folded' if tokenizer.folds else 'kept'}; "
+        f"{corpus.text.written.layout}.",
         caption=f"{corpus.describe()}.",
     )

@@ -16,7 +16,6 @@ from lmexplorer.models.base import likeliest
 from lmexplorer.models.capabilities import HasInfluence
 from lmexplorer.models.terms import Operation, Quantity, Term
 from lmexplorer.text.text import UNK
-from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.inside.neural import influences
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.titles import quoted
@@ -40,7 +39,7 @@ class PredictionOptions(Settings):
 def tokens_of(named_model: NamedModel, typed: str) -> list[str]:
     """A word picked from a figure stays as it is, even where the tokeniser would split it."""
     vocabulary = named_model.model.vocabulary
-    return [typed] if typed in vocabulary.index else split_tokens(typed.strip(), vocabulary.reading)
+    return [typed] if typed in vocabulary.index else vocabulary.tokenizer.split(typed.strip())
 
 
 def signed(value: float) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model, likeliest
-from lmexplorer.text.typed import spans
+from lmexplorer.text.typed import typed_spans
 from lmexplorer.topics.decoding import SearchPath, beam_search
 from lmexplorer.topics.keyboard.suggester import Suggester
 
@@ -20,7 +20,7 @@ _FLOOR = 1e-12
 def expand(model: Model, learned: list[str], before: str, line: str, monitor: Monitor = SILENT) -> str:
     """The likeliest reading of `line`, each of whose words may be cut short. `before` is its context."""
     suggester = Suggester(model, learned)
-    words = [span for span in spans(line, suggester.context.reading) if span.token[0].isalnum()]
+    words = [span for span in typed_spans(line, suggester.context.tokenizer) if span.token[0].isalnum()]
     edges = [0, *(span.stop for span in words)]
 
     def extend(beam: list[SearchPath]) -> Iterator[SearchPath]:

@@ -5,10 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
-from lmexplorer.text import layout, rules
-from lmexplorer.text.options import Reading
+from lmexplorer.text import layout
 from lmexplorer.text.text import END, SYMBOLS
-from lmexplorer.text.typed import Span, spans
+from lmexplorer.text.tokenizers import word_tokenizer
+from lmexplorer.text.tokenizers.base import Span
+from lmexplorer.text.typed import typed_spans
 from lmexplorer.text.vocabulary import Vocabulary
 
 _CONTEXT_CHARACTERS, _FEWEST_CHARACTERS = 240, 80
@@ -21,11 +22,6 @@ class TokenChange(NamedTuple):
 
     removed: list[Span]
     added: list[Span]
-
-
-def word_reading(reading: Reading) -> Reading:
-    """Whole words are suggested, even when the model works in characters."""
-    return reading.replace(tokens="words") if reading.tokens == "characters" else reading
 
 
 def lead_in(text: str, position: int) -> int:
@@ -43,7 +39,9 @@ class TypedContext:
     """
 
     def __init__(self, vocabulary: Vocabulary) -> None:
-        self.vocabulary, self.reading = vocabulary, word_reading(vocabulary.reading)
+        self.vocabulary = vocabulary
+        # Whole words are suggested, even when the model works in characters.
+        self.tokenizer = word_tokenizer(vocabulary.tokenizer)
         self.text = ""
         self.spans: list[Span] = []
         self.ids: Ints = np.zeros(0, np.int32)
@@ -61,7 +59,7 @@ class TypedContext:
         if jumped:
             self.anchor, self.spans = lead_in(text, len(text)), []
         cut = self.spans[kept].start if kept else self.anchor
-        fresh = [Span(cut + a, cut + b, token) for a, b, token in spans(text[cut:], self.reading)]
+        fresh = [Span(cut + a, cut + b, token) for a, b, token in typed_spans(text[cut:], self.tokenizer)]
         unfinished = len(fresh) - self._unfinished(text, fresh)
         self.prefix = "".join(span.token for span in fresh[unfinished:])
         self.start = fresh[unfinished].start if self.prefix else len(text)
@@ -85,7 +83,7 @@ class TypedContext:
         """Whether no word comes before token `index` in its sentence."""
         for before in range(index - 1, -1, -1):
             token = self.spans[before].token
-            if token == SYMBOLS[END] or (token in ".!?" and not self.reading.finds_sentences):
+            if token == SYMBOLS[END] or (token in ".!?" and not self.tokenizer.finds_sentences):
                 return True
             if token[0].isalnum():
                 return False
@@ -96,7 +94,7 @@ class TypedContext:
         found = []
         for i, (start, stop, token) in enumerate(self.spans[first:], first):
             if token[0].isalnum() and not self.opens(i):
-                token = rules.normal(self.text[start:stop], self.reading)
+                token = self.tokenizer.plain_form(self.text[start:stop])
             found.append(Span(start, stop, token))
         return found
 
@@ -122,7 +120,7 @@ class TypedContext:
         for count, span in enumerate(found[:-3:-1], 1):
             if span.stop != stop or span.token == SYMBOLS[END]:
                 break
-            if self.reading.tokens == "spaces" or (
+            if self.tokenizer.pretokenised or (
                 span.token[0].isalnum() and not layout.unspaced(span.token[0])
             ):
                 return count

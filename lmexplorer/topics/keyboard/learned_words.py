@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from lmexplorer.text.typed import Span
+from lmexplorer.text.tokenizers.base import Span
 from lmexplorer.topics.keyboard.context import shared_length
 
 MOST_TOKENS = 20_000

@@ -5,14 +5,14 @@ from collections.abc import Iterable
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
-from lmexplorer.text import rules
+from lmexplorer.text.tokenizers.base import lower_case
 from lmexplorer.text.vocabulary import Vocabulary
 
 _BREAK = ord("\n")
 
 
 def caseless(word: str) -> str:
-    return rules.fold(word).casefold()
+    return lower_case(word).casefold()
 
 
 def _codes(string: str) -> Ints:

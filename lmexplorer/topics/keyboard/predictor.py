@@ -9,7 +9,6 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.base import Model
 from lmexplorer.models.terms import Quantity
 from lmexplorer.models.working import Equation, Working
-from lmexplorer.text import rules
 from lmexplorer.text.text import SYMBOLS, UNK
 from lmexplorer.text.vocabulary import Vocabulary
 from lmexplorer.topics.keyboard.characters import CharacterCompleter
@@ -62,11 +61,9 @@ class NextWordProbabilities:
 class Predictor:
     def __init__(self, model: Model) -> None:
         self.model, self.context = model, TypedContext(model.vocabulary)
-        self.completer = (
-            CharacterCompleter(model) if model.vocabulary.reading.tokens == "characters" else None
-        )
+        self.completer = None if model.vocabulary.tokenizer.whole_words else CharacterCompleter(model)
         words = (
-            Vocabulary(list(SYMBOLS), np.zeros(3), self.context.reading)
+            Vocabulary(list(SYMBOLS), np.zeros(3), self.context.tokenizer)
             if self.completer
             else model.vocabulary
         )
@@ -97,7 +94,7 @@ class Predictor:
         return True
 
     def token(self, word: str) -> str:
-        return rules.fold(word) if self.context.reading.folds else word
+        return self.context.tokenizer.fold(word)
 
     def forecast(self, *further: str) -> NextWordProbabilities:
         """After the context's finished tokens, and then these."""

@@ -8,8 +8,8 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.models.base import Model
 from lmexplorer.text.text import END, SYMBOLS, Text
-from lmexplorer.text.typed import join, spans
-from lmexplorer.topics.keyboard.context import word_reading
+from lmexplorer.text.tokenizers import word_tokenizer
+from lmexplorer.text.typed import typed_spans
 from lmexplorer.topics.keyboard.learned_words import LONGEST_WORD, LearnedWords
 from lmexplorer.topics.keyboard.suggester import Suggester
 
@@ -49,7 +49,7 @@ class Keystrokes:
 
 def written(text: Text, tokens: Ints) -> str:
     """Some tokens of a text as they are to be typed: a sentence a line, with single spaces."""
-    return join((text.types[i] for i in tokens.tolist()), text.reading)
+    return text.tokenizer.join(text.types[i] for i in tokens.tolist())
 
 
 def simulate(model: Model, text: str, settings: SimulationSettings, monitor: Monitor = SILENT) -> Keystrokes:
@@ -59,7 +59,7 @@ def simulate(model: Model, text: str, settings: SimulationSettings, monitor: Mon
     typing = _Simulation(model, text, settings)
     known = {*model.vocabulary.words, *model.vocabulary.rare}
     words = most_saved = 0
-    for start, stop, token in spans(text, word_reading(model.vocabulary.reading)):
+    for start, stop, token in typed_spans(text, word_tokenizer(model.vocabulary.tokenizer)):
         if token == SYMBOLS[END] or not token[0].isalnum():
             continue
         monitor.progress(start / len(text), "Typing")

@@ -9,7 +9,6 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Model
-from lmexplorer.text.typed import space_between
 from lmexplorer.topics.keyboard.context import TokenChange, lead_in
 from lmexplorer.topics.keyboard.learned_words import LearnedWords
 from lmexplorer.topics.keyboard.suggester import Suggester, Suggestion
@@ -101,7 +100,7 @@ class TypingState:
         words, typed = best.text if after else suggester.phrase(best), self.before[suggester.context.start :]
         if not words.lower().startswith(typed.lower()) or after.partition("\n")[0].strip():
             return ""
-        gap = "" if typed else space_between(self.before[-200:], words, suggester.context.reading)
+        gap = "" if typed else suggester.context.tokenizer.space_between(self.before[-200:], words)
         return gap + words[len(typed) :]
 
     def sentence(self) -> str:

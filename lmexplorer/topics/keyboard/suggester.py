@@ -11,7 +11,6 @@ from lmexplorer.core.arrays import Ints
 from lmexplorer.models.base import Model, likeliest
 from lmexplorer.models.working import Working
 from lmexplorer.text import layout
-from lmexplorer.text.typed import space_between
 from lmexplorer.topics.keyboard.context import TokenChange
 from lmexplorer.topics.keyboard.learned_words import LONGEST_WORD
 from lmexplorer.topics.keyboard.predictor import NextWordProbabilities, Predictor
@@ -135,7 +134,7 @@ class Suggester:
     def spell(self, token: str) -> str:
         """A word with the capitals that it usually has, that its place asks for, or that were typed."""
         context = self.context
-        if not context.reading.folds:
+        if not context.tokenizer.folds:
             return token
         typed, word = context.text[context.start :], self.predictor.spellings.get(token, token)
         if len(typed) > 1 and typed.isupper():
@@ -155,7 +154,7 @@ class Suggester:
                 token = forecast.words[word := int(np.argmax(forecast.p))]
                 if forecast.p[word] <= _SURE or not token[0].isalnum():
                     break
-                more += space_between(tokens[-1], token, self.context.reading)
+                more += self.context.tokenizer.space_between(tokens[-1], token)
                 more += self.predictor.spellings.get(token, token)
                 tokens.append(token)
             self._phrases[first.word] = more
@@ -163,15 +162,15 @@ class Suggester:
 
     def take(self, words: str, after: str = "") -> TextEdit:
         """Put a suggestion and a space in place of the unfinished word. `after` follows the cursor."""
-        before, reading = self.context.text, self.context.reading
+        before, tokenizer = self.context.text, self.context.tokenizer
         head, typed = before[: self.context.start], before[self.context.start :]
         rest = "".join(takewhile(lambda letter: not letter.isspace() and letter not in '.,;:!?")', after))
         forward = len(rest) if typed and words.lower() == (typed + rest).lower() else 0
         following = after[forward : forward + 1]
-        space = "" if layout.unspaced(words[-1]) and reading.tokens != "spaces" else " "
+        space = "" if layout.unspaced(words[-1]) and not tokenizer.pretokenised else " "
         if following.strip():
-            space = space_between(words, following, reading)
-        gap = "" if typed else space_between(head[-200:], words, reading)
+            space = tokenizer.space_between(words, following)
+        gap = "" if typed else tokenizer.space_between(head[-200:], words)
         if following == space == " ":
             forward += 1
         edit = TextEdit(len(typed), gap + words + space, forward)
@@ -188,6 +187,6 @@ class Suggester:
             return None
         if self.script and self._is_latin(self.context.prefix) and (found := self.suggestions(1)):
             return TextEdit(len(before) - self.context.start, found[0].text + key)
-        tight = key.isspace() or not space_between(before[-200:-1], key, self.context.reading)
+        tight = key.isspace() or not self.context.tokenizer.space_between(before[-200:-1], key)
         spaced, self._spaced = before == self._spaced, None
         return TextEdit(1, key) if spaced and tight else None

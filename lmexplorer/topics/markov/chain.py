@@ -149,7 +149,7 @@ class Chain:
         if not state:
             return "start" if self.ngram else SYMBOLS[START]
         kept = len(state) if self.ngram else _ROOT_TOKENS if root else 1
-        tight = self.vocabulary.reading.tokens == "characters"
+        tight = not self.vocabulary.tokenizer.separator
         words = self.vocabulary.decode(state[-kept:])
         return "…" * (root and len(state) > kept) + ("" if tight else " ").join(words)
 

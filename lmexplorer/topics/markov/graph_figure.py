@@ -14,7 +14,6 @@ from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.working import Working
 from lmexplorer.text.text import START
-from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.markov.chain import MOST_ARCS, Chain, State, Transition, is_end
 from lmexplorer.topics.markov.layout import Places, arrange, extend
 from lmexplorer.topics.markov.subgraph import Subgraph, SubgraphChooser
@@ -207,7 +206,7 @@ def explore(
     subgraph = chooser.around(root, options.states, toggled)
     places = extend(subgraph, places) if places else arrange(subgraph)
 
-    tokens = split_tokens(options.find.strip(), vocabulary.reading)[:_LONGEST_SEARCH]
+    tokens = vocabulary.tokenizer.split(options.find.strip())[:_LONGEST_SEARCH]
     sought, path, found, notice = vocabulary.ids(tokens).tolist(), [], [], ""
     if unknown := [token for token in tokens if token not in vocabulary.index]:
         notice = f" “{unknown[0]}” is not in the vocabulary."

@@ -10,8 +10,6 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
 from lmexplorer.figures.spec import Arc, Column, Graph, Node, Table
 from lmexplorer.text.text import END, SYMBOLS, UNK
-from lmexplorer.text.tokenize import split_tokens
-from lmexplorer.text.typed import join
 from lmexplorer.topics.markov.chain import Chain, State, Transition
 from lmexplorer.topics.markov.graph_figure import (
     ChainOptions,
@@ -49,7 +47,7 @@ def sentence_path(
         words.append(END)
     path = chain.follow(chain.start, words) if words else chain.greedy(_LONGEST_WITH_RIVALS)
 
-    text = join(vocabulary.decode(step.word for step in path), vocabulary.reading)
+    text = vocabulary.tokenizer.join(vocabulary.decode(step.word for step in path))
     text = text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + "…"
     title = f"The path of “{text}”" if words else f"Always taking the likeliest arc: “{text}”"
     if not (last := path[-1]).probability:
@@ -58,7 +56,7 @@ def sentence_path(
             f"Rejected at token {len(path)}: no arc leads from “{source}” to “{vocabulary.words[last.word]}”"
         )
     if words and any(step.word == UNK for step in path):
-        tokens = split_tokens(options.sentence, vocabulary.reading)
+        tokens = vocabulary.tokenizer.split(options.sentence)
         unknown = list(dict.fromkeys(token for token in tokens if token not in vocabulary.index))
         if unknown:
             notes.append(f"Read as {SYMBOLS[UNK]}: {', '.join(unknown[:5])}.")

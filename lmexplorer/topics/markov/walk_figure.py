@@ -78,7 +78,7 @@ def _walk_text(
         [-math.log2(step.probability) for step in steps],
         label="Surprisal (bits)",
         limits=(0, 16),
-        spaced=chain.vocabulary.reading.tokens != "characters",
+        spaced=bool(chain.vocabulary.tokenizer.separator),
         keys=[transition_key(named_model, step) for step in steps],
         tips=[describe(chain, step) for step in steps],
         caption=caption([named_model]),

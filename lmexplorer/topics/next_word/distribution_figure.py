@@ -8,7 +8,6 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Bars, Column, Plot, Table
-from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.named_model import NamedModel, NextToken, Probability, caption
 from lmexplorer.topics.next_word.forecast import WordProbabilities, forecasts
 from lmexplorer.topics.titles import quoted
@@ -47,12 +46,12 @@ def next_word(
     named_models: Sequence[NamedModel], context: str, options: NextWordOptions
 ) -> tuple[Plot, Table]:
     """The bars, and a table of what they leave out."""
-    sought = [t for s in named_models for t in split_tokens(options.find.strip(), s.model.vocabulary.reading)]
+    sought = [t for s in named_models for t in s.model.vocabulary.tokenizer.split(options.find.strip())]
     top = options.top or min(max(_ROOM_FOR_BARS // len(named_models), 4), 10)
     words, results = forecasts([named_model.model for named_model in named_models], context, top, sought[:50])
     vocabulary = named_models[0].model.vocabulary
-    unknown = [token for token in split_tokens(context, vocabulary.reading) if token not in vocabulary.index]
-    unit = "character" if vocabulary.reading.tokens == "characters" else "word"
+    unknown = [token for token in vocabulary.tokenizer.split(context) if token not in vocabulary.index]
+    unit = vocabulary.tokenizer.unit
     scores = not any(named_model.model.normalised for named_model in named_models)
     plot = Plot(
         [

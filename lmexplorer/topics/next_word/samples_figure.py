@@ -15,7 +15,7 @@ from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.next_word.sampling import Sampling, copied, sample
 from lmexplorer.topics.titles import quoted
 
-_COPY_LENGTH = {"words": 5, "spaces": 5, "characters": 20}
+_COPY_LENGTH, _COPY_LENGTH_IN_PIECES = 5, 20
 _MOST_COLUMNS = 3
 
 
@@ -23,10 +23,10 @@ def _passage(
     named_model: NamedModel, corpus: Corpus, context: str, sampling: Sampling, monitor: Monitor
 ) -> Passage:
     vocabulary = named_model.model.vocabulary
-    start, spaced = vocabulary.context(context), vocabulary.reading.tokens != "characters"
+    start, spaced = vocabulary.context(context), bool(vocabulary.tokenizer.separator)
     sentences = sample(named_model.model, start, sampling, monitor)
     training = ids_for(corpus, "train", vocabulary)
-    length = _COPY_LENGTH[vocabulary.reading.tokens]
+    length = _COPY_LENGTH if vocabulary.tokenizer.whole_words else _COPY_LENGTH_IN_PIECES
     marks = copied(sentences, training, length)
     tokens: list[str] = []
     values: list[float] = []

@@ -10,7 +10,7 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.models.base import Model, likeliest
 from lmexplorer.text.text import END, START
 
-_LONGEST = {"words": 60, "spaces": 60, "characters": 300}
+_LONGEST = 60  # words
 _HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -54,7 +54,9 @@ def sample(model: Model, context: Ints, sampling: Sampling, monitor: Monitor = S
     for number in range(sampling.sentences):
         monitor.progress(number / sampling.sentences, "Sampling")
         sentence: list[int] = []
-        while END not in sentence[-1:] and len(sentence) < _LONGEST[model.vocabulary.reading.tokens]:
+        while (
+            END not in sentence[-1:] and len(sentence) < _LONGEST * model.vocabulary.tokenizer.tokens_per_word
+        ):
             mass = np.cumsum(
                 reshape(model.distribution(np.r_[context, np.array(sentence, np.int32)]), sampling)
             )

@@ -17,7 +17,6 @@ from lmexplorer.figures.spec import Axis, Bars, Column, Passage, Plot, Table, sh
 from lmexplorer.models.base import likeliest
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.text.text import END, UNK
-from lmexplorer.text.typed import join
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.perplexity.curves_figure import with_and_without
 from lmexplorer.topics.perplexity.scoring import Scored, ranks
@@ -77,7 +76,7 @@ def spelt(text: NamedText, scored: Scored, start: int, stop: int) -> list[str]:
 
 
 def written(text: NamedText, scored: Scored, start: int, stop: int) -> str:
-    return join(spelt(text, scored, start, stop), text.part.text.reading, text.part.text.spellings)
+    return text.part.text.tokenizer.join(spelt(text, scored, start, stop))
 
 
 def _sentence_at(scored: Scored, position: int) -> int:
@@ -200,7 +199,7 @@ def coloured_text(
         limits=limits,
         log=colour == "rank",
         styles=styles,
-        spaced=text.part.text.reading.tokens != "characters",
+        spaced=bool(text.part.text.tokenizer.separator),
         keys=keys,
         tips=tips,
         title=title,

@@ -15,7 +15,6 @@ from lmexplorer.models.ngram.mle import MaximumLikelihood
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.models.ngram.statistics import has_counts
 from lmexplorer.models.score import Score
-from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability, caption
 from lmexplorer.topics.smoothing.compare import SmoothedWords, compare
 from lmexplorer.topics.titles import quoted
@@ -54,7 +53,7 @@ def comparison(
 ) -> Plot:
     """The last bar of each series is the mass that it moves to unseen words."""
     vocabulary = raw.vocabulary
-    sought = split_tokens(options.find.strip(), vocabulary.reading)[:_MOST_SOUGHT]
+    sought = vocabulary.tokenizer.split(options.find.strip())[:_MOST_SOUGHT]
     found = compare(raw, [named_model.model for named_model in named_models], context, options.top, sought)
     words, types = vocabulary.decode(found.shown), np.count_nonzero(found.counts)
     names = [f"{w} ({found.counts[i]:,})" for w, i in zip(words, found.shown, strict=True)]

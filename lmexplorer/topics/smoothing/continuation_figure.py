@@ -10,7 +10,6 @@ from lmexplorer.figures.palette import ACCENT, FAINT, GREY, HIGHLIGHT
 from lmexplorer.figures.spec import Axis, Column, Line, Mark, Phrases, Plot, Points, Table
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import SYMBOLS
-from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.named_model import NgramKeys, Occurrences
 from lmexplorer.topics.smoothing.continuation import continuations
 
@@ -26,7 +25,7 @@ def continuation(
 ) -> tuple[Plot, Table]:
     found, vocabulary = continuations(corpus, options.outliers, monitor), corpus.vocabulary
     counts, contexts, words = found.counts, found.contexts, vocabulary.words
-    typed = split_tokens(options.find.strip(), vocabulary.reading)[:20]
+    typed = vocabulary.tokenizer.split(options.find.strip())[:20]
     sought = [i for i in vocabulary.ids(typed).tolist() if i >= len(SYMBOLS)]
 
     def points(chosen: list[int], label: str, style: int, named: bool = True) -> Points:

@@ -10,7 +10,6 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import HeatMap, Panels
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.text.text import START
-from lmexplorer.text.tokenize import split_tokens
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability, caption
 from lmexplorer.topics.smoothing.compare import pair_table, phrase
 from lmexplorer.topics.smoothing.compare_figure import raw_model
@@ -45,7 +44,7 @@ def pair_tables(raw: Smoother, named_model: NamedModel, context: str, options: T
     """Both models are bigram models."""
     model, vocabulary = named_model.model, raw.vocabulary
     assert isinstance(model, Smoother)
-    typed = list(dict.fromkeys(split_tokens(options.words.strip(), vocabulary.reading)))
+    typed = list(dict.fromkeys(vocabulary.tokenizer.split(options.words.strip())))
     table = pair_table(
         model, vocabulary.ids(typed[:_MOST_WORDS]).tolist() or phrase(raw, context, _USUAL_WORDS)
     )

@@ -6,7 +6,8 @@ import pytest
 
 from lmexplorer import load_corpus
 from lmexplorer.core.files import bundled
-from lmexplorer.text.typed import spans
+from lmexplorer.text.tokenizers import tokenizer_for
+from lmexplorer.text.typed import spans, typed_spans
 from lmexplorer.topics.keyboard.abbreviations import expand
 from lmexplorer.topics.keyboard.characters import CharacterCompleter
 from lmexplorer.topics.keyboard.context import TypedContext
@@ -136,7 +137,7 @@ def test_typos_are_those_of_a_plain_search(model):
 def test_the_context_after_any_edits_is_that_of_reading_afresh(model, sentences):
     vocabulary = corpus_of(SPEECH, "words").vocabulary
     vocabulary = type(vocabulary)(
-        vocabulary.words, vocabulary.counts, vocabulary.reading.replace(sentences=sentences)
+        vocabulary.words, vocabulary.counts, tokenizer_for(vocabulary.reading.replace(sentences=sentences))
     )
     rng, context, text = random.Random(1), TypedContext(vocabulary), ""
     pieces = [*"  \n.!,'\"😀猫。", "we", "Love", "Mr.", "U.S.", "3.5", "</s>"]
@@ -145,7 +146,7 @@ def test_the_context_after_any_edits_is_that_of_reading_afresh(model, sentences)
         context.move(text := text if len(text) < 200 else "")
         finished = [
             span
-            for span in spans(text, vocabulary.reading)
+            for span in typed_spans(text, vocabulary.tokenizer)
             if not context.prefix or span.start < context.start or span.stop == context.start
         ]
         assert context.spans == finished, text

@@ -12,7 +12,6 @@ from lmexplorer.gui.widgets.parts import button
 from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
 from lmexplorer.project.score_cache import ScoreRequest, score_all
 from lmexplorer.project.texts import TextsToScore
-from lmexplorer.text.identity import corpus_identity
 from lmexplorer.text.text import Text
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.scoring import can_read, score_text
@@ -36,7 +35,7 @@ class ScoringPage(BasePage[OptionsT]):
         """Whether these choices were made on another corpus. They are then marked as made on this one."""
         if not self.session.corpus:
             return False
-        now = corpus_identity(self.session.corpus)
+        now = self.session.corpus.reading_identity
         before, choices["corpus"] = choices.get("corpus", now), now
         return bool(before != now)
 

@@ -13,7 +13,6 @@ from lmexplorer.gui.widgets.parts import button
 from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.experiment import Experiment
-from lmexplorer.text.identity import corpus_identity
 from lmexplorer.topics.measurements import PlanInputs
 from lmexplorer.topics.perplexity.sweep import Candidate, SweepPlan, SweepPoint, best_point
 from lmexplorer.topics.perplexity.sweep_figure import (
@@ -60,7 +59,7 @@ class SweepPage(BasePage[SweepOptions]):
             widget.hide()
 
     def refresh(self) -> None:
-        identity = corpus_identity(self.corpus)
+        identity = self.corpus.reading_identity
         if self.state.setdefault("corpus", identity) != identity:
             self.state.update(corpus=identity, shown=_AUTOMATIC)
         for record in self.state.pop("sweeps", []):

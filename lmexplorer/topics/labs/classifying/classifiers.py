@@ -60,8 +60,8 @@ class Classifiers:
         from lmexplorer.models.maxent.classifier import Classifier
 
         corpus = Corpus.build("Texts", text, Split(min_count=1))
-        labels, classes = np.unique(text.labels, return_inverse=True)
-        documents = np.split(corpus.train, text.starts[1:])
+        labels, classes = np.unique(text.written.labels, return_inverse=True)
+        documents = np.split(corpus.train, text.document_starts[1:])
         counts = word_counts(documents, len(corpus.vocabulary))
         idf = 1 + np.log((1 + len(documents)) / (1 + (counts > 0).sum(axis=0)))
         features = word_features(counts, idf)
@@ -79,7 +79,7 @@ class Classifiers:
     def log_probs(self, text: Text) -> dict[str, Floats]:
         """log₂ P(class | document) by each of `METHODS`: documents × classes."""
         ids = self.vocabulary.encode(text)
-        documents = np.split(ids, text.starts[1:])
+        documents = np.split(ids, text.document_starts[1:])
         maxent = (
             word_features(word_counts(documents, len(self.vocabulary)), self.idf) @ self.weights / np.log(2)
         )

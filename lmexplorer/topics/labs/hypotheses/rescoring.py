@@ -16,7 +16,7 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.models.base import Model
 from lmexplorer.text.readers import unpack
 from lmexplorer.text.text import UNK
-from lmexplorer.text.typed import spans
+from lmexplorer.text.typed import typed_spans
 from lmexplorer.topics.decoding import SearchPath, beam_search
 
 WIDTH = 32
@@ -98,7 +98,7 @@ def rank(model: Model, lattice: Lattice, weight: float = 1.0, monitor: Monitor =
     def weigh(chosen: tuple[Alternative, ...], total: float = 0.0) -> Hypothesis:
         text = " ".join("".join(each.text for each in chosen).split())
         ending = "\n" if len(chosen) == len(lattice) else ""
-        tokens = [span.token for span in spans(text + ending, vocabulary.reading)]
+        tokens = [span.token for span in typed_spans(text + ending, vocabulary.tokenizer)]
         ids = vocabulary.ids(tokens)
         logs = model.log_probs(ids) if tokens else np.zeros(0)
         logs = np.where(ids == UNK, logs - math.log2(unknown_words(model)), logs)

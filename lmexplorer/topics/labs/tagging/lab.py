@@ -11,7 +11,7 @@ from lmexplorer.core.settings import setting
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Reading
-from lmexplorer.text.tokenize import split_tokens
+from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.topics.labs.evaluation import Evaluation, confusion, f1
 from lmexplorer.topics.labs.held_out import HeldOutSettings, divide
 from lmexplorer.topics.labs.report import NoticeKeeper, TrainedLab, make_report
@@ -38,7 +38,7 @@ class TaggingSettings(HeldOutSettings):
 
 def typed_sentences(text: str) -> list[list[str]]:
     """The words of each sentence, where "|" separates sentences."""
-    return [words for line in text.split("|") if (words := split_tokens(line, Reading(case="keep")))]
+    return [words for line in text.split("|") if (words := tokenizer_for(Reading(case="keep")).split(line))]
 
 
 def entities(tags: Sequence[str]) -> set[tuple[int, int, str]]:

@@ -8,7 +8,6 @@ from PySide6.QtTest import QTest
 from lmexplorer.figures.spec import Passage
 from lmexplorer.gui.dialogs.source import PASTE
 from lmexplorer.models.registry import model_type
-from lmexplorer.text.identity import corpus_identity
 from lmexplorer.topics.perplexity.text_figure import TokenKey
 from tests.gui.driver import LEFT, colours_in
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
@@ -171,7 +170,7 @@ def test_a_curve_grows_while_its_model_trains(app):
 
 
 def test_test_figures_asked_of_another_corpus_stay_hidden(app):
-    asked = {"options": {"test": True}, "corpus": corpus_identity(corpus_of(TOY))}
+    asked = {"options": {"test": True}, "corpus": corpus_of(TOY).reading_identity}
     app.session.view_state("perplexity/compare").update(asked)
     app.use(corpus_of(random_text(2), dev=0.1, test=0.1), "witten-bell")
     assert not app.go("perplexity/compare").options.test

@@ -1,0 +1,156 @@
+"""Finding the sentences of whole documents. The rules are asked about each distinct chunk only once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from lmexplorer.core.arrays import Bools, Ints
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.text import layout
+from lmexplorer.text.chunks import Chunker, Chunks
+from lmexplorer.text.sentences import rules
+from lmexplorer.text.text import Document, look_up
+from lmexplorer.text.written import LINES, PARAGRAPHS, WRAPPED, WrittenText
+
+_BATCH_CHARACTERS = 1 << 17
+_FEW_INNER_ENDS = 0.05
+"""A document has one sentence a line if its lines hold fewer sentence ends than this, on average."""
+
+
+@dataclass(frozen=True)
+class _Scan:
+    """What one pass over the documents finds. A place is the number of chunks that come before it."""
+
+    data: bytearray
+    """The documents in UTF-8, without hard wrapping."""
+    distinct: list[str]
+    ids: Ints
+    offsets: Ints
+    """Where each chunk begins in `data`."""
+    line_ends: Ints
+    inner_ends: Ints
+    """The places where a sentence ends with no space after it."""
+    document_starts: Ints
+    wrapped: Bools
+    """Which documents were hard-wrapped."""
+
+
+def find_sentences(
+    documents: Sequence[Document], within_lines: bool, pretokenised: bool, monitor: Monitor
+) -> tuple[WrittenText, Chunks]:
+    """The sentences, and their chunks for a tokenizer to use. Unless `within_lines`, each line is one."""
+    scan = _scan(documents, within_lines, pretokenised, monitor)
+    ids, ends = scan.ids, np.zeros(len(scan.ids), bool)
+    ends[scan.line_ends[scan.line_ends > 0] - 1] = True
+    lines = np.count_nonzero(ends)
+    if within_lines and len(ids):
+        ends[_ends_within_lines(scan, ends, np.array([document.lined for document in documents]))] = True
+    ends[scan.inner_ends - 1] = True
+
+    bounds = np.r_[0, np.flatnonzero(ends) + 1]
+    firsts, lasts = bounds[:-1], bounds[1:] - 1
+    visible = np.array([not layout.is_blank(chunk) for chunk in scan.distinct], bool)
+    if not visible.all():
+        kept = np.logical_or.reduceat(look_up(visible, ids), firsts)
+        if not kept.all():
+            kept_chunks = np.repeat(kept, np.diff(bounds))
+            firsts, lasts, ids, ends = firsts[kept], lasts[kept], ids[kept_chunks], ends[kept_chunks]
+
+    last_ids, last_of = np.unique(scan.ids[lasts], return_inverse=True)
+    last_sizes = np.array([len(scan.distinct[i].encode()) for i in last_ids.tolist()], np.int64)
+    written = WrittenText(
+        data=np.frombuffer(scan.data, np.uint8),
+        starts=scan.offsets[firsts].astype(np.int64),
+        stops=scan.offsets[lasts] + last_sizes[last_of],
+        document_starts=np.searchsorted(firsts, scan.document_starts),
+        names=[document.name for document in documents],
+        labels=[document.label for document in documents],
+        layout=WRAPPED if scan.wrapped.any() else LINES if len(firsts) <= lines else PARAGRAPHS,
+    )
+    return written, Chunks(scan.distinct, ids, ends)
+
+
+def _scan(documents: Sequence[Document], within_lines: bool, pretokenised: bool, monitor: Monitor) -> _Scan:
+    size = sum(len(document.text) + 1 for document in documents)
+    first_lines, wrapped = [], np.zeros(len(documents), bool)
+
+    def batches() -> Iterator[str]:
+        """Long documents are cut up and short ones put together. Each ends with a line break."""
+        batch, waiting, done, lines = [], 0, 0, 0
+        for number, document in enumerate(documents):
+            first_lines.append(lines)
+            for block in layout.blocks(layout.plain_line_ends(document.text)):
+                done += len(block)
+                if within_lines and not document.lined and (width := layout.wrap_width(block)):
+                    block, wrapped[number] = layout.unwrap(block, width), True
+                block = rules.without_symbols(block, pretokenised)
+                batch.append(block)
+                waiting += len(block)
+                if number + 1 < len(documents):
+                    lines += block.count("\n")
+                if waiting > _BATCH_CHARACTERS:
+                    monitor.progress(done / size, "Finding the sentences")
+                    yield "".join(batch)
+                    batch, waiting = [], 0
+            batch.append("\n")
+            lines += 1
+        yield "".join(batch)
+
+    # Room for the most chunks that there could be. Pages that are never written take no memory.
+    ids, offsets = np.empty(size // 2 + 1, np.int32), np.empty(size // 2 + 1, np.uint32)
+    chunker, data, line_ends, inner_ends, total = Chunker(size), bytearray(), [], [], 0
+    for batch in batches():
+        encoded, cuts = _encode(batch, rules.inner_ends(batch) if within_lines else [])
+        batch_ids, batch_offsets, batch_line_ends = chunker.split(encoded, cuts)
+        ids[total : total + len(batch_ids)] = batch_ids
+        offsets[total : total + len(batch_ids)] = batch_offsets + len(data)
+        line_ends.append(batch_line_ends + total)
+        inner_ends.append(np.searchsorted(batch_offsets, cuts) + total)
+        total += len(batch_ids)
+        data += encoded
+    breaks = np.concatenate(line_ends)
+    return _Scan(
+        data,
+        chunker.distinct(),
+        ids[:total],
+        offsets[:total],
+        breaks,
+        np.concatenate(inner_ends),
+        np.r_[0, breaks][first_lines],
+        wrapped,
+    )
+
+
+def _encode(string: str, places: list[int]) -> tuple[bytes, Ints]:
+    """A string in UTF-8, and some places in it as offsets in bytes."""
+    pieces = [string[a:b].encode(errors="replace") for a, b in pairwise([0, *places, len(string)])]
+    return b"".join(pieces), np.fromiter(accumulate(map(len, pieces[:-1])), np.int64)
+
+
+def _ends_within_lines(scan: _Scan, line_ends: Bools, lined: Bools) -> Ints:
+    """The chunks that end a sentence but no line, in documents that do not have one sentence a line."""
+    ids, distinct = scan.ids, scan.distinct
+    endings = np.fromiter(map(rules.ending, distinct), np.int8)
+    candidates = look_up(endings != rules.NO, ids) & ~line_ends
+    candidates[scan.inner_ends - 1] = False
+    places = np.flatnonzero(candidates)
+    left, right = ids[places], ids[places + 1]
+    beginnings = np.zeros(len(distinct), np.int8)
+    followers = np.flatnonzero(np.bincount(right))
+    beginnings[followers] = [rules.beginning(distinct[i][0]) for i in followers.tolist()]
+    is_end = endings[left] + beginnings[right] >= rules.ENOUGH
+    # After an abbreviation it depends on the very word that follows.
+    unsure = np.flatnonzero(endings[left] == rules.ABBREVIATION)
+    pairs, pair_of = np.unique(left[unsure] * np.int64(len(distinct)) + right[unsure], return_inverse=True)
+    asked = (divmod(pair, len(distinct)) for pair in pairs.tolist())
+    answers = np.array([rules.ends_sentence(distinct[a], distinct[b]) for a, b in asked], bool)
+    is_end[unsure] = answers[pair_of]
+    places = places[is_end]
+
+    bounds = np.r_[scan.document_starts, len(ids)]
+    inner = np.diff(np.searchsorted(places, bounds))
+    lines = np.diff(np.searchsorted(np.flatnonzero(line_ends), bounds))
+    lined = lined | ((inner < _FEW_INNER_ENDS * lines) & ~scan.wrapped)
+    return places[~np.repeat(lined, inner)]

@@ -1,0 +1,149 @@
+"""What tokenizers that work by a regular expression share. Each distinct chunk is tokenised only once."""
+
+import re
+import unicodedata
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import Any, ClassVar
+
+import numpy as np
+
+from lmexplorer.core.arrays import Ints
+from lmexplorer.core.limits import require_memory
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.text.capitals import find_capitals
+from lmexplorer.text.chunks import Chunks
+from lmexplorer.text.layout import INVISIBLE
+from lmexplorer.text.text import END, START, SYMBOLS, UNK, look_up
+from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenized, Tokenizer
+from lmexplorer.text.written import WrittenText
+
+BLANK = r"\s\x00-\x1f\u200b"
+CHARACTER = rf"(?![{BLANK}{INVISIBLE}])\X"
+"""What a reader sees as one character."""
+SYMBOL = "</?s>|<unk>"
+_TYPOGRAPHY = str.maketrans("‘’ʼ“”„‐‑", "'''\"\"\"--", INVISIBLE)
+_BATCH_CHARACTERS = 1 << 17
+_BATCH_CHUNKS = 1 << 15
+_MEMORY_PER_CHUNK = 250
+
+
+@dataclass(frozen=True)
+class _ChunkTokens:
+    """The tokens of each distinct chunk, with one spare place after them for a space or a sentence end."""
+
+    tokens: Ints
+    firsts: Ints
+    lengths: Ints
+
+
+class PatternTokenizer(Tokenizer):
+    """A token is a match of a pattern, and never reaches across white space."""
+
+    space_token: ClassVar[str | None] = None
+    """The token that stands between chunks, if any does."""
+    safe_cut: ClassVar[str] = "\n|[\u4e00-\u9fff](?=[\u4e00-\u9fff])|[a-z],(?=[a-z])"
+    """Matches up to a place that no token straddles, so that even Chinese can be read in batches."""
+
+    @abstractmethod
+    def pattern(self) -> Any:
+        """A compiled pattern of `re` or `regex` that matches each token and each line break."""
+
+    def plain_form(self, word: str) -> str:
+        return word if word.isascii() else unicodedata.normalize("NFC", word.translate(_TYPOGRAPHY))
+
+    def spans(self, sentence: str, finished: bool = True) -> list[Span]:
+        matches = self.pattern().finditer(sentence.replace("\n", " "))
+        return [Span(match.start(), match.end(), self.normalise(match[0])) for match in matches]
+
+    def join(
+        self, tokens: Iterable[str], spellings: Mapping[str, str] | None = None, opening: bool = True
+    ) -> str:
+        lines, line = [], ""
+        restores_capitals = spellings is not None and self.folds
+        usual = spellings if spellings and self.folds and self.whole_words else {}
+        for token in tokens:
+            if token == SYMBOLS[END]:
+                lines.append(line)
+                line, opening = "", True
+            elif token != SYMBOLS[START]:
+                token = " " if token == self.space_token else usual.get(token, token)
+                if opening:
+                    if restores_capitals and token[0].isalnum():
+                        token = token[0].upper() + token[1:]
+                    opening = not any(map(str.isalnum, token))
+                line += self.space_between(line, token) + token
+        return "\n".join([*lines, line] if line else lines)
+
+    def tokenize_all(self, written: WrittenText, chunks: Chunks | None, monitor: Monitor) -> Tokenized:
+        chunks = chunks or Chunks.of(written, monitor.part(0, 0.2))
+        require_memory(_MEMORY_PER_CHUNK * len(chunks.distinct), "A text with so many different words")
+        types, table = self._tokenize_distinct(chunks.distinct, monitor.part(0.2, 0.7))
+        tokens = _expand(chunks, table, self.space_token is not None, monitor.part(0.7, 1))
+        folded_types, folded_ids = _merge(types, list(map(self.fold, types)))
+        if folded_types is types:
+            return Tokenized(types, tokens)
+        capitals = Capitals()
+        if self.whole_words:
+            capitals = find_capitals(types, [folded_types[i] for i in folded_ids.tolist()], tokens)
+        return Tokenized(folded_types, look_up(folded_ids, tokens, out=tokens), capitals)
+
+    def _tokenize_distinct(self, chunks: list[str], monitor: Monitor) -> tuple[list[str], _ChunkTokens]:
+        joined, pattern, safe_cut = "\n".join([*chunks, ""]), self.pattern(), re.compile(self.safe_cut)
+        # The regex module would otherwise release and take the interpreter's lock for every token.
+        options = {} if isinstance(pattern, re.Pattern) else {"concurrent": False}
+        reserved = [*SYMBOLS, self.space_token] if self.space_token else SYMBOLS
+        index: dict[str, int] = defaultdict(count(len(reserved)).__next__, {"\n": -1})
+        index.update(zip(reserved, count()))
+        found, start = [np.zeros(0, np.int32)], 0
+        while start < len(joined):
+            monitor.progress(start / len(joined), "Finding the tokens")
+            cut = safe_cut.search(joined, start + _BATCH_CHARACTERS)
+            stop = cut.end() if cut else len(joined)
+            matched = pattern.findall(joined, start, stop, **options)
+            found.append(np.fromiter(map(index.__getitem__, matched), np.int32))
+            start = stop
+        matches, match_ids = list(index)[1:], np.concatenate(found)
+        del index, found
+        types, type_ids = _merge(matches, list(map(self.plain_form, matches)))
+        # Sentences have been found already, so whatever still looks like a boundary symbol is none.
+        type_ids[(type_ids == START) | (type_ids == END)] = UNK
+        spares = np.flatnonzero(match_ids < 0).astype(np.int32)
+        lengths = np.diff(spares, prepend=np.int32(-1)) - 1
+        tokens = look_up(type_ids, match_ids)
+        tokens[spares] = len(SYMBOLS) if self.space_token else END
+        return types, _ChunkTokens(tokens, spares - lengths, lengths)
+
+
+def _merge(words: list[str], forms: list[str]) -> tuple[list[str], Ints]:
+    """The distinct forms of distinct words, and which of them each word has."""
+    if forms == words:
+        return words, np.arange(len(words), dtype=np.int32)
+    index: dict[str, int] = defaultdict(count().__next__)
+    form_ids = np.fromiter(map(index.__getitem__, forms), np.int32)
+    return list(index), form_ids
+
+
+def _expand(chunks: Chunks, table: _ChunkTokens, keeps_spaces: bool, monitor: Monitor) -> Ints:
+    """The tokens of the whole text, from those of its distinct chunks."""
+    spares = len(chunks.ids) if keeps_spaces else np.count_nonzero(chunks.ends)
+    tokens = np.empty(int(look_up(table.lengths, chunks.ids).sum(dtype=np.int64) + spares), np.int32)
+    done = 0
+    for first in range(0, len(chunks.ids), _BATCH_CHUNKS):
+        monitor.progress(first / len(chunks.ids), "Finding the tokens")
+        ids = chunks.ids[first : first + _BATCH_CHUNKS].astype(np.intp)
+        ends = chunks.ends[first : first + _BATCH_CHUNKS]
+        lengths = table.lengths.take(ids) + (1 if keeps_spaces else ends)
+        stops: Ints = lengths.cumsum(dtype=np.intp)
+        offsets: Ints = stops - lengths
+        # Walk through the table in steps of one, with a jump at the start of each chunk.
+        steps = np.ones(stops[-1] + 1, np.intp)
+        np.add.at(steps, offsets, np.diff(table.firsts.take(ids) - offsets, prepend=1))
+        batch = tokens[done : done + stops[-1]]
+        table.tokens.take(steps.cumsum()[:-1], out=batch, mode="clip")
+        batch[stops[np.flatnonzero(ends)] - 1] = END
+        done += len(batch)
+    return tokens
