@@ -72,13 +72,13 @@ class ExportButton(QPushButton):
         figures, menu = self.tabs.page.figures(), self.choices
         menu.clear()
         for figure in figures:
-            menu.addAction(f"Save “{_name(figure)}”…", partial(self.export, figure))
+            menu.addAction(f"Save: {_name(figure)}…", partial(self.export, figure))
             if figure.whole:
                 part = replace(figure, whole=None)
                 menu.addAction("Save only the part on screen…", partial(self.export, part))
         menu.addSeparator()
         for figure in figures:
-            menu.addAction(f"Add “{_name(figure)}” to the report", partial(self.collect, figure))
+            menu.addAction(f"Add to the report: {_name(figure)}", partial(self.collect, figure))
         menu.addSeparator()
         menu.addAction(
             f"Open the report ({len(self.services.session.own_project.report)})…", self.show_report

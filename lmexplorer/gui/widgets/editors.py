@@ -136,7 +136,7 @@ class MultilineEditor(SettingEditor):
         self.control.setPlainText(value)
 
 
-class Slider(SettingEditor):
+class SliderEditor(SettingEditor):
     """For a number with both bounds, where dragging it should move a picture."""
 
     _STEPS = 200
@@ -195,5 +195,5 @@ def editor_for(field: Field, sliders: bool = False) -> SettingEditor:
     if field.type is int and not field.many:
         return IntegerEditor(field)
     if sliders and field.numeric and field.low is not None and field.high is not None:
-        return Slider(field)
+        return SliderEditor(field)
     return MultilineEditor(field) if field.multiline else LineEditor(field)

@@ -29,7 +29,7 @@ from lmexplorer.topics.smoothing.held_out import HeldOutCounts, held_out, sparse
 
 
 @dataclass
-class Scene:
+class LessonMeasures:
     """Each public method is a measure. A context starts a sentence, and a model is named by its key."""
 
     corpus: Corpus
@@ -65,11 +65,11 @@ class Scene:
         return float(self._after(model, context)[self._id(word)])
 
     def phrase(self, model: str, words: str) -> float:
-        """That a sentence begins so. It may end with </s>."""
+        """The probability that a sentence begins so. It may end with </s>."""
         return float(2 ** self._model(model).log_probs(self._ids(words)).sum())
 
     def unseen_mass(self, model: str, word: str) -> float:
-        """Of all the words that never followed this one."""
+        """The probability of all the words that never followed this one."""
         counts = counts_after(counts_of(self.corpus, 2), [self._id(word)])
         return float(self._after(model, word)[counts == 0].sum())
 
@@ -93,7 +93,7 @@ class Scene:
         return {each.word: each.cosine for each in near}[self.corpus.vocabulary.words[self._id(other)]]
 
     def cost(self, belief: str, name: str) -> float:
-        """On the entropy lab: a field of the `CodingCosts` of believing "p" or "m"."""
+        """In the entropy lab: a field of the `CodingCosts` of believing "p" or "m"."""
         options = EntropyOptions.parse(self.state.get("options", {}))
         pair = Distributions.parse(options.p, options.m, options.names)
         return float(
@@ -101,7 +101,7 @@ class Scene:
         )
 
     def outcome(self, number: int) -> float:
-        """On the maximum-entropy lab, counting from 1."""
+        """The probability of an outcome in the maximum-entropy lab, counting from 1."""
         if number > len(self._solution.p):
             raise UserError("There is no such outcome.")
         return float(self._solution.p[number - 1])
@@ -111,7 +111,9 @@ class Scene:
 
     def ratio(self, name: str, other: str) -> float:
         top, bottom = self._earlier(name), self._earlier(other)
-        return top / bottom if bottom else np.inf if top else np.nan
+        if bottom:
+            return top / bottom
+        return np.inf if top else np.nan
 
     def _earlier(self, name: str) -> float:
         if name not in self.values:
@@ -162,12 +164,14 @@ _FORMATS: dict[str, Callable[[float], str]] = {
 
 
 def measure(
-    scene: Scene, numbers: Mapping[str, list[Any]], monitor: Monitor
+    measures: LessonMeasures, numbers: Mapping[str, list[Any]], monitor: Monitor
 ) -> tuple[dict[str, float], dict[str, str]]:
     """The numbers, and how they are written. Those that cannot be had just now are left out."""
     for done, (name, (kind, *arguments)) in enumerate(numbers.items()):
         monitor.progress(done / len(numbers), "Working out the lesson's numbers")
         with suppress(UserError):
-            if not np.isnan(value := getattr(scene, kind)(*arguments)):
-                scene.values[name] = value
-    return scene.values, {name: _FORMATS.get(numbers[name][0], _plain)(v) for name, v in scene.values.items()}
+            if not np.isnan(value := getattr(measures, kind)(*arguments)):
+                measures.values[name] = value
+    return measures.values, {
+        name: _FORMATS.get(numbers[name][0], _plain)(v) for name, v in measures.values.items()
+    }

@@ -32,9 +32,9 @@ def _measure(
     monitor: Monitor,
 ) -> tuple[dict[str, float], dict[str, str]]:
     # Imported here, in the worker, so that the window does not wait for every analysis to load.
-    from lmexplorer.project.lessons.measures import Scene, measure
+    from lmexplorer.project.lessons.measures import LessonMeasures, measure
 
-    return measure(Scene(corpus, models, scores, typed), numbers, monitor)
+    return measure(LessonMeasures(corpus, models, scores, typed), numbers, monitor)
 
 
 class LessonPlayer:

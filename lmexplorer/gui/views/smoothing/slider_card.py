@@ -7,7 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from lmexplorer.gui import theme
-from lmexplorer.gui.widgets.editors import Slider
+from lmexplorer.gui.widgets.editors import SliderEditor
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, row, tip
 from lmexplorer.topics.smoothing.sliders import SliderSetting
 
@@ -25,7 +25,7 @@ class SliderCard(QFrame):
         self.title, self.readout = ElidedLabel(bold=True), ElidedLabel()
         self.undo = button("Reset", self.reset.emit, "Go back to the settings that it started with.")
         self.keep = button("To shelf", self.kept.emit, "Put it on the shelf with these settings.")
-        self.sliders, grid = [Slider(setting.field) for setting in settings], QGridLayout()
+        self.sliders, grid = [SliderEditor(setting.field) for setting in settings], QGridLayout()
         grid.setVerticalSpacing(0)
         grid.setHorizontalSpacing(8)
         for i, (setting, slider) in enumerate(zip(settings, self.sliders, strict=True)):
