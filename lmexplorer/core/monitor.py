@@ -36,4 +36,14 @@ class Stage(Monitor):
         self.whole.publish(partial)
 
 
+class ProgressOnly(Stage):
+    """For training a model on the way to something else, which its notices and checkpoints are not about."""
+
+    def notice(self, message: str) -> None:
+        pass
+
+    def publish(self, partial: object) -> None:
+        pass
+
+
 SILENT = Monitor()

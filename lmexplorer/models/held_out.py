@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.monitor import Monitor, Stage
+from lmexplorer.core.monitor import Monitor, ProgressOnly
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.seen_text import sample_checksums
@@ -20,7 +20,7 @@ def held_out_members(
     result = []
     for number, member in enumerate(members):
         if _has_seen_dev(member, corpus, split):
-            stage = _ProgressOnly(monitor, number / len(members), (number + 1) / len(members))
+            stage = ProgressOnly(monitor, number / len(members), (number + 1) / len(members))
             member = _retrained(member, split, stage)
         result.append(member)
     return split, result
@@ -47,13 +47,3 @@ def _retrained(model: Model, corpus: Corpus, monitor: Monitor) -> Model:
         raise UserError(f"{model.title} may have seen all of this corpus: mix it on one that has a dev text.")
     members = [_retrained(member, corpus, monitor.part(0, 0)) for member in model.members]
     return registry.train(corpus, model.name, model.settings, monitor, members)
-
-
-class _ProgressOnly(Stage):
-    """The notices, curve and checkpoints of a member's copy are not the mixture's."""
-
-    def notice(self, message: str) -> None:
-        pass
-
-    def publish(self, partial: object) -> None:
-        pass

@@ -88,16 +88,6 @@ class Measurements(Generic[PlanT, PointT]):
             self.notices.append(notice)
 
 
-class ProgressOnly(Stage):
-    """For training the model behind a point, whose checkpoints and notices are not the plan's."""
-
-    def publish(self, partial: object) -> None:
-        pass
-
-    def notice(self, message: str) -> None:
-        pass
-
-
 class _Collector(Stage):
     def __init__(self, whole: Monitor, measurements: Measurements[Any, Any]) -> None:
         super().__init__(whole)

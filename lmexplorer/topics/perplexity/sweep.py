@@ -8,7 +8,7 @@ from typing import Self
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.limits import require_memory
-from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.monitor import Monitor, ProgressOnly
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
@@ -24,7 +24,6 @@ from lmexplorer.topics.measurements import (
     Measurements,
     Plan,
     PlanInputs,
-    ProgressOnly,
     dev_is_held_out,
 )
 

@@ -185,7 +185,7 @@ def sweep_plot(
     measure = "Perplexity" if has_train else "Dev perplexity"
     if options.known:
         measure += " without <unk>"
-    # A narrow export has no room for the level line's own label.
+    # Where the curves are close to the level line, there is no room for its own label.
     about_rules = "".join(f" The level line is {rule.label}." for rule in rules)
     return Plot(
         lines,
@@ -196,7 +196,7 @@ def sweep_plot(
         ),
         Axis(measure, log=options.log),
         title=f"Perplexity against {_name(field)}",
-        subtitle=" ".join(_remarks(sweep, current)),
+        subtitle=" ".join(_remarks(sweep, current)) + about_rules,
         caption=_caption(sweep, has_train) + about_rules,
         marks=_marks(sweep, options.known, current),
         rules=rules,

@@ -9,12 +9,12 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.monitor import Monitor, ProgressOnly
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
-from lmexplorer.topics.measurements import Plan, PlanInputs, ProgressOnly
+from lmexplorer.topics.measurements import Plan, PlanInputs
 from lmexplorer.topics.smoothing.methods import smoothed, smoothers
 
 

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from lmexplorer.figures.spec import Passage
 from lmexplorer.gui.dialogs.source import PASTE
 from lmexplorer.models.registry import model_type
+from lmexplorer.project.score_cache import score_all
 from lmexplorer.topics.perplexity.text_figure import TokenKey
 from tests.gui.driver import LEFT, colours_in
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
@@ -97,7 +98,7 @@ def test_sweep_lambda_compare_the_best_and_score_the_test_text(app, tmp_path):
     assert not app.go("perplexity/compare").options.test
 
 
-def test_from_another_text_to_a_word_and_its_lines(app, tmp_path):
+def test_from_another_text_to_a_word_and_its_lines(app, tmp_path, monkeypatch):
     app.use(corpus_of(TOY), "witten-bell", ("mle", {"order": 2}), "stupid-backoff")
     smoothed, unsmoothed, _ = (entry.model for entry in app.session.project.entries)
     app.go("perplexity/compare")
@@ -113,10 +114,16 @@ def test_from_another_text_to_a_word_and_its_lines(app, tmp_path):
     assert table["Unknown"][3] == 0.25 and "“<s> sleeps” has no probability" in app.figure.subtitle
 
     started = []
-    app.pool.submitted.connect(lambda: started.append(1))
+    submit = app.pool.submit
+
+    def record(job):
+        started.append(job.function)
+        return submit(job)
+
+    monkeypatch.setattr(app.pool, "submit", record)
     click_row(app, 0)
     assert cells(app.figure)["Sentence"] == ["sleeps hen blue", "red fox runs"]
-    assert not started  # the table's scores serve here too
+    assert score_all not in started  # the table's scores serve here too
     assert b"| sleeps hen blue |" in app.export(tmp_path / "sentences.md")
     click_row(app, 0)
     page = app.page
