@@ -44,16 +44,20 @@ class AbsoluteDiscounting(Smoother[DiscountSettings]):
         return np.maximum(at.count - discount, 0) / at.total + freed * lower
 
     def estimate_discounts(self, n1: int, n2: int, n3: int, n4: int) -> list[float] | None:
-        """From the numbers of n-grams seen once, twice and so on; None if they are too few."""
+        """From the numbers of n-grams seen once, twice and so on; None if they are too few.
+
+        D = N₁ / (N₁ + 2 N₂) is Ney's leave-one-out estimate.
+        """
         return [n1 / (n1 + 2 * n2)] if n1 and n2 else None
 
     @property
-    def by_hand(self) -> list[float] | None:
+    def typed_discounts(self) -> list[float] | None:
+        """Those in the settings, or None on auto."""
         return None if self.settings.discount is None else [self.settings.discount]
 
     def learn(self, monitor: Monitor) -> list[list[float]]:
-        if self.by_hand:
-            return [self.by_hand] * self.order
+        if self.typed_discounts:
+            return [self.typed_discounts] * self.order
         estimates = {
             n: self.estimate_discounts(*(int(np.count_nonzero(self.counts(n) == r)) for r in (1, 2, 3, 4)))
             for n in range(1, self.order + 1)
@@ -68,7 +72,7 @@ class AbsoluteDiscounting(Smoother[DiscountSettings]):
 
     @property
     def tuned(self) -> bool:
-        return self.settings.tune and not self.by_hand
+        return self.settings.tune and not self.typed_discounts
 
     def tune(self, corpus: Corpus, monitor: Monitor) -> list[list[float]]:
         """Improve one discount at a time, starting from the estimates."""

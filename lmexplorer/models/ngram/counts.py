@@ -58,7 +58,7 @@ def count(ids: Ints, vocabulary: Vocabulary, order: int, monitor: Monitor = SILE
             at = at[text[at] != END]
         first = text[at].astype(np.intp)
         first[first == END] = START
-        return _extend(text, at, first - low, high - low, order, size.bit_length(), conventions.end)
+        return _count_longer(text, at, first - low, high - low, order, size.bit_length(), conventions.end)
 
     blocks, counted = list(zip(pairwise(first_words), pairwise(bounds), strict=True)), []
     for of_block in in_parallel(count_block, blocks):
@@ -91,10 +91,13 @@ def count(ids: Ints, vocabulary: Vocabulary, order: int, monitor: Monitor = SILE
     return trie
 
 
-def _extend(
+def _count_longer(
     text: Ints, at: Ints, history: Ints, histories: int, order: int, bits: int, count_end: bool
 ) -> list[dict[str, Ints]]:
-    """Lengthen the n-grams that begin `at` some places in the text a word at a time, up to `order`."""
+    """Lengthen the n-grams that begin `at` some places in the text a word at a time, up to `order`.
+
+    For each order from 2, the result has these n-grams' part of the arrays of its `Level`.
+    """
     pieces = []
     for n in range(2, order + 1):
         word = text[n - 1 :].take(at)

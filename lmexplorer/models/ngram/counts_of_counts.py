@@ -42,7 +42,7 @@ class CountsOfCounts:
 
     @cached_property
     def trusted(self) -> int:
-        """Up to this r the raw counts of counts are used, as they differ significantly from the line."""
+        """Up to this r the raw counts of counts are used, as they differ from the line by over 1.96 deviations."""
         r = 1
         while self.line and r < len(self.r) and self.r[r] == r + 1:
             same, following = self.types[r - 1 : r + 1].tolist()

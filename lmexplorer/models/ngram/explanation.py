@@ -1,4 +1,4 @@
-"""Evidence as named terms, on which a formula yields its own working."""
+"""The working of an n-gram probability: the smoother's formula, run on named terms instead of arrays."""
 
 from collections.abc import Callable, Sequence
 from fractions import Fraction
@@ -55,12 +55,15 @@ class NamedEvidence(RowEvidence):
             self.total = Quantity(total, "c" if history else "N", history, ngram=self.ngram[:-1])
 
     def types_seen(self, times: int, or_more: bool = False) -> Term:
-        argument, subscript = f"{self.arguments['h']} •".lstrip(), f"{times}{'+' * or_more}"
+        argument = f"{self.arguments['h']} •".lstrip()
+        subscript = f"{times}+" if or_more else str(times)
         return Quantity(super().types_seen(times, or_more), "N", argument, subscript, self.ngram[:-1])
 
     def named(self, value: Value, symbol: str, subscript: str = "", of: str = "") -> Quantity:
-        if subscript in ("r", "r+1"):
-            subscript = str(self.whole_count + (subscript != "r"))
+        if subscript == "r":
+            subscript = str(self.whole_count)
+        elif subscript == "r+1":
+            subscript = str(self.whole_count + 1)
         return Quantity(exact(value), symbol, self.arguments[of], subscript)
 
     def define(
@@ -84,7 +87,7 @@ class NamedEvidence(RowEvidence):
         return table.item(self.place) if self.seen else 0
 
 
-class Explanation:
+class WorkingBuilder:
     """A working, built up an order at a time from the uniform distribution."""
 
     def __init__(self, symbol: str, words: Sequence[str], size: int) -> None:
@@ -95,11 +98,12 @@ class Explanation:
         self.unseen_history = self.longest_ngram = ""
 
     def apply(self, formula: Callable[[NamedEvidence, Term], Term], at: NamedEvidence) -> None:
+        """Add one order. The formula is linear in the lower order, so 0 and 1 give its share and weight."""
         own, with_all = (formula(at, Quantity(lower)).value for lower in (0, 1))
         at.steps.clear()
         expression = formula(at, self.steps[-1].name)
         self.steps += at.steps
-        self._conclude(at.n, expression, float(with_all - own))
+        self._add_probability(at.n, expression, float(with_all - own))
         self.shares[at.n], self.longest_ngram = float(own), at.arguments["hw"]
 
     def note_unseen_history(self, n: int, to_uniform: bool) -> None:
@@ -110,7 +114,7 @@ class Explanation:
     def skip(self, n: int, weight: float) -> None:
         """Pass over an order whose history was never seen."""
         lower = self.steps[-1].name
-        self._conclude(n, lower if weight == 1 else Quantity(exact(weight), "α") * lower, weight)
+        self._add_probability(n, lower if weight == 1 else Quantity(exact(weight), "α") * lower, weight)
 
     def working(self) -> Working:
         notes = [self.unseen_history] if self.unseen_history else []
@@ -125,7 +129,7 @@ class Explanation:
                 wanted |= _quantities(step.expression)
         return Working(tuple(reversed(needed)), tuple(shares), tuple(notes))
 
-    def _conclude(self, n: int, expression: Term, weight: float) -> None:
+    def _add_probability(self, n: int, expression: Term, weight: float) -> None:
         self.steps.append(
             Equation(Quantity(expression.value, self.symbol, _given(self.words[-n:])), expression)
         )

@@ -105,9 +105,9 @@ def _relative_frequencies(fold: Fold) -> tuple[Floats, Floats]:
     estimates, usable = np.zeros((2, model.order + 1, len(ids)))
     estimates[0], estimates[1] = 1 / model.vocabulary.size, unigrams[ids] / unigrams.sum()
     usable[:2] = 1
-    for piece in fold.text.pieces:
-        at = piece.evidence(model.counts(piece.n))
-        usable[piece.n, piece.tokens] = at.total[piece.pair] > 0
-        estimates[piece.n, piece.tokens] = (at.count / np.maximum(at.total, 1))[piece.pair]
+    for batch in fold.text.batches:
+        at = batch.evidence(model.counts(batch.n))
+        usable[batch.n, batch.tokens] = at.total[batch.pair] > 0
+        estimates[batch.n, batch.tokens] = (at.count / np.maximum(at.total, 1))[batch.pair]
     predicted = model.vocabulary.predicted[ids]
     return estimates[:, predicted], usable[:, predicted]

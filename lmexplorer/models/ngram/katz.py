@@ -18,7 +18,11 @@ class KatzSettings(NgramSettings):
 
 
 class Katz(Smoother[KatzSettings]):
-    """`parameters` holds for each order the ratios dᵣ, and for each history what its followers `cover`."""
+    """`parameters` holds for each order the ratios dᵣ, and for each history its `cover`.
+
+    α(h) = (1 − Σ P(w | h)) / (1 − Σ P(w | shorter h)), over the words w seen after h.
+    The cover is the second sum.
+    """
 
     name = "katz"
     title = "Katz back-off"
@@ -40,9 +44,10 @@ class Katz(Smoother[KatzSettings]):
         freed = at.sum(counts * (1 - ratios).take(np.minimum(counts, len(ratios) - 1)))
         # If every count is trusted, one imaginary token makes room. If every word was seen, none is needed.
         needs_room = at.sum(counts > 0) < self.vocabulary.size
-        even, usual = total / (total + needs_room), needs_room & (freed > 0)
-        ratio = np.where(usual, ratios.take(np.minimum(at.whole_count, len(ratios) - 1)), even)
-        return ratio, np.where(usual, 1 - freed / total, even)
+        undiscounted = np.where(needs_room, total / (total + 1), 1.0)
+        discounted = needs_room & (freed > 0)
+        ratio = np.where(discounted, ratios.take(np.minimum(at.whole_count, len(ratios) - 1)), undiscounted)
+        return ratio, np.where(discounted, 1 - freed / total, undiscounted)
 
     def learn(self, monitor: Monitor) -> list[Record]:
         self.parameters, lowered, failed = [], [], []
@@ -52,7 +57,8 @@ class Katz(Smoother[KatzSettings]):
             counts = np.asarray(self.counts(n))
             having = np.array([np.count_nonzero(counts == r) for r in range(threshold + 2)])
             usable = (d for k in range(threshold, 1, -1) if (d := _ratios(having[: k + 2])) is not None)
-            ratios, matters = next(usable, None), n > 1 or np.count_nonzero(counts) < size
+            ratios = next(usable, None)
+            matters = n > 1 or np.count_nonzero(counts) < size  # unigrams that leave no word unseen keep all
             if ratios is None:
                 ratios = np.r_[1, 1 - 0.5 / np.arange(1, threshold + 1), 1]
                 if matters:
@@ -68,7 +74,8 @@ class Katz(Smoother[KatzSettings]):
         """For each history, the probability that its followers have after the shorter history."""
         size, level = self.vocabulary.size, self.trie[n]
         if n == 1:
-            return np.array([np.count_nonzero(np.asarray(level.counts)) % size / size])
+            seen = np.count_nonzero(np.asarray(level.counts))
+            return np.array([seen / size if seen < size else 0.0])
         if level.derived.get("katz threshold") != self.settings.threshold:
             # A seen n-gram's suffix was seen too, so its probability needs nothing from further down.
             below = (
@@ -81,7 +88,10 @@ class Katz(Smoother[KatzSettings]):
 
 
 def _ratios(having: Floats) -> Floats | None:
-    """d₀ to dₖ₊₁ from the counts of counts N₀ to Nₖ₊₁, or None unless each is a true discount."""
+    """d₀ to dₖ₊₁ from the counts of counts N₀ to Nₖ₊₁, or None unless each is a true discount.
+
+    dᵣ = (r*/r − s) / (1 − s), where r* is Good-Turing's count and s = (k + 1) Nₖ₊₁ / N₁.
+    """
     k = len(having) - 2
     if not having[1:-1].all() or (spared := (k + 1) * having[k + 1] / having[1]) >= 1:
         return None

@@ -1,4 +1,4 @@
-"""A text looked up in a trie: piece by piece, or once for any number of formulas."""
+"""A text looked up in a trie: a batch at a time, or once for any number of formulas."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -15,7 +15,7 @@ from lmexplorer.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
-class Piece:
+class LookupBatch:
     """Some tokens whose history of order n is in the trie, and their distinct (history, word) pairs."""
 
     n: int
@@ -35,7 +35,7 @@ class Piece:
         return self._evidence[id(counts)]
 
 
-def _pieces(trie: Trie, start: bool, ids: Ints) -> Iterator[Piece]:
+def _batches(trie: Trie, start: bool, ids: Ints) -> Iterator[LookupBatch]:
     """From bigrams up. Each is small enough to be worked through in the processor's cache."""
     history = np.concatenate([[END], ids], dtype=np.int32)[:-1]
     at = np.arange(len(ids)) if start else np.flatnonzero(history != END)
@@ -45,7 +45,7 @@ def _pieces(trie: Trie, start: bool, ids: Ints) -> Iterator[Piece]:
         # The n-gram that ends at one token is the next token's history, one order up.
         rows = np.full(len(ids) + 1, -1, np.int32)
         for match, tokens, pair, first in trie.matches(n, history.take(at), words.take(at), at):
-            yield Piece(n, match, tokens, pair, tokens.take(first))
+            yield LookupBatch(n, match, tokens, pair, tokens.take(first))
             if n < trie.order:
                 rows[1:][tokens] = match.found().take(pair)
         rows[1:][ends] = -1
@@ -57,10 +57,10 @@ class Lookup:
     """It serves every model over the same counts, up to the trie's order: see `NgramModel.score_of`."""
 
     def __init__(self, trie: Trie, vocabulary: Vocabulary, ids: Ints, keep: bool = True) -> None:
-        """Without `keep` it serves only once, and never holds more than one piece."""
+        """Without `keep` it serves only once, and never holds more than one batch."""
         self.trie, self.ids, self.start = trie, ids, vocabulary.conventions.start
-        pieces = _pieces(trie, self.start, ids)
-        self.pieces: Iterable[Piece] = list(pieces) if keep else pieces
+        batches = _batches(trie, self.start, ids)
+        self.batches: Iterable[LookupBatch] = list(batches) if keep else batches
 
     @cached_property
     def history_lengths(self) -> Ints:

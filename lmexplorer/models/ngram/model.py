@@ -12,7 +12,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import S
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
-from lmexplorer.models.ngram.explanation import Explanation, NamedEvidence
+from lmexplorer.models.ngram.explanation import NamedEvidence, WorkingBuilder
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.sorting import in_background, in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
@@ -113,7 +113,7 @@ class NgramModel(HasNgrams[S]):
         # Halves of a shorter text would each add up the followers of the same common histories.
         lookup = Lookup(self.trie, self.vocabulary, ids, keep=False)
         if len(ids) > _WORTH_A_THREAD:
-            lookup.pieces = in_background(lookup.pieces)
+            lookup.batches = in_background(lookup.batches)
         return self.log_probs_of(lookup)
 
     def look_up(self, ids: Ints) -> Lookup:
@@ -129,19 +129,24 @@ class NgramModel(HasNgrams[S]):
         # How many of each token's histories are not in the trie, if that matters.
         skipped = np.minimum(lookup.history_lengths, self.window) if top_only or skip != 1 else None
         with np.errstate(divide="ignore", invalid="ignore"):
-            for piece in (each for each in lookup.pieces if each.n <= self.order):
-                at = piece.evidence(self.counts(piece.n))
-                lower = uniform if top_only else p.take(piece.examples)
+            for batch in lookup.batches:
+                if batch.n > self.order:
+                    break
+                at = batch.evidence(self.counts(batch.n))
+                lower = uniform if top_only else p.take(batch.examples)
                 values = self.probability(at, lower)
                 if self.table is None:
                     # A word, or the last words of a sentence, may be in the trie with nothing after them.
                     np.copyto(values, skip * lower, where=at.total == 0)
-                p[piece.tokens] = values.take(piece.pair)
+                p[batch.tokens] = values.take(batch.pair)
                 if skipped is not None:
-                    skipped[piece.tokens] -= 1
+                    skipped[batch.tokens] -= 1
             logs: Floats = np.log2(p, out=p)
         if skipped is not None:
-            logs = np.where(skipped, np.log2(uniform), logs) if top_only else logs + skipped * np.log2(skip)
+            if top_only:
+                logs[skipped > 0] = np.log2(uniform)
+            else:
+                logs += skipped * np.log2(skip)
             logs[~self.vocabulary.predicted[lookup.ids]] = -np.inf
         return logs
 
@@ -160,18 +165,18 @@ class NgramModel(HasNgrams[S]):
         words = self.vocabulary.decode(ngram)
         if not self.vocabulary.predicted[word]:
             return Working.never(words[-1])
-        explanation = Explanation("P" if self.normalised else "S", words, self.vocabulary.size)
+        builder = WorkingBuilder("P" if self.normalised else "S", words, self.vocabulary.size)
         for n in [len(ngram)] if self._top_order_only else range(1, len(ngram) + 1):
             if (row := self._evidence_after(ngram[-n:-1])) is None:
-                explanation.note_unseen_history(n, self._top_order_only)
+                builder.note_unseen_history(n, self._top_order_only)
                 if self.needs_history or self.table is not None:
-                    explanation.skip(n, self.unseen_history_weight)
+                    builder.skip(n, self.unseen_history_weight)
                     continue
                 row = RowEvidence(n, self.counts(n), -1, slice(0, 0))
             continuations = row.counts is not self.trie[n].counts
             at = NamedEvidence(row, ngram[-n:], words[-n:], self.trie.row(ngram[-n:]), continuations)
-            explanation.apply(self.probability, at)
-        return explanation.working()
+            builder.apply(self.probability, at)
+        return builder.working()
 
     @property
     def _top_order_only(self) -> bool:

@@ -47,12 +47,13 @@ class ModifiedKneserNey(KneserNey):
     def estimate_discounts(self, n1: int, n2: int, n3: int, n4: int) -> list[float] | None:
         if not (n1 and n2 and n3):
             return None
+        # Dᵣ = r − (r + 1) Y Nᵣ₊₁ / Nᵣ, as in Chen and Goodman.
         y = n1 / (n1 + 2 * n2)
         discounts = [1 - 2 * y * n2 / n1, 2 - 3 * y * n3 / n2, 3 - 4 * y * n4 / n3]
         return discounts if min(discounts) > 0 else None
 
     @property
-    def by_hand(self) -> list[float] | None:
+    def typed_discounts(self) -> list[float] | None:
         return list(self.settings.discounts or ()) or None
 
     def value_in_effect(self, name: str) -> Any:

@@ -21,10 +21,13 @@ def prune(table: BackoffTable, thresholds: tuple[int, ...], monitor: Monitor) ->
         level, p, lower = trie[n], table.probabilities[n], table.lower(n)
         assert level.counts is not None
         kept = level.counts > thresholds[min(n, len(thresholds)) - 1]
+        # α(h) = what the unlisted words get after h / what they get after the shorter history.
         unseen = table.weights[n] * np.maximum(1 - trie.sum_by_history(n, lower), 0)
-        spare = unseen + trie.sum_by_history(n, p * ~kept)
-        room = 1 - trie.sum_by_history(n, lower * kept)
-        weights[n] = np.divide(spare, room, out=table.weights[n].copy(), where=room > 1e-12)[histories]
+        unlisted = unseen + trie.sum_by_history(n, np.where(kept, 0, p))
+        unlisted_below = 1 - trie.sum_by_history(n, np.where(kept, lower, 0))
+        weights[n] = np.divide(
+            unlisted, unlisted_below, out=table.weights[n].copy(), where=unlisted_below > 1e-12
+        )[histories]
         probabilities[n] = p[kept]
         levels.append(Level(offsets(kept)[level.starts][np.append(histories, True)], level.words[kept]))
         histories = kept
@@ -50,7 +53,9 @@ def quantise(table: BackoffTable, bits: int, monitor: Monitor) -> BackoffTable:
 def _rounded(values: Floats, choices: int) -> Floats:
     """Lloyd's algorithm on the logarithms. 0 and 1 stay exact."""
     free = (values > 0) & (values != 1)
-    choices -= int((values == 0).any()) + int((values == 1).any())
+    for exact in (0, 1):
+        if (values == exact).any():
+            choices -= 1
     logs = np.log(values[free])
     distinct, times = np.unique(logs, return_counts=True)
     if len(distinct) <= choices:

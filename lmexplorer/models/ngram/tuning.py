@@ -77,8 +77,10 @@ def minimise(cost: Callable[[float], float], low: float, high: float, steps: int
     for _ in range(steps):
         if at_left < at_right:
             high, right, at_right = right, left, at_left
-            at_left = cost(left := high - _GOLDEN * (high - low))
+            left = high - _GOLDEN * (high - low)
+            at_left = cost(left)
         else:
             low, left, at_left = left, right, at_right
-            at_right = cost(right := low + _GOLDEN * (high - low))
+            right = low + _GOLDEN * (high - low)
+            at_right = cost(right)
     return left if at_left < at_right else right
