@@ -10,7 +10,7 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.maxent.objective import Heartbeat, Objective
-from lmexplorer.models.maxent.trainers import Climb
+from lmexplorer.models.maxent.trainers import MaxentOptimiser
 
 
 def _normalise(scores: Floats) -> Floats:
@@ -62,21 +62,23 @@ class Classifier:
         features: sparse.sparray,
         labels: Ints,
         classes: int,
-        climb: Climb | None = None,
+        optimiser: MaxentOptimiser | None = None,
         monitor: Monitor = SILENT,
         dev: tuple[sparse.sparray, Ints] | None = None,
     ) -> Self:
         """Learn from a row of features, none negative, for each label. With `dev`, tune the L2 strength."""
-        climb = climb or Climb()
+        optimiser = optimiser or MaxentOptimiser()
         features = sparse.csr_array(features, dtype=np.float32)
         if not features.count_nonzero():
             raise UserError("There is nothing to learn from: no example has any feature.")
         examples = ClassifierLikelihood(features, labels, classes)
         if dev is None:
-            top = climb.top(examples, monitor)
+            optimum = optimiser.maximise(examples, monitor)
         else:
-            top = climb.tuned(examples, lambda w: cls(examples.table(w), climb.l2).loss(*dev), monitor)
-        return cls(examples.table(top.weights), top.l2)
+            optimum = optimiser.tune_l2(
+                examples, lambda w: cls(examples.table(w), optimiser.l2).loss(*dev), monitor
+            )
+        return cls(examples.table(optimum.weights), optimum.l2)
 
     def scores(self, features: sparse.sparray) -> Floats:
         """Examples × classes. The likeliest class has the highest score."""

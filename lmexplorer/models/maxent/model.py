@@ -16,7 +16,7 @@ from lmexplorer.models.maxent.estimate import estimate
 from lmexplorer.models.maxent.explanation import explain
 from lmexplorer.models.maxent.features import MaxentFeatures
 from lmexplorer.models.maxent.likelihood import pass_over
-from lmexplorer.models.maxent.problem import Problem
+from lmexplorer.models.maxent.problem import TrainingProblem
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
@@ -50,13 +50,13 @@ class Maxent(TrainableModel[MaxentSettings], HasFeatures[MaxentSettings]):
             tune = False
         if tune:
             corpus = corpus.with_dev(monitor)
-        problem = Problem(corpus, settings, monitor.part(0, 0.1))
-        climb, done = problem.climb, 0.1
+        problem = TrainingProblem(corpus, settings, monitor.part(0, 0.1))
+        optimiser, done = problem.optimiser, 0.1
         if tune:
-            climb, done = replace(climb, l2=problem.best_l2(monitor.part(0.1, 0.8))), 0.8
-            monitor.notice(f"The best L2 strength on the dev text is {climb.l2:.3g}.")
+            optimiser, done = replace(optimiser, l2=problem.best_l2(monitor.part(0.1, 0.8))), 0.8
+            monitor.notice(f"The best L2 strength on the dev text is {optimiser.l2:.3g}.")
 
-        for passes, point in climb.points(problem.likelihood, monitor.part(done, 1)):
+        for passes, point in optimiser.points(problem.likelihood, monitor.part(done, 1)):
             now = time.perf_counter()
             monitor.publish(CurvePoint(passes, now - began, *problem.perplexities(point)))
             if now > checkpoint + _CHECKPOINT_SECONDS:

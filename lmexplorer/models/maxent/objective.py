@@ -34,16 +34,16 @@ class Objective(ABC):
     def start(self, l2: float) -> Floats:
         return np.zeros(len(self.observed))
 
-    def at(self, weights: Floats, l2: float, heartbeat: Heartbeat = lambda: None) -> "Point":
+    def at(self, weights: Floats, l2: float, heartbeat: Heartbeat = lambda: None) -> "ObjectivePoint":
         # A trial step may overflow. Its value is then not a number, and the trainer steps back.
         with np.errstate(all="ignore"):
             log_z, expected = self.expect(weights, heartbeat)
             log_likelihood = float(weights @ self.observed) - log_z
-        return Point(weights, self.observed, expected, log_likelihood, l2)
+        return ObjectivePoint(weights, self.observed, expected, log_likelihood, l2)
 
 
 @dataclass(frozen=True, eq=False)
-class Point:
+class ObjectivePoint:
     """The objective at one setting of the weights."""
 
     weights: Floats

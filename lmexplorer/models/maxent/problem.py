@@ -9,10 +9,10 @@ from lmexplorer.core.arrays import Bools, Floats
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.maxent.features import MaxentFeatures
 from lmexplorer.models.maxent.likelihood import Likelihood, pass_over
-from lmexplorer.models.maxent.objective import Point
+from lmexplorer.models.maxent.objective import ObjectivePoint
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.maxent.templates import templates_of
-from lmexplorer.models.maxent.trainers import Climb
+from lmexplorer.models.maxent.trainers import MaxentOptimiser
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.text.corpus import Corpus
 
@@ -22,7 +22,7 @@ def automatic_l2(settings: MaxentSettings) -> float:
     return round(0.3 + 0.025 * settings.order + 0.1 * len(templates_of(settings)), 3)
 
 
-class Problem:
+class TrainingProblem:
     def __init__(self, corpus: Corpus, settings: MaxentSettings, monitor: Monitor) -> None:
         self.features = MaxentFeatures.collect(corpus, settings, monitor.part(0, 0.6))
         monitor.progress(0.6, "Matching features")
@@ -34,7 +34,7 @@ class Problem:
         l2 = automatic_l2(settings) if settings.l2 is None else settings.l2
         # Overlapping features go on trading weight long after perplexity has settled.
         tolerance = 2e-3 if self.features.pairs else 3e-4
-        self.climb = Climb(
+        self.optimiser = MaxentOptimiser(
             settings.trainer, l2, settings.steps, tolerance if settings.trainer == "lbfgs" else 0
         )
 
@@ -46,11 +46,15 @@ class Problem:
     def best_l2(self, monitor: Monitor) -> float:
         # A token that the conventions rule out would make every strength infinitely bad.
         loss = partial(self.dev_perplexity, tokens=self.possible)
-        return self.climb.tuned(self.likelihood, loss, monitor).l2 if self.possible.any() else self.climb.l2
+        return (
+            self.optimiser.tune_l2(self.likelihood, loss, monitor).l2
+            if self.possible.any()
+            else self.optimiser.l2
+        )
 
-    def train_perplexity(self, point: Point) -> float:
+    def train_perplexity(self, point: ObjectivePoint) -> float:
         return perplexity_of(-point.log_likelihood / self.likelihood.events / math.log(2))
 
-    def perplexities(self, point: Point) -> tuple[float, float | None]:
+    def perplexities(self, point: ObjectivePoint) -> tuple[float, float | None]:
         """On the training text, and on the dev text if there is one."""
         return self.train_perplexity(point), self.dev_perplexity(point.weights) if self.scored.any() else None

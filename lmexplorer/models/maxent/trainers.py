@@ -10,16 +10,18 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.models.maxent.objective import Objective, Point
+from lmexplorer.models.maxent.objective import Objective, ObjectivePoint
 
-Evaluate = Callable[[Floats], Point]
+Evaluate = Callable[[Floats], ObjectivePoint]
 
 _MEMORY = 6  # steps that L-BFGS remembers
 _LONGEST_STEP = 10.0  # for any one weight: after a longer one exp() overflows, and the pass is wasted
 _PATIENCE = 3  # steps over which the gain is averaged
 
 
-def iterative_scaling(objective: Objective, evaluate: Evaluate, point: Point) -> Iterator[Point]:
+def iterative_scaling(
+    objective: Objective, evaluate: Evaluate, point: ObjectivePoint
+) -> Iterator[ObjectivePoint]:
     """Generalised iterative scaling (Darroch and Ratcliff, 1972): λᵢ += ln(observedᵢ / expectedᵢ) / C.
 
     It needs every outcome's features to add up to C, so a filler feature makes up the difference. A weight
@@ -50,7 +52,9 @@ def _scaling(target: Floats | float, expected: Floats | float, l2: float, ceilin
     return np.where(omega > 1, np.log(np.maximum(omega, 1)) - offset, ceiling * target / l2 - omega) / ceiling
 
 
-def gradient_ascent(objective: Objective, evaluate: Evaluate, point: Point) -> Iterator[Point]:
+def gradient_ascent(
+    objective: Objective, evaluate: Evaluate, point: ObjectivePoint
+) -> Iterator[ObjectivePoint]:
     """λ += rate · gradient. The rate grows while steps succeed, and shrinks when one overshoots."""
     rate = 1 / objective.events
     while True:
@@ -60,7 +64,7 @@ def gradient_ascent(objective: Objective, evaluate: Evaluate, point: Point) -> I
         point, rate = found[0], 1.5 * found[1]
 
 
-def lbfgs(objective: Objective, evaluate: Evaluate, point: Point) -> Iterator[Point]:
+def lbfgs(objective: Objective, evaluate: Evaluate, point: ObjectivePoint) -> Iterator[ObjectivePoint]:
     """Limited-memory BFGS (Nocedal, 1980): the last few steps give an estimate of the inverse Hessian.
 
     SciPy's takes no preconditioner, and here one is worked out afresh at every step.
@@ -92,7 +96,9 @@ def lbfgs(objective: Objective, evaluate: Evaluate, point: Point) -> Iterator[Po
         point = found[0]
 
 
-def _line_search(evaluate: Evaluate, at: Point, direction: Floats, step: float) -> tuple[Point, float] | None:
+def _line_search(
+    evaluate: Evaluate, at: ObjectivePoint, direction: Floats, step: float
+) -> tuple[ObjectivePoint, float] | None:
     """Shorten a step until it gains enough (Armijo's rule). None if there is nothing left to gain."""
     slope = float(at.gradient @ direction)
     if not slope > 0:
@@ -113,7 +119,7 @@ TITLES = {"lbfgs": "L-BFGS", "gis": "Generalised iterative scaling", "gradient":
 
 
 @dataclass(frozen=True)
-class Climb:
+class MaxentOptimiser:
     """Which trainer to run, under which prior, and when to stop."""
 
     trainer: str = "lbfgs"
@@ -124,7 +130,7 @@ class Climb:
 
     def points(
         self, objective: Objective, monitor: Monitor = SILENT, start: Floats | None = None
-    ) -> Iterator[tuple[int, Point]]:
+    ) -> Iterator[tuple[int, ObjectivePoint]]:
         """Each point on the way, with the number of passes over the data that it took to get there."""
         passes, done = -1, 0.0
         values: list[float] = []
@@ -132,7 +138,7 @@ class Climb:
         def heartbeat() -> None:
             monitor.progress(done, f"{TITLES[self.trainer]}, pass {passes}")
 
-        def evaluate(weights: Floats) -> Point:
+        def evaluate(weights: Floats) -> ObjectivePoint:
             nonlocal passes
             passes += 1
             heartbeat()
@@ -154,15 +160,17 @@ class Climb:
                     # Gains shrink about geometrically, so their logarithm tells how far there is to go.
                     done = max(done, (math.log(opening / gain) / math.log(opening / self.tolerance)) ** 2)
 
-    def top(self, objective: Objective, monitor: Monitor = SILENT, start: Floats | None = None) -> Point:
+    def maximise(
+        self, objective: Objective, monitor: Monitor = SILENT, start: Floats | None = None
+    ) -> ObjectivePoint:
         """Run the trainer until it stops, and return its last point."""
         return deque(self.points(objective, monitor, start), maxlen=1)[0][1]
 
-    def tuned(
+    def tune_l2(
         self, objective: Objective, dev_loss: Callable[[Floats], float], monitor: Monitor = SILENT
-    ) -> Point:
+    ) -> ObjectivePoint:
         """The optimum for the L2 strength with the least dev loss, searching from `l2` by doubling."""
-        tried: dict[float, tuple[float, Point]] = {}
+        tried: dict[float, tuple[float, ObjectivePoint]] = {}
 
         def best() -> float:
             return min(tried, key=lambda octave: tried[octave][0])
@@ -170,7 +178,7 @@ class Climb:
         def attempt(octave: float) -> None:
             stage = monitor.part(1 - 0.7 ** len(tried), 1 - 0.7 ** (len(tried) + 1))
             start = tried[best()][1].weights if tried else None
-            point = replace(self, l2=self.l2 * 2.0**octave).top(objective, stage, start)
+            point = replace(self, l2=self.l2 * 2.0**octave).maximise(objective, stage, start)
             tried[octave] = dev_loss(point.weights), point
 
         attempt(0)

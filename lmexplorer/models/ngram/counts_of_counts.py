@@ -42,7 +42,7 @@ class CountsOfCounts:
 
     @cached_property
     def trusted(self) -> int:
-        """Up to this r the raw counts of counts are used, as they differ from the line by over 1.96 deviations."""
+        """Up to this r the raw Nᵣ are used, as they are over 1.96 standard deviations from the line."""
         r = 1
         while self.line and r < len(self.r) and self.r[r] == r + 1:
             same, following = self.types[r - 1 : r + 1].tolist()

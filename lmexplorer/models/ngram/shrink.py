@@ -25,9 +25,8 @@ def prune(table: BackoffTable, thresholds: tuple[int, ...], monitor: Monitor) ->
         unseen = table.weights[n] * np.maximum(1 - trie.sum_by_history(n, lower), 0)
         unlisted = unseen + trie.sum_by_history(n, np.where(kept, 0, p))
         unlisted_below = 1 - trie.sum_by_history(n, np.where(kept, lower, 0))
-        weights[n] = np.divide(
-            unlisted, unlisted_below, out=table.weights[n].copy(), where=unlisted_below > 1e-12
-        )[histories]
+        alpha = np.divide(unlisted, unlisted_below, out=table.weights[n].copy(), where=unlisted_below > 1e-12)
+        weights[n] = alpha[histories]
         probabilities[n] = p[kept]
         levels.append(Level(offsets(kept)[level.starts][np.append(histories, True)], level.words[kept]))
         histories = kept

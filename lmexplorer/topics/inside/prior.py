@@ -13,7 +13,7 @@ from lmexplorer.core.store import Record
 from lmexplorer.figures.palette import GREY, INK
 from lmexplorer.figures.spec import Axis, Line, Mark, Panels, Plot, Rule
 from lmexplorer.models.maxent.model import Maxent
-from lmexplorer.models.maxent.problem import Problem
+from lmexplorer.models.maxent.problem import TrainingProblem
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.topics.measurements import CorpusCaption, Measurements, Plan, PlanInputs, dev_is_held_out
 
@@ -51,18 +51,18 @@ class PriorPlan(Plan[PriorPoint]):
         corpus = inputs.required_corpus().with_dev(monitor)
         if dev_is_held_out(corpus):
             monitor.publish(CorpusCaption(corpus.describe()))
-        problem = Problem(corpus, self.settings, monitor.part(0, 0.1))
+        problem = TrainingProblem(corpus, self.settings, monitor.part(0, 0.1))
         followed, todo = _followed(problem), STRENGTHS[len(done) :]
         for n, l2 in enumerate(todo):
             stage = monitor.part(0.1, 1).part(n / len(todo), (n + 1) / len(todo))
-            top = replace(problem.climb, l2=l2).top(problem.likelihood, stage)
+            optimum = replace(problem.optimiser, l2=l2).maximise(problem.likelihood, stage)
             point = PriorPoint(
                 l2=l2,
-                train=problem.train_perplexity(top),
-                dev=problem.dev_perplexity(top.weights) if dev_is_held_out(corpus) else None,
-                typical_weight=float(np.sqrt(np.mean(top.weights**2))),
-                largest_weight=float(np.abs(top.weights).max()),
-                weights={name: float(top.weights[at]) for name, at in followed},
+                train=problem.train_perplexity(optimum),
+                dev=problem.dev_perplexity(optimum.weights) if dev_is_held_out(corpus) else None,
+                typical_weight=float(np.sqrt(np.mean(optimum.weights**2))),
+                largest_weight=float(np.abs(optimum.weights).max()),
+                weights={name: float(optimum.weights[at]) for name, at in followed},
             )
             monitor.publish(point)
 
@@ -74,7 +74,7 @@ class PriorPlan(Plan[PriorPoint]):
         return PriorPoint(**record)
 
 
-def _followed(problem: Problem) -> list[tuple[str, int]]:
+def _followed(problem: TrainingProblem) -> list[tuple[str, int]]:
     """Some of the longest n-grams, with counts spread evenly on a logarithmic scale."""
     family = next(family for family in reversed(problem.features.ngrams) if len(family))
     counts, first = np.unique(family.observed, return_index=True)

@@ -13,9 +13,9 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Axis, Line, Plot
 from lmexplorer.models.maxent.model import Maxent
-from lmexplorer.models.maxent.problem import Problem
+from lmexplorer.models.maxent.problem import TrainingProblem
 from lmexplorer.models.maxent.settings import MaxentSettings
-from lmexplorer.models.maxent.trainers import TITLES, Climb
+from lmexplorer.models.maxent.trainers import TITLES, MaxentOptimiser
 from lmexplorer.topics.measurements import Measurements, Plan, PlanInputs
 
 _MEASURE_LABELS = {
@@ -64,7 +64,7 @@ class TrainersPlan(Plan[TrainerPoint]):
         return cls(replace(model.settings, l2=l2, tune=False, trainer="lbfgs"), passes)
 
     def run(self, inputs: PlanInputs, done: Sequence[TrainerPoint], monitor: Monitor) -> None:
-        problem = Problem(inputs.required_corpus(), self.settings, monitor.part(0, 0.1))
+        problem = TrainingProblem(inputs.required_corpus(), self.settings, monitor.part(0, 0.1))
         likelihood = problem.likelihood
         # The trainer that was stopped starts again, since its weights were not kept.
         finished = {point.trainer for point in done if point.trainer != done[-1].trainer}
@@ -72,9 +72,9 @@ class TrainersPlan(Plan[TrainerPoint]):
         todo = [(trainer, title) for trainer, title in TITLES.items() if title not in finished]
         for n, (trainer, title) in enumerate(todo):
             stage = monitor.part(0.1, 1).part(n / len(todo), (n + 1) / len(todo))
-            climb = Climb(trainer, problem.climb.l2, self.passes, 0)
+            optimiser = MaxentOptimiser(trainer, problem.optimiser.l2, self.passes, 0)
             seconds, began = 0.0, time.perf_counter()
-            for taken, point in climb.points(likelihood, stage, np.zeros(len(likelihood.observed))):
+            for taken, point in optimiser.points(likelihood, stage, np.zeros(len(likelihood.observed))):
                 if taken > self.passes:
                     break
                 seconds += time.perf_counter() - began

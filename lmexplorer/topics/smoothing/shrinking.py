@@ -102,7 +102,7 @@ def _excess_bits(model: Smoother, sums: Floats, ids: Ints) -> float:
     """The mean log₂ of the sum of each token's distribution. `sums` are the `BackoffTable`'s."""
     first_of_level = np.cumsum([1, *(len(level) for level in model.trie.levels)])
     totals = np.full(len(ids), sums[0])
-    for piece in Lookup(model.trie, model.vocabulary, ids, keep=False).pieces:  # longer histories come later
-        histories = piece.match.histories[piece.match.history[piece.pair]]
-        totals[piece.tokens] = sums[first_of_level[piece.n - 2] + histories]
+    for batch in Lookup(model.trie, model.vocabulary, ids, keep=False).batches:  # longer histories come later
+        histories = batch.match.histories[batch.match.history[batch.pair]]
+        totals[batch.tokens] = sums[first_of_level[batch.n - 2] + histories]
     return float(np.log2(totals[model.vocabulary.scored(ids)]).mean())

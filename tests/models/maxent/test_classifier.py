@@ -5,7 +5,7 @@ from scipy import optimize, sparse
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.maxent.classifier import Classifier, ClassifierLikelihood
-from lmexplorer.models.maxent.trainers import TRAINERS, Climb
+from lmexplorer.models.maxent.trainers import TRAINERS, MaxentOptimiser
 
 
 def problem(seed, rows=120, columns=5):
@@ -32,7 +32,8 @@ def test_every_trainer_climbs_to_the_optimum_of_the_plain_formula(trainer, l2):
         return np.sum(np.log(np.exp(scores).sum(axis=1)) - scores[np.arange(len(y)), y]) + l2 / 2 * w @ w
 
     values = [
-        point.value for _, point in Climb(trainer, l2, 2000, 1e-12).points(ClassifierLikelihood(x, y, 3))
+        point.value
+        for _, point in MaxentOptimiser(trainer, l2, 2000, 1e-12).points(ClassifierLikelihood(x, y, 3))
     ]
     assert values[-1] == pytest.approx(-optimize.minimize(loss, np.zeros(15)).fun, abs=1e-6)
     assert np.diff(values).min() > -1e-9
@@ -40,15 +41,15 @@ def test_every_trainer_climbs_to_the_optimum_of_the_plain_formula(trainer, l2):
 
 def test_without_a_prior_it_learns_relative_frequencies():
     x = sparse.csr_array([[1, 0]] * 4 + [[0, 1]] * 2)
-    classifier = Classifier.fit(x, np.array([0, 0, 0, 1, 0, 1]), 2, Climb(l2=0, tolerance=1e-9))
+    classifier = Classifier.fit(x, np.array([0, 0, 0, 1, 0, 1]), 2, MaxentOptimiser(l2=0, tolerance=1e-9))
     assert 2 ** classifier.log_probs(x[[0, 4]]).ravel() == pytest.approx([0.75, 0.25, 0.5, 0.5], abs=1e-3)
 
 
 @pytest.mark.parametrize("start", [0.05, 100])
 def test_tuning_finds_the_best_strength_from_either_side(start):
     (x, y), dev = problem(3, 80, 30), problem(4, 500, 30)
-    tuned = Classifier.fit(x, y, 3, Climb(l2=start, tolerance=1e-7), dev=dev)
-    grid = [Classifier.fit(x, y, 3, Climb(l2=l2)).loss(*dev) for l2 in np.geomspace(0.01, 100, 15)]
+    tuned = Classifier.fit(x, y, 3, MaxentOptimiser(l2=start, tolerance=1e-7), dev=dev)
+    grid = [Classifier.fit(x, y, 3, MaxentOptimiser(l2=l2)).loss(*dev) for l2 in np.geomspace(0.01, 100, 15)]
     assert tuned.loss(*dev) < min(grid) + 1e-3
 
 

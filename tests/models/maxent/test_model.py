@@ -11,9 +11,9 @@ from lmexplorer.models import registry
 from lmexplorer.models.base import CurvePoint
 from lmexplorer.models.maxent import templates, token_pass
 from lmexplorer.models.maxent.model import Maxent
-from lmexplorer.models.maxent.problem import Problem
+from lmexplorer.models.maxent.problem import TrainingProblem
 from lmexplorer.models.maxent.settings import MaxentSettings
-from lmexplorer.models.maxent.trainers import TRAINERS, Climb
+from lmexplorer.models.maxent.trainers import TRAINERS, MaxentOptimiser
 from lmexplorer.models.maxent.word_features import shape_of, suffix_of
 from lmexplorer.models.terms import Quantity
 from lmexplorer.text.text import UNK
@@ -50,7 +50,7 @@ def at_random(choice, conventions):
     """A problem, and a model with weights at which no mistake can hide."""
     corpus = corpus_of(random_text(1, 30, 14), dev=0.2, min_count=2, **conventions)
     settings = MaxentSettings(**choice)
-    problem = Problem(corpus, settings, SILENT)
+    problem = TrainingProblem(corpus, settings, SILENT)
     weights = np.random.default_rng(0).normal(0, 0.7, len(problem.likelihood.observed))
     return corpus, problem, Maxent(settings, problem.features, weights, weights, 0)
 
@@ -82,8 +82,8 @@ def test_gradient_by_finite_differences(choice, conventions, monkeypatch):
 
 @pytest.mark.parametrize("choice", [{}, RICHEST])
 def test_the_trainers_reach_the_same_optimum(choice):
-    likelihood = Problem(corpus_of(TOY), MaxentSettings(**choice), SILENT).likelihood
-    best, *others = (Climb(trainer, 2.0, 1000, 1e-11).top(likelihood) for trainer in TRAINERS)
+    likelihood = TrainingProblem(corpus_of(TOY), MaxentSettings(**choice), SILENT).likelihood
+    best, *others = (MaxentOptimiser(trainer, 2.0, 1000, 1e-11).maximise(likelihood) for trainer in TRAINERS)
     assert best.observed - best.expected == pytest.approx(2.0 * best.weights, abs=1e-4)
     for other in others:
         assert other.weights == pytest.approx(best.weights, abs=1e-3)

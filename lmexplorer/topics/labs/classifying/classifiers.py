@@ -12,7 +12,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model, likeliest
-from lmexplorer.models.maxent.trainers import Climb
+from lmexplorer.models.maxent.trainers import MaxentOptimiser
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Split
 from lmexplorer.text.text import END, SYMBOLS, UNK, Text
@@ -66,7 +66,7 @@ class Classifiers:
         idf = 1 + np.log((1 + len(documents)) / (1 + (counts > 0).sum(axis=0)))
         features = word_features(counts, idf)
         maxent = Classifier.fit(
-            features, classes, len(labels), Climb(l2=l2, tolerance=1e-5), monitor.part(0, 0.6)
+            features, classes, len(labels), MaxentOptimiser(l2=l2, tolerance=1e-5), monitor.part(0, 0.6)
         )
         models: list[Model] = []
         for i in range(len(labels)):

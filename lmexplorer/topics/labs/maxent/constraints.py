@@ -13,8 +13,8 @@ import numpy as np
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.models.maxent.objective import Heartbeat, Objective, Point
-from lmexplorer.models.maxent.trainers import Climb
+from lmexplorer.models.maxent.objective import Heartbeat, Objective, ObjectivePoint
+from lmexplorer.models.maxent.trainers import MaxentOptimiser
 from lmexplorer.topics.labs.entropy.information import entropy
 
 _NUMBER = r"\d{0,9}[.,]?\d{1,18}(?:\s*/\s*0*[1-9]\d{0,8})?"
@@ -105,7 +105,7 @@ class MaxentProblem(Objective):
             named = " and ".join(f"“{constraint.text}”" for constraint in culprits)
             together = " together" if len(culprits) > 1 else ""
             raise UserError(f"No distribution meets {named}{together}.")
-        points = Climb(trainer, 0.0, limit if self.constraints else 0, tolerance=1e-16).points(self)
+        points = MaxentOptimiser(trainer, 0.0, limit if self.constraints else 0, tolerance=1e-16).points(self)
         return [self.state(_multipliers(point), step) for step, (_, point) in enumerate(points)]
 
     def solve(self) -> MaxentStep:
@@ -151,7 +151,7 @@ def solved(outcomes: str, constraints: str, monitor: Monitor = SILENT) -> Solved
     return SolvedProblem(problem, steps, steps[-1] if arrived else problem.solve())
 
 
-def _multipliers(point: Point) -> Floats:
+def _multipliers(point: ObjectivePoint) -> Floats:
     return np.exp(np.append(point.weights, 0) + point.filler)
 
 

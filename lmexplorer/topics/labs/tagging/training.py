@@ -10,7 +10,7 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.limits import require_memory
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.models.maxent.trainers import Climb
+from lmexplorer.models.maxent.trainers import MaxentOptimiser
 from lmexplorer.text.text import END
 from lmexplorer.topics.labs.sequences import corpus_of
 from lmexplorer.topics.labs.tagging.features import SPECIFIC, WORD, TaggerFeatures, hashes
@@ -75,7 +75,7 @@ def _maxent(columns: Ints, labels: Ints, starts: Ints, count: int, monitor: Moni
     )
     matrix.eliminate_zeros()
     weights = Classifier.fit(
-        matrix, labels, size, Climb(l2=0.3, tolerance=3e-4), monitor
+        matrix, labels, size, MaxentOptimiser(l2=0.3, tolerance=3e-4), monitor
     ).weights / np.float32(np.log(2))
     return weights[:count], np.pad(weights[count:], ((0, 0), (0, 1)))
 
