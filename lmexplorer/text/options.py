@@ -5,6 +5,7 @@ from typing import Literal
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
+from lmexplorer.text.readers.formats import FormatName
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,9 @@ class Reading(Settings):
         None, "The column of a table that holds each row's category, by name or number.", more=True
     )
     categories: tuple[str, ...] = setting((), "Read only the documents of these categories.", more=True)
+    format: FormatName = setting(  # noqa: RUF009 (its choices are strings)
+        "auto", "The files' format, if the guess is wrong. “plain” reads all that a file holds, as text."
+    )
 
     @property
     def folds(self) -> bool:

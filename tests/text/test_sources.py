@@ -8,7 +8,6 @@ import pickle
 import tarfile
 import textwrap
 import unicodedata
-import zipfile
 
 import pytest
 
@@ -17,8 +16,9 @@ from lmexplorer.text.loading import Source, load_corpus, preview
 from lmexplorer.text.options import Reading, Split
 from lmexplorer.text.readers import sources, unpack
 from lmexplorer.text.readers.sources import read_documents, read_text
-from lmexplorer.text.readers.tables import parse_table
+from lmexplorer.text.readers.tables import read_table
 from lmexplorer.text.tokenize import tokenize
+from tests.text.readers.samples import pdf, zipped
 from tests.text.samples import PARAGRAPH_LIST, PROSE, SENTENCES
 
 EXPECTED = tokenize(PROSE, Reading()).sentences()
@@ -43,13 +43,6 @@ def write(tmp_path):
         return path
 
     return write
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
 
 
 def tarred(content):
@@ -99,33 +92,7 @@ def test_every_way_of_saving_gives_the_same_sentences(name, write):
     assert read_text(write(name, SAVED[name]), Reading()).sentences() == EXPECTED
 
 
-def test_word(tmp_path):
-    import docx
-
-    document = docx.Document()
-    document.add_paragraph(PARAGRAPH_LIST[0])
-    document.add_table(1, 1).cell(0, 0).text = PARAGRAPH_LIST[1]
-    document.add_paragraph(PARAGRAPH_LIST[2][:9]).add_run(PARAGRAPH_LIST[2][9:]).bold = True
-    document.save(tmp_path / "a.docx")
-    assert read_text(tmp_path / "a.docx", Reading()).sentences() == EXPECTED
-
-
 def test_pdf(write):
-    def pdf(lines):
-        page = (
-            b"BT /F 9 Tf 12 TL 20 700 Td "
-            + b" ".join(b"(%s) '" % line.encode("cp1252") for line in lines)
-            + b" ET"
-        )
-        font = b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"
-        return (
-            b"%%PDF-1.4\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n"
-            b"2 0 obj <</Type/Pages/Kids[3 0 R]/Count 1>> endobj\n"
-            b"3 0 obj <</Type/Page/Parent 2 0 R/Contents 4 0 R/Resources<</Font<</F %s>>>>>> endobj\n"
-            b"4 0 obj <</Length %d>> stream\n%s\nendstream endobj\n"
-            b"trailer <</Root 1 0 R>>\nstartxref\n0\n%%%%EOF"
-        ) % (font, len(page), page)
-
     lines = [
         *WRAPPED.replace("\n\n", "\n")
         .replace("first of the\nfishing", "first of the fish-\ning")
@@ -186,12 +153,18 @@ def test_columns_and_labels(write):
     "header", ["", "native\tlatin\tcount\n", "Hindi\tEnglish\tn\n", "Word list\n\nHindi\tEnglish\tn\n"]
 )
 @pytest.mark.parametrize("separator", "\t,;")
-def test_word_pairs_with_or_without_a_header(header, separator):
+def test_word_pairs_with_or_without_a_header(header, separator, write):
     string = (header + "तारा\ttara\t3\nघर\tghar\t1\n").replace("\t", separator)
-    assert parse_table(string, "pairs.txt").rows == [["तारा", "tara", "3"], ["घर", "ghar", "1"]]
+    assert read_table(write("pairs.txt", string), has_header=False).rows == [
+        ["तारा", "tara", "3"],
+        ["घर", "ghar", "1"],
+    ]
 
 
-def test_a_tsv_may_be_quoted_or_not():
+def test_a_tsv_may_be_quoted_or_not(write):
+    def parse_table(text, name):
+        return read_table(write(name, text), has_header=False)
+
     assert parse_table('1\t"a\tb"\n2\t"c\nd"\n', "a.tsv").rows == [["1", "a\tb"], ["2", "c\nd"]]
     assert parse_table('1\t"Go," he said.\n2\t"No\n3\tEnd.\n', "a.tsv").rows == [
         ["1", '"Go," he said.'],
@@ -212,7 +185,8 @@ def test_a_tsv_may_be_quoted_or_not():
         ("a.zip", zipped({"a.bin": bytes(range(256))}), "No file in"),
         ("a.docx", b"plain", "not a Word document"),
         ("a.pdf", b"plain", "not a PDF"),
-        ("a.xlsx", b"PK", "Save it as CSV"),
+        ("a.xlsx", b"PK", "not a spreadsheet"),
+        ("a.doc", b"old", "Save it as .docx"),
         ("a.jsonl", '{"text": "a"}\n{"text": }', "line 2"),
         ("a.csv", "text,label\nyes,a\nwell, no,b\n", "line 3: there are more cells"),
         ("a.csv", 'label,text\na,yes\nb,"open\nc,no\nd,no\n', "line 3: a quotation mark"),
@@ -239,7 +213,7 @@ def test_missing_file_and_wrong_encoding(write, tmp_path):
     with pytest.raises(UserError, match=r"Cannot read .*gone"):
         read_text(tmp_path / "gone.txt", Reading())
     path = write("a.txt", "ok\ncafé".encode("cp1252"))
-    for encoding, message in (("utf-8", "line 2"), ("klingon", "no encoding"), ("hex", "no encoding")):
+    for encoding, message in (("ascii", "line 2"), ("klingon", "no encoding"), ("hex", "no encoding")):
         with pytest.raises(UserError, match=message):
             read_text(path, Reading(encoding=encoding))
 

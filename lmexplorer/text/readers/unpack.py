@@ -1,4 +1,4 @@
-"""Files, folders and archives to bytes, and bytes to strings."""
+"""Files, folders and archives to bytes."""
 
 import io
 import os
@@ -15,6 +15,7 @@ from typing import IO
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike, reading
+from lmexplorer.text.readers.decoding import decode, decode_names
 
 MAX_BYTES = 1_000_000_000
 """The most text that one corpus may hold, after unpacking."""
@@ -29,7 +30,11 @@ _MEDIA = re.compile(
 _ARPA = re.compile(rb"^\\data\\\s+ngram +1 *=", re.MULTILINE)
 _HEAD_BYTES = 1 << 14
 _PIECE = 1 << 23
-_FEW_LINES = 500
+_NAME_IS_UTF8 = 0x800
+
+
+class TooBig(UserError):
+    """The text is past the size limit."""
 
 
 @dataclass(frozen=True)
@@ -44,9 +49,7 @@ class Member:
 
     @property
     def suffix(self) -> str:
-        """The ending that tells the format: ".csv" for "Reviews.CSV.gz"."""
-        path = PurePosixPath(self.name.lower())
-        return PurePosixPath(path.stem).suffix if path.suffix in _COMPRESSORS else path.suffix
+        return ending_of(self.name)
 
     def read(self, most: int = MAX_BYTES) -> bytes:
         """The unpacked bytes. There is one more than `most` if the file is longer."""
@@ -57,11 +60,6 @@ class Member:
             while piece := stream.read(min(_PIECE, most + 1 - data.tell())):
                 data.write(piece)
         return data.getvalue()
-
-    @property
-    def is_media(self) -> bool:
-        """Whether it is a picture, a recording or the like, by its name."""
-        return bool(_MEDIA.search(self.name))
 
     def is_model(self) -> bool:
         """Whether it is a saved model, a project or an ARPA file, by its name or by how it begins."""
@@ -91,7 +89,18 @@ def _unpacking(name: str) -> Iterator[None]:
 
 def check_size(byte_count: int, name: str) -> None:
     if byte_count > MAX_BYTES:
-        raise UserError(f"{name} is too big: a corpus may hold {formats.size(MAX_BYTES)} after unpacking.")
+        raise TooBig(f"{name} is too big: a corpus may hold {formats.size(MAX_BYTES)} after unpacking.")
+
+
+def ending_of(name: str) -> str:
+    """The ending that tells the format: ".csv" for "Reviews.CSV.gz"."""
+    path = PurePosixPath(name.lower())
+    return PurePosixPath(path.stem).suffix if path.suffix in _COMPRESSORS else path.suffix
+
+
+def is_media(name: str) -> bool:
+    """Whether a file is a picture, a recording or the like."""
+    return bool(_MEDIA.search(name))
 
 
 def is_collection(path: PathLike) -> bool:
@@ -123,7 +132,9 @@ def files_read(*paths: PathLike | None) -> list[Path]:
             found.append(path)
             continue
         with ExitStack() as opened:
-            texts = (member for member in members(path, opened) if not (member.is_media or member.is_model()))
+            texts = (
+                member for member in members(path, opened) if not (is_media(member.name) or member.is_model())
+            )
             found += [path / member.name for member in texts]
     return found
 
@@ -160,9 +171,13 @@ def _in_archive(path: Path, opened: ExitStack) -> Iterator[Member]:
         from zipfile import ZipFile
 
         zipped = opened.enter_context(ZipFile(path))
+        # Windows and macOS do not say how they write names, and zipfile then takes them for cp437.
+        unmarked = [info.orig_filename for info in zipped.infolist() if not info.flag_bits & _NAME_IS_UTF8]
+        names = dict(zip(unmarked, decode_names([name.encode("cp437") for name in unmarked]), strict=True))
         for info in zipped.infolist():
-            if not info.is_dir():
-                yield Member(info.filename, info.file_size, partial(zipped.open, info))
+            name = names.get(info.orig_filename, info.filename).replace("\\", "/")
+            if not name.endswith("/"):
+                yield Member(name, info.file_size, partial(zipped.open, info))
     else:
         import tarfile
 
@@ -174,37 +189,12 @@ def _in_archive(path: Path, opened: ExitStack) -> Iterator[Member]:
                 yield Member(entry.name.removeprefix("./"), entry.size, partial(io.BytesIO, data))
 
 
-def find_encoding(data: bytes, name: str) -> str:
-    import chardet
-
-    # A few lines fit many encodings equally well, so only those in common use are weighed.
-    era = chardet.EncodingEra.MODERN_WEB if len(data) < _FEW_LINES else chardet.EncodingEra.ALL
-    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)["encoding"]
-    if found is None:
-        raise UserError(f"{name} is a binary file, not text.")
-    return found
-
-
-def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """Bytes to a string with no byte-order mark. `name` is for messages."""
-    encoding = encoding or find_encoding(data, name)
-    try:
-        string = data.decode(encoding).removeprefix("\ufeff")
-    except LookupError:
-        raise UserError(f"There is no encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise UserError(
-            f"{name} is not text in the encoding {encoding} (line {line:,}). Choose another."
-        ) from None
-    # Arrays of small numbers are valid UTF-16, but no text is full of NULs.
-    if "\0" in string and string.rstrip("\0").count("\0") > len(string) / 200:
-        raise UserError(f"{name} is a binary file, not text in the encoding {encoding}.")
-    return string
+def read_bytes(path: PathLike) -> bytes:
+    """The bytes of one file, which may be compressed."""
+    data = Member(str(path), 0, partial(io.FileIO, Path(path))).read()
+    check_size(len(data), str(path))
+    return data
 
 
 def read_string(path: PathLike, encoding: str | None = None) -> str:
-    """The text of one file, which may be compressed."""
-    data = Member(str(path), 0, partial(io.FileIO, Path(path))).read()
-    check_size(len(data), str(path))
-    return decode(data, str(path), encoding)
+    return decode(read_bytes(path), str(path), encoding)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.text.readers import tables, unpack
+from lmexplorer.text.readers import tables
 from lmexplorer.topics.labs.transliteration.alignment import LONGEST
 
 LONGEST_WORD = 40
@@ -29,10 +29,9 @@ def _is_latin(cell: str) -> bool | None:
 
 def read_pairs(path: PathLike, monitor: Monitor = SILENT) -> list[WordPair]:
     """A table with a column in Latin letters and one in another script, in either order."""
-    string = unpack.read_string(path)
-    table = tables.parse_table(string, str(path))
+    table = tables.read_table(path, has_header=False)
     # A row that holds both scripts is a pair, even if it was taken for a header.
-    rows = [table.columns, *table.rows]
+    rows = [[cell.strip() for cell in row] for row in (table.columns, *table.rows)]
     if len(table.columns) == 1:
         rows = [row[0].split() for row in rows]
     scripts = [[_is_latin(cell) for cell in row] for row in rows]

@@ -1,0 +1,116 @@
+"""Bytes to text. chardet names the encoding, unless the user does."""
+
+import codecs
+from dataclasses import dataclass
+
+from lmexplorer.core.errors import UserError
+
+_FEW_LINES = 500
+_NAME_ENCODINGS = ("utf-8", "cp850", "cp866", "cp932", "cp949", "gb18030")
+_CONFIDENT = 0.35
+"""UTF-8 prose with a damaged byte is taken for an old encoding, with less confidence than this."""
+
+
+class UncertainEncoding(UserError):
+    """The file may be damaged UTF-8, or in an old encoding. Only its user can tell."""
+
+    def __init__(self, name: str, guess: str) -> None:
+        super().__init__(name, guess)
+        self.name, self.guess = name, guess
+
+    def __str__(self) -> str:
+        other = f", or --encoding {self.guess} if it is an old file" if self.guess else ""
+        return (
+            f"{self.name} is not valid UTF-8, and its encoding is in doubt. "
+            f"Give --encoding utf-8 to have the bad bytes replaced{other}."
+        )
+
+
+@dataclass(frozen=True)
+class Decoded:
+    text: str
+    """It has no byte-order mark."""
+    encoding: str
+    doubtful: bool = False
+    """Whether the encoding is a weak guess. That says much of prose, and little of tables and tags."""
+    replaced: int = 0
+    """How many times bad bytes were replaced, as they are when the user names UTF-8."""
+
+    @property
+    def is_legacy(self) -> bool:
+        return not self.encoding.lower().startswith(("utf", "ascii"))
+
+    def notices(self, name: str, is_guess: bool) -> list[str]:
+        if self.replaced:
+            places = "1 place" if self.replaced == 1 else f"{self.replaced:,} places"
+            return [f"{name}: bad bytes were replaced with \ufffd in {places}."]
+        if is_guess and self.is_legacy:
+            return [f"Text that is not valid UTF-8 was read as {self.encoding}. Check its accents."]
+        return []
+
+
+def decode_file(data: bytes, name: str, encoding: str | None = None) -> Decoded:
+    """The text of a user's file, and what there is to tell about it. `name` is for messages."""
+    if encoding and _is_utf8(encoding):
+        text = _checked(data.decode("utf-8", "replace"), name, encoding)
+        return Decoded(text, encoding, replaced=text.count("\ufffd") - data.count("\ufffd".encode()))
+    if encoding:
+        return Decoded(decode(data, name, encoding), encoding)
+    found, confidence = _detect(data, name)
+    try:
+        text = decode(data, name, found)
+    except UserError as error:
+        if _is_utf8(found) and isinstance(error.__cause__, UnicodeError):
+            raise UncertainEncoding(name, "") from None
+        raise
+    decoded = Decoded(text, found)
+    return Decoded(text, found, decoded.is_legacy and confidence < _CONFIDENT and len(data) >= _FEW_LINES)
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """Bytes to a string with no byte-order mark. A byte that does not fit the encoding is an error."""
+    encoding = encoding or _detect(data, name)[0]
+    try:
+        return _checked(data.decode(encoding), name, encoding)
+    except LookupError:
+        raise UserError(f"There is no encoding {encoding!r}. Try utf-8, utf-16 or cp1252.") from None
+    except UnicodeError as error:
+        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise UserError(
+            f"{name} is not text in the encoding {encoding} (line {line:,}). Choose another."
+        ) from error
+
+
+def decode_names(names: list[bytes]) -> list[str]:
+    """The names of the files in a zip: UTF-8 from macOS and Linux, and a DOS code page from Windows."""
+    import chardet
+
+    # Each folder counts once, and names in ASCII tell nothing.
+    parts = dict.fromkeys(part for name in names for part in name.split(b"/") if not part.isascii())
+    found = chardet.detect(b" ".join(parts), include_encodings=_NAME_ENCODINGS, no_match_encoding="cp850")
+    return [name.decode(found["encoding"] or "cp850", "replace") for name in names]
+
+
+def _detect(data: bytes, name: str) -> tuple[str, float]:
+    import chardet
+
+    # A few lines fit many encodings equally well, so only those in common use are weighed.
+    era = chardet.EncodingEra.MODERN_WEB if len(data) < _FEW_LINES else chardet.EncodingEra.ALL
+    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)
+    if found["encoding"] is None:
+        raise UserError(f"{name} is a binary file, not text.")
+    return found["encoding"], found["confidence"]
+
+
+def _is_utf8(encoding: str) -> bool:
+    try:
+        return codecs.lookup(encoding).name.startswith("utf-8")
+    except LookupError:
+        return False
+
+
+def _checked(text: str, name: str, encoding: str) -> str:
+    # Arrays of small numbers are valid UTF-16, but no text is full of NULs.
+    if "\0" in text and text.rstrip("\0").count("\0") > len(text) / 200:
+        raise UserError(f"{name} is a binary file, not text in the encoding {encoding}.")
+    return text.removeprefix("\ufeff")
