@@ -126,13 +126,18 @@ class Session:
             go_on()
 
     def _open_files(self, source: Source) -> None:
-        """Open files without the form, under the split and conventions that the user has chosen."""
+        """Open files without the form, with the tokens, case, split and conventions that the user chose."""
         if (corpus := self.corpus) is None:
             self.open_corpus(source)
             return
         usual = opening.usual_split_of(corpus, self.project.source).values()
         changes = {name: value for name, value in corpus.split.values().items() if value != usual[name]}
-        self.open_corpus(source, None, changes, corpus.vocabulary.conventions)
+        key = self.project.source.key if self.project.source else None
+        usual_reading, reading = catalogue.entry(key).reading if key else Reading(), Reading()
+        for name in ("tokens", "case"):
+            if (value := getattr(corpus.text.reading, name)) != getattr(usual_reading, name):
+                reading = reading.replace(**{name: value})
+        self.open_corpus(source, reading, changes, corpus.vocabulary.conventions)
 
     def open_corpus(
         self,

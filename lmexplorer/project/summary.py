@@ -1,15 +1,33 @@
 """The corpus and the entries of the shelf, in words."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 
 from lmexplorer.core import formats
 from lmexplorer.project.jobs import Job
-from lmexplorer.project.project import ShelfEntry
+from lmexplorer.project.project import ShelfEntry, Status
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.options import Conventions, Reading
 from lmexplorer.text.text import UNK
 from lmexplorer.topics.corpus_parts import same_units
 
-_STATUS = {"untrained": "Not trained yet", "waiting": "Waiting…", "stale": "Out of date", "failed": "Failed"}
+_STATUS: dict[Status, str] = {
+    "untrained": "Not trained yet",
+    "waiting": "Waiting…",
+    "stale": "Out of date",
+    "failed": "Failed",
+}
+# Ordinary prose repeats up to about 1% of itself, in sentences such as "Thank you."
+_OVERLAP_THAT_FLATTERS = 0.05
+_overlaps: WeakKeyDictionary[Corpus, dict[str, float]] = WeakKeyDictionary()
+
+
+def _overlap(corpus: Corpus) -> dict[str, float]:
+    """The shares of the dev and test parts that the training text has word for word."""
+    if corpus not in _overlaps:
+        _overlaps[corpus] = {part: corpus.overlap(part).share for part in ("dev", "test")}
+    return _overlaps[corpus]
 
 
 def corpus_lines(corpus: Corpus) -> str:
@@ -24,11 +42,18 @@ def corpus_lines(corpus: Corpus) -> str:
     if len(corpus.dev):
         unknown = np.count_nonzero(corpus.dev == UNK) / vocabulary.tokens_in(corpus.dev)
         lines.append(f"{formats.percent(unknown)} of dev tokens are unknown")
-    if categories := corpus.text.reading.categories:
+    for part, share in _overlap(corpus).items():
+        if share >= _OVERLAP_THAT_FLATTERS or (share and part == "dev"):
+            lines.append(f"{formats.percent(share)} of {part} is also in training")
+    reading, usual = corpus.text.reading, Reading()
+    for name in ("tokens", "case"):
+        if getattr(reading, name) != getattr(usual, name):
+            lines.append(f"{name.capitalize()}: {getattr(reading, name)}")
+    if categories := reading.categories:
         lines.insert(0, f"Only {', '.join(categories)}")
     if corpus.split.min_count is not None:
         lines.append(f"Minimum count {corpus.min_count}")
-    if vocabulary.conventions != type(vocabulary.conventions)():
+    if vocabulary.conventions != Conventions():
         lines.append(vocabulary.conventions.describe().capitalize())
     return "\n".join(lines)
 
@@ -83,6 +108,8 @@ def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
         return f"It gives “{entry.dev.zero}” no probability."
     if entry.dev and entry.imported and not entry.model.training.seen:
         return "Its training text is not known, so it may have learned the dev text."
+    if corpus and entry.dev and (share := _overlap(corpus)["dev"]) >= _OVERLAP_THAT_FLATTERS:
+        return f"This flatters it: {formats.percent(share)} of the dev text is also in the training text."
     notices = entry.model.training.notices
     if len(notices) > 1:
         return f"{notices[0]} …"

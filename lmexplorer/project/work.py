@@ -9,6 +9,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
+from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.models.score import Score
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.corpus_parts import has_learned_dev, ids_for
@@ -47,7 +48,10 @@ def import_model(path: PathLike, corpus: Corpus | None, monitor: Monitor) -> Ass
 
 
 def save_model(model: Model, path: PathLike, monitor: Monitor) -> None:
-    model.save(path)
+    if is_arpa_name(path):
+        save_arpa(model, path, monitor)
+    else:
+        model.save(path)
 
 
 def save_arpa(model: Model, path: PathLike, monitor: Monitor) -> None:

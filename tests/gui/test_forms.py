@@ -69,6 +69,7 @@ def test_what_was_set_in_the_corpus_form_stays_for_another_file(app, files):
     for name, text in (("dev", "0"), ("test", "0"), ("min_count", "3")):
         app.type(dialog.split.editors[name].control, text)
     app.select(dialog.chooser.form.editors["sentences"].control, "lines")
+    app.select(dialog.chooser.form.editors["case"].control, "keep")
     app.press("More", dialog.conventions)
     app.press("End symbol")
     choose_file(app, dialog, files[1])
@@ -89,6 +90,7 @@ def test_what_was_set_in_the_corpus_form_stays_for_another_file(app, files):
     app.window.projects.open(files[1])
     app.settle()
     assert chosen() == (0, 0, 3, False) and app.session.corpus.name == "b.txt"
+    assert "Case: keep" in app.window.corpus.facts.text()
 
 
 def test_what_was_not_set_follows_the_text(app, files):
@@ -124,3 +126,13 @@ def test_opening_the_same_corpus_again_changes_nothing(app, files, tmp_path, ori
         app.press("Open")
         app.settle()
         assert session.project.entries[0].status == "stale"
+
+
+def test_the_cards_show_dev_text_that_is_also_training_text(app, tmp_path):
+    (train := tmp_path / "train.txt").write_text("red fox runs\nblue hen sleeps\n")
+    (dev := tmp_path / "dev.txt").write_text("red fox runs\nred hen runs\n")
+    app.session.open_corpus(Source.of(train, dev=dev))
+    entry = app.session.shelf.add("witten-bell")
+    app.settle()
+    assert "50.0% of dev is also in training" in app.window.corpus.facts.text()
+    assert "50.0% of the dev text" in app.window.shelf.cards[entry].remark.text()
