@@ -59,7 +59,8 @@ class Vocabulary:
         """Which ids may have probability. Every model gives the others none."""
         preset = self.conventions.conventions
         predicted = np.ones(len(self), bool)
-        predicted[UNK] = preset != "textbook" or self.counts[UNK] > 0
+        # Without counts, as after an ARPA file, it cannot be told whether training had an unknown word.
+        predicted[UNK] = preset != "textbook" or self.counts[UNK] > 0 or not self.counts.any()
         predicted[END] = self.conventions.end
         predicted[START] = self.conventions.start and preset != "kenlm"
         return predicted

@@ -82,8 +82,6 @@ class _ArpaReader:
         foreign = KenlmTokenizer(Reading("spaces")), Conventions(end=bool(unigram_probabilities[END] > 0))
         tokenizer, conventions = self.exported or foreign
         counts = np.zeros(len(self.words), int)
-        if conventions.conventions == "textbook" and unigram_probabilities[UNK] > 0:
-            counts[UNK] = 1  # under these conventions <unk> is predicted only if training had any
         return Vocabulary(self._decoded_words(), counts, tokenizer, conventions)
 
     def _read_section(self, section: Section, word_ids: WordIds | None) -> NgramList:

@@ -138,7 +138,8 @@ def test_an_export_reads_back_as_it_was_trained(tmp_path, options):
     back = read_arpa(tmp_path / "m.arpa")
     assert back.vocabulary.comparable(model.vocabulary)
     assert back.evaluate(prose).perplexity == pytest.approx(model.evaluate(prose).perplexity)
-    assert dict(back.predict("See YOU", 0)) == pytest.approx(dict(model.predict("See YOU", 0)))
+    contexts = [each.vocabulary.context("See YOU") for each in (back, model)]
+    assert back.distribution(contexts[0]) == pytest.approx(model.distribution(contexts[1]))
 
 
 @pytest.mark.parametrize("options", [b"{", b"{}", b'{"reading": {"tokens": "?"}, "conventions": {}}'])
