@@ -8,7 +8,7 @@ import numpy as np
 import xxhash
 
 from lmexplorer.core.store import Record
-from lmexplorer.migration.text import upgrade_corpus, upgrade_text
+from lmexplorer.migration.text import upgrade_text
 from lmexplorer.text.corpus import Corpus
 
 _ANOTHER_CORPUS = "another"
@@ -21,7 +21,10 @@ _PRIOR_POINTS = 9
 
 
 def move_experiments(views: dict[str, Record], corpus: Record | None) -> Record:
-    """The "experiments" and "texts" of a project, and its "views" without them."""
+    """The "experiments" and "texts" of a project, and its "views" without them.
+
+    `corpus` has been upgraded already.
+    """
     views = deepcopy(views)
     identities = _identities(corpus) if corpus and _mention_a_corpus(views) else {}
     experiments = [_sweep(sweep) for sweep in views.get("perplexity/sweep", {}).pop("sweeps", [])]
@@ -50,7 +53,7 @@ def _mention_a_corpus(views: dict[str, Record]) -> bool:
 
 def _identities(record: Record) -> dict[str, str]:
     """Today's identity of the project's corpus, under both of the names that version 1 knew it by."""
-    corpus = Corpus.restore(upgrade_corpus(record))
+    corpus = Corpus.restore(record)
     return dict.fromkeys(
         [_fingerprint(record, corpus), _description(record, corpus)], corpus.reading_identity
     )

@@ -9,10 +9,11 @@ from lmexplorer.migration.typing_pane import upgrade_typing
 
 
 def upgrade_project(project: Record) -> Record:
-    project = project | move_experiments(project["views"], project["corpus"])
+    corpus = project["corpus"] and upgrade_corpus(project["corpus"])
+    project = project | move_experiments(project["views"], corpus)
     project = project | move_labs(project)
     return project | {
-        "corpus": project["corpus"] and upgrade_corpus(project["corpus"]),
+        "corpus": corpus,
         "vocabularies": [upgrade_vocabulary(vocabulary) for vocabulary in project["vocabularies"]],
         "entries": [_upgrade_entry(entry) for entry in project["entries"]],
         "views": {name: _upgrade_view(name, view) for name, view in project["views"].items()},

@@ -18,7 +18,12 @@ def upgrade_corpus(corpus: Record) -> Record:
         for name, part in corpus["parts"].items()
     }
     vocabulary = upgrade_vocabulary(corpus["vocabulary"])
-    return corpus | {"text": upgrade_text(corpus["text"]), "vocabulary": vocabulary, "parts": parts}
+    return corpus | {
+        "text": upgrade_text(corpus["text"]),
+        "vocabulary": vocabulary,
+        "parts": parts,
+        "copies_left_out": 0,
+    }
 
 
 def upgrade_text(text: Record) -> Record:

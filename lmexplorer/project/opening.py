@@ -13,7 +13,6 @@ from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source, load_corpus
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.text import SYMBOLS
-from lmexplorer.text.typed import join
 
 FEWEST_TO_SPLIT = 100
 """Sentences. A pasted exercise must keep all of its counts."""
@@ -77,6 +76,5 @@ def _commonest_pair(corpus: Corpus) -> str:
     if not len(pairs):
         return ""
     distinct, counts = np.unique(pairs, return_counts=True)
-    return join(
-        vocabulary.decode(divmod(int(distinct[counts.argmax()]), len(vocabulary))), vocabulary.reading
-    )
+    pair = divmod(int(distinct[counts.argmax()]), len(vocabulary))
+    return vocabulary.tokenizer.join(vocabulary.decode(pair))

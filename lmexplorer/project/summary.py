@@ -42,6 +42,8 @@ def corpus_lines(corpus: Corpus) -> str:
     if len(corpus.dev):
         unknown = np.count_nonzero(corpus.dev == UNK) / vocabulary.tokens_in(corpus.dev)
         lines.append(f"{formats.percent(unknown)} of dev tokens are unknown")
+    if corpus.copies_left_out:
+        lines.append(f"{formats.count(corpus.copies_left_out)} repeated sentences left out")
     for part, share in _overlap(corpus).items():
         if share >= _OVERLAP_THAT_FLATTERS or (share and part == "dev"):
             lines.append(f"{formats.percent(share)} of {part} is also in training")

@@ -9,9 +9,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Ints
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.layout import single_spaced
-from lmexplorer.text.text import END, START, SYMBOLS
-from lmexplorer.text.tokenizers.base import Span
+from lmexplorer.text.text import END, START, SYMBOLS, quote
 
 
 class Line(NamedTuple):
@@ -67,9 +65,9 @@ def concordance(
         string, spans = text.written[sentence], spans_of(sentence)
         first = place - int(text.sentence_starts[sentence])
         stop = first + length
-        left = _quote(string, spans[max(first - width, 0) : first])
-        right = _quote(string, spans[stop : stop + width])
-        match = [_quote(string, spans[first:stop])]
+        left = quote(string, spans[max(first - width, 0) : first])
+        right = quote(string, spans[stop : stop + width])
+        match = [quote(string, spans[first:stop])]
         if length < len(ngram):
             match.insert(0, SYMBOLS[START])
         if stop > len(spans):
@@ -77,8 +75,3 @@ def concordance(
         document = text.written.names[text.written.document_of(sentence)]
         lines.append(Line(left, " ".join(filter(None, match)), right, document))
     return Concordance(len(places), lines)
-
-
-def _quote(sentence: str, spans: list[Span]) -> str:
-    """The stretch of a sentence that some tokens cover."""
-    return single_spaced(sentence[spans[0].start : spans[-1].stop]) if spans else ""

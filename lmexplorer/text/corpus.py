@@ -16,7 +16,8 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.part_ids import PartIds
-from lmexplorer.text.splits import Overlap, Part, hold_out, hold_out_passages
+from lmexplorer.text.repeats import first_copies
+from lmexplorer.text.splits import Overlap, Part, divide, hold_out, hold_out_passages
 from lmexplorer.text.text import UNK, Text, look_up
 from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.text.tokenizers.base import Tokenizer
@@ -45,6 +46,8 @@ class Corpus:
     """The sentences behind each of `PARTS`."""
     min_count: int | None = 1
     """None if the vocabulary was taken from elsewhere."""
+    copies_left_out: int = 0
+    """How many sentences are in no part, because they only repeat earlier passages."""
     _readings: dict[Hashable, "Corpus"] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -59,18 +62,19 @@ class Corpus:
         monitor: Monitor = SILENT,
     ) -> Self:
         """Split a text. A separate `dev` or `test` text takes the place of that share."""
-        split, whole = split or Split(), Part.whole(text)
-        if not len(whole):
+        split = split or Split()
+        if not len(text.written):
             raise UserError(f"{name} is empty: it has no words.")
-        tested, tuned = hold_out_passages(
-            whole, 0 if test else split.test, 0 if dev else split.dev, split.seed
-        )
-        parts = {
-            "train": whole.only(~(tested | tuned)),
-            "dev": Part.whole(dev) if dev else whole.only(tuned),
-            "test": Part.whole(test) if test else whole.only(tested),
-        }
-        return cls._from_parts(name, split, parts, text.tokenizer, conventions or Conventions(), monitor)
+        parts = divide(text, 0 if dev else split.dev, 0 if test else split.test, split.seed)
+        left_out = len(text.written) - sum(map(len, parts.values()))
+        if left_out:
+            monitor.notice(f"Much of {name} is repeated, so {left_out:,} copies of sentences were left out.")
+        if dev:
+            parts["dev"] = Part.whole(dev)
+        if test:
+            parts["test"] = Part.whole(test)
+        corpus = cls._from_parts(name, split, parts, text.tokenizer, conventions or Conventions(), monitor)
+        return replace(corpus, copies_left_out=left_out)
 
     @classmethod
     def _from_parts(
@@ -159,7 +163,7 @@ class Corpus:
         return self._cached(vocabulary, encode)
 
     def _cached(self, key: Hashable, make: Callable[[], "Corpus"]) -> "Corpus":
-        corpus = self._readings.pop(key, None) or make()
+        corpus = self._readings.pop(key, None) or replace(make(), copies_left_out=self.copies_left_out)
         self._readings[key] = corpus
         if len(self._readings) > _READINGS_KEPT:
             del self._readings[next(iter(self._readings))]
@@ -196,7 +200,7 @@ class Corpus:
             )
             return replace(self, dev=self.train, parts=self.parts | {"dev": training})
         monitor.notice("There is no dev text, so a tenth of the training text is held out for tuning.")
-        _, held = hold_out_passages(training, 0, 0.1, self.split.seed)
+        _, held = hold_out_passages(first_copies(self.text)[training.chosen], 0, 0.1, self.split.seed)
         return self._with_parts(train=training.only(~held), dev=training.only(held))
 
     def fraction(self, share: float) -> Self:
@@ -236,13 +240,15 @@ class Corpus:
             if len(self.ids(part))
         )
         seed = "" if self.parts["train"].chosen.all() else f" (split seed {self.split.seed})"
+        copies = f", without {self.copies_left_out:,} repeated sentences" if self.copies_left_out else ""
         tokenizer = self.vocabulary.tokenizer
         case = "case folded" if tokenizer.folds else "case kept"
         origin = f"minimum count {self.min_count}" if self.min_count else "taken from another model"
         off = "".join(f", no {name} symbol" for name in ("start", "end") if not getattr(conventions, name))
         return (
-            f"{self.name}{chosen}: {sizes} tokens{seed}; vocabulary of {formats.count(self.vocabulary.size)} "
-            f"{tokenizer.unit}s, {case}, {origin}; {conventions.conventions} conventions{off}"
+            f"{self.name}{chosen}: {sizes} tokens{seed}{copies}; "
+            f"vocabulary of {formats.count(self.vocabulary.size)} {tokenizer.unit}s, {case}, {origin}; "
+            f"{conventions.conventions} conventions{off}"
         )
 
     def state(self) -> Record:
@@ -253,6 +259,7 @@ class Corpus:
             "split": self.split.values(),
             "vocabulary": self.vocabulary.state(),
             "min_count": self.min_count,
+            "copies_left_out": self.copies_left_out,
             "parts": {
                 name: {"chosen": part.chosen, "text": (text := self._separate(name)) and text.state()}
                 for name, part in self.parts.items()
@@ -270,9 +277,9 @@ class Corpus:
         if not len(parts["train"]):
             raise ValueError("there is no training text")
         split, vocabulary = Split.parse(state["split"]), Vocabulary.restore(state["vocabulary"])
-        return cls._encoded(
-            str(state["name"]), split, vocabulary, parts, state["min_count"] and int(state["min_count"])
-        )
+        min_count = state["min_count"] and int(state["min_count"])
+        corpus = cls._encoded(str(state["name"]), split, vocabulary, parts, min_count)
+        return replace(corpus, copies_left_out=int(state["copies_left_out"]))
 
 
 def _read_with(parts: dict[str, Part], tokenizer: Tokenizer, monitor: Monitor) -> dict[str, Part]:

@@ -89,7 +89,7 @@ def load_corpus(
         read_text(path, others, monitor.part(0.9, 0.9)) if path else None for path in (files.dev, files.test)
     )
     monitor.progress(0.9, "Counting the words")
-    return Corpus.build(name, text, split, conventions, dev, test)
+    return Corpus.build(name, text, split, conventions, dev, test, monitor.part(0.9, 1))
 
 
 def load_documents(source: Source, reading: Reading, monitor: Monitor = SILENT) -> list[Document]:

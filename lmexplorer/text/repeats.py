@@ -34,6 +34,10 @@ def first_copies(text: Text) -> Ints:
     passage_stops = np.searchsorted(offsets, offsets[:-1] + _PASSAGE_BYTES)
     fitting = passage_stops < len(offsets)
     _link_ranges(source, hashes, recurs, own[fitting], passage_stops[fitting])
+    # Passages are measured back from each sentence as well, so that a copy is followed to its very end.
+    passage_starts = np.searchsorted(offsets, offsets[1:] - _PASSAGE_BYTES, side="right") - 1
+    fitting = passage_starts >= 0
+    _link_ranges(source, hashes, recurs, passage_starts[fitting], own[fitting] + 1)
 
     bounds = np.r_[text.written.document_starts, len(own)]
     long_enough = np.diff(offsets[bounds]) >= _SENTENCE_BYTES

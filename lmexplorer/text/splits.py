@@ -17,7 +17,8 @@ _RUNS = 600
 _LONGEST_RUN = 200
 _FEWEST_RUNS = 10
 """With so many, even the smallest share gets one."""
-_FEW_COPIES = 0.02
+_FEW_COPIES, _MANY_COPIES = 0.02, 0.2
+"""As shares of a text."""
 _GOLDEN = (5**0.5 - 1) / 2
 
 
@@ -104,21 +105,42 @@ class Part:
         return np.diff(self.text.sentence_starts)[self.chosen]
 
 
-def hold_out_passages(part: Part, first: float, last: float, seed: int) -> tuple[Bools, Bools]:
-    """As `hold_out`, for the sentences of a part. A copy of a passage goes where the passage does."""
-    if not (first or last):
-        return hold_out(len(part), 0, 0, seed)
-    sources = first_copies(part.text)[part.chosen]
+def _surplus_copies(text: Text, sources: Ints) -> Bools:
+    """The copies that a split leaves out: all of them if they are much of the text, and otherwise none.
+
+    A book that is in a file twice would have no word below the minimum count and no n-gram that was seen
+    once, so its figures would be as much too bad as a leak makes them too good.
+    """
+    is_copy = sources != np.arange(len(sources))
+    lengths = np.diff(text.sentence_starts)
+    if np.count_nonzero(~is_copy) < _FEWEST_RUNS or lengths[is_copy].sum() < _MANY_COPIES * lengths.sum():
+        return np.zeros(len(sources), bool)
+    return is_copy
+
+
+def hold_out_passages(sources: Ints, first: float, last: float, seed: int) -> tuple[Bools, Bools]:
+    """As `hold_out`, but sentences with the same one of `first_copies` stay together."""
     _, originals, original_of = np.unique(sources, return_index=True, return_inverse=True)
     if len(originals) < _FEWEST_RUNS:
         # A few sentences said over and over, as in an exercise, cannot be divided in any other way.
-        return hold_out(len(part), first, last, seed)
-    if len(originals) < (1 - _FEW_COPIES) * len(part):
+        return hold_out(len(sources), first, last, seed)
+    if len(originals) < (1 - _FEW_COPIES) * len(sources):
         # Measure the shares without the copies, which could leave one of them empty.
         one, other = hold_out(len(originals), first, last, seed)
         return one[original_of], other[original_of]
-    one, other = hold_out(len(part), first, last, seed)
+    one, other = hold_out(len(sources), first, last, seed)
     return one[originals][original_of], other[originals][original_of]
+
+
+def divide(text: Text, dev: float, test: float, seed: int) -> dict[str, Part]:
+    """The train, dev and test parts of a text."""
+    kept = Part.whole(text)
+    in_test = in_dev = np.zeros(len(kept), bool)
+    if dev or test:
+        sources = first_copies(text)
+        kept = kept.only(~_surplus_copies(text, sources))
+        in_test, in_dev = hold_out_passages(sources[kept.chosen], test, dev, seed)
+    return {"train": kept.only(~(in_dev | in_test)), "dev": kept.only(in_dev), "test": kept.only(in_test)}
 
 
 def hold_out(sentences: int, first: float, last: float, seed: int) -> tuple[Bools, Bools]:

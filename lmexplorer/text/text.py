@@ -12,6 +12,7 @@ from lmexplorer.core.arrays import Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.text.chunks import Chunks
+from lmexplorer.text.layout import single_spaced
 from lmexplorer.text.options import Reading
 from lmexplorer.text.tokenizers import restore_tokenizer
 from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenizer, lower_case
@@ -163,6 +164,11 @@ def _search(tokens: list[str], sentence: str) -> list[Span]:
         start, stop = (found, found + len(token)) if found >= 0 else (stop, stop)
         spans.append(Span(start, stop, token))
     return spans
+
+
+def quote(sentence: str, spans: list[Span]) -> str:
+    """The stretch of a sentence that some of its tokens cover."""
+    return single_spaced(sentence[spans[0].start : spans[-1].stop]) if spans else ""
 
 
 def as_sentences(types: list[str], tokens: Ints) -> list[list[str]]:

@@ -19,7 +19,3 @@ def tokenize_documents(documents: Sequence[Document], reading: Reading, monitor:
         documents, tokenizer.finds_sentences, tokenizer.pretokenised, monitor.part(0, 0.5)
     )
     return Text.of(written, tokenizer, monitor.part(0.5, 1), chunks)
-
-
-def split_tokens(line: str, reading: Reading) -> list[str]:
-    return tokenizer_for(reading).split(line)

@@ -1,15 +1,10 @@
 """The tokens of text as it is typed, whose last sentence may be unfinished."""
 
-from collections.abc import Iterable, Mapping
-
 from lmexplorer.text import layout
-from lmexplorer.text.options import Reading
 from lmexplorer.text.sentences import rules
 from lmexplorer.text.sentences.typed import sentence_ends
 from lmexplorer.text.text import END, SYMBOLS
-from lmexplorer.text.tokenizers import tokenizer_for
-from lmexplorer.text.tokenizers.base import Span as Span
-from lmexplorer.text.tokenizers.base import Tokenizer
+from lmexplorer.text.tokenizers.base import Span, Tokenizer
 
 
 def typed_spans(string: str, tokenizer: Tokenizer) -> list[Span]:
@@ -33,17 +28,3 @@ def typed_spans(string: str, tokenizer: Tokenizer) -> list[Span]:
         start = end
     add_sentence(start, len(plain), finished=False)
     return spans
-
-
-def spans(string: str, reading: Reading) -> list[Span]:
-    return typed_spans(string, tokenizer_for(reading))
-
-
-def space_between(before: str, token: str, reading: Reading) -> str:
-    return tokenizer_for(reading).space_between(before, token)
-
-
-def join(
-    tokens: Iterable[str], reading: Reading, spellings: Mapping[str, str] | None = None, opening: bool = True
-) -> str:
-    return tokenizer_for(reading).join(tokens, spellings, opening)

@@ -13,3 +13,16 @@ SENTENCES = [
 ]
 PARAGRAPH_LIST = [" ".join(SENTENCES[start : start + 3]) for start in (0, 3, 6)]
 PROSE = "\n\n".join(PARAGRAPH_LIST) + "\n"
+
+MODES = ("words", "characters", "spaces")
+PIECES = [
+    *"aB .!?,'\"\n。”猫्कि\u0301\xa0\u200b\xad-_3",
+    "<s>",
+    "</s>",
+    "<unk>",
+    "Mr.",
+    "the ",
+    " The",
+    "👍🏽",
+    "\t",
+]

@@ -18,21 +18,9 @@ from lmexplorer.text.tokenizers import pattern, tokenizer_for
 from lmexplorer.text.typed import typed_spans
 from lmexplorer.text.written import LINES, PARAGRAPHS, WRAPPED
 from tests.helpers import corpus_of
-from tests.text.samples import PARAGRAPH_LIST, PROSE, SENTENCES
+from tests.text.samples import MODES, PARAGRAPH_LIST, PIECES, PROSE, SENTENCES
 
 WORDS = tokenizer_for(Reading())
-MODES = ("words", "characters", "spaces")
-PIECES = [
-    *"aB .!?,'\"\n。”猫्कि\u0301\xa0\u200b\xad-_3",
-    "<s>",
-    "</s>",
-    "<unk>",
-    "Mr.",
-    "the ",
-    " The",
-    "👍🏽",
-    "\t",
-]
 mixed = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
 
 

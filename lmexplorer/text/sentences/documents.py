@@ -50,13 +50,9 @@ def find_sentences(
     ends[scan.inner_ends - 1] = True
 
     bounds = np.r_[0, np.flatnonzero(ends) + 1]
-    firsts, lasts = bounds[:-1], bounds[1:] - 1
     visible = np.array([not layout.is_blank(chunk) for chunk in scan.distinct], bool)
-    if not visible.all():
-        kept = np.logical_or.reduceat(look_up(visible, ids), firsts)
-        if not kept.all():
-            kept_chunks = np.repeat(kept, np.diff(bounds))
-            firsts, lasts, ids, ends = firsts[kept], lasts[kept], ids[kept_chunks], ends[kept_chunks]
+    kept = np.logical_or.reduceat(look_up(visible, ids), bounds[:-1])
+    firsts, lasts = bounds[:-1][kept], bounds[1:][kept] - 1
 
     last_ids, last_of = np.unique(scan.ids[lasts], return_inverse=True)
     last_sizes = np.array([len(scan.distinct[i].encode()) for i in last_ids.tolist()], np.int64)
@@ -69,7 +65,12 @@ def find_sentences(
         labels=[document.label for document in documents],
         layout=WRAPPED if scan.wrapped.any() else LINES if len(firsts) <= lines else PARAGRAPHS,
     )
-    return written, Chunks(scan.distinct, ids, ends)
+    distinct = scan.distinct
+    del scan  # its offsets make room for the copy of the ids
+    if not kept.all():
+        kept_chunks = np.repeat(kept, np.diff(bounds))
+        ids, ends = ids[kept_chunks], ends[kept_chunks]
+    return written, Chunks(distinct, ids, ends)
 
 
 def _scan(documents: Sequence[Document], within_lines: bool, pretokenised: bool, monitor: Monitor) -> _Scan:

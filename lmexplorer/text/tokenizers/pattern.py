@@ -17,7 +17,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.text.capitals import find_capitals
 from lmexplorer.text.chunks import Chunks
 from lmexplorer.text.layout import INVISIBLE
-from lmexplorer.text.text import END, START, SYMBOLS, UNK, look_up
+from lmexplorer.text.text import END, START, SYMBOLS, UNK, look_up, tally
 from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenized, Tokenizer
 from lmexplorer.text.written import WrittenText
 
@@ -130,7 +130,7 @@ def _merge(words: list[str], forms: list[str]) -> tuple[list[str], Ints]:
 def _expand(chunks: Chunks, table: _ChunkTokens, keeps_spaces: bool, monitor: Monitor) -> Ints:
     """The tokens of the whole text, from those of its distinct chunks."""
     spares = len(chunks.ids) if keeps_spaces else np.count_nonzero(chunks.ends)
-    tokens = np.empty(int(look_up(table.lengths, chunks.ids).sum(dtype=np.int64) + spares), np.int32)
+    tokens = np.empty(int(tally(chunks.ids, len(table.lengths)) @ table.lengths + spares), np.int32)
     done = 0
     for first in range(0, len(chunks.ids), _BATCH_CHUNKS):
         monitor.progress(first / len(chunks.ids), "Finding the tokens")

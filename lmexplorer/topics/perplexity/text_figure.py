@@ -1,8 +1,9 @@
 """A scored text close up: its sentences, its tokens, and one token's rivals."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,7 +17,7 @@ from lmexplorer.figures.palette import HIGHLIGHT
 from lmexplorer.figures.spec import Axis, Bars, Column, Passage, Plot, Table, shown
 from lmexplorer.models.base import likeliest
 from lmexplorer.models.score import perplexity_of
-from lmexplorer.text.text import END, UNK
+from lmexplorer.text.text import END, SYMBOLS, UNK, quote
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.perplexity.curves_figure import with_and_without
 from lmexplorer.topics.perplexity.scoring import Scored, ranks
@@ -75,8 +76,18 @@ def spelt(text: NamedText, scored: Scored, start: int, stop: int) -> list[str]:
     return [text.part.text.types[i] for i in scored.tokens[start:stop].tolist()]
 
 
-def written(text: NamedText, scored: Scored, start: int, stop: int) -> str:
-    return text.part.text.tokenizer.join(spelt(text, scored, start, stop))
+def beginning(text: NamedText, sentence: int, tokens: int) -> str:
+    """The first tokens of a sentence, as it was written."""
+    return quote(text.part.written[sentence], text.part.spans(sentence)[:tokens])
+
+
+def _as_written(text: NamedText, sentences: range) -> Iterator[str]:
+    """Each token of some sentences with its own capitals and typography. One that is blank has its name."""
+    for sentence in sentences:
+        string = text.part.written[sentence]
+        for start, stop, token in text.part.spans(sentence):
+            yield string[start:stop].strip() or token
+        yield SYMBOLS[END]
 
 
 def _sentence_at(scored: Scored, position: int) -> int:
@@ -85,7 +96,8 @@ def _sentence_at(scored: Scored, position: int) -> int:
 
 def context_of(text: NamedText, scored: Scored, position: int) -> str:
     """The sentence up to a token, as a user would type it."""
-    return written(text, scored, scored.starts[_sentence_at(scored, position)], position)
+    sentence = _sentence_at(scored, position)
+    return beginning(text, sentence, position - int(scored.starts[sentence]))
 
 
 def sentence_table(text: NamedText, scores: ModelScores, options: SentenceOptions) -> Table:
@@ -101,9 +113,8 @@ def sentence_table(text: NamedText, scores: ModelScores, options: SentenceOption
     bits = scored.sentence_bits[chosen] / scored.sentence_tokens[chosen]
     hardest = [start + int(np.nanargmax(scored.surprisals[start:stop])) for start, stop in spans]
     sentences = [
-        written(text, scored, start, min(stop, start + _LONGEST_SENTENCE))
-        + ("…" if stop > start + _LONGEST_SENTENCE else "")
-        for start, stop in spans
+        beginning(text, sentence, _LONGEST_SENTENCE) + ("…" if stop - 1 > start + _LONGEST_SENTENCE else "")
+        for sentence, (start, stop) in zip(chosen.tolist(), spans, strict=True)
     ]
     return Table(
         [
@@ -180,7 +191,7 @@ def coloured_text(
         return "\n".join([*lines, "Click to see why"])
 
     cells: list[tuple[str, float, TokenKey | None, str]] = []
-    words = spelt(text, scored, at[0], at[-1] + 1)
+    words = islice(_as_written(text, range(sentence or 0, sentences)), len(at))
     for word, position, value in zip(words, at.tolist(), values.tolist(), strict=True):
         is_scored = not np.isnan(scored.surprisals[position])
         if is_scored and sentence is None:  # for an export, where nothing is pointed at

@@ -7,7 +7,7 @@ import pytest
 from lmexplorer import load_corpus
 from lmexplorer.core.files import bundled
 from lmexplorer.text.tokenizers import tokenizer_for
-from lmexplorer.text.typed import spans, typed_spans
+from lmexplorer.text.typed import typed_spans
 from lmexplorer.topics.keyboard.abbreviations import expand
 from lmexplorer.topics.keyboard.characters import CharacterCompleter
 from lmexplorer.topics.keyboard.context import TypedContext
@@ -156,7 +156,8 @@ def test_the_context_after_any_edits_is_that_of_reading_afresh(model, sentences)
 def test_a_key_reads_only_the_end_of_a_long_text(model, monkeypatch):
     state, read = state_of(model), []
     monkeypatch.setattr(
-        "lmexplorer.topics.keyboard.context.spans", lambda s, r: read.append(len(s)) or spans(s, r)
+        "lmexplorer.topics.keyboard.context.typed_spans",
+        lambda s, r: read.append(len(s)) or typed_spans(s, r),
     )
     state.move(text := "We love the government. " * 2500, text)
     write(state, "We love the ")

@@ -1,0 +1,48 @@
+"""Texts and vocabularies of format version 1."""
+
+import numpy as np
+import pytest
+
+from lmexplorer.core.errors import UserError
+from lmexplorer.migration.text import upgrade_text, upgrade_vocabulary
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.text import SYMBOLS, Text
+from lmexplorer.text.vocabulary import Vocabulary
+
+READING = {"tokens": "words", "case": "fold", "sentences": "auto"}
+
+
+def test_a_text_is_rebuilt_around_exactly_its_tokens():
+    saved = {
+        "types": [*SYMBOLS, "we", "saw", "rome", "-", "."],
+        "tokens": np.array([3, 4, 5, 7, 1, 5, 6, 6, 4, 1], np.int32),
+        "reading": READING,
+        "spellings": {"rome": "Rome"},
+        "notices": [],
+        "names": ["a", "empty", "b"],
+        "labels": ["", "", ""],
+        "starts": np.array([0, 5, 5]),
+        "layout": "one sentence a line",
+    }
+    text = Text.restore(upgrade_text(saved))
+    assert np.array_equal(text.tokens, saved["tokens"])
+    assert np.array_equal(text.document_starts, saved["starts"])
+    assert list(text.written) == ["We saw Rome.", "Rome--saw"]
+    assert text.spans(1) == [(0, 4, "rome"), (4, 5, "-"), (5, 6, "-"), (6, 9, "saw")]
+    assert Corpus.build("", text).vocabulary.spellings == {"rome": "Rome"}
+    with pytest.raises(UserError, match="open its file again"):
+        text.written.characters()
+
+
+def test_a_vocabulary_forgets_the_order_of_rare_words_and_held_out_spellings():
+    saved = {
+        "words": [*SYMBOLS, "rome"],
+        "counts": np.array([2, 1, 0, 2]),
+        "reading": READING,
+        "conventions": {},
+        "rare": ["zoe", "ann"],
+        "spellings": {"zoe": "Zoe", "secret": "Secret", "rome": "Rome"},
+    }
+    vocabulary = Vocabulary.restore(upgrade_vocabulary(saved))
+    assert vocabulary.rare == ["ann", "zoe"]
+    assert list(vocabulary.spellings.values()) == ["Rome", "Zoe"]
