@@ -39,7 +39,7 @@ def _sign_command(found: regex.Match[str]) -> str:
 
 
 def document(body: str) -> str:
-    """A page for XeLaTeX that sets each script in whichever of its fonts is installed."""
+    """A whole page. XeLaTeX sets each script in whichever of its fonts is installed; pdfLaTeX, only Latin."""
 
     def first_of(names: tuple[str, ...], command: str, otherwise: str) -> str:
         for name in reversed(names):
@@ -56,8 +56,11 @@ def document(body: str) -> str:
         name = rf"\text{script}"
         fonts += first_of(FONTS[script], rf"\newfontfamily{name}{{@}}{shaping}", rf"\newcommand{name}{{}}")
     return (
-        "% Compile with xelatex.\n\\documentclass[a4paper]{article}\n\\usepackage[margin=2cm]{geometry}\n"
-        "\\usepackage{fontspec, graphicx, booktabs, longtable, float}\n"
+        "% Compile with xelatex. If all the text is in the Latin script, pdflatex will do.\n"
+        "\\documentclass[a4paper]{article}\n\\usepackage[margin=2cm]{geometry}\n"
+        "\\usepackage{iftex, graphicx, booktabs, longtable, float}\n"
+        "\\ifXeTeX\n\\usepackage{fontspec}\n"
         f'\\TeXXeTstate=1\n\\XeTeXlinebreaklocale "zh"\n{fonts}'
+        "\\else\n\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n\\fi\n"
         f"\\begin{{document}}\n\n{RUNS.sub(in_its_font, body)}\n\\end{{document}}\n"
     )

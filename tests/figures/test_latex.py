@@ -8,6 +8,7 @@ import pytest
 
 import lmexplorer
 from lmexplorer.figures import latex
+from lmexplorer.figures.report import save_report
 from lmexplorer.figures.spec import Column, Table
 from lmexplorer.models import registry
 from lmexplorer.text.text import SPACE
@@ -69,13 +70,16 @@ def test_every_sign_compiles_and_shows(engine, tmp_path):
     if not shutil.which(engine):
         pytest.skip(f"{engine} is not installed")
     signs = sorted(set().union(*map(signs_in, own_strings())) | KNOWN_TO_LATEX - set("«»„") | {"\x01"})
-    Table([Column("Sign", signs)], title=" ".join(signs)).save(tmp_path / "table.tex")
+    table = Table([Column("Sign", signs)], title=" ".join(signs))
+    table.save(tmp_path / "table.tex")
+    save_report([table], tmp_path / "report.tex")
     (tmp_path / "page.tex").write_text(
         r"\documentclass{article}\usepackage{amsmath, booktabs, longtable}\begin{document}\input{table}"
         + "\n".join(workings())
         + r"\end{document}"
     )
-    run = subprocess.run([engine, "-interaction=batchmode", "page.tex"], cwd=tmp_path, capture_output=True)
-    log = (tmp_path / "page.log").read_text(errors="replace")
-    assert run.returncode == 0, log[-2000:]
-    assert "Missing character" not in log
+    for name in ("page", "report"):
+        run = subprocess.run([engine, "-interaction=batchmode", name], cwd=tmp_path, capture_output=True)
+        log = (tmp_path / f"{name}.log").read_text(errors="replace")
+        assert run.returncode == 0, log[-2000:]
+        assert "Missing character" not in log

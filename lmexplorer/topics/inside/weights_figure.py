@@ -74,7 +74,7 @@ def weight_figures(
     table = Table(
         columns,
         keys=keys(rows),
-        title="Weights",
+        title="Weights" if len(rows) == len(found) else f"Weights: the {len(rows):,} {options.first}",
         subtitle=f"{which} {len(found):,}{matching}",
         caption=about,
     )

@@ -151,7 +151,7 @@ class Chain:
         kept = len(state) if self.ngram else _ROOT_TOKENS if root else 1
         tight = not self.vocabulary.tokenizer.separator
         words = self.vocabulary.decode(state[-kept:])
-        return "…" * (root and len(state) > kept) + ("" if tight else " ").join(words)
+        return ("…" if root and len(state) > kept else "") + ("" if tight else " ").join(words)
 
     def _history(self, state: State) -> State:
         return state if self.model.window else ()

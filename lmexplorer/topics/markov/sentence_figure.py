@@ -10,7 +10,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
 from lmexplorer.figures.spec import Arc, Column, Graph, Node, Table
 from lmexplorer.text.text import END, SYMBOLS, UNK
-from lmexplorer.topics.markov.chain import Chain, State, Transition
+from lmexplorer.topics.markov.chain import Chain, State, Transition, is_end
 from lmexplorer.topics.markov.graph_figure import (
     ChainOptions,
     node_kind,
@@ -99,14 +99,18 @@ def _factors(chain: Chain, path: Sequence[Transition], note: str) -> Table:
     """A row for each token in order, and a last one for the whole sentence."""
     probabilities = [step.probability for step in path]
     bits = [math.log2(1 / p) if p else math.inf for p in probabilities]
+    is_cut = len(path) == _LONGEST_SENTENCE and not is_end(path[-1].target)
+    product: float | None = math.prod(probabilities)
+    if product == 0 and all(probabilities):
+        product = None  # too small for a float: the bits say it
     columns = [
-        Column("Step", [*range(1, len(path) + 1), "Total"], "count"),
+        Column("Step", [*range(1, len(path) + 1), "Total so far" if is_cut else "Total"], "count"),
         Column("From", [*(chain.name(step.source, root=True) for step in path), ""]),
         Column("Token", [*chain.vocabulary.decode(step.word for step in path), ""]),
         Column("To", [*(chain.name(step.target, root=True) for step in path), ""]),
         Column(
             "Probability" if chain.model.normalised else "Score",
-            [*probabilities, math.prod(probabilities)],
+            [*probabilities, product],
             "probability",
         ),
         Column("Bits", [*bits, sum(bits)], "bits"),

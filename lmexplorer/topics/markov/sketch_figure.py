@@ -3,7 +3,7 @@
 import math
 
 from lmexplorer.core import formats
-from lmexplorer.figures.spec import Arc, Graph, Node
+from lmexplorer.figures.spec import Arc, Column, Graph, Node, Table
 from lmexplorer.topics.markov.sketch import Sketch
 
 Selection = str | tuple[str, str] | None
@@ -32,6 +32,13 @@ def sketched(sketch: Sketch, selected: Selection = None) -> Graph:
         arcs.append(
             Arc(source, target, p, label=label, dashed=not p, highlighted=ends == selected, key=ends, tip=tip)
         )
+    columns = [
+        Column("From", [names[arc.source] for arc in arcs]),
+        Column("To", [names[arc.target] for arc in arcs]),
+        Column("True probability", [arc.probability for arc in arcs], "probability"),
+        Column("Model's probability", [measures.m[arc.source, arc.target] for arc in arcs], "probability"),
+        Column("Long-run share of From", [measures.stationary[arc.source] for arc in arcs], "probability"),
+    ]
     rate, cross = measures.entropy_rate, measures.cross_entropy
     notes = ["Arcs show the true p (and the model's m); π is the long-run share."]
     if math.isinf(cross):
@@ -45,6 +52,7 @@ def sketched(sketch: Sketch, selected: Selection = None) -> Graph:
         arcs,
         title=f"Entropy rate {_bits(rate)}, cross-entropy {_bits(cross)} bits a step",
         subtitle=" ".join(notes),
+        data=Table(columns),
         caption="A chain drawn by hand. Logarithms are base 2.",
     )
 

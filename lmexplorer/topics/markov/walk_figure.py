@@ -9,7 +9,7 @@ import numpy as np
 
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
-from lmexplorer.figures.spec import Graph, Passage
+from lmexplorer.figures.spec import Column, Graph, Passage, Table
 from lmexplorer.text.text import END
 from lmexplorer.topics.markov.chain import MOST_ARCS, Chain, Transition
 from lmexplorer.topics.markov.graph_figure import ChainOptions, describe, draw, on_whole_chain, transition_key
@@ -67,7 +67,10 @@ def random_walk(
     text = _walk_text(named_model, chain, recent)
     if len(recent) < len(walk):
         text = replace(text, whole=partial(_walk_text, named_model, chain, walk))
-    return walk, replace(graph, title=f"A random walk, at step {len(walk):,}"), text
+    drawn = graph.to_table()
+    taken = Column("Just taken", ["yes" if arc.highlighted else "no" for arc in graph.arcs])
+    graph = replace(graph, title=f"A random walk, at step {len(walk):,}", data=Table([*drawn.columns, taken]))
+    return walk, graph, text
 
 
 def _walk_text(

@@ -7,7 +7,7 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.figures.palette import ACCENT
-from lmexplorer.figures.spec import Panels, Passage
+from lmexplorer.figures.spec import Column, Panels, Passage, Table
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END, SPACE, START
 from lmexplorer.topics.corpus_parts import ids_for
@@ -44,6 +44,12 @@ def _passage(
         tokens += [*vocabulary.decode(sentence[i] for i in words), "\n"]
         values += [*(1.0 if mark[i] else np.nan for i in words), np.nan]
         keys += [*(Probability(named_model, ids[: len(start) + i], sentence[i]) for i in words), None]
+    texts = [vocabulary.decode(word for word in sentence if word != END) for sentence in sentences]
+    columns = [
+        Column("Sample", range(1, len(sentences) + 1), "count"),
+        Column("Text", [vocabulary.tokenizer.separator.join(words).replace(SPACE, " ") for words in texts]),
+        Column("Copied", [float(mark.mean()) for mark in marks], "percent"),
+    ]
     return Passage(
         tokens if spaced else [" " if token == SPACE else token for token in tokens],
         values,
@@ -54,6 +60,7 @@ def _passage(
         spaced=spaced,
         given=given,
         keys=keys,
+        data=Table(columns),
     )
 
 

@@ -1,6 +1,6 @@
 """Frequency against continuation count: why Kneser-Ney does not back off to frequency."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -77,4 +77,6 @@ def continuation(
         ),
     ]
     title, keys = "All words, outliers first", NgramKeys(listed[:, None])
-    return plot, Table(columns, styles=list(styles.values()), keys=keys, title=title, caption=plot.caption)
+    table = Table(columns, styles=list(styles.values()), keys=keys, title=title, caption=plot.caption)
+    # Most points are drawn without their words, which an export needs.
+    return replace(plot, data=Table(columns[:3])), table
