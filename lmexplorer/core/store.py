@@ -40,17 +40,6 @@ def size(record: Record) -> int:
     return sum(len(piece) for piece in _pieces("", record)) + _CHECKSUM_BYTES
 
 
-def same(first: object, second: object) -> bool:
-    """Whether two records, or parts of records, hold the same."""
-    if isinstance(first, dict) and isinstance(second, dict):
-        return first.keys() == second.keys() and all(same(first[key], second[key]) for key in first)
-    if isinstance(first, list | tuple) and isinstance(second, list | tuple):
-        return len(first) == len(second) and all(map(same, first, second))
-    if isinstance(first, np.ndarray) or isinstance(second, np.ndarray):
-        return np.array_equal(np.asarray(first), np.asarray(second))
-    return first == second
-
-
 def checksum_of(path: PathLike) -> bytes | None:
     """The checksum that a saved file ends with, which tells one save from another. None if it is gone."""
     try:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lmexplorer.core import store
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.text import catalogue
 from lmexplorer.text.concordance import occurrences
@@ -59,13 +58,19 @@ def open_corpus(
         corpus = load_corpus(source, reading, None, conventions, monitor)
         if (wanted := usual_split_of(corpus, source).replace(**split or {})) != corpus.split:
             corpus = corpus.rebuild(wanted)
-    if current and store.same(current.state(), corpus.state()):
+    if current and _is_same(current, corpus):
         return None
     for candidate in (context, _FAVOURITE):
         ids = corpus.vocabulary.context(candidate)
         if len(ids) and ids.min() >= len(SYMBOLS) and len(occurrences(corpus.train, ids)):
             return OpenedCorpus(corpus, candidate)
     return OpenedCorpus(corpus, _commonest_pair(corpus))
+
+
+def _is_same(first: Corpus, second: Corpus) -> bool:
+    if (first.name, first.text.reading, first.split) != (second.name, second.text.reading, second.split):
+        return False
+    return first.reading_identity == second.reading_identity
 
 
 def _commonest_pair(corpus: Corpus) -> str:
