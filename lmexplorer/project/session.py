@@ -10,6 +10,7 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.project import opening, saving
+from lmexplorer.project.encoding_doubt import open_corpus_or_doubt
 from lmexplorer.project.events import Event
 from lmexplorer.project.experiments import Experiments
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
@@ -20,6 +21,7 @@ from lmexplorer.text import catalogue
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Conventions, Reading, Split
+from lmexplorer.text.readers.decoding import UncertainEncoding
 
 
 class Session:
@@ -36,6 +38,8 @@ class Session:
         self.opened = Event[Path]()
         """Emits the path of a file that has been opened or saved."""
         self.failed = Event[str]()
+        self.encoding_in_doubt = Event[Source, Reading | None, UncertainEncoding]()
+        """A corpus was not opened, because the user must first say which encoding it has."""
         """Emits a message for the user. What was open is still open."""
         self.ask_to_save: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         """Is given a step that drops unsaved work. The window asks the user first."""
@@ -148,7 +152,11 @@ class Session:
     ) -> None:
         """A `Corpus` is divided anew, without its files."""
 
-        def opened(result: opening.OpenedCorpus | None) -> None:
+        def opened(result: opening.OpenedCorpus | UncertainEncoding | None) -> None:
+            if isinstance(result, UncertainEncoding):
+                assert isinstance(source, Source)
+                self.encoding_in_doubt.emit(source, reading, result)
+                return
             if isinstance(source, Source):
                 self.project.source = source
                 if len(source.paths) == 1:
@@ -166,7 +174,7 @@ class Session:
             self.context_changed.emit()
 
         self._load(
-            opening.open_corpus,
+            open_corpus_or_doubt,
             (source, self.corpus, self.project.context, reading, split, conventions),
             opened,
         )

@@ -17,18 +17,26 @@ from PySide6.QtWidgets import (
 )
 
 from lmexplorer.core.errors import UserError
+from lmexplorer.gui.dialogs.encoding import EncodingQuestion
 from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsForm
-from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, named, row
+from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, named, row, tip
+from lmexplorer.project.encoding_doubt import preview_or_doubt
 from lmexplorer.project.opening import FEWEST_TO_SPLIT
 from lmexplorer.text import catalogue
-from lmexplorer.text.loading import Preview, Source, preview
+from lmexplorer.text.loading import Preview, Source
 from lmexplorer.text.options import Reading
+from lmexplorer.text.readers.decoding import UncertainEncoding
 
 CATALOGUE, FILES, PASTE = range(3)
 _SEPARATOR = " | "
 _TYPING_PAUSE_MS = 150
+_NOTICES_SHOWN = 4
+_FORMATS_IN_SHORT = (
+    "Text, Markdown, Word, ODT, RTF, PDF, EPUB, HTML, XML, subtitles, WhatsApp, CSV, Excel, JSON or CoNLL; "
+    "plain, or in zip, tar, gz, bz2 or xz."
+)
 
 
 class SourceChooser(QWidget):
@@ -41,7 +49,7 @@ class SourceChooser(QWidget):
         super().__init__()
         self._runner = services.jobs.runner(self)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        self._pause.timeout.connect(self._look)
+        self._pause.timeout.connect(self._update_preview)
 
         self.origin = named(QTabWidget(), "Where the text comes from")
         self.origin.addTab(self._catalogue_tab(), "Catalogue")
@@ -63,7 +71,12 @@ class SourceChooser(QWidget):
         self.found = label(wrap=True, quiet=True)
         self.sentences = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview")
         self.sentences.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
-        self.setLayout(column(label("Preview: a sentence a line", bold=True), self.sentences, self.found))
+        self.question = EncodingQuestion()
+        self.question.answered.connect(self._use_encoding)
+        heading = label("Preview: a sentence a line", bold=True)
+        self.setLayout(column(self.question, heading, self.sentences, self.found))
+        self._column_is_chosen = False
+        self.column.activated.connect(self._choose_column)
 
         for signal in (self.origin.currentChanged, self.listed.currentRowChanged, self.paths.textChanged):
             signal.connect(self._source_changed)
@@ -72,6 +85,8 @@ class SourceChooser(QWidget):
             self.form.changed,
             self.column.activated,
             self.categories.itemChanged,
+            self.dev.editingFinished,
+            self.test.editingFinished,
         ):
             edited.connect(lambda *_: self._pause.start())
         self.listed.setCurrentRow(0)
@@ -88,7 +103,10 @@ class SourceChooser(QWidget):
             self.pasted.setFocus()
         if reading:
             self.form.set_chosen(reading, entry.reading if (entry := self.entry()) else Reading())
-            self._offer((reading.column,) if reading.column else (), reading.column, reading.categories)
+            self._offer_choices(
+                (reading.column,) if reading.column else (), reading.column, reading.categories
+            )
+            self._column_is_chosen = reading.column is not None
             for item in self._category_items():
                 item.setCheckState(Qt.CheckState.Checked)
 
@@ -111,7 +129,16 @@ class SourceChooser(QWidget):
 
     def reading(self) -> Reading:
         reading: Reading = self.form.settings()
-        return reading.replace(column=self.column.currentText() or None, categories=self._ticked())
+        # A guess is not passed on as a choice, because each file or sheet may name its column differently.
+        chosen_column = self.column.currentText() if self._column_is_chosen else None
+        return reading.replace(column=chosen_column, categories=self._ticked())
+
+    def _choose_column(self) -> None:
+        self._column_is_chosen = True
+
+    def _use_encoding(self, encoding: str) -> None:
+        self.form.editors["encoding"].set_value(encoding)
+        self._pause.start()
 
     def _category_items(self) -> list[QListWidgetItem]:
         return [self.categories.item(i) for i in range(self.categories.count())]
@@ -122,7 +149,10 @@ class SourceChooser(QWidget):
     def _catalogue_tab(self) -> QWidget:
         self.listed = named(QListWidget(), "Catalogue")
         self.listed.addItems(
-            [each.title + "  (download)" * each.needs_download for each in catalogue.entries()]
+            [
+                f"{each.title}  (download)" if each.needs_download else each.title
+                for each in catalogue.entries()
+            ]
         )
         self.about = label(wrap=True)
         self.about.setAlignment(Qt.AlignmentFlag.AlignTop)
@@ -147,22 +177,28 @@ class SourceChooser(QWidget):
             "Text", row(self.paths, self.browse, button("Folder…", chooser(self.paths, modes.Directory)))
         )
         self.dev, self.test = (QLineEdit(placeholderText="Optional") for _ in range(2))
-        for name, line in (("Dev text", self.dev), ("Test text", self.test)) * separate_parts:
-            line.setAccessibleName(name)
-            form.addRow(name, row(line, button("File…", chooser(line, modes.ExistingFile))))
-        kinds = "Text, Markdown, Word, PDF, CSV, TSV, JSON Lines or CoNLL-U; plain, or in zip, gz, bz2 or xz."
-        form.addRow(column(label(kinds, quiet=True, wrap=True), STRETCH))
+        if separate_parts:
+            for name, line in (("Dev text", self.dev), ("Test text", self.test)):
+                line.setAccessibleName(name)
+                form.addRow(name, row(line, button("File…", chooser(line, modes.ExistingFile))))
+        form.addRow(column(label(_FORMATS_IN_SHORT, quiet=True, wrap=True), STRETCH))
         return tab
 
     def _source_changed(self) -> None:
         if entry := self.entry():
             self.about.setText(f"{entry.description}\n\nCredit: {entry.credit}\nLicence: {entry.licence}")
         self.form.suggest(entry.reading if entry else Reading())
-        self._offer((), None, ())
+        self._offer_choices((), None, ())
+        self._column_is_chosen = False
+        if not self.question.isHidden():  # the answer was about the file before
+            self.question.hide()
+            self.form.editors["encoding"].set_value(None)
         self._pause.start()
         self.source_changed.emit()
 
-    def _offer(self, columns: tuple[str, ...], chosen: str | None, categories: tuple[str, ...]) -> None:
+    def _offer_choices(
+        self, columns: tuple[str, ...], chosen: str | None, categories: tuple[str, ...]
+    ) -> None:
         self.column.clear()
         self.column.addItems(columns)
         self.column.setCurrentText(chosen or "")
@@ -176,27 +212,35 @@ class SourceChooser(QWidget):
         self._choices.setRowVisible(self.column, len(columns) > 1)
         self._choices.setRowVisible(self.categories, len(categories) > 1)
 
-    def _look(self) -> None:
+    def _update_preview(self) -> None:
         try:
             arguments = self.source(), self.reading(), FEWEST_TO_SPLIT
         except UserError as error:
             self._runner.cancel()
-            self._refuse(str(error))
+            self._show_problem(str(error))
             return
         self.found.setText("Reading…")
-        self._runner.run(preview, *arguments, done=self._show, failed=self._refuse)
+        self._runner.run(preview_or_doubt, *arguments, done=self._show, failed=self._show_problem)
 
-    def _refuse(self, message: str) -> None:
+    def _show_problem(self, message: str) -> None:
         self.sentences.clear()
         self.found.setText(message)
 
-    def _show(self, seen: Preview) -> None:
+    def _show(self, seen: Preview | UncertainEncoding) -> None:
+        if isinstance(seen, UncertainEncoding):
+            self.question.ask(seen)
+            return
         self.sentences.setPlainText("\n".join(" ".join(sentence[:200]) for sentence in seen.sentences))
         facts = [
             f"{name}: {value}."
             for name, value in (("Encoding", seen.encoding), ("Layout", seen.layout))
             if value
         ]
-        self.found.setText(" ".join([*facts, *seen.notices[:3]]))
-        self._offer(seen.columns, seen.column, seen.categories)
+        # The last notices name the formats.
+        lines = [*reversed(seen.notices[-_NOTICES_SHOWN:]), " ".join(facts)]
+        if len(seen.notices) > _NOTICES_SHOWN:
+            lines.append(f"Point here for all {len(seen.notices):,} notices.")
+        self.found.setText("\n".join(filter(None, lines)))
+        self.found.setToolTip(tip("\n".join(seen.notices[:40])))
+        self._offer_choices(seen.columns, seen.column, seen.categories)
         self.previewed.emit(seen)

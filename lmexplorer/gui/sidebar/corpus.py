@@ -6,6 +6,8 @@ from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, row, tip
 from lmexplorer.project import summary
 from lmexplorer.text.loading import Source
+from lmexplorer.text.options import Reading
+from lmexplorer.text.readers.decoding import UncertainEncoding
 
 _STEPS = 1000
 
@@ -26,6 +28,7 @@ class CorpusPanel(QWidget):
             column(heading, self.title, self.facts, row(self.activity, self.cancel), self.progress, spacing=4)
         )
         self.session.corpus_changed.connect(self._show_corpus)
+        self.session.encoding_in_doubt.connect(self._ask_encoding)
         self.session.activity_changed.connect(self._show_activity)
         self._show_corpus()
         self._show_activity()
@@ -34,6 +37,14 @@ class CorpusPanel(QWidget):
         from lmexplorer.gui.dialogs.corpus import CorpusDialog
 
         CorpusDialog(self, self.services, source).open()
+
+    def _ask_encoding(self, source: Source, reading: Reading | None, doubt: UncertainEncoding) -> None:
+        from lmexplorer.gui.dialogs.corpus import CorpusDialog
+
+        dialog = CorpusDialog(self, self.services, source)
+        dialog.chooser.set_source(source, reading)
+        dialog.chooser.question.ask(doubt)
+        dialog.open()
 
     def _show_corpus(self) -> None:
         corpus = self.session.corpus

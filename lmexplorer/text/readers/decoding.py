@@ -1,6 +1,7 @@
 """Bytes to text. chardet names the encoding, unless the user does."""
 
 import codecs
+import re
 from dataclasses import dataclass
 
 from lmexplorer.core.errors import UserError
@@ -14,9 +15,9 @@ _CONFIDENT = 0.35
 class UncertainEncoding(UserError):
     """The file may be damaged UTF-8, or in an old encoding. Only its user can tell."""
 
-    def __init__(self, name: str, guess: str) -> None:
-        super().__init__(name, guess)
-        self.name, self.guess = name, guess
+    def __init__(self, name: str, guess: str, passage: bytes) -> None:
+        super().__init__(name, guess, passage)
+        self.name, self.guess, self.passage = name, guess, passage
 
     def __str__(self) -> str:
         other = f", or --encoding {self.guess} if it is an old file" if self.guess else ""
@@ -61,7 +62,7 @@ def decode_file(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         text = decode(data, name, found)
     except UserError as error:
         if _is_utf8(found) and isinstance(error.__cause__, UnicodeError):
-            raise UncertainEncoding(name, "") from None
+            raise UncertainEncoding(name, "", telling_passage(data)) from None
         raise
     decoded = Decoded(text, found)
     return Decoded(text, found, decoded.is_legacy and confidence < _CONFIDENT and len(data) >= _FEW_LINES)
@@ -79,6 +80,15 @@ def decode(data: bytes, name: str, encoding: str | None = None) -> str:
         raise UserError(
             f"{name} is not text in the encoding {encoding} (line {line:,}). Choose another."
         ) from error
+
+
+def telling_passage(data: bytes) -> bytes:
+    """A few words that read differently in different encodings, for the user to judge by."""
+    data = data.removeprefix(codecs.BOM_UTF8)
+    found = re.search(rb"[\x80-\xff]", data)
+    place = found.start() if found else 0
+    words = data[max(place - 25, 0) : place + 50].split()
+    return b" ".join(words[:-1] or words)
 
 
 def decode_names(names: list[bytes]) -> list[str]:

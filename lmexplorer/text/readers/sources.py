@@ -15,7 +15,7 @@ from lmexplorer.text.options import Reading
 from lmexplorer.text.readers import formats, unpack
 from lmexplorer.text.readers.categories import categories_of, check_chosen, is_chosen, labels_of
 from lmexplorer.text.readers.categories import typeable as typeable
-from lmexplorer.text.readers.decoding import UncertainEncoding, decode_file
+from lmexplorer.text.readers.decoding import UncertainEncoding, decode_file, telling_passage
 from lmexplorer.text.readers.formats import FORMATS, Format
 from lmexplorer.text.readers.input_file import InputFile, describe_left_out
 from lmexplorer.text.readers.selection import HELD_OUT, MODEL, Selection
@@ -95,7 +95,7 @@ class Reader:
             left_out = describe_left_out(self._left_out[format])
             if format == _PLAIN and not left_out:
                 continue
-            files = "Read" if self.formats.total() == 1 else f"Read {count:,} of the files"
+            files = "Read" if len(self.formats) == 1 else f"Read {count:,} of the files"
             details = f" Left out: {left_out}." if left_out else ""
             self.notice(f"{files} as {format.title}.{details}")
 
@@ -107,7 +107,7 @@ class Reader:
             # A pipe can be read only once, so it is not looked into first.
             elif Path(path).is_file() and members[0].is_model():
                 if is_only_path:
-                    raise UserError(f"{path} is a model or a project, not a text.")
+                    raise UserError(f"{path} is a model or a project, not text.")
                 self._name_left_out(MODEL, [Path(path).name])
             elif not is_only_path and self.selection.is_held_out(members[0]):
                 self._name_left_out(HELD_OUT, [Path(path).name])
@@ -193,7 +193,7 @@ class Reader:
         if is_cut and not format.divisible:
             return self._open(member, alone, whole=True)
         if decoded.doubtful and format.name in ("plain", "markdown"):
-            raise UncertainEncoding(name, decoded.encoding)
+            raise UncertainEncoding(name, decoded.encoding, telling_passage(data))
         self.encodings[decoded.encoding] = None
         file.notices += decoded.notices(short_name, is_guess=not known_encoding)
         return file, format

@@ -88,10 +88,10 @@ def test_every_word_of_a_word_file_is_read_once(write):
     body = (
         f"<w:p>{run('To ')}<w:smartTag><w:smartTag>{run('Leeds')}</w:smartTag></w:smartTag>"
         f"<w:r><mc:AlternateContent><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
-        f"<w:p>{run('To ')}<w:smartTag><w:smartTag>{run('Leeds')}</w:smartTag></w:smartTag>"
-        f"<w:del>{run('gone')}</w:del><w:r><w:instrText>PAGE</w:instrText></w:r>{run('.')}</w:p>"
         "</mc:AlternateContent></w:r>"
         f"<w:sdt><w:sdtContent><w:ins>{run(' by bus')}</w:ins></w:sdtContent></w:sdt>"
+        f"<w:del>{run('gone')}</w:del><w:r><w:instrText>PAGE</w:instrText></w:r>{run('.')}</w:p>"
+        f"<w:tbl><w:tr><w:tc><w:p>{run('A cell.')}</w:p></w:tc></w:tr></w:tbl>"
     )
     note, header = (f"<w:p>{run(text)}</w:p>" for text in ("A note.", "Draft"))
     path = write("a.docx", docx(body, footnotes=note, header1=header))

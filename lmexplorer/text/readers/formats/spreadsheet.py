@@ -36,7 +36,7 @@ def sheets(file: InputFile) -> list[tuple[str, Iterator[Row]]]:
             if about.visible != SheetVisibleEnum.Visible:
                 file.leave_out(1, "hidden sheet")
             elif about.typ == SheetTypeEnum.WorkSheet:
-                sheet = book.get_sheet_by_name(about.name)
+                sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
                 rows = _rows(sheet.iter_rows() if sheet.start else ())
                 if first := next(rows, None):
                     found.append((about.name, iter(chain([first], rows))))
