@@ -143,6 +143,7 @@ class Model(ABC, Generic[S]):
     def score(self, ids: Ints) -> Score:
         if not self.normalised:
             raise UserError(f"{self.title} gives scores, not probabilities, so it has no perplexity.")
+        ids = self.vocabulary.encode(ids)  # a part of another corpus has other ids
         return Score.of(self.log_probs(ids), ids, self.vocabulary, self.window)
 
     def evaluate(self, path: PathLike, monitor: Monitor = SILENT) -> Score:

@@ -27,7 +27,7 @@ SMALL_TEXT = 10_000
 PARTS = ("train", "dev", "test")
 _FEWEST_TO_SPARE = 20
 _READINGS_KEPT = 4
-_FILE_OPTIONS = ("encoding", "column", "label_column", "categories")
+_FILE_OPTIONS = ("encoding", "column", "label_column", "categories", "format")
 
 
 @dataclass(frozen=True, eq=False)
@@ -299,5 +299,7 @@ def _encode(parts: dict[str, Part], vocabulary: Vocabulary) -> dict[str, PartIds
     for name, part in parts.items():
         tokens = part.tokens()
         is_copy = tokens.flags.owndata and tokens is not part.text.tokens
-        encoded[name] = PartIds.of(look_up(ids[part.text], tokens, out=tokens if is_copy else None), part)
+        encoded[name] = PartIds.of(
+            look_up(ids[part.text], tokens, out=tokens if is_copy else None), part, vocabulary
+        )
     return encoded

@@ -35,14 +35,6 @@ class Reading(Settings):
         "auto", "The files' format, if the guess is wrong. “plain” reads all that a file holds, as text."
     )
 
-    @property
-    def folds(self) -> bool:
-        return self.case == "fold" and self.tokens != "spaces"
-
-    @property
-    def finds_sentences(self) -> bool:
-        return self.sentences == "auto" and self.tokens != "spaces"
-
     def for_other_files(self) -> "Reading":
         """The same tokens and sentences, without what was particular to the training files."""
         return Reading(self.tokens, self.case, self.sentences)

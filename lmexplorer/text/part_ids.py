@@ -13,11 +13,13 @@ class PartIds(np.ndarray):
 
     part: Part | None = None
     """None for a copy, which may have been changed. Slices and sums are plain arrays."""
+    vocabulary: object = None
+    """The one whose ids these are."""
 
     @classmethod
-    def of(cls, ids: Ints, part: Part | None) -> Self:
+    def of(cls, ids: Ints, part: Part | None, vocabulary: object) -> Self:
         view = ids.view(cls)
-        view.part = part
+        view.part, view.vocabulary = part, vocabulary
         return view
 
     def __getitem__(self, key: Any) -> Any:
@@ -28,7 +30,7 @@ class PartIds(np.ndarray):
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         # As a plain array, which goes to a worker without being copied.
-        return self.of, (self.view(np.ndarray), self.part)
+        return self.of, (self.view(np.ndarray), self.part, self.vocabulary)
 
     def __repr__(self) -> str:
         return repr(self.view(np.ndarray))

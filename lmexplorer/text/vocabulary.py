@@ -85,7 +85,7 @@ class Vocabulary:
 
         A corpus's `train`, `dev` or `test` is encoded afresh. Any other array is taken to be ids already.
         """
-        if isinstance(text, PartIds) and text.part is not None:
+        if isinstance(text, PartIds) and text.part is not None and text.vocabulary is not self:
             text = text.part
         if isinstance(text, np.ndarray):
             return text

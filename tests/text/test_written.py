@@ -14,7 +14,7 @@ from lmexplorer.text.splits import Part
 from lmexplorer.text.text import Document
 from lmexplorer.text.tokenize import tokenize, tokenize_documents
 from lmexplorer.text.tokenizers import tokenizer_for
-from tests.helpers import corpus_of, random_text
+from tests.helpers import corpus_of, ids_of, random_text, trained
 from tests.text.samples import MODES, PIECES, PROSE
 
 mixed = st.lists(st.sampled_from(PIECES), max_size=30).map("".join)
@@ -114,3 +114,9 @@ def test_everything_has_a_short_repr():
     text = corpus.text
     for each in (corpus, corpus.vocabulary, text, text.written, text.tokenizer, corpus.parts["dev"]):
         assert len(repr(each)) < 200
+
+
+def test_a_model_scores_a_part_of_another_corpus():
+    model = trained(corpus_of(random_text(0)), "witten-bell", order=2)
+    other = corpus_of(random_text(1), dev=0.2)
+    assert model.score(other.dev) == model.score(ids_of(model, "\n".join(other.parts["dev"].written)))

@@ -13,6 +13,7 @@ from lmexplorer.text.options import Reading
 from lmexplorer.text.readers import unpack
 from lmexplorer.text.readers.gutenberg import without_gutenberg
 from lmexplorer.text.text import Document
+from lmexplorer.text.tokenizers import tokenizer_for
 
 if TYPE_CHECKING:
     from zipfile import ZipFile
@@ -44,7 +45,7 @@ class InputFile:
     @property
     def keeps_tokens(self) -> bool:
         """Whether the user wants a format's own tokens, rather than the text as it was written."""
-        return self.reading.tokens == "spaces"
+        return tokenizer_for(self.reading).pretokenised
 
     def leave_out(self, count: int, unit: str, of: str = "") -> None:
         """Count what was not read, for the notice: `(3, "tag")` or `(120, "character", of="scripts")`."""

@@ -50,7 +50,7 @@ def find_sentences(
     ends[scan.inner_ends - 1] = True
 
     bounds = np.r_[0, np.flatnonzero(ends) + 1]
-    visible = np.array([not layout.is_blank(chunk) for chunk in scan.distinct], bool)
+    visible = np.array([chunk.isascii() or not layout.is_blank(chunk) for chunk in scan.distinct], bool)
     kept = np.logical_or.reduceat(look_up(visible, ids), bounds[:-1])
     firsts, lasts = bounds[:-1][kept], bounds[1:][kept] - 1
 

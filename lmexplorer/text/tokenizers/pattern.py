@@ -18,7 +18,7 @@ from lmexplorer.text.capitals import find_capitals
 from lmexplorer.text.chunks import Chunks
 from lmexplorer.text.layout import INVISIBLE
 from lmexplorer.text.text import END, START, SYMBOLS, UNK, look_up, tally
-from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenized, Tokenizer
+from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenized, Tokenizer, lower_case
 from lmexplorer.text.written import WrittenText
 
 BLANK = r"\s\x00-\x1f\u200b"
@@ -83,9 +83,9 @@ class PatternTokenizer(Tokenizer):
         require_memory(_MEMORY_PER_CHUNK * len(chunks.distinct), "A text with so many different words")
         types, table = self._tokenize_distinct(chunks.distinct, monitor.part(0.2, 0.7))
         tokens = _expand(chunks, table, self.space_token is not None, monitor.part(0.7, 1))
-        folded_types, folded_ids = _merge(types, list(map(self.fold, types)))
-        if folded_types is types:
+        if not self.folds:
             return Tokenized(types, tokens)
+        folded_types, folded_ids = _merge(types, list(map(lower_case, types)))
         capitals = Capitals()
         if self.whole_words:
             capitals = find_capitals(types, [folded_types[i] for i in folded_ids.tolist()], tokens)
@@ -108,7 +108,8 @@ class PatternTokenizer(Tokenizer):
             start = stop
         matches, match_ids = list(index)[1:], np.concatenate(found)
         del index, found
-        types, type_ids = _merge(matches, list(map(self.plain_form, matches)))
+        forms = [match if match.isascii() else self.plain_form(match) for match in matches]
+        types, type_ids = _merge(matches, forms)
         # Sentences have been found already, so whatever still looks like a boundary symbol is none.
         type_ids[(type_ids == START) | (type_ids == END)] = UNK
         spares = np.flatnonzero(match_ids < 0).astype(np.int32)
