@@ -49,7 +49,7 @@ def unit_rows(rows: Floats) -> Floats:
     return rows / (np.sqrt(np.einsum("ij,ij->i", rows, rows)) + np.float32(1e-20))[:, None]
 
 
-def _rows(x: Floats) -> Floats:
+def as_rows(x: Floats) -> Floats:
     return x.reshape(-1, x.shape[-1])
 
 
@@ -84,12 +84,12 @@ def dropout(tape: GradientTape, x: Floats) -> Floats:
 def linear(tape: GradientTape, name: str, x: Floats) -> Floats:
     """x W + b, for all time steps in one product."""
     matrix = tape.weights[f"{name} matrix"]
-    y = _rows(x) @ matrix
+    y = as_rows(x) @ matrix
     y += tape.weights[f"{name} bias"]
 
     def backward(dy: Floats) -> Floats:
-        dy = _rows(dy)
-        tape.gradients[f"{name} matrix"] += _rows(x).T @ dy
+        dy = as_rows(dy)
+        tape.gradients[f"{name} matrix"] += as_rows(x).T @ dy
         tape.gradients[f"{name} bias"] += np.ones(len(dy), dy.dtype) @ dy
         return (dy @ matrix.T).reshape(x.shape)
 
@@ -133,7 +133,7 @@ def lstm(tape: GradientTape, name: str, x: Floats, state: State | None) -> State
             lstm_gradient(gates[t], c[t], tanh_c[t], dh[t], dc)  # gates[t] becomes its own gradient
             if t:
                 dh[t - 1] += gates[t] @ transposed
-        gradient = _rows(h[:-1]).T @ _rows(gates)
+        gradient = as_rows(h[:-1]).T @ as_rows(gates)
         tape.gradients[f"{name} recurrent"] += gradient if mask is None else gradient * mask
         return gates
 

@@ -18,6 +18,7 @@ from lmexplorer.models.neural import layers
 from lmexplorer.models.neural.layers import BLANK, GradientTape, State
 from lmexplorer.models.neural.model import NeuralModel
 from lmexplorer.models.neural.settings import TIME_STEPS, Hyperparameters, NeuralSettings, Preset
+from lmexplorer.models.neural.windows import common_length
 from lmexplorer.text.text import END
 
 WARM_UP, STRIDE = 48, 208
@@ -126,7 +127,7 @@ class Lstm(NeuralModel[NeuralSettings], HasHiddenStates[NeuralSettings]):
     def _outputs_of(self, inputs: Ints) -> Floats:
         """One block's outputs, going on from the remembered run that begins most like it."""
         runs = self._runs
-        shared = [_common_length(inputs, run[0]) for run in runs]
+        shared = [common_length(inputs, run[0]) for run in runs]
         reused = max(shared, default=0)
         past = [(h[:reused], c[:reused]) for h, c in runs[shared.index(reused)][1]] if reused else []
         if reused == len(inputs):
@@ -157,8 +158,3 @@ def _inputs(context: Ints, block: int) -> Ints:
 def _join(outputs: list[Floats], first: int) -> Floats:
     """Consecutive blocks' outputs, from block `first`, without their warm-ups."""
     return np.concatenate([block[WARM_UP if k else 0 :] for k, block in enumerate(outputs, first)])
-
-
-def _common_length(a: Ints, b: Ints) -> int:
-    same = a[: len(b)] == b[: len(a)]
-    return len(same) if same.all() else int(same.argmin())
