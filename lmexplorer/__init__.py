@@ -11,6 +11,9 @@ else:
     # The API is imported on first use, so that the window and the commands load only what they need.
 
     def __getattr__(name: str) -> object:
+        # PySide asks each module for `__wrapped__` in mid-import, which must not load the API.
+        if name.startswith("_") and name != "__all__":
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         if find_spec(f"{__name__}.{name}"):
             return import_module(f"{__name__}.{name}")
         public = import_module(f"{__name__}.api.public")

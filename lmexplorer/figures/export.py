@@ -4,6 +4,7 @@ import codecs
 import io
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal, cast
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike, atomic_write
@@ -16,6 +17,7 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.figures.table_data import data_of
 from lmexplorer.figures.table_text import as_csv, as_latex, as_markdown
 
+FileFormat = Literal["png", "svg", "pdf", "csv", "md", "tex"]
 PICTURES = ("png", "svg", "pdf")
 TABLES = {"csv": as_csv, "md": as_markdown, "tex": as_latex}
 DEFAULT_PAGE = Page()
@@ -24,12 +26,12 @@ _LONGEST = 2400  # points, for a picture of a table or of running text
 _MOST_PAGES = 100
 
 
-def kind_of(path: PathLike) -> str:
+def kind_of(path: PathLike) -> FileFormat:
     """The format that a file's name asks for."""
     kind = Path(path).suffix.lower().lstrip(".")
     if kind not in (*PICTURES, *TABLES):
         raise UserError(f"Cannot export to {path}: its name must end in .png, .svg, .pdf, .csv, .md or .tex.")
-    return kind
+    return cast(FileFormat, kind)
 
 
 def export(figure: Figure, path: PathLike, page: Page = DEFAULT_PAGE, monitor: Monitor = SILENT) -> None:
@@ -49,7 +51,11 @@ def export(figure: Figure, path: PathLike, page: Page = DEFAULT_PAGE, monitor: M
 
 
 def picture(
-    figure: Figure, kind: str, page: Page = DEFAULT_PAGE, dpi: float | None = None, monitor: Monitor = SILENT
+    figure: Figure,
+    kind: FileFormat,
+    page: Page = DEFAULT_PAGE,
+    dpi: float | None = None,
+    monitor: Monitor = SILENT,
 ) -> bytes:
     """A table or a text that is too long for one picture goes on over further pages of a PDF."""
     from lmexplorer.figures.pictures import new_drawing, write_pages, write_picture
@@ -57,9 +63,9 @@ def picture(
     (width, height), file = page.points, io.BytesIO()
     pages: list[tuple[Drawing, float, float]] = []
     rest, margin = titled(figure, page), 0.6 * page.type_size
-    rect = Rect(0, 0, width, _LONGEST if sets_own_height(figure) else height).inset(
-        margin, margin, margin, margin
-    )
+    if sets_own_height(figure):
+        height = _LONGEST
+    rect = Rect(0, 0, width, height).inset(margin, margin, margin, margin)
     most_pages = _MOST_PAGES if kind == "pdf" else 1
     while True:
         drawing = new_drawing(page)
@@ -69,9 +75,8 @@ def picture(
         pages.append((drawing, width, drawn.bottom + margin))
         monitor.progress(0.2 * len(pages) / most_pages, "Laying out")
         rest = drawn.rest
-    pages.append(
-        (drawing, width, draw_caption(drawing, rest, rect, note_left_out(drawing, drawn, rect)) + margin)
-    )
+    bottom = draw_caption(drawing, rest, rect, note_left_out(drawing, drawn, rect))
+    pages.append((drawing, width, bottom + margin))
     if len(pages) > 1:
         write_pages(file, pages, monitor.part(0.2, 1))
     else:
@@ -79,7 +84,7 @@ def picture(
     return file.getvalue()
 
 
-def preview(figure: Figure, kind: str, page: Page, monitor: Monitor = SILENT) -> bytes | str:
+def preview(figure: Figure, kind: FileFormat, page: Page, monitor: Monitor = SILENT) -> bytes | str:
     """A PNG that is fine enough for a screen, or the first lines of a table's file."""
     if kind in PICTURES:
         side = page.points[0] if sets_own_height(figure) else max(page.points)
@@ -87,7 +92,7 @@ def preview(figure: Figure, kind: str, page: Page, monitor: Monitor = SILENT) ->
     return "".join(TABLES[kind](data_of(titled(figure, page)).head(_PREVIEW_ROWS)))
 
 
-def for_clipboard(figure: Figure, kind: str, page: Page, monitor: Monitor = SILENT) -> bytes | str:
+def for_clipboard(figure: Figure, kind: FileFormat, page: Page, monitor: Monitor = SILENT) -> bytes | str:
     """A PNG, or text. Data is parted by tabs, which is what spreadsheets paste as cells."""
     if kind in PICTURES:
         return picture(figure, "png", page)

@@ -25,6 +25,15 @@ Format = Literal[
     "text", "number", "count", "probability", "perplexity", "bits", "percent", "size", "duration"
 ]
 """How values are shown: as they are, to four digits, or by that function of `core.formats`."""
+_WRITERS: dict[Format, Callable[[float], str]] = {
+    "count": formats.count,
+    "probability": formats.probability,
+    "perplexity": formats.perplexity,
+    "bits": formats.bits,
+    "percent": formats.percent,
+    "size": formats.size,
+    "duration": formats.duration,
+}
 
 
 class Output(Protocol):
@@ -276,7 +285,7 @@ class Column:
     tips: Sequence[str] = ()
 
     @property
-    def side(self) -> str:
+    def side(self) -> Literal["left", "centre", "right"]:
         return self.align or ("left" if self.format == "text" else "right")
 
     def value(self, row: int) -> Any:
@@ -399,4 +408,4 @@ def shown(value: Any, format: Format = "number") -> str:
         return formats.MISSING if math.isnan(value) else "∞" if value > 0 else "−∞"
     if format == "number":
         return formats.count(value) if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
-    return str(getattr(formats, format)(value))
+    return _WRITERS[format](value)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication, QComboBox, QDialog, QFormLayout, QWidget
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.figures.export import PICTURES, export, for_clipboard, preview
+from lmexplorer.figures.export import PICTURES, FileFormat, export, for_clipboard, preview
 from lmexplorer.figures.page import PRESETS, Page
 from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.gui import theme
@@ -80,8 +80,9 @@ class ExportDialog(QDialog):
         self._refresh()
 
     @property
-    def kind(self) -> str:
-        return str(self.format.currentData())
+    def kind(self) -> FileFormat:
+        kind: FileFormat = self.format.currentData()
+        return kind
 
     def save_to(self, path: Path) -> None:
         self._remember_choices()
