@@ -33,11 +33,12 @@ def single_spaced(string: str) -> str:
     return _SPACES.sub(" ", string)
 
 
-def plain_line_ends(string: str) -> str:
+def plain_line_ends(string: str, pretokenised: bool = False) -> str:
+    """Every line end as a line feed. As in KenLM, a form feed or U+2028 ends no line of tokenised text."""
     """The string with a line feed for every kind of line end."""
     for _ in range(2):  # a file that was converted twice has "\r\r\n"
         string = string.replace("\r\n", "\n") if "\r" in string else string
-    for line_end in _LINE_ENDS:
+    for line_end in "\r" if pretokenised else _LINE_ENDS:
         if line_end in string:
             string = string.replace(line_end, "\n")
     return string

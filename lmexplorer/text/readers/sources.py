@@ -22,6 +22,7 @@ from lmexplorer.text.readers.selection import HELD_OUT, MODEL, Selection
 from lmexplorer.text.readers.unpack import Member
 from lmexplorer.text.text import Document, Text
 from lmexplorer.text.tokenize import tokenize_documents
+from lmexplorer.text.tokenizers import tokenizer_for
 
 _SAVE_AS = {".numbers": "CSV or .xlsx", ".doc": ".docx", ".pages": ".docx", ".mobi": "EPUB", ".azw3": "EPUB"}
 _PLAIN = FORMATS["plain"]
@@ -72,7 +73,13 @@ class Reader:
         return replace(documents[0], text="\n".join(document.text for document in documents))
 
     def read_pasted(self, name: str, text: str) -> list[Document]:
-        file = InputFile(name, name, self.reading, text=plain_line_ends(text), sample=self.sample)
+        file = InputFile(
+            name,
+            name,
+            self.reading,
+            text=plain_line_ends(text, tokenizer_for(self.reading).pretokenised),
+            sample=self.sample,
+        )
         return self.choose(self._documents(file, self._text_format(file, "", alone=True)))
 
     def choose(self, documents: Iterable[Document]) -> list[Document]:
@@ -188,7 +195,7 @@ class Reader:
             return file, expected
         known_encoding = self.reading.encoding or self.file_encodings.get(name)
         decoded = decode_file(data, name, known_encoding)
-        file.text = plain_line_ends(decoded.text)
+        file.text = plain_line_ends(decoded.text, tokenizer_for(self.reading).pretokenised)
         format = self._text_format(file, ending, alone)
         if is_cut and not format.divisible:
             return self._open(member, alone, whole=True)

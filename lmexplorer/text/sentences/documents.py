@@ -82,7 +82,7 @@ def _scan(documents: Sequence[Document], within_lines: bool, pretokenised: bool,
         batch, waiting, done, lines = [], 0, 0, 0
         for number, document in enumerate(documents):
             first_lines.append(lines)
-            for block in layout.blocks(layout.plain_line_ends(document.text)):
+            for block in layout.blocks(layout.plain_line_ends(document.text, pretokenised)):
                 done += len(block)
                 if within_lines and not document.lined and (width := layout.wrap_width(block)):
                     block, wrapped[number] = layout.unwrap(block, width), True

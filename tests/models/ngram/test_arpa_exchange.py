@@ -165,8 +165,8 @@ def test_words_are_told_apart_by_every_byte():
     assert found.tolist() == [ids.get(word, -1) for word in words]
 
 
-@pytest.mark.parametrize("inside", "\xa0\u202f\u3000")
+@pytest.mark.parametrize("inside", "\xa0\u202f\u3000\x85\u2028")
 def test_a_text_is_split_as_kenlm_splits_it(read, tmp_path, inside):
     model = read(SMALL.replace("noir", f"no{inside}ir").encode())
-    (text := tmp_path / "text.txt").write_text(f"café\tno{inside}ir\n", "utf-8")
+    (text := tmp_path / "text.txt").write_text(f"café\t\fno{inside}ir\n", "utf-8")
     assert model.evaluate(text).perplexity == pytest.approx(10 ** (-sum(SCORES["café noir"]) / 3))
