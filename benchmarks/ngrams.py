@@ -1,12 +1,13 @@
 """Tokenising, building and querying n-grams, beside KenLM and Python's `re`."""
 
 import re
+import sys
 from collections import defaultdict
 from itertools import count
 
 import lmexplorer
 from benchmarks.exact import spaced
-from benchmarks.measure import LMEXPLORER, brief, need_module, need_program, race, run, seconds
+from benchmarks.measure import LMEXPLORER, brief, need_module, need_program, race, run, seconds, timed
 from lmexplorer.text.options import Reading
 from lmexplorer.text.tokenize import tokenize
 
@@ -131,4 +132,10 @@ def tokenising(data):
     yield race(work, "re", lambda: tokenize(text, Reading()), with_re, min(data.repeats, 3))
 
 
-ALL = (build_treebank, build_novels, arpa, arpa_reading, queries, tokenising)
+def opening(data):
+    code = "import sys, lmexplorer; lmexplorer.load_corpus(sys.argv[1], dev=0.1, test=0.1)"
+    peak, taken = timed(run, sys.executable, "-c", code, data.novels())
+    yield "Raw novels to a split corpus, whole process", brief(taken), f"{peak / 1e9:.2f} GB at the peak"
+
+
+ALL = (build_treebank, build_novels, arpa, arpa_reading, queries, tokenising, opening)

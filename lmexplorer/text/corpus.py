@@ -17,7 +17,7 @@ from lmexplorer.core.store import Record
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.part_ids import PartIds
 from lmexplorer.text.repeats import first_copies
-from lmexplorer.text.splits import Overlap, Part, divide, hold_out, hold_out_passages
+from lmexplorer.text.splits import Overlap, Part, divide, hold_out, hold_out_passages, retokenize
 from lmexplorer.text.text import UNK, Text, look_up
 from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.text.tokenizers.base import Tokenizer
@@ -90,7 +90,7 @@ class Corpus:
         if tokenizer.learns:
             tokenizer = tokenizer.learn(parts["train"].written, monitor.part(0, 0.5))
             monitor = monitor.part(0.5, 1)
-        parts = _read_with(parts, tokenizer, monitor)
+        parts = retokenize(parts, tokenizer, monitor)
         training = parts["train"].tokens()
         min_count = split.min_count or (1 if len(training) < SMALL_TEXT else 2)
         vocabulary = Vocabulary.build(parts["train"], training, min_count, conventions)
@@ -157,7 +157,7 @@ class Corpus:
             return self
 
         def encode() -> Corpus:
-            parts = _read_with(self.parts, vocabulary.tokenizer, monitor)
+            parts = retokenize(self.parts, vocabulary.tokenizer, monitor)
             return self._encoded(self.name, self.split, vocabulary, parts, None)
 
         return self._cached(vocabulary, encode)
@@ -280,16 +280,6 @@ class Corpus:
         min_count = state["min_count"] and int(state["min_count"])
         corpus = cls._encoded(str(state["name"]), split, vocabulary, parts, min_count)
         return replace(corpus, copies_left_out=int(state["copies_left_out"]))
-
-
-def _read_with(parts: dict[str, Part], tokenizer: Tokenizer, monitor: Monitor) -> dict[str, Part]:
-    """The same parts of the same texts, in the tokens of a tokenizer."""
-    texts = {part.text: part.text for part in parts.values()}
-    for number, text in enumerate(texts):
-        if text.tokenizer.identity != tokenizer.identity:
-            stage = monitor.part(number / len(texts), (number + 1) / len(texts))
-            texts[text] = replace(Text.of(text.written, tokenizer, stage), notices=text.notices)
-    return {name: Part(texts[part.text], part.chosen) for name, part in parts.items()}
 
 
 def _encode(parts: dict[str, Part], vocabulary: Vocabulary) -> dict[str, PartIds]:

@@ -1,6 +1,6 @@
 """Parts of a text, and choosing runs of sentences to hold out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
@@ -103,6 +103,16 @@ class Part:
 
     def _lengths(self) -> Ints:
         return np.diff(self.text.sentence_starts)[self.chosen]
+
+
+def retokenize(parts: dict[str, Part], tokenizer: Tokenizer, monitor: Monitor) -> dict[str, Part]:
+    """The same parts of the same texts, in the tokens of a tokenizer."""
+    texts = {part.text: part.text for part in parts.values()}
+    for number, text in enumerate(texts):
+        if text.tokenizer.identity != tokenizer.identity:
+            stage = monitor.part(number / len(texts), (number + 1) / len(texts))
+            texts[text] = replace(Text.of(text.written, tokenizer, stage), notices=text.notices)
+    return {name: Part(texts[part.text], part.chosen) for name, part in parts.items()}
 
 
 def _surplus_copies(text: Text, sources: Ints) -> Bools:

@@ -26,7 +26,7 @@ from lmexplorer.text.tokenizers import tokenizer_for
 
 _SAVE_AS = {".numbers": "CSV or .xlsx", ".doc": ".docx", ".pages": ".docx", ".mobi": "EPUB", ".azw3": "EPUB"}
 _PLAIN = FORMATS["plain"]
-_MEMORY_PER_BYTE, _MEMORY_PER_BYTE_OF_CHARACTERS = 6, 13
+_MEMORY_PER_BYTE, _MEMORY_PER_BYTE_OF_CHARACTERS = 7, 14
 _SAMPLE_BYTES = 1 << 20
 _MOST_NAMED = 5
 _ROWS_BETWEEN_REPORTS = 20_000
@@ -162,8 +162,8 @@ class Reader:
 
     def _check_size(self, size: int, name: str) -> None:
         unpack.check_size(self.bytes_read + size, name)
-        characters = self.reading.tokens == "characters"
-        per_byte = _MEMORY_PER_BYTE_OF_CHARACTERS if characters else _MEMORY_PER_BYTE
+        whole_words = tokenizer_for(self.reading).whole_words
+        per_byte = _MEMORY_PER_BYTE if whole_words else _MEMORY_PER_BYTE_OF_CHARACTERS
         require_memory(per_byte * size, f"Reading {name}")
 
     def _file(self, member: Member, alone: bool) -> list[Document]:
