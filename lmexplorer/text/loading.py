@@ -11,9 +11,11 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.text import catalogue, sotu
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
-from lmexplorer.text.readers.sources import Reader, read_text, typeable
+from lmexplorer.text.readers.categories import typeable
+from lmexplorer.text.readers.decoding import UncertainEncoding
+from lmexplorer.text.readers.sources import Reader, read_text
 from lmexplorer.text.readers.unpack import files_read
-from lmexplorer.text.text import Document
+from lmexplorer.text.text import Document, Text
 
 _PREVIEW_CHARACTERS = 200_000
 
@@ -82,11 +84,9 @@ def load_corpus(
         files = source
     reader = _reader(source, reading or Reading(), monitor.part(0, 0.2))
     text = reader.tokenize(_documents(files, reader), name, monitor.part(0.2, 0.9))
-    # The same column is read from each table, but the encoding and categories were the training text's.
-    others = text.reading.for_other_files()
-    others = others.replace(column=text.reading.column) if reader.columns else others
     dev, test = (
-        read_text(path, others, monitor.part(0.9, 0.9)) if path else None for path in (files.dev, files.test)
+        _read_held_out(path, reader, text.reading, monitor.part(0.9, 0.9)) if path else None
+        for path in (files.dev, files.test)
     )
     monitor.progress(0.9, "Counting the words")
     return Corpus.build(name, text, split, conventions, dev, test, monitor.part(0.9, 1))
@@ -119,6 +119,20 @@ def preview(source: Source, reading: Reading, sentences: int = 50, monitor: Moni
     )
 
 
+def _read_held_out(path: str, trained: Reader, reading: Reading, monitor: Monitor) -> Text:
+    """A dev or test text, read as the training text was, but with its own encoding and all its categories."""
+    reading = reading.for_other_files().replace(format=reading.format, column=reading.column)
+    if not trained.columns:
+        reading = reading.replace(column=None)
+    try:
+        return read_text(path, reading, monitor)
+    except UncertainEncoding:
+        # The message asks the user to name an encoding, so one that is named must settle it.
+        if not trained.reading.encoding:
+            raise
+        return read_text(path, reading.replace(encoding=trained.reading.encoding), monitor)
+
+
 def _check_parts_differ(source: Source) -> None:
     if len(source.paths) != 1 or not Path(source.paths[0]).exists():
         return
@@ -135,7 +149,7 @@ def _reader(source: Source, reading: Reading, monitor: Monitor, sample: bool = F
     for path in (source.dev, source.test):
         # A pipe can be read only once.
         if path and (Path(path).is_file() or Path(path).is_dir()):
-            reader.hold_out(path)
+            reader.selection.hold_out(path)
     return reader
 
 
@@ -153,4 +167,4 @@ def _documents(source: Source, reader: Reader) -> list[Document]:
         return reader.choose(sotu.addresses())
     if source.paths:
         return reader.read(source.paths)
-    return [reader.plain(source.name, source.pasted or "")]
+    return reader.read_pasted(source.name, source.pasted or "")

@@ -8,8 +8,10 @@ from lmexplorer.core.errors import UserError
 
 _FEW_LINES = 500
 _NAME_ENCODINGS = ("utf-8", "cp850", "cp866", "cp932", "cp949", "gb18030")
-_CONFIDENT = 0.35
-"""UTF-8 prose with a damaged byte is taken for an old encoding, with less confidence than this."""
+# chardet takes UTF-8 with a damaged byte for an old encoding, but weakly, and mostly for a rare one.
+# It names ISO-8859-1 only for bytes that mean nothing in Windows-1252, as some of UTF-8's do.
+_WEAK, _WEAK_IF_RARE = 0.25, 0.45
+_RARE = re.compile(r"iso-?8859-15?$|mac|ibm|cp(?!932|949|874)", re.IGNORECASE)
 
 
 class UncertainEncoding(UserError):
@@ -32,14 +34,19 @@ class Decoded:
     text: str
     """It has no byte-order mark."""
     encoding: str
-    doubtful: bool = False
-    """Whether the encoding is a weak guess. That says much of prose, and little of tables and tags."""
+    confidence: float = 1.0
     replaced: int = 0
     """How many times bad bytes were replaced, as they are when the user names UTF-8."""
 
     @property
     def is_legacy(self) -> bool:
         return not self.encoding.lower().startswith(("utf", "ascii"))
+
+    def is_in_doubt(self, is_prose: bool) -> bool:
+        """chardet's confidence says much of prose. For tables and tags it is low even when it is right."""
+        if _RARE.match(self.encoding):
+            return self.confidence < _WEAK_IF_RARE
+        return is_prose and self.is_legacy and self.confidence < _WEAK
 
     def notices(self, name: str, is_guess: bool) -> list[str]:
         if self.replaced:
@@ -64,8 +71,8 @@ def decode_file(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         if _is_utf8(found) and isinstance(error.__cause__, UnicodeError):
             raise UncertainEncoding(name, "", telling_passage(data)) from None
         raise
-    decoded = Decoded(text, found)
-    return Decoded(text, found, decoded.is_legacy and confidence < _CONFIDENT and len(data) >= _FEW_LINES)
+    # For a few lines the confidence is always low, so the guess stands.
+    return Decoded(text, found, confidence if len(data) >= _FEW_LINES else 1.0)
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
@@ -106,7 +113,9 @@ def _detect(data: bytes, name: str) -> tuple[str, float]:
 
     # A few lines fit many encodings equally well, so only those in common use are weighed.
     era = chardet.EncodingEra.MODERN_WEB if len(data) < _FEW_LINES else chardet.EncodingEra.ALL
-    found = chardet.detect(data, encoding_era=era, max_bytes=len(data) + 1)
+    found = chardet.detect(
+        data, encoding_era=era, max_bytes=len(data) + 1, prefer_superset=not data.isascii()
+    )
     if found["encoding"] is None:
         raise UserError(f"{name} is a binary file, not text.")
     return found["encoding"], found["confidence"]

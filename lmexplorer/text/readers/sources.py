@@ -14,7 +14,6 @@ from lmexplorer.text.layout import plain_line_ends
 from lmexplorer.text.options import Reading
 from lmexplorer.text.readers import formats, unpack
 from lmexplorer.text.readers.categories import categories_of, check_chosen, is_chosen, labels_of
-from lmexplorer.text.readers.categories import typeable as typeable
 from lmexplorer.text.readers.decoding import UncertainEncoding, decode_file, telling_passage
 from lmexplorer.text.readers.formats import FORMATS, Format
 from lmexplorer.text.readers.input_file import InputFile, describe_left_out
@@ -64,13 +63,6 @@ class Reader:
         """The documents of the chosen categories."""
         paths = list(paths)
         return self.choose(document for path in paths for document in self._path(path, len(paths) == 1))
-
-    def hold_out(self, path: PathLike) -> None:
-        self.selection.hold_out(path)
-
-    def plain(self, name: str, text: str) -> Document:
-        documents = self.read_pasted(name, text)
-        return replace(documents[0], text="\n".join(document.text for document in documents))
 
     def read_pasted(self, name: str, text: str) -> list[Document]:
         file = InputFile(
@@ -199,7 +191,7 @@ class Reader:
         format = self._text_format(file, ending, alone)
         if is_cut and not format.divisible:
             return self._open(member, alone, whole=True)
-        if decoded.doubtful and format.name in ("plain", "markdown"):
+        if decoded.is_in_doubt(is_prose=format.name in ("plain", "markdown")):
             raise UncertainEncoding(name, decoded.encoding, telling_passage(data))
         self.encodings[decoded.encoding] = None
         file.notices += decoded.notices(short_name, is_guess=not known_encoding)

@@ -79,8 +79,10 @@ def test_the_notice_names_the_format_and_what_was_left_out(write):
 def test_a_guess_can_be_overridden(write):
     assert lines(write("a.html", "<p>Tea</p>"), format="plain") == ["<p>Tea</p>"]
     assert lines(write("a.dat", SAVED["a.docx"]), format="word") == SAID
-    corpus = lmexplorer.load_corpus(write("a.txt", "<p>Tea</p>"), format="html")
-    assert corpus.vocabulary.decode(corpus.train) == ["tea", "</s>"]
+    corpus = lmexplorer.load_corpus(
+        write("a.txt", "<p>Tea</p>"), dev_file=write("b.txt", "<i>Tea</i>"), format="html"
+    )
+    assert corpus.vocabulary.decode(corpus.train) == corpus.vocabulary.decode(corpus.dev) == ["tea", "</s>"]
 
 
 def test_every_word_of_a_word_file_is_read_once(write):
