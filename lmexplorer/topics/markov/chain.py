@@ -149,9 +149,8 @@ class Chain:
         if not state:
             return "start" if self.ngram else SYMBOLS[START]
         kept = len(state) if self.ngram else _ROOT_TOKENS if root else 1
-        tight = not self.vocabulary.tokenizer.separator
         words = self.vocabulary.decode(state[-kept:])
-        return ("…" if root and len(state) > kept else "") + ("" if tight else " ").join(words)
+        return ("…" if root and len(state) > kept else "") + self.vocabulary.tokenizer.separator.join(words)
 
     def _history(self, state: State) -> State:
         return state if self.model.window else ()
