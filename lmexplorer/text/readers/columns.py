@@ -83,7 +83,7 @@ def _even_rows(
 def row_documents(file: InputFile, body: Body, name: str) -> Iterator[Document]:
     """A document for each row that has text. `name` is the table's."""
     asked, asked_label = file.reading.column, file.reading.label_column
-    texts = find_column(body.columns, asked, file.name) if asked else _text_column(body)
+    texts = find_column(body.columns, asked, file.name) if asked else text_column(body)
     labels = find_column(body.columns, asked_label, file.name) if asked_label else _named(body, LABEL_NAMES)
     file.columns += body.columns
     file.column = body.columns[texts]
@@ -116,7 +116,7 @@ def wordiness(text: str) -> int:
     return sum(map(str.isalpha, text)) + 10 * len(text.split())
 
 
-def _text_column(body: Body) -> int:
+def text_column(body: Body) -> int:
     """The column that is called "text", or else the one with most words."""
     if (named := _named(body, ("text",))) is not None:
         return named

@@ -41,7 +41,7 @@ def is_table(path: PathLike) -> bool:
 def read_table(
     path: PathLike, encoding: str | None = None, *, named: str | None = None, has_header: bool = True
 ) -> TableFile:
-    """Read CSV, TSV, a spreadsheet's first sheet, or JSON Lines. Any other ending is taken for CSV.
+    """Read CSV, TSV, a spreadsheet's largest sheet, or JSON Lines. Any other ending is taken for CSV.
 
     `named` is a column that is expected, which helps to find the header below a title.
     Without `has_header`, the first row is taken for a header only if it looks like one.
@@ -49,10 +49,11 @@ def read_table(
     name, format = str(path), _format_of(path)
     file = InputFile(name, Path(path).name, Reading(), unpack.read_bytes(path))
     if format == "spreadsheet":
-        (title, rows), *others = spreadsheet.sheets(file)
-        if others:
-            file.notices.append(f"{file.short_name}: only the first sheet, “{title}”, was read.")
-        return _whole(file, find_body(rows, name, named, has_header))
+        sheets = spreadsheet.sheets(file)
+        sheet = max(sheets, key=lambda each: each.cells)
+        if len(sheets) > 1:
+            file.notices.append(f"{file.short_name}: only the largest sheet, “{sheet.title}”, was read.")
+        return _whole(file, find_body(sheet.rows, name, named, has_header))
     decoded = decode_file(file.data, name, encoding)
     file.text = plain_line_ends(decoded.text)
     file.notices += decoded.notices(file.short_name, is_guess=not encoding)

@@ -13,6 +13,7 @@ COLUMNS = {
     "universal.tsv": "Ann\tPROPN\nsees\tVERB\nNew\tPROPN\nYork\tPROPN\n\nBo\tPROPN\nstays\tVERB\n",
     "numbered.txt": "#\tsource\t2009\n1\tAnn\tB-PER\n2\tsees\tO\n3\tNew\tB-LOC\n"
     "4\tYork\tI-LOC\n\n1\tBo\tO\n2\tstays\tO\n",
+    "tag-first.txt": "B-PER\tAnn\nO\tsees\nB-LOC\tNew York\n\nB-PER \t Bo\nO\tstays\n",
     "named.conll": "Ann x\nsees y\nNew x\nYork x\n\nBo x\nstays y\n",
     "x.txt": "\n".join(
         "".join(f"{i}\t{word}\t_\tN\tN\t_\t0\tROOT\t_\t_\n" for i, word in enumerate(sentence.split(), 1))

@@ -27,6 +27,7 @@ SAVED = {
     "utf16.html": PAGE.encode("utf-16"),
     "busy.html": f"<nav>Home</nav><!-- <p>no</p> --><script>if (1<2) a()</script><div hidden>no</div>{BODY}",
     "unclosed.html": "<font>" * 3000 + "<li>Tea &amp; cake at the café.<li>It is warm there.",
+    "notes.html": BODY.replace("there.", 'there.<sup class="reference">[1]</sup><a role="doc-noteref">2</a>'),
     "breaks.html": "Tea &amp; cake at the café.<br>It is warm there.",
     "after-the-end.html": "<html><body><p>Tea &amp; cake at the café.</p></body></html>It is warm there.",
     "tei.xml": TEI.format(BODY),

@@ -32,11 +32,14 @@ def test_a_header_may_have_an_empty_corner(write):
     assert (table.columns, table.rows) == (["1", "want"], [["i", "827"], ["to", "0"]])
 
 
-def test_each_sheet_is_read(write):
+def test_the_sheets_that_have_the_text_column_are_read(write):
     first = [["My survey"], ["id", "text", "label"], [1, "Good tea.", "x"], [2, None, "x"]]
-    documents, notices = read(write("a.xlsx", xlsx(first, [], [["text"], ["Cold tea."]])))
+    documents, notices = read(
+        write("a.xlsx", xlsx([["Sent on Monday."]], first, [], [["text"], ["Cold tea."]]))
+    )
     assert [(each.text, each.label) for each in documents] == [("Good tea.", "x"), ("Cold tea.", "")]
     assert "Read as a spreadsheet. Left out: 1 row of title, 1 other column, 1 empty cell." in notices
+    assert "the sheet “Sheet1” was left out" in notices
 
 
 @pytest.mark.parametrize("last", ['3,"Fine\n4,so\n', '3,five foot two"\n4,so\n', "3,Fine\n"])

@@ -24,27 +24,17 @@ def recognises(start: str) -> bool:
         return False
     width, count = Counter(map(len, rows)).most_common(1)[0]
     word = _word_column(sentences)
-    rows = [row for row in rows if len(row) == width]
-    if (
-        width < word + 2
-        or count < 0.9 * sum(map(len, sentences))
-        or sum(" " in row[word] for row in rows) > count / 10
-    ):
+    if width < 2 or word >= width or count < 0.8 * len(rows):
         return False
-    for tags in list(zip(*rows, strict=True))[word + 1 :]:
-        if _mostly(_SPAN_TAG, tags) and set(tags) - {"B", "I"}:
-            return True
-        # Without blank lines, a word and a word in capitals could be any list. Capitals throughout are prose.
-        is_divided = len(sentences) > 1 or rows[-1][word] in ".?!"
-        has_small_letters = not all(row[word].isupper() or not row[word].isalpha() for row in rows)
-        if (
-            is_divided
-            and has_small_letters
-            and _mostly(_PART_OF_SPEECH, tags)
-            and any(map(str.isalpha, tags))
-        ):
-            return True
-    return False
+    columns = list(zip(*(row for row in rows if len(row) == width), strict=True))
+    words = columns.pop(word)
+    if any(_mostly(_SPAN_TAG, tags) and set(tags) - {"B", "I"} for tags in columns):
+        return True
+    # Without blank lines, a word and a word in capitals could be any list. Capitals throughout are prose.
+    is_divided = len(sentences) > 1 or words[-1] in ".?!"
+    are_words = " ".join(words).count(" ") < 1.1 * len(words) and not "".join(words).isupper()
+    has_tags = any(_mostly(_PART_OF_SPEECH, tags) and any(map(str.isalpha, tags)) for tags in columns[word:])
+    return is_divided and are_words and has_tags
 
 
 def read(file: InputFile) -> list[Document]:
@@ -52,18 +42,22 @@ def read(file: InputFile) -> list[Document]:
     lines = []
     for sentence in _sentences(file.text):
         lines.append(" ".join(row[word] for row in sentence if len(row) > word))
-        file.leave_out(sum(len(row) - word - 1 for row in sentence), "tag")
+        file.leave_out(sum(len(row) - 1 for row in sentence), "tag")
     return [Document(file.short_name, "\n".join(lines), lined=True)]
 
 
 def _sentences(text: str) -> Iterator[Sentence]:
     for block in _BLOCK.finditer(text):
         lines = [line for line in block[0].split("\n") if line and not line.startswith("-DOCSTART-")]
-        rows = [line.strip().split("\t") if "\t" in line.strip() else line.split() for line in lines]
+        rows = [_cells(line.strip()) for line in lines]
         # "#" can be a word or begin a hashtag, but then its line is like the others.
         model = next((row for row in reversed(rows) if not row[0].startswith("#")), [])
         if rows := [row for row in rows if not row[0].startswith("#") or _is_like(row, model)]:
             yield rows
+
+
+def _cells(line: str) -> list[str]:
+    return [cell.strip() for cell in line.split("\t")] if "\t" in line else line.split()
 
 
 def _is_like(row: list[str], model: list[str]) -> bool:
@@ -72,7 +66,10 @@ def _is_like(row: list[str], model: list[str]) -> bool:
 
 
 def _word_column(sentences: list[Sentence]) -> int:
-    """The first column, or the one after the words' numbers."""
+    """The first column, or the one after the words' numbers. Some corpora put the tag first."""
+    firsts = tuple(row[0] for sentence in sentences for row in sentence)
+    if _mostly(_SPAN_TAG, firsts):
+        return 1
     for column in range(3):
         numbers = [[row[column] if column < len(row) else "" for row in sentence] for sentence in sentences]
         counting = sum(found[:2] in (["0", "1"], ["1", "2"]) for found in numbers)
@@ -82,4 +79,4 @@ def _word_column(sentences: list[Sentence]) -> int:
 
 
 def _mostly(pattern: re.Pattern[str], tags: tuple[str, ...]) -> bool:
-    return sum(bool(pattern.fullmatch(tag)) for tag in tags) > 0.9 * len(tags)
+    return sum(bool(pattern.fullmatch(tag)) for tag in tags) > 0.8 * len(tags)

@@ -27,6 +27,8 @@ _ROLES: dict[str, Role | LeftOut] = {
 _OPENING = re.compile(
     r"\s*(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)*<(!doctype\s+html|html|head|body)[\s>]", re.I | re.S
 )
+_NOTE_MARKS = LeftOut("links to notes")
+_NOTE_LINK = re.compile(r"(?<!\S)(doc-noteref|noteref|doc-backlink|fnanchor|reference|mw-editsection)(?!\S)")
 _NOT_SHOWN = re.compile(r"display\s*:\s*none")
 # In XHTML these may close themselves. An HTML parser would take all that follows for their content.
 _SELF_CLOSED = re.compile(r"<(title|script|style|textarea|iframe)\b[^<>]*/>", re.IGNORECASE)
@@ -60,6 +62,8 @@ def _role(tag: str, attributes: Mapping[str, str]) -> Role | LeftOut:
             return _HIDDEN
         if attributes.get("role") == "navigation":
             return _MENUS
+        if tag in ("a", "sup", "span") and _NOTE_LINK.search(" ".join(attributes.values())):
+            return _NOTE_MARKS
         if tag == "span" and ("pagenum" in attributes.get("class", "") or "pagebreak" in attributes.values()):
             return _HEAD
     return _ROLES.get(tag, Role.INLINE)

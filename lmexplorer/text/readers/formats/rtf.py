@@ -8,6 +8,7 @@ from lmexplorer.text.text import Document
 
 # striprtf would join the cells of a table with bars.
 _CELL_END = re.compile(r"(?<!\\)\\(nest)?cell(?![a-z])")
+_BULLET = re.compile(r"^[ \t]*[•·◦▪]\t", re.MULTILINE)
 
 
 def recognises(start: str) -> bool:
@@ -24,4 +25,5 @@ def read(file: InputFile) -> list[Document]:
     # RTF writes an emoji as two halves.
     text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")
     file.leave_out(len(file.text) - len(text), "character", of="formatting")
-    return file.prose(text)
+    # A line is a paragraph, however short it is.
+    return file.prose(_BULLET.sub("", text).replace("\n", "\n\n"))

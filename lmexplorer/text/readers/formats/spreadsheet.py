@@ -1,30 +1,53 @@
-"""Excel and OpenDocument spreadsheets: a document for each row of each sheet."""
+"""Excel and OpenDocument spreadsheets: a document for each row."""
 
 import io
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from contextlib import suppress
+from dataclasses import dataclass
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.text.readers.columns import Row, find_body, row_documents
+from lmexplorer.text.readers.columns import Body, Row, find_body, find_column, row_documents, text_column
 from lmexplorer.text.readers.input_file import InputFile
 from lmexplorer.text.text import Document
 
 
+@dataclass(frozen=True)
+class Sheet:
+    title: str
+    cells: int
+    rows: Iterator[Row]
+
+
 def read(file: InputFile) -> Iterator[Document]:
-    found, problems = sheets(file), []
-    for title, rows in found:
-        name = f"{file.short_name}, {title}" if len(found) > 1 else file.short_name
-        try:
-            yield from row_documents(file, find_body(rows, file.name, file.reading.column), name)
-        except UserError as error:  # such as a sheet of notes, without the column that was asked for
-            problems.append(error)
-            file.notices.append(f"{file.short_name}: the sheet “{title}” was left out.")
-    if len(problems) == len(found):
-        raise problems[0]
+    """Sheets that lack the text column of the largest, such as notes and totals, are left out."""
+    found = sheets(file)
+    bodies = {}
+    for sheet in found:
+        with suppress(UserError):  # it has a header and no more
+            bodies[sheet] = find_body(sheet.rows, file.name, file.reading.column)
+    if not bodies:
+        raise UserError(f"{file.name} has no rows.")
+    largest = bodies[max(bodies, key=lambda sheet: sheet.cells)]
+    wanted = file.reading.column or largest.columns[text_column(largest)]
+    chosen = [sheet for sheet, body in bodies.items() if _has_column(body, wanted, largest)]
+    if not chosen:
+        find_column(largest.columns, wanted, file.name)
+    for sheet in found:
+        if sheet in chosen:
+            name = f"{file.short_name}, {sheet.title}" if len(chosen) > 1 else file.short_name
+            yield from row_documents(file, bodies[sheet], name)
+        else:
+            file.notices.append(f"{file.short_name}: the sheet “{sheet.title}” was left out.")
 
 
-def sheets(file: InputFile) -> list[tuple[str, Iterator[Row]]]:
-    """The name and rows of each sheet that is shown and holds anything. Formulas give their saved values."""
+def _has_column(body: Body, wanted: str, largest: Body) -> bool:
+    if wanted.isdecimal() and wanted not in largest.columns:
+        return 0 < int(wanted) <= len(body.columns) == len(largest.columns)
+    return wanted.strip().lower() in map(str.lower, body.columns)
+
+
+def sheets(file: InputFile) -> list[Sheet]:
+    """Those that are shown and hold anything. Formulas give their saved values."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
     found = []
@@ -37,12 +60,11 @@ def sheets(file: InputFile) -> list[tuple[str, Iterator[Row]]]:
                 file.leave_out(1, "hidden sheet")
             elif about.typ == SheetTypeEnum.WorkSheet:
                 sheet = book.get_sheet_by_name(about.name, load_merged_cells=False)
-                rows = _rows(sheet.iter_rows() if sheet.start else ())
-                if first := next(rows, None):
-                    found.append((about.name, iter(chain([first], rows))))
+                if sheet.start:
+                    found.append(Sheet(about.name, sheet.height * sheet.width, _rows(sheet.iter_rows())))
     if not found:
         raise UserError(f"{file.name} has no rows.")
-    return list(found)
+    return found
 
 
 def _rows(rows: Iterable[Iterable[object]]) -> Iterator[Row]:

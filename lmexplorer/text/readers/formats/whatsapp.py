@@ -10,9 +10,9 @@ from lmexplorer.text.text import Document
 # Dates and times are written as the phone's language has them: 3/4/24, 9:15 p. m. or 2024/04/03 下午9:15.
 _DATE = r"\d{1,4}[./-] ?\d{1,2}[./-] ?\d{1,4}\.?"
 _WORDS = r"[^\d\n\]:]{0,16}?"
-_ANDROID = rf"{_DATE}{_WORDS}\d{{1,2}}[:.]\d\d{_WORDS} [-–] "
-_IPHONE = rf"\[{_DATE}{_WORDS}\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?{_WORDS}\] "
-_COPIED = rf"\[\d{{1,2}}[:.]\d\d{_WORDS}{_DATE}\] "
+_ANDROID = rf"{_DATE}{_WORDS}\d{{1,2}}[:.]\d\d{_WORDS}\s[-–]\s"
+_IPHONE = rf"\[{_DATE}{_WORDS}\d{{1,2}}[:.]\d\d(?:[:.]\d\d)?{_WORDS}\]\s"
+_COPIED = rf"\[\d{{1,2}}[:.]\d\d{_WORDS}{_DATE}\]\s"
 _STAMP = re.compile(rf"^[\ufeff\u200e\u200f]*(?:{_ANDROID}|{_IPHONE}|{_COPIED})", re.MULTILINE)
 _SENDER = re.compile(r"([^:\n\"“]{1,60}):(?:\s|$)")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")

@@ -47,7 +47,7 @@ def read(file: InputFile) -> list[Document]:
 
     root = _parse(file)
     names = dict.fromkeys(local_name(element.tag) for element in root.iter(etree.Element))
-    top = next(name for name in names if name != "file")
+    top = next((name for name in names if name != "file"), "")
     if top == "html":
         return html.read(file)
     if top == "document" and "office:text" in file.text:
