@@ -43,7 +43,14 @@ def expand_abbreviations(model: Model, line: str, *, monitor: Monitor = SILENT) 
 
 
 def keystrokes(
-    model: Model, text: str | os.PathLike[str], *, monitor: Monitor = SILENT, **settings: object
+    model: Model,
+    text: str | os.PathLike[str],
+    *,
+    format: str = "auto",
+    encoding: str | None = None,
+    column: str | None = None,
+    monitor: Monitor = SILENT,
+    **settings: object,
 ) -> Keystrokes:
     """Type a string, or the file or folder at a `Path`, and take each word as soon as it is offered.
 
@@ -52,6 +59,7 @@ def keystrokes(
     require_type("text", text, str | os.PathLike, "a string or a Path")
     chosen = SimulationSettings.parse(settings)
     reading = checked_model(model).vocabulary.reading.for_other_files()
+    reading = reading.replace(format=format, encoding=encoding, column=column)
     tokenized = (
         tokenize(text, reading) if isinstance(text, str) else read_text(text, reading, monitor.part(0, 0.01))
     )

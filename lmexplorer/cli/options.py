@@ -2,11 +2,13 @@
 
 import argparse
 from collections.abc import Collection
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from lmexplorer.core.settings import Settings
+from lmexplorer.text.options import Reading
 
 S = TypeVar("S", bound=Settings)
+_FILE_OPTIONS = ("format", "encoding", "column")
 _PREFIX = "setting "  # keeps them apart from a command's own arguments
 
 
@@ -30,6 +32,16 @@ def add_settings(parser: argparse.ArgumentParser, kind: type[Settings], only: Co
 def settings_from(args: argparse.Namespace, kind: type[S]) -> S:
     given = {name: getattr(args, _PREFIX + name, None) for name in kind.fields()}
     return kind.parse({name: value for name, value in given.items() if value is not None})
+
+
+def add_file_options(parser: argparse.ArgumentParser) -> None:
+    """How to get the text out of a file, for a command whose model decides how it is cut up."""
+    add_settings(parser, Reading, only=_FILE_OPTIONS)
+
+
+def file_options(args: argparse.Namespace) -> dict[str, Any]:
+    reading = settings_from(args, Reading)
+    return {name: getattr(reading, name) for name in _FILE_OPTIONS}
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:

@@ -146,11 +146,20 @@ class Model(ABC, Generic[S]):
         ids = self.vocabulary.encode(ids)  # a part of another corpus has other ids
         return Score.of(self.log_probs(ids), ids, self.vocabulary, self.window)
 
-    def evaluate(self, path: PathLike, monitor: Monitor = SILENT) -> Score:
+    def evaluate(
+        self,
+        path: PathLike,
+        monitor: Monitor = SILENT,
+        *,
+        format: str = "auto",
+        encoding: str | None = None,
+        column: str | None = None,
+    ) -> Score:
         """Score a file, read the way the training text was."""
         from lmexplorer.text.readers.sources import read_text
 
-        text = read_text(path, self.vocabulary.reading.for_other_files(), monitor)
+        reading = self.vocabulary.reading.for_other_files()
+        text = read_text(path, reading.replace(format=format, encoding=encoding, column=column), monitor)
         return self.score(self.vocabulary.encode(text))
 
     def predict(self, context: str, top: int = 10) -> list[tuple[str, float]]:

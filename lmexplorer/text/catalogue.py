@@ -78,19 +78,21 @@ def fetch(entry: CatalogueEntry, monitor: Monitor = SILENT) -> dict[str, Path]:
     parts = {part: name for part in ("train", "dev", "test") if (name := getattr(entry, part))}
     if not entry.remote:
         return {part: bundled("corpora") / name for part, name in parts.items()}
-    progress = _Progress(entry, monitor)
+    progress = _DownloadProgress(entry, monitor)
     return {part: _download(entry, name, progress) for part, name in parts.items()}
 
 
 @dataclass
-class _Progress:
+class _DownloadProgress:
     """Stands in for the progress bar that pooch expects."""
 
     entry: CatalogueEntry
     monitor: Monitor
     done: int = 0
+    """The bytes of the files that have arrived. `current` is of the one that is arriving."""
     current: int = 0
     total: int = 0
+    """pooch sets this, and the entry's size is used instead."""
 
     def update(self, byte_count: int) -> None:
         self.current += byte_count
@@ -104,7 +106,7 @@ class _Progress:
         self.done, self.current = self.done + self.current, 0
 
 
-def _download(entry: CatalogueEntry, name: str, progress: _Progress) -> Path:
+def _download(entry: CatalogueEntry, name: str, progress: _DownloadProgress) -> Path:
     import pooch
     import requests
 

@@ -63,6 +63,8 @@ class Preview:
     categories: tuple[str, ...] = ()
     sentences: tuple[list[str], ...] = ()
     notices: tuple[str, ...] = ()
+    format: str = ""
+    """Those found, as the format option names them."""
 
 
 def load_corpus(
@@ -78,8 +80,8 @@ def load_corpus(
     if source.key:
         entry = catalogue.entry(source.key)
         reading, split = reading or entry.reading, split or entry.split
-        fetched = 0.6 if entry.needs_download else 0.0
-        files, monitor = _fetch(source, monitor.part(0, fetched)), monitor.part(fetched, 1)
+        download_share = 0.6 if entry.needs_download else 0.0
+        files, monitor = _fetch(source, monitor.part(0, download_share)), monitor.part(download_share, 1)
     else:
         files = source
     reader = _reader(source, reading or Reading(), monitor.part(0, 0.2))
@@ -102,11 +104,11 @@ def preview(source: Source, reading: Reading, sentences: int = 50, monitor: Moni
     if source.key and (entry := catalogue.entry(source.key)).needs_download:
         return Preview(notices=(f"{entry.title} will be downloaded once ({formats.size(entry.size)}).",))
     reader = _reader(source, reading, monitor, sample=True)
-    documents, room = [], _PREVIEW_CHARACTERS
+    documents, characters_left = [], _PREVIEW_CHARACTERS
     for document in _documents(_fetch(source, monitor), reader):
-        if room > 0:
-            documents.append(replace(document, text=document.text[:room]))
-            room -= len(document.text)
+        if characters_left > 0:
+            documents.append(replace(document, text=document.text[:characters_left]))
+            characters_left -= len(document.text)
     text = reader.tokenize(documents, source.name, monitor)
     return Preview(
         ", ".join(reader.encodings),
@@ -116,6 +118,7 @@ def preview(source: Source, reading: Reading, sentences: int = 50, monitor: Moni
         tuple(sorted(map(typeable, reader.categories))),
         tuple(text.sentences(sentences)),
         text.notices,
+        ", ".join(format.name for format in reader.formats),
     )
 
 

@@ -26,7 +26,7 @@ _BATCH_TOKENS = 1 << 15
 _BATCH_SENTENCES = 1 << 10
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Document:
     """A file, or a row of a table."""
 

@@ -2,7 +2,7 @@
 
 import argparse
 
-from lmexplorer.cli.options import add_json, add_model
+from lmexplorer.cli.options import add_file_options, add_json, add_model, file_options
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
 from lmexplorer.models.registry import load_model
@@ -11,13 +11,14 @@ from lmexplorer.models.registry import load_model
 def declare(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("text", metavar="TEXT", help="a file or a folder")
+    add_file_options(parser)
     add_json(parser)
 
 
 def run(args: argparse.Namespace) -> None:
     with Terminal() as monitor:
         model = load_model(args.model, monitor)
-        score = model.evaluate(args.text, monitor)
+        score = model.evaluate(args.text, monitor, **file_options(args))
         if score.zero:
             monitor.notice(f"The perplexity is infinite because “{score.zero}” has no probability.")
     conventions = model.vocabulary.conventions

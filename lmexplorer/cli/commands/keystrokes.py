@@ -5,7 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 from lmexplorer.api.keyboard import keystrokes
-from lmexplorer.cli.options import add_json, add_model, add_settings, settings_from
+from lmexplorer.cli.options import (
+    add_file_options,
+    add_json,
+    add_model,
+    add_settings,
+    file_options,
+    settings_from,
+)
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
 from lmexplorer.models.registry import load_model
@@ -16,6 +23,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("text", metavar="TEXT", help="a file or a folder")
     add_settings(parser, SimulationSettings)
+    add_file_options(parser)
     add_json(parser)
 
 
@@ -23,7 +31,9 @@ def run(args: argparse.Namespace) -> None:
     settings = settings_from(args, SimulationSettings)
     with Terminal() as monitor:
         model = load_model(args.model, monitor)
-        result = keystrokes(model, Path(args.text), monitor=monitor, **settings.values())
+        result = keystrokes(
+            model, Path(args.text), monitor=monitor, **file_options(args), **settings.values()
+        )
     if args.json:
         print_json(
             {"savings": result.savings, "ceiling": result.ceiling} | asdict(result) | settings.values()

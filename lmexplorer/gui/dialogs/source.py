@@ -233,7 +233,7 @@ class SourceChooser(QWidget):
         self.sentences.setPlainText("\n".join(" ".join(sentence[:200]) for sentence in seen.sentences))
         facts = [
             f"{name}: {value}."
-            for name, value in (("Encoding", seen.encoding), ("Layout", seen.layout))
+            for name, value in (("Format", seen.format), ("Encoding", seen.encoding), ("Layout", seen.layout))
             if value
         ]
         # The last notices name the formats.

@@ -17,7 +17,7 @@ from lmexplorer.models.ngram.imported import ImportedModel
 from lmexplorer.models.ngram.ngram_lists import NgramList, table_of
 from lmexplorer.models.ngram.sorting import in_parallel
 from lmexplorer.text.options import Conventions, Reading
-from lmexplorer.text.readers.unpack import decode
+from lmexplorer.text.readers.decoding import decode
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.text.tokenizers import restore_tokenizer
 from lmexplorer.text.tokenizers.base import Tokenizer

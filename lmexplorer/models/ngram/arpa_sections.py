@@ -9,7 +9,8 @@ from pathlib import Path
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
-from lmexplorer.text.readers.unpack import Member, check_size, decode
+from lmexplorer.text.readers.decoding import decode
+from lmexplorer.text.readers.unpack import Member, check_size
 
 _DATA = re.compile(rb"^[ \t]*\\data\\[ \t]*$", re.MULTILINE | re.IGNORECASE)
 _SIZE = re.compile(rb"\s*ngram\s+([0-9]{1,3})\s*=\s*([0-9]{1,15})\s*", re.IGNORECASE)

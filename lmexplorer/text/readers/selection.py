@@ -35,7 +35,7 @@ class Selection:
 
     def sort(self, members: list[Member]) -> tuple[list[Member], dict[str, list[str]]]:
         """The texts, and the names of the other files by the reason why they are left out."""
-        pages = {member.name.rpartition(".")[0] for member in members if member.suffix in (".html", ".htm")}
+        pages = {member.name.rpartition(".")[0] for member in members if member.ending in (".html", ".htm")}
         texts: list[Member] = []
         left_out: dict[str, list[str]] = {}
         for member in members:

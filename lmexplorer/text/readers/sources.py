@@ -26,6 +26,7 @@ from lmexplorer.text.tokenizers import tokenizer_for
 _SAVE_AS = {".numbers": "CSV or .xlsx", ".doc": ".docx", ".pages": ".docx", ".mobi": "EPUB", ".azw3": "EPUB"}
 _PLAIN = FORMATS["plain"]
 _MEMORY_PER_BYTE, _MEMORY_PER_BYTE_OF_CHARACTERS = 7, 14
+_MEMORY_PER_DOCUMENT = 120
 _SAMPLE_BYTES = 1 << 20
 _MOST_NAMED = 5
 _ROWS_BETWEEN_REPORTS = 20_000
@@ -51,6 +52,8 @@ class Reader:
     categories: dict[str, None] = field(default_factory=dict)
     column: str | None = None
     bytes_read: int = 0
+    stopped_early: bool = False
+    """Whether a sample left part of the text unread."""
     _left_out: dict[Format, Counter[tuple[str, str]]] = field(default_factory=dict)
     _done: float = 0.0
 
@@ -62,7 +65,7 @@ class Reader:
     def read(self, paths: Iterable[PathLike]) -> list[Document]:
         """The documents of the chosen categories."""
         paths = list(paths)
-        return self.choose(document for path in paths for document in self._path(path, len(paths) == 1))
+        return self.choose(document for path in paths for document in self._read_path(path, len(paths) == 1))
 
     def read_pasted(self, name: str, text: str) -> list[Document]:
         file = InputFile(
@@ -95,14 +98,15 @@ class Reader:
             if format == _PLAIN and not left_out:
                 continue
             files = "Read" if len(self.formats) == 1 else f"Read {count:,} of the files"
-            details = f" Left out: {left_out}." if left_out else ""
+            where = " of the part previewed" if self.stopped_early else ""
+            details = f" Left out{where}: {left_out}." if left_out else ""
             self.notice(f"{files} as {format.title}.{details}")
 
-    def _path(self, path: PathLike, is_only_path: bool) -> Iterator[Document]:
+    def _read_path(self, path: PathLike, is_only_path: bool) -> Iterator[Document]:
         with ExitStack() as opened:
             members = unpack.members(path, opened)
             if unpack.is_collection(path):
-                yield from self._collection(members, str(path))
+                yield from self._read_collection(members, str(path))
             # A pipe can be read only once, so it is not looked into first.
             elif Path(path).is_file() and members[0].is_model():
                 if is_only_path:
@@ -113,9 +117,9 @@ class Reader:
             else:
                 self._check_size(members[0].size, str(path))
                 self.monitor.progress(0, "Reading the text")
-                yield from self._file(members[0], alone=True)
+                yield from self._read_member(members[0], alone=True)
 
-    def _collection(self, members: list[Member], name: str) -> Iterator[Document]:
+    def _read_collection(self, members: list[Member], name: str) -> Iterator[Document]:
         texts, left_out = self.selection.sort(members)
         if not texts:
             but = f", but for its {HELD_OUT}" if HELD_OUT in left_out else ""
@@ -130,11 +134,12 @@ class Reader:
             self._done = number / len(texts)
             self.monitor.progress(self._done, "Reading the files")
             if self.sample and self.bytes_read > _SAMPLE_BYTES:
+                self.stopped_early = True
                 break
             if label and not is_chosen(label, self.reading.categories):
                 continue
             try:
-                documents = self._file(member, alone=False)
+                documents = self._read_member(member, alone=False)
             except (unpack.TooBig, UncertainEncoding):
                 raise
             except UserError as error:
@@ -158,7 +163,7 @@ class Reader:
         per_byte = _MEMORY_PER_BYTE if whole_words else _MEMORY_PER_BYTE_OF_CHARACTERS
         require_memory(per_byte * size, f"Reading {name}")
 
-    def _file(self, member: Member, alone: bool) -> list[Document]:
+    def _read_member(self, member: Member, alone: bool) -> list[Document]:
         file, format = self._open(member, alone, whole=not self.sample)
         documents = self._documents(file, format)
         self.bytes_read += max(len(file.data), file.unpacked)
@@ -166,7 +171,7 @@ class Reader:
 
     def _open(self, member: Member, alone: bool, whole: bool) -> tuple[InputFile, Format]:
         """The file, decoded if it holds text, and its format."""
-        name, ending = member.name, member.suffix
+        name, ending = member.name, member.ending
         named = FORMATS.get(self.reading.format)
         if ending in _SAVE_AS and not named:
             raise UserError(f"{name} is in a format that cannot be read. Save it as {_SAVE_AS[ending]}.")
@@ -193,6 +198,7 @@ class Reader:
             return self._open(member, alone, whole=True)
         if decoded.is_in_doubt(is_prose=format.name in ("plain", "markdown")):
             raise UncertainEncoding(name, decoded.encoding, telling_passage(data))
+        self.stopped_early = self.stopped_early or is_cut
         self.encodings[decoded.encoding] = None
         file.notices += decoded.notices(short_name, is_guess=not known_encoding)
         return file, format
@@ -214,6 +220,7 @@ class Reader:
             documents.append(document)
             if len(documents) % _ROWS_BETWEEN_REPORTS == 0:
                 self.monitor.progress(self._done, f"Reading {file.short_name}")
+                require_memory(_MEMORY_PER_DOCUMENT * len(documents), f"Reading {file.name}")
         self.formats[format] += 1
         self._left_out.setdefault(format, Counter()).update(file.left_out)
         self.columns |= dict.fromkeys(file.columns)

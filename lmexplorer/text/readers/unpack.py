@@ -48,7 +48,7 @@ class Member:
     open: Callable[[], IO[bytes]]
 
     @property
-    def suffix(self) -> str:
+    def ending(self) -> str:
         return ending_of(self.name)
 
     def read(self, most: int = MAX_BYTES) -> bytes:
@@ -63,7 +63,7 @@ class Member:
 
     def is_model(self) -> bool:
         """Whether it is a saved model, a project or an ARPA file, by its name or by how it begins."""
-        if self.suffix in (".lmx", ".lmxp", ".arpa"):
+        if self.ending in (".lmx", ".lmxp", ".arpa"):
             return True
         try:
             head = self.read(_HEAD_BYTES)

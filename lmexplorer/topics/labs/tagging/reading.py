@@ -14,6 +14,8 @@ from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.text import layout
 from lmexplorer.text.readers import unpack
+from lmexplorer.text.readers.decoding import decode
+from lmexplorer.text.readers.formats.tagged import without_doubled_stops
 
 _FORM, _UPOS = 1, 3  # columns of CoNLL-U
 _MOST_FAULTY = 0.1
@@ -43,7 +45,7 @@ def read_tagged(
             data = member.read()
             unpack.check_size(size := size + len(data), str(path))
             try:
-                sentences += parse_tagged(unpack.decode(data, member.name), member.name, column, monitor)
+                sentences += parse_tagged(decode(data, member.name), member.name, column, monitor)
             except UserError as error:
                 failures.append(str(error))
     if not sentences:
@@ -56,7 +58,7 @@ def read_tagged(
 def parse_tagged(
     string: str, name: str, column: int | None = None, monitor: Monitor = SILENT
 ) -> list[TaggedSentence]:
-    string = unicodedata.normalize("NFC", layout.plain_line_ends(string))
+    string = unicodedata.normalize("NFC", without_doubled_stops(layout.plain_line_ends(string)))
     lines = [(number, line.strip()) for number, line in enumerate(string.split("\n"), 1)]
     chunks = [chunk for _, line in lines[:200] if not line.startswith("# ") for chunk in line.split()]
     slashed = sum("/" in chunk[1:-1] for chunk in chunks) > 0.7 * len(chunks)

@@ -34,17 +34,6 @@ CONLLU = "# text = I can't.\n" + "".join(
 )
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write(name, content):
-        path = tmp_path / name
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return path
-
-    return write
-
-
 def tarred(content):
     with tarfile.open(fileobj=(data := io.BytesIO()), mode="w:gz") as archive:
         info = tarfile.TarInfo("a.txt")
@@ -162,11 +151,11 @@ def test_word_pairs_with_or_without_a_header(header, separator, write):
 
 
 def test_a_tsv_may_be_quoted_or_not(write):
-    def parse_table(text, name):
-        return read_table(write(name, text), has_header=False)
+    def rows(text):
+        return read_table(write("a.tsv", text), has_header=False).rows
 
-    assert parse_table('1\t"a\tb"\n2\t"c\nd"\n', "a.tsv").rows == [["1", "a\tb"], ["2", "c\nd"]]
-    assert parse_table('1\t"Go," he said.\n2\t"No\n3\tEnd.\n', "a.tsv").rows == [
+    assert rows('1\t"a\tb"\n2\t"c\nd"\n') == [["1", "a\tb"], ["2", "c\nd"]]
+    assert rows('1\t"Go," he said.\n2\t"No\n3\tEnd.\n') == [
         ["1", '"Go," he said.'],
         ["2", '"No'],
         ["3", "End."],
