@@ -214,9 +214,20 @@ class Reader:
             format = FORMATS["csv"]
         return format
 
+    def _parse(self, file: InputFile, format: Format) -> Iterator[Document]:
+        try:
+            yield from format.module.read(file)
+        except UserError as error:
+            is_named = format.name == self.reading.format or self.reading.column
+            if is_named or format in formats.by_ending(unpack.ending_of(file.name)):
+                raise
+            raise UserError(
+                f"{error} If it is not meant as {format.title}, choose the format plain."
+            ) from None
+
     def _documents(self, file: InputFile, format: Format) -> list[Document]:
         documents: list[Document] = []
-        for document in format.module.read(file):
+        for document in self._parse(file, format):
             documents.append(document)
             if len(documents) % _ROWS_BETWEEN_REPORTS == 0:
                 self.monitor.progress(self._done, f"Reading {file.short_name}")

@@ -3,6 +3,7 @@ import tracemalloc
 
 import pytest
 
+from lmexplorer.core.errors import UserError
 from tests.text.readers.samples import lines, read
 
 A, B = "The bus is late again.", "Then we walk 😀"
@@ -81,3 +82,8 @@ def test_a_new_key_on_each_line_takes_little_memory(line, write):
     tracemalloc.stop()
     assert found == [f"Row {i} here." for i in range(3000)]
     assert peak < 20e6  # a cell for every key in every row would take 72 MB
+
+
+def test_a_wrong_guess_names_the_way_out(write):
+    with pytest.raises(UserError, match=r"not JSON.*choose the format plain"):
+        read(write("a.txt", '{"a": 1} is an object.'))

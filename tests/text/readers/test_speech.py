@@ -141,3 +141,9 @@ def test_a_pasted_chat_can_be_read_for_one_sender():
 )
 def test_logs_and_diaries_are_not_chats(text, write):
     assert lines(write("a.txt", text)) == text.splitlines()
+
+
+def test_typed_text_that_looks_like_a_note_is_kept(write):
+    typed = ["see example.com (a good one)", "i <3 it :->", "the name was omitted"]
+    chat = "Chat with Ann\n\n" + "".join(f"{STAMPS[0]}Ann: {message}\n" for message in typed)
+    assert lines(write("a.txt", chat)) == typed

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from lmexplorer.core.errors import UserError
+from lmexplorer.text.readers import unpack
 from lmexplorer.text.readers.columns import Body, Row, find_body, find_column, row_documents, text_column
 from lmexplorer.text.readers.input_file import InputFile
 from lmexplorer.text.text import Document
@@ -53,7 +54,11 @@ def sheets(file: InputFile) -> list[Sheet]:
     found = []
     with file.parsing("a spreadsheet"):
         if file.data.startswith(b"PK"):
-            file.open_zip().close()
+            # Python's zipfile notices a part that is larger than it claims to be.
+            with file.open_zip() as archive:
+                for part in archive.namelist():
+                    if not unpack.is_media(part):
+                        file.read_part(archive, part)
         book = CalamineWorkbook.from_filelike(io.BytesIO(file.data))
         for about in book.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:

@@ -17,16 +17,23 @@ _STAMP = re.compile(rf"^[\ufeff\u200e\u200f]*(?:{_ANDROID}|{_IPHONE}|{_COPIED})"
 _SENDER = re.compile(r"([^:\n\"“]{1,60}):(?:\s|$)")
 _DIRECTION_MARKS = re.compile("[\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 # What the program wrote. An iPhone puts U+200E before it in any language, and Android uses angle brackets.
-_NOT_TYPED = re.compile(
-    r"\A\u200e.*|\u200e?<[^<>\n]+>\Z(?<!</s>)|\A.*\u200e.* omitted\Z|\A\S.*\.\w{3,4} \([^()\n]+\)$"
-    r"|\A(null|This message was deleted|You deleted this message|Missed (voice|video) call)\.?\Z"
-    r"|\A(live )?location( shared|: https\S+)\Z|\APOLL:\n(?s:.*)",
-    re.MULTILINE,
+_NOTES = (
+    r"\A\u200e.*",
+    r"\A[^\u200e\n]*\u200e.* omitted\Z",
+    r"\u200e?<[^\W\d][^<>\n]{4,}>\Z",
+    r"\A\S.*\.(jpe?g|png|webp|gif|mp[34]|opus|m4a|pdf|vcf|docx?|xlsx?|pptx?|zip) \([^()\n]+\)$",
+    r"\A(null|This message was deleted|You deleted this message|Missed (voice|video) call)\.?\Z",
+    r"\A(live )?location( shared|: https\S+)\Z",
+    r"\APOLL:\n(?s:.*)",
 )
+_NOT_TYPED = re.compile("|".join(_NOTES), re.MULTILINE)
 
 
 def recognises(start: str) -> bool:
-    return bool(_STAMP.match(start.lstrip())) and any(map(_SENDER.match, _STAMP.split(start)[1:]))
+    above, *entries = _STAMP.split(start)
+    # A title may stand above a chat, but a text that quotes a few messages is not one.
+    is_chat = not above.strip() or (above.strip().count("\n") < 2 and len(above) < 200 and len(entries) > 2)
+    return is_chat and any(map(_SENDER.match, entries))
 
 
 def read(file: InputFile) -> Iterator[Document]:
