@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from lmexplorer.cli.options import add_settings, settings_from
+from lmexplorer.cli.options import add_file_options, add_settings, file_options, settings_from
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.core.files import check_target
 from lmexplorer.core.monitor import Monitor
@@ -11,6 +11,7 @@ from lmexplorer.figures.export import export, kind_of
 from lmexplorer.figures.page import Page
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.registry import load_model
+from lmexplorer.text.readers.unpack import files_read
 from lmexplorer.topics.markov.graph_figure import GraphOptions, markov
 from lmexplorer.topics.named_model import NamedModel, default_label
 from lmexplorer.topics.next_word.distribution_figure import NextWordOptions, next_word
@@ -28,6 +29,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--out", required=True, metavar="FILE")
     add_settings(parser, NextWordOptions)
     add_settings(parser, GraphOptions, only=GraphOptions.fields().keys() - NextWordOptions.fields())
+    add_file_options(parser)
     add_settings(parser, Page)
 
 
@@ -48,12 +50,12 @@ def _figure(args: argparse.Namespace, named_models: list[NamedModel], monitor: M
             return markov(named_models, args.context, settings_from(args, GraphOptions))
         case "smoothing":
             return smoothing(named_models, args.context, settings_from(args, SmoothingOptions))
-    return perplexity_figure(named_models, args.text, monitor)
+    return perplexity_figure(named_models, args.text, monitor, **file_options(args))
 
 
 def run(args: argparse.Namespace) -> None:
     kind_of(args.out)
-    check_target(args.out, args.text, *args.models)
+    check_target(args.out, *files_read(args.text), *args.models)
     page = settings_from(args, Page)
     with Terminal() as monitor:
         export(_figure(args, _subjects(args.models, monitor), monitor), args.out, page, monitor)

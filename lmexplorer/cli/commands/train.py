@@ -12,6 +12,7 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.models import registry
 from lmexplorer.text.loading import Source, load_corpus
 from lmexplorer.text.options import Conventions, Reading, Split
+from lmexplorer.text.readers.unpack import files_read
 
 
 class _ListSettings(argparse.Action):
@@ -60,7 +61,7 @@ def run(args: argparse.Namespace) -> None:
     settings = _model_settings(args)
     split = settings_from(args, Split).replace(seed=args.seed or 0)
     reading, conventions = settings_from(args, Reading), settings_from(args, Conventions)
-    check_target(args.out, args.corpus, args.dev)
+    check_target(args.out, *files_read(args.corpus, args.dev))
     with Terminal() as monitor:
         corpus = load_corpus(Source.of(args.corpus, dev=args.dev), reading, split, conventions, monitor)
     with Terminal() as monitor:

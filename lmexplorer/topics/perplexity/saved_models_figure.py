@@ -13,7 +13,13 @@ from lmexplorer.topics.perplexity.curves_figure import TrainingCurve, TrainingOp
 
 
 def perplexity_figure(
-    named_models: Sequence[NamedModel], text: PathLike | None, monitor: Monitor = SILENT
+    named_models: Sequence[NamedModel],
+    text: PathLike | None,
+    monitor: Monitor = SILENT,
+    *,
+    format: str = "auto",
+    encoding: str | None = None,
+    column: str | None = None,
 ) -> Figure:
     """Each model's perplexity on a file, or with no file the models' training curves."""
     if text is not None:
@@ -21,7 +27,8 @@ def perplexity_figure(
             monitor.part(n / len(named_models), (n + 1) / len(named_models)) for n in range(len(named_models))
         ]
         scores = [
-            [each.model.evaluate(text, stage)] for each, stage in zip(named_models, stages, strict=True)
+            [each.model.evaluate(text, stage, format=format, encoding=encoding, column=column)]
+            for each, stage in zip(named_models, stages, strict=True)
         ]
         return comparison_plot(named_models, [Path(text).resolve().name], scores)
     drawn = [named_model for named_model in named_models if named_model.model.training.curve]
