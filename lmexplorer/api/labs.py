@@ -21,8 +21,6 @@ from lmexplorer.topics.labs.classifying import figures as classifying_figures
 from lmexplorer.topics.labs.classifying import lab as classifying
 from lmexplorer.topics.labs.classifying.classifiers import Classifiers
 from lmexplorer.topics.labs.examples import example
-from lmexplorer.topics.labs.hypotheses import rescoring
-from lmexplorer.topics.labs.hypotheses.figures import ranking
 from lmexplorer.topics.labs.report import ModelT, TrainedLab
 from lmexplorer.topics.labs.tagging import figures as tagging_figures
 from lmexplorer.topics.labs.tagging import lab as tagging
@@ -30,6 +28,8 @@ from lmexplorer.topics.labs.tagging.taggers import Taggers
 from lmexplorer.topics.labs.transliteration import figures as transliteration_figures
 from lmexplorer.topics.labs.transliteration import lab as transliteration
 from lmexplorer.topics.labs.transliteration.model import Transliterator, example_pairs
+from lmexplorer.topics.sentences.hypotheses import rescoring
+from lmexplorer.topics.sentences.hypotheses.figures import ranking
 
 Paths = PathLike | Iterable[PathLike]
 _SHOWN_LINES = 5

@@ -25,7 +25,7 @@ PAGES = {
     "transliteration": "labs/transliteration",
     "tagging": "labs/tagging",
     "classifying": "labs/classifying",
-    "hypotheses": "labs/hypotheses",
+    "hypotheses": "sentences/hypotheses",
 }
 DATA_FIELDS = {"figures", "series", "columns", "values", "y", "arcs", "probability"}
 

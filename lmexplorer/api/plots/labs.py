@@ -8,10 +8,10 @@ from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.figures.spec import Figure, Panels, Plot, Table
 from lmexplorer.topics.labs.classifying import figures as classifying_figures
 from lmexplorer.topics.labs.entropy.figures import entropy_figures
-from lmexplorer.topics.labs.hypotheses import figures as hypotheses_figures
-from lmexplorer.topics.labs.hypotheses import rescoring
 from lmexplorer.topics.labs.maxent.figures import maxent_figures
 from lmexplorer.topics.labs.tagging import figures as tagging_figures
+from lmexplorer.topics.sentences.hypotheses import figures as hypotheses_figures
+from lmexplorer.topics.sentences.hypotheses import rescoring
 
 
 def entropy(p: Numbers, m: Numbers = "", names: Strings = "") -> Panels:

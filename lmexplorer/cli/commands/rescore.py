@@ -9,7 +9,7 @@ from lmexplorer.cli.labs import json_rows
 from lmexplorer.cli.options import add_json, add_model, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal, print_json
 from lmexplorer.models.registry import load_model
-from lmexplorer.topics.labs.hypotheses.rescoring import RescoringSettings
+from lmexplorer.topics.sentences.hypotheses.rescoring import RescoringSettings
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

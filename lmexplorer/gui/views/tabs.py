@@ -13,6 +13,7 @@ from lmexplorer.gui.widgets.segments import Segments
 
 TABS = {
     "next-word": "Next word",
+    "sentences": "Sentences",
     "markov": "Markov chain",
     "smoothing": "Smoothing",
     "perplexity": "Perplexity",

@@ -9,7 +9,7 @@ from lmexplorer.text.loading import Source
 from lmexplorer.text.text import END
 from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.transliteration.alignment import align
-from lmexplorer.topics.labs.transliteration.lab import TransliterationSettings, edit_distance, train
+from lmexplorer.topics.labs.transliteration.lab import TransliterationSettings, train
 from lmexplorer.topics.labs.transliteration.model import Transliterator, for_script
 from lmexplorer.topics.labs.transliteration.pairs import WordPair, read_pairs
 
@@ -59,10 +59,6 @@ def test_spellings_have_the_ratios_of_the_ngram_model():
     assert dict(speller.candidates("ba")) == pytest.approx(
         dict(zip(("ба", "бо"), np.log2(joint / joint.sum()), strict=True))
     )
-
-
-def test_edit_distance():
-    assert [edit_distance(*pair) for pair in (("kitten", "sitting"), ("", "ab"), ("ab", "ba"))] == [3, 2, 2]
 
 
 def test_held_out_words_are_scored_unseen_and_then_learned(tmp_path):

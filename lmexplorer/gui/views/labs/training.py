@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFileDialog
 
 from lmexplorer.core import formats
 from lmexplorer.gui.dialogs.files import choose_files
+from lmexplorer.gui.views.application import ApplicationPage
 from lmexplorer.gui.views.experiment_controls import ExperimentControls
-from lmexplorer.gui.views.labs.application import ApplicationPage
 from lmexplorer.gui.views.page import NothingToShow, OptionsT
 from lmexplorer.gui.widgets.parts import tip
 from lmexplorer.project.experiment import Experiment

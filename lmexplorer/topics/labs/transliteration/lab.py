@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rapidfuzz.distance import Levenshtein
+
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
 from lmexplorer.text.loading import Source
@@ -18,21 +20,12 @@ class TransliterationSettings(HeldOutSettings):
     order: int = setting(ORDER, "The n of the n-gram model over letter pairs.", low=1, high=10, more=True)
 
 
-def edit_distance(a: str, b: str) -> int:
-    row = list(range(len(b) + 1))
-    for i, x in enumerate(a, 1):
-        above, row = row, [i]
-        for j, y in enumerate(b):
-            row.append(min(above[j] + (x != y), above[j + 1] + 1, row[j] + 1))
-    return row[-1]
-
-
 def errors(model: Transliterator, pairs: Sequence[WordPair], monitor: Monitor = SILENT) -> dict[str, float]:
     """Edits for each character of the right words, and the share of first choices that are wrong."""
     edits = []
     for number, (latin, native) in enumerate(pairs):
         monitor.progress(number / len(pairs), "Spelling the held-out words")
-        edits.append(edit_distance("".join(word for word, _ in model.candidates(latin, 1)), native))
+        edits.append(Levenshtein.distance("".join(word for word, _ in model.candidates(latin, 1)), native))
     return {
         "Character error": sum(edits) / sum(len(pair.native) for pair in pairs),
         "Word error": sum(map(bool, edits)) / len(pairs),

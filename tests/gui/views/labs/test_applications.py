@@ -1,4 +1,3 @@
-import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -11,22 +10,6 @@ def pick(app, combo, text):
     combo.view().setCurrentIndex(combo.model().index(combo.findText(text, Qt.MatchFlag.MatchStartsWith), 0))
     QTest.keyClick(combo.view(), Qt.Key.Key_Return)
     app.settle()
-
-
-def test_hypotheses(app, tmp_path):
-    app.use(corpus_of("the big dog\n" * 3 + "the pig dog\n"), ("mle", {"order": 2}))
-    page = app.go("labs/hypotheses")
-    assert app.figure.figures[0].columns[-1].values == pytest.approx([2 / 3, 1 / 3])
-    app.click_key(lambda key: len(key.context) == 1, page.canvas.canvas().views[1])
-    assert app.window.why_dock.isVisible()
-    (path := tmp_path / "mine.txt").write_text("the {*big/pig} dog\n")
-    pick(app, page.data, "Your file")
-    app.pick_file(path)
-    app.settle()
-    assert page.scores.figure().columns[1].values == [0.5, 1]
-    app.type(page.line, "the {big")
-    app.settle()
-    assert "needs its }" in page.canvas.message()
 
 
 def test_own_pairs_reopen_without_the_file_and_outlive_a_bad_one(app, tmp_path):

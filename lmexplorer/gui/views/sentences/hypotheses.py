@@ -5,14 +5,14 @@ from pathlib import Path
 
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.gui.dialogs.files import choose_files
-from lmexplorer.gui.views.labs.application import ApplicationPage
+from lmexplorer.gui.views.application import ApplicationPage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import label, row
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.topics.labs.examples import example, title_of
-from lmexplorer.topics.labs.hypotheses import rescoring
-from lmexplorer.topics.labs.hypotheses.figures import accuracies, figure
 from lmexplorer.topics.named_model import NamedModel
+from lmexplorer.topics.sentences.hypotheses import rescoring
+from lmexplorer.topics.sentences.hypotheses.figures import accuracies, figure
 
 _EXAMPLE = "Sound-alikes (model-written)"
 
@@ -34,7 +34,7 @@ class HypothesesOptions(rescoring.RescoringSettings, HypothesesView):
 class HypothesesPage(ApplicationPage[HypothesesOptions]):
     """`state` keeps the "name" and "lines" of the user's own file."""
 
-    name = "labs/hypotheses"
+    name = "sentences/hypotheses"
     title = "Hypotheses"
     help = "Choose between things that sound alike, by Bayes' rule."
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.topics.labs.hypotheses.rescoring import accuracy, parse, rank, read_lines
+from lmexplorer.topics.sentences.hypotheses.rescoring import accuracy, parse, rank, read_lines
 from tests.helpers import corpus_of, trained
 
 TEXT = "the big dog\nthe big dog\nthe big dog\nthe pig dog\n"

@@ -8,10 +8,10 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Column, HeatMap, Panels, Table
 from lmexplorer.text.text import UNK
 from lmexplorer.topics.labs.evaluation import Evaluation
-from lmexplorer.topics.labs.hypotheses import rescoring
-from lmexplorer.topics.labs.hypotheses.rescoring import Hypothesis
 from lmexplorer.topics.labs.report_figures import score_columns
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
+from lmexplorer.topics.sentences.hypotheses import rescoring
+from lmexplorer.topics.sentences.hypotheses.rescoring import Hypothesis
 
 _WORKED = 4
 _ROOMY = 5

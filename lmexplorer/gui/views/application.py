@@ -1,4 +1,4 @@
-"""What the four applications share: a trial on the left, and the data and held-out score on the right."""
+"""A page in two halves: a trial on the left, and the data and its score on the right."""
 
 from collections.abc import Callable, Mapping
 

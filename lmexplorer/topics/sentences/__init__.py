@@ -1,0 +1,1 @@
+"""Whole sentences: their probabilities, and choosing between them."""
