@@ -14,6 +14,7 @@ from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
+from lmexplorer.models.documents import Scorable, document_starts, read_as_model
 from lmexplorer.models.score import Score
 from lmexplorer.models.seen_text import overlaps_dev
 from lmexplorer.models.working import Working
@@ -116,6 +117,15 @@ class Model(ABC, Generic[S]):
         with np.errstate(divide="ignore"):
             return np.log2([self.distribution(ids[:position])[word] for position, word in enumerate(ids)])
 
+    def document_log_probs(self, ids: Ints, starts: Ints) -> Floats:
+        """`log_probs` of documents that begin at `starts`, with nothing carried from one to the next.
+
+        A model with no window can override this to score many short documents side by side.
+        """
+        if self.window is not None or len(starts) == 1:
+            return self.log_probs(ids)
+        return np.concatenate([self.log_probs(document) for document in np.split(ids, starts[1:])])
+
     def working(self, context: Ints, word: int) -> Working:
         """How P(word | context) comes about. Unless a model overrides this, it is just the number."""
         return Working.stated(self.vocabulary.words[word], float(self.distribution(context)[word]))
@@ -140,11 +150,16 @@ class Model(ABC, Generic[S]):
             return f"{self.settings.describe()}; stopped before training finished"
         return self.settings.describe()
 
-    def score(self, ids: Ints) -> Score:
+    def score(self, text: Scorable, monitor: Monitor = SILENT) -> Score:
+        """Score a string, a list of them, or a part of any corpus, such as `corpus.dev`.
+
+        The model reads it in its own tokens, and each string or document from a fresh state.
+        """
         if not self.normalised:
             raise UserError(f"{self.title} gives scores, not probabilities, so it has no perplexity.")
-        ids = self.vocabulary.encode(ids)  # a part of another corpus has other ids
-        return Score.of(self.log_probs(ids), ids, self.vocabulary, self.window)
+        ids = read_as_model(text, self.vocabulary, monitor)
+        log_probs = self.document_log_probs(ids, document_starts(ids))
+        return Score.of(log_probs, ids, self.vocabulary, self.window)
 
     def evaluate(
         self,
@@ -160,7 +175,7 @@ class Model(ABC, Generic[S]):
 
         reading = self.vocabulary.reading.for_other_files()
         text = read_text(path, reading.replace(format=format, encoding=encoding, column=column), monitor)
-        return self.score(self.vocabulary.encode(text))
+        return self.score(text)
 
     def predict(self, context: str, top: int = 10) -> list[tuple[str, float]]:
         """The likeliest tokens after the start of a sentence; `top=0` lists them all."""

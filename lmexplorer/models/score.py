@@ -1,14 +1,20 @@
-"""Cross-entropy and perplexity of a scored text."""
+"""A scored text in sum: its bits per character, cross-entropy and perplexity."""
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Floats, Ints
+from lmexplorer.core.errors import UserError
+from lmexplorer.models.scored_text import ScoredText
 from lmexplorer.text.text import END, START, UNK
 from lmexplorer.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from lmexplorer.models.code_length.sentences import CodeLength
 
 _NAMED_CONTEXT = 9
 """How many earlier tokens `Score.zero` quotes for a model that has no window."""
@@ -20,6 +26,10 @@ def perplexity_of(bits_per_token: float) -> float:
 
 @dataclass(frozen=True)
 class Score:
+    """The fields are what is saved. All that needs the text itself is worked out when it is asked for."""
+
+    _text: ClassVar[ScoredText | None] = None
+
     tokens: int
     oov: int
     """How many of the tokens are out of the vocabulary."""
@@ -41,6 +51,42 @@ class Score:
     def oov_rate(self) -> float:
         return self.oov / self.tokens if self.tokens else math.nan
 
+    @property
+    def log_probability(self) -> float:
+        """log₂ P of the tokens."""
+        return 0.0 - self.bits_per_token * self.tokens
+
+    @property
+    def bits(self) -> float:
+        """−log₂ P of the tokens, plus the spelling of the unknown ones."""
+        spelling = float(self.detail.spelling_bits.sum()) if self.oov else 0.0
+        return spelling - self.log_probability
+
+    @cached_property
+    def code_length(self) -> "CodeLength":
+        """The bits for the text as it was written, part by part."""
+        return self.detail.sentence_codes.summed()
+
+    @property
+    def characters(self) -> int:
+        return self.code_length.characters
+
+    @property
+    def bits_per_character(self) -> float:
+        """The figure on which any two models can be ranked."""
+        return self.code_length.bits_per_character
+
+    @property
+    def detail(self) -> ScoredText:
+        """The bits of each token, word and sentence."""
+        if self._text is None:
+            raise UserError("This score was saved without its text: score the text again.")
+        return self._text
+
+    def __getstate__(self) -> dict[str, Any]:
+        # A worker sends back the figures alone, with `code_length` if it was asked for.
+        return {name: value for name, value in vars(self).items() if name != "_text"}
+
     @classmethod
     def of(cls, log_probs: Floats, ids: Ints, vocabulary: Vocabulary, window: int | None = None) -> Self:
         """Sum up a text's log₂ probabilities. `window` is how many tokens of context they depend on."""
@@ -51,9 +97,11 @@ class Score:
         if math.isinf(bits):
             position = int(np.argmax(np.isneginf(log_probs) & scored))
             zero = _ngram_at(position, ids, vocabulary, _NAMED_CONTEXT if window is None else window)
-        return cls(
+        score = cls(
             int(scored.sum()), int(unknown.sum()), bits, _mean_bits(log_probs, scored & ~unknown), zero
         )
+        object.__setattr__(score, "_text", ScoredText(vocabulary, ids, log_probs))
+        return score
 
 
 def _mean_bits(log_probs: Floats, counted: Bools) -> float:

@@ -65,6 +65,8 @@ class Tokenizer(ABC):
     """What stands between tokens when a few are shown together, as in an n-gram."""
     pretokenised: ClassVar[bool] = False
     """Whether the user has cut the text up already, so that lines are sentences and case is kept."""
+    lossless: ClassVar[bool] = False
+    """Whether its tokens spell a whole document exactly, so that capitals and spaces cost no further bits."""
     learns: ClassVar[bool] = False
     """Whether `learn` does anything. Until it is called, any quick way of cutting will do."""
 
