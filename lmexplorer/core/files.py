@@ -5,23 +5,52 @@ import glob
 import os
 import re
 import shutil
+import stat
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
-from lmexplorer.core.errors import UserError
+from lmexplorer.core.errors import UserError, require_type
 
 PathLike = str | os.PathLike[str]
 
 draft_listeners: list[Callable[[Path], None]] = []
 """Told of each draft before it is made, so that it can be cleared away if this process is killed."""
 
+_inputs: set[tuple[int, int, int, int]] = set()
+"""The `_identity` of each text that a script or a command has read."""
+
+
+def require_path(name: str, path: PathLike) -> str:
+    require_type(name, path, str | os.PathLike, "the path of a file")
+    if not os.fspath(path) or "\0" in str(path):
+        raise UserError(f"{name} must be the path of a file, not {path!r}.")
+    return os.fspath(path)
+
+
+def protect_inputs(paths: Iterable[PathLike]) -> None:
+    """Let nothing in this process replace these files, under any name, while they stay as they are."""
+    _inputs.update(identity for path in paths if (identity := _identity(path)))
+
+
+def _identity(path: PathLike) -> tuple[int, int, int, int] | None:
+    """The same for every link to a plain file, until the file is changed. None for anything else."""
+    try:
+        status = Path(path).stat()
+    except OSError:
+        return None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    return status.st_dev, status.st_ino, status.st_size, status.st_mtime_ns
+
 
 @contextmanager
 def atomic_write(path: PathLike) -> Iterator[BinaryIO]:
     """A binary file that takes the place of `path` only once it is whole."""
+    if _identity(path) in _inputs:
+        raise UserError(f"Cannot write {path}: it would replace a text that was read. Choose another name.")
     given, target = Path(path), Path(path).resolve()
     # A name may have 255 bytes, and a character may take four.
     stem = f".{target.name[:50]}"

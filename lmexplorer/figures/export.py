@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Literal, cast
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.files import PathLike, atomic_write
+from lmexplorer.core.files import PathLike, atomic_write, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.drawing.drawing import SMALL, Drawing
 from lmexplorer.figures.drawing.figure import draw_figure, item_count, note_left_out, sets_own_height
@@ -28,7 +28,7 @@ _MOST_PAGES = 100
 
 def kind_of(path: PathLike) -> FileFormat:
     """The format that a file's name asks for."""
-    kind = Path(path).suffix.lower().lstrip(".")
+    kind = Path(require_path("path", path)).suffix.lower().lstrip(".")
     if kind not in (*PICTURES, *TABLES):
         raise UserError(f"Cannot export to {path}: its name must end in .png, .svg, .pdf, .csv, .md or .tex.")
     return cast(FileFormat, kind)

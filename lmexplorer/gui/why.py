@@ -9,8 +9,8 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row
 from lmexplorer.gui.widgets.shares import ShareBar
+from lmexplorer.models.notation import Written
 from lmexplorer.topics.named_model import Occurrences, Probability
-from lmexplorer.topics.why.notation import Written
 
 _INVITATION = "Click any probability to see how it comes about."
 _MARGINS = 70  # pixels beside a fraction: borders, the scroll bar and the equals sign

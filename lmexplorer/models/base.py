@@ -1,28 +1,35 @@
 """What every language model does, and what a model that can be trained does besides."""
 
+import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from typing import ClassVar, Generic, Self, TypeVar
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
 from lmexplorer.core import store
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.core.errors import UserError
-from lmexplorer.core.files import PathLike
-from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.errors import UserError, require_count
+from lmexplorer.core.files import PathLike, require_path
+from lmexplorer.core.monitor import SILENT, Monitor, Stage
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
+from lmexplorer.models import inputs
 from lmexplorer.models.documents import Scorable, document_starts, read_as_model
+from lmexplorer.models.likeliest import likeliest
+from lmexplorer.models.ngram.arpa_format import is_arpa_name
+from lmexplorer.models.sampling import Sampling, sample
 from lmexplorer.models.score import Score
 from lmexplorer.models.seen_text import overlaps_dev
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
+if TYPE_CHECKING:
+    from lmexplorer.models.explanation import Explanation
+
 S = TypeVar("S", bound=Settings)
-_COMMON_WORDS = 256
 
 
 @dataclass(frozen=True)
@@ -150,42 +157,63 @@ class Model(ABC, Generic[S]):
             return f"{self.settings.describe()}; stopped before training finished"
         return self.settings.describe()
 
+    def __repr__(self) -> str:
+        settings = textwrap.shorten(self.describe(), 100, placeholder="…")
+        return f"<{self.title}: {settings}>" if settings else f"<{self.title}>"
+
+    def require_probabilities(self) -> None:
+        if not self.normalised:
+            raise UserError(f"{self.title} gives scores, not probabilities, so it has no perplexity.")
+
     def score(self, text: Scorable, monitor: Monitor = SILENT) -> Score:
         """Score a string, a list of them, or a part of any corpus, such as `corpus.dev`.
 
         The model reads it in its own tokens, and each string or document from a fresh state.
         """
-        if not self.normalised:
-            raise UserError(f"{self.title} gives scores, not probabilities, so it has no perplexity.")
+        self.require_probabilities()
         ids = read_as_model(text, self.vocabulary, monitor)
         log_probs = self.document_log_probs(ids, document_starts(ids))
         return Score.of(log_probs, ids, self.vocabulary, self.window)
 
-    def evaluate(
-        self,
-        path: PathLike,
-        monitor: Monitor = SILENT,
-        *,
-        format: str = "auto",
-        encoding: str | None = None,
-        column: str | None = None,
-    ) -> Score:
-        """Score a file, read the way the training text was."""
-        from lmexplorer.text.readers.sources import read_text
+    def evaluate(self, path: PathLike, monitor: Monitor = SILENT, **options: object) -> Score:
+        """Score a file or folder, read as the model reads. Options: `encoding`, `format`, `column`."""
+        self.require_probabilities()
+        score = self.score(inputs.text_of_file(path, self.vocabulary, options, monitor))
+        if score.zero:
+            monitor.notice(f"The perplexity is infinite because “{score.zero}” has no probability.")
+        return score
 
-        reading = self.vocabulary.reading.for_other_files()
-        text = read_text(path, reading.replace(format=format, encoding=encoding, column=column), monitor)
-        return self.score(text)
-
-    def predict(self, context: str, top: int = 10) -> list[tuple[str, float]]:
+    def predict(
+        self, context: str = "", top: int = 10, *, monitor: Monitor = SILENT
+    ) -> list[tuple[str, float]]:
         """The likeliest tokens after the start of a sentence; `top=0` lists them all."""
-        if top < 0:
-            raise UserError(f"top must be 0 or more, not {top}.")
-        p = self.distribution(self.vocabulary.context(context))
+        require_count("top", top)
+        if not self.normalised:
+            monitor.notice(f"{self.title} gives scores, not probabilities: they do not sum to 1.")
+        p = self.distribution(self.vocabulary.ids(inputs.context_tokens(context, self.vocabulary, monitor)))
         best = likeliest(p, top or len(p))
         if p[best[-1]] == 0:  # symbols that are never predicted may be among these
             best = likeliest(p, top or len(p), np.flatnonzero(self.vocabulary.predicted))
         return list(zip(self.vocabulary.decode(best.tolist()), p[best].tolist(), strict=True))
+
+    def explain(self, context: str, word: str, *, monitor: Monitor = SILENT) -> "Explanation":
+        """The working of P(word | context). The context starts a sentence."""
+        from lmexplorer.models.explanation import Explanation  # late, since it brings the plotting library
+
+        notes = _NoticeList(monitor)
+        ids = self.vocabulary.ids(inputs.context_tokens(context, self.vocabulary, notes))
+        working = self.working(ids, inputs.word_id(word, self.vocabulary, notes))
+        return Explanation(replace(working, notes=(*working.notes, *notes.notices)))
+
+    def generate(self, context: str = "", *, monitor: Monitor = SILENT, **options: object) -> list[str]:
+        """Sampled sentences that start with the context.
+
+        Options: `sentences` (5), `seed`, `temperature`, `top_k` and `top_p`.
+        """
+        sampling, vocabulary = Sampling.parse(options), self.vocabulary
+        start = inputs.context_tokens(context, vocabulary, monitor)
+        sentences = sample(self, vocabulary.ids(start), sampling, monitor)
+        return [vocabulary.tokenizer.join(start + vocabulary.decode(ids)) for ids in sentences]
 
     def record(self) -> Record:
         """The whole model but for its vocabulary, which a project or a mixture saves once for all."""
@@ -196,8 +224,16 @@ class Model(ABC, Generic[S]):
             "state": self.state(),
         }
 
-    def save(self, path: PathLike) -> None:
-        store.write(path, "model", self._file_record())
+    def save(self, path: PathLike, monitor: Monitor = SILENT) -> None:
+        """In our own format, or as ARPA if the name ends in .arpa or .lm, perhaps with .gz, .bz2 or .xz."""
+        if is_arpa_name(require_path("path", path)):
+            self.save_arpa(path, monitor)
+        else:
+            store.write(path, "model", self._file_record())
+
+    def save_arpa(self, path: PathLike, monitor: Monitor = SILENT) -> None:
+        """As an ARPA file under any name. Only n-gram models can be."""
+        raise UserError(f"{self.title} has no back-off form, so it cannot be written as an ARPA file.")
 
     def file_size(self) -> int:
         return store.size(self._file_record())
@@ -232,13 +268,11 @@ class TrainableModel(Model[S]):
         return self
 
 
-def likeliest(p: Floats, top: int, among: Ints | None = None) -> Ints:
-    """The ids of the `top` largest probabilities, largest first; a tie goes to the lower id."""
-    if among is None:
-        # Low ids are common words, so their best are a bound that rules out nearly all the others.
-        floor = np.sort(p[:_COMMON_WORDS])[-top] if 0 < top <= min(len(p), _COMMON_WORDS) else -np.inf
-        among = (p >= floor).nonzero()[0]
-    if top > 0 and len(among) > top + _COMMON_WORDS:
-        candidates = p[among]
-        among = among[candidates >= np.partition(candidates, -top)[-top]]
-    return among[np.argsort(-p[among], kind="stable")[:top]]
+class _NoticeList(Stage):
+    def __init__(self, whole: Monitor) -> None:
+        super().__init__(whole)
+        self.notices: list[str] = []
+
+    def notice(self, message: str) -> None:
+        self.notices.append(message)
+        super().notice(message)

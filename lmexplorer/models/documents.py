@@ -30,7 +30,11 @@ def read_as_model(text: Scorable, vocabulary: Vocabulary, monitor: Monitor = SIL
                 "There is nothing to score. A corpus has a dev or test part only if it is given a share or "
                 "a file for it, such as dev=0.1."
             )
-        if not isinstance(text, PartIds) or text.part is None or text.vocabulary is vocabulary:
+        if not isinstance(text, PartIds) or text.part is None:
+            if text.ndim != 1 or text.min() < 0 or text.max() >= len(vocabulary):
+                raise UserError("An array to be scored must be one row of ids of the model's vocabulary.")
+            return text
+        if text.vocabulary is vocabulary:
             return text
         text = text.part
     if not isinstance(text, Text | Part):

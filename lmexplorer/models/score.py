@@ -24,7 +24,7 @@ def perplexity_of(bits_per_token: float) -> float:
     return math.inf if bits_per_token > 1023 else float(2.0**bits_per_token)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Score:
     """The fields are what is saved. All that needs the text itself is worked out when it is asked for."""
 
@@ -37,6 +37,12 @@ class Score:
     bits_per_known_token: float
     zero: str = ""
     """The first n-gram that has no probability, if that makes the perplexity infinite."""
+
+    def __repr__(self) -> str:
+        return (
+            f"<Score: perplexity {self.perplexity:,.3f} "
+            f"on {self.tokens:,} tokens, {self.oov:,} of them unknown>"
+        )
 
     @property
     def perplexity(self) -> float:

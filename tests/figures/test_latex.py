@@ -11,8 +11,8 @@ from lmexplorer.figures import latex
 from lmexplorer.figures.report import save_report
 from lmexplorer.figures.spec import Column, Table
 from lmexplorer.models import registry
+from lmexplorer.models.notation import Written
 from lmexplorer.text.text import SPACE
-from lmexplorer.topics.why.notation import Written
 from tests.helpers import corpus_of, random_text, trained
 
 KNOWN_TO_LATEX = set("“”‘’«»„…–—")

@@ -10,8 +10,8 @@ from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import CurvePoint
+from lmexplorer.models.notation import Written
 from lmexplorer.text.text import END, UNK
-from lmexplorer.topics.why.notation import Written
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 
 CORPORA = {

@@ -5,8 +5,8 @@ import argparse
 from lmexplorer.cli.options import add_model
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.core.errors import UserError
+from lmexplorer.models.notation import Written
 from lmexplorer.models.registry import load_model
-from lmexplorer.topics.why.notation import Written
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

@@ -5,8 +5,8 @@ import argparse
 from lmexplorer.cli.options import add_model, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.models.registry import load_model
+from lmexplorer.models.sampling import Sampling, sample
 from lmexplorer.text.typed import typed_spans
-from lmexplorer.topics.next_word.sampling import Sampling, sample
 
 
 def declare(parser: argparse.ArgumentParser) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import S
 from lmexplorer.models.capabilities import HasNgrams
@@ -155,6 +156,11 @@ class NgramModel(HasNgrams[S]):
         if not self.normalised:
             return self.score(lookup.ids)
         return Score.of(self.log_probs_of(lookup), lookup.ids, self.vocabulary, self.window)
+
+    def save_arpa(self, path: PathLike, monitor: Monitor = SILENT) -> None:
+        from lmexplorer.models.ngram.arpa_writer import write_arpa
+
+        write_arpa(self, require_path("path", path), monitor)
 
     def working(self, context: Ints, word: int) -> Working:
         return self.working_after(self.history(context), word)

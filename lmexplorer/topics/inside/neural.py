@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.base import likeliest
 from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.neural.layers import unit_rows
 from lmexplorer.text.text import SYMBOLS
 

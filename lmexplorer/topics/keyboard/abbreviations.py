@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.models.base import Model, likeliest
+from lmexplorer.models.base import Model
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.text.typed import typed_spans
 from lmexplorer.topics.decoding import SearchPath, beam_search
 from lmexplorer.topics.keyboard.suggester import Suggester

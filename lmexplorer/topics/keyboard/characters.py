@@ -5,7 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from lmexplorer.core.arrays import Floats
-from lmexplorer.models.base import Model, likeliest
+from lmexplorer.models.base import Model
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.text.text import SYMBOLS
 from lmexplorer.topics.decoding import SearchPath, beam_search
 

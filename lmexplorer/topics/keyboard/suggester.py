@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
-from lmexplorer.models.base import Model, likeliest
+from lmexplorer.models.base import Model
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.working import Working
 from lmexplorer.text import layout
 from lmexplorer.topics.keyboard.context import TokenChange

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.base import Model, likeliest
+from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasNgrams
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.text.text import END, START, SYMBOLS
 
 State = tuple[int, ...]

@@ -16,8 +16,8 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.limits import require_memory
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.models.base import likeliest
 from lmexplorer.models.capabilities import HasNgrams
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.text.text import END, START
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.base import Model, likeliest
+from lmexplorer.models.base import Model
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.topics.labs.entropy.information import entropy
 
 

@@ -8,11 +8,12 @@ from lmexplorer.core import formats
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.figures.palette import ACCENT
 from lmexplorer.figures.spec import Column, Panels, Passage, Table
+from lmexplorer.models.sampling import Sampling, sample
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END, SPACE, START
 from lmexplorer.topics.corpus_parts import ids_for
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
-from lmexplorer.topics.next_word.sampling import Sampling, copied, sample
+from lmexplorer.topics.next_word.copying import copied
 from lmexplorer.topics.titles import quoted
 
 _COPY_LENGTH, _COPY_LENGTH_IN_PIECES = 5, 20

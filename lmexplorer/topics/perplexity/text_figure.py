@@ -15,7 +15,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import HIGHLIGHT
 from lmexplorer.figures.spec import Axis, Bars, Column, Passage, Plot, Table, shown
-from lmexplorer.models.base import likeliest
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.text.text import END, SYMBOLS, UNK, quote
 from lmexplorer.topics.named_model import NamedModel, Probability, caption

@@ -7,7 +7,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.models.base import likeliest
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.text.corpus import Corpus

@@ -6,6 +6,7 @@ import pytest
 
 from lmexplorer import load_corpus
 from lmexplorer.core.files import bundled
+from lmexplorer.models.notation import Written
 from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.text.typed import typed_spans
 from lmexplorer.topics.keyboard.abbreviations import expand
@@ -15,7 +16,6 @@ from lmexplorer.topics.keyboard.lexicon import Lexicon
 from lmexplorer.topics.keyboard.state import TypingState
 from lmexplorer.topics.keyboard.suggester import Suggester, TextEdit
 from lmexplorer.topics.keyboard.surprisal import word_surprisals
-from lmexplorer.topics.why.notation import Written
 from tests.helpers import TOY, corpus_of, ids_of, trained
 
 KN = "modified-kneser-ney"

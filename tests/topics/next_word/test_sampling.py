@@ -3,7 +3,8 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from lmexplorer.topics.next_word.sampling import Sampling, copied, reshape, sample
+from lmexplorer.models.sampling import Sampling, reshape, sample
+from lmexplorer.topics.next_word.copying import copied
 from tests.helpers import TOY, corpus_of, trained
 
 P = np.array([0, 0.1, 0, 0.5, 0.4])

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import button
+from lmexplorer.models.sampling import Sampling
 from lmexplorer.topics.next_word.samples_figure import samples
-from lmexplorer.topics.next_word.sampling import Sampling
 
 
 class GeneratePage(BasePage[Sampling]):

@@ -11,7 +11,8 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
-from lmexplorer.models.base import Model, likeliest
+from lmexplorer.models.base import Model
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.maxent.trainers import MaxentOptimiser
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Split

@@ -9,7 +9,7 @@ from lmexplorer.core import formats
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Bars, Column, Figure, Panels, Plot, Table
-from lmexplorer.models.base import likeliest
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.topics.labs.classifying.classifiers import METHODS, Classifiers
 from lmexplorer.topics.labs.report import TrainedLab
 from lmexplorer.topics.labs.report_figures import confusions

@@ -9,9 +9,9 @@ from fractions import Fraction
 from lmexplorer.core import formats
 from lmexplorer.figures.latex import escape
 from lmexplorer.figures.latex_signs import MATH_SIGNS
+from lmexplorer.models.glossary import meaning, quantities
 from lmexplorer.models.terms import Number, Operation, Quantity, Term
 from lmexplorer.models.working import Equation, Working
-from lmexplorer.topics.why.glossary import meaning, quantities
 
 _LONGEST_FRACTION = 10**9
 _UNBROKEN = 24  # letters, below which a quantity's argument stays on one line
@@ -19,6 +19,8 @@ _LINE = 80  # letters
 _CELL = '<td valign="middle">'
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
 _MATH = MATH_SIGNS | {"|": r"\mid", "*": "^{*}"}
+_MATHJAX_SIGNS = {sign: "\\" + sign for sign in "{}$&#%_"}
+_MATHJAX_SIGNS |= {"\\": r"{\backslash}", "^": r"{\wedge}", "~": r"{\sim}"}
 
 
 def _decimal(value: Number) -> str:
@@ -153,6 +155,14 @@ class Latex(Notation):
         return "\\" + super().call(function, arguments)
 
 
+class MathJax(Latex):
+    """For notebooks, whose LaTeX has no commands within text: special signs are set as mathematics."""
+
+    def words(self, text: str) -> str:
+        pieces = filter(None, re.split(r"([\\{}$&#%_^~])", text))
+        return "{" + "".join(_MATHJAX_SIGNS.get(piece, rf"\text{{{piece}}}") for piece in pieces) + "}"
+
+
 class Html(Notation):
     """Each count may be a link, whose target is the ids of its n-gram.
 
@@ -233,12 +243,14 @@ class Written:
 
     def latex(self) -> str:
         """Needs the amsmath package. Each step is a block of its own, so that a page can break between."""
-        notation = Latex()
-        equations = (
+        return "\n".join(f"\\begin{{align*}}\n{each}\n\\end{{align*}}" for each in self.equations(Latex()))
+
+    def equations(self, notation: Latex) -> list[str]:
+        """Each step as aligned lines."""
+        return [
             notation.name(step.name) + " \\\\\n".join(f" &{side}" for side in notation.sides(step))
             for step in self.working.steps
-        )
-        return "\n".join(f"\\begin{{align*}}\n{equation}\n\\end{{align*}}" for equation in equations)
+        ]
 
     def html(self, linked: bool = True, line: float = _LINE) -> str:
         """From the answer back to the counts, since that is the order in which one asks."""

@@ -1,17 +1,26 @@
-"""Sampling sentences from a model, and finding what they copy from the corpus."""
+"""Sampling sentences from a model."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
-from lmexplorer.core.arrays import Bools, Floats, Ints
+from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.models.base import Model, likeliest
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.text.text import END, START
+from lmexplorer.text.vocabulary import Vocabulary
 
 _LONGEST = 60  # words
-_HASH_BASE = np.uint64(0x9E3779B97F4A7C15)
+
+
+class _Predicting(Protocol):
+    """What sampling needs of a `Model`, which imports this file."""
+
+    vocabulary: Vocabulary
+
+    def distribution(self, context: Ints) -> Floats: ...
 
 
 @dataclass(frozen=True)
@@ -48,7 +57,9 @@ def reshape(p: Floats, sampling: Sampling) -> Floats:
     return p / p.sum()
 
 
-def sample(model: Model, context: Ints, sampling: Sampling, monitor: Monitor = SILENT) -> list[list[int]]:
+def sample(
+    model: _Predicting, context: Ints, sampling: Sampling, monitor: Monitor = SILENT
+) -> list[list[int]]:
     """Ways to go on from `context`. Each ends with `END`, unless it was cut off for length."""
     rng, sentences = np.random.default_rng(sampling.seed), []
     for number in range(sampling.sentences):
@@ -63,24 +74,3 @@ def sample(model: Model, context: Ints, sampling: Sampling, monitor: Monitor = S
             sentence.append(int(np.searchsorted(mass, rng.random() * mass[-1], "right")))
         sentences.append(sentence)
     return sentences
-
-
-def _window_hashes(ids: Ints, length: int) -> Ints:
-    hashes = np.zeros(max(len(ids) - length + 1, 0), np.uint64)
-    for offset in range(length):
-        hashes *= _HASH_BASE
-        hashes += ids[offset : offset + len(hashes)].astype(np.uint64)
-    return hashes
-
-
-def copied(sentences: list[list[int]], training: Ints, length: int) -> list[Bools]:
-    """Which tokens lie in a run of at least `length` that the training text also has."""
-    windows = [_window_hashes(np.array(sentence, np.int32), length) for sentence in sentences]
-    seen = np.sort(_window_hashes(training, length))
-    marks = []
-    for sentence, hashes in zip(sentences, windows, strict=True):
-        mark = np.zeros(len(sentence), bool)
-        for start in np.flatnonzero(np.searchsorted(seen, hashes, "right") > np.searchsorted(seen, hashes)):
-            mark[start : start + length] = True
-        marks.append(mark)
-    return marks
