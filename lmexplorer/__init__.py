@@ -1,25 +1,71 @@
 """Explore n-gram, maximum-entropy and neural language models. See docs/python.md."""
 
 from importlib import import_module
-from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
+# Each name is imported on first use, so that a script, a command or the window loads only what it needs.
+_PUBLIC = {
+    "api.comparing": ["compare"],
+    "api.corpora": ["catalogue_corpus", "corpus_from", "load_corpus"],
+    "api.exercises": ["entropy", "maximum_entropy", "maximum_entropy_weights"],
+    "api.keyboard": ["expand_abbreviations", "keystrokes", "suggest"],
+    "api.labs": ["classify", "rescore", "tag", "transliterate"],
+    "api.models": ["load_model", "model_names", "train"],
+    "api.projects": ["load_project", "new_project", "save_report"],
+    "api.sweeping": ["sweep"],
+    "core.errors": ["UserError"],
+    "core.monitor": ["Monitor"],
+    "core.settings": ["Settings", "setting"],
+    "models.base": ["Model", "TrainableModel"],
+    "models.ngram.smoother": ["NgramSettings", "Smoother"],
+    "models.registry": ["register"],
+    "text.corpus": ["Corpus"],
+}
+_MODULE_OF = {name: module for module, names in _PUBLIC.items() for name in names}
+
 if TYPE_CHECKING:
+    # The same names again, for editors and type checkers.
     from lmexplorer import plot as plot
-    from lmexplorer.api.public import *  # noqa: F403
+    from lmexplorer.api.comparing import compare as compare
+    from lmexplorer.api.corpora import catalogue_corpus as catalogue_corpus
+    from lmexplorer.api.corpora import corpus_from as corpus_from
+    from lmexplorer.api.corpora import load_corpus as load_corpus
+    from lmexplorer.api.exercises import entropy as entropy
+    from lmexplorer.api.exercises import maximum_entropy as maximum_entropy
+    from lmexplorer.api.exercises import maximum_entropy_weights as maximum_entropy_weights
+    from lmexplorer.api.keyboard import expand_abbreviations as expand_abbreviations
+    from lmexplorer.api.keyboard import keystrokes as keystrokes
+    from lmexplorer.api.keyboard import suggest as suggest
+    from lmexplorer.api.labs import classify as classify
+    from lmexplorer.api.labs import rescore as rescore
+    from lmexplorer.api.labs import tag as tag
+    from lmexplorer.api.labs import transliterate as transliterate
+    from lmexplorer.api.models import load_model as load_model
+    from lmexplorer.api.models import model_names as model_names
+    from lmexplorer.api.models import train as train
+    from lmexplorer.api.projects import load_project as load_project
+    from lmexplorer.api.projects import new_project as new_project
+    from lmexplorer.api.projects import save_report as save_report
+    from lmexplorer.api.sweeping import sweep as sweep
+    from lmexplorer.core.errors import UserError as UserError
+    from lmexplorer.core.monitor import Monitor as Monitor
+    from lmexplorer.core.settings import Settings as Settings
+    from lmexplorer.core.settings import setting as setting
+    from lmexplorer.models.base import Model as Model
+    from lmexplorer.models.base import TrainableModel as TrainableModel
+    from lmexplorer.models.ngram.smoother import NgramSettings as NgramSettings
+    from lmexplorer.models.ngram.smoother import Smoother as Smoother
+    from lmexplorer.models.registry import register as register
+    from lmexplorer.text.corpus import Corpus as Corpus
 else:
-    # The API is imported on first use, so that the window and the commands load only what they need.
+    __all__ = sorted([*_MODULE_OF, "plot"])
 
     def __getattr__(name: str) -> object:
-        # PySide asks each module for `__wrapped__` in mid-import, which must not load the API.
-        if name.startswith("_") and name != "__all__":
+        if name == "plot":
+            return import_module(f"{__name__}.plot")
+        if name not in _MODULE_OF:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        if find_spec(f"{__name__}.{name}"):
-            return import_module(f"{__name__}.{name}")
-        public = import_module(f"{__name__}.api.public")
-        if name != "__all__" and name not in public.__all__:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(public, name)
+        return getattr(import_module(f"{__name__}.{_MODULE_OF[name]}"), name)
 
     def __dir__() -> list[str]:
-        return [*__getattr__("__all__"), "plot"]
+        return __all__

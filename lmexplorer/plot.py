@@ -1,5 +1,7 @@
 """Every picture of the window, as a figure that saves itself and shows itself in a notebook."""
 
+from lmexplorer.api.plots.corpus import concordance, ngrams, overview, tokens, zipf
+from lmexplorer.api.plots.inside import embeddings, features, influence, mixture, prior, trainers, weights
 from lmexplorer.api.plots.keyboard import keystrokes
 from lmexplorer.api.plots.labs import (
     classifying,
@@ -9,15 +11,59 @@ from lmexplorer.api.plots.labs import (
     tagging,
     transliteration,
 )
-from lmexplorer.api.plots.next_word import next_word
+from lmexplorer.api.plots.markov import chain, long_run, markov, random_walk, save_graphml, sentence_path
+from lmexplorer.api.plots.next_word import next_word, samples
+from lmexplorer.api.plots.perplexity import coloured_text, perplexity, sentences, sweep, training
+from lmexplorer.api.plots.smoothing import (
+    bigram_tables,
+    continuation,
+    good_turing,
+    held_out,
+    size,
+    smoothing,
+    smoothing_methods,
+    sparse_data,
+)
 
 __all__ = [
+    "bigram_tables",
+    "chain",
     "classifying",
+    "coloured_text",
+    "concordance",
+    "continuation",
+    "embeddings",
     "entropy",
+    "features",
+    "good_turing",
+    "held_out",
     "hypotheses",
+    "influence",
     "keystrokes",
+    "long_run",
+    "markov",
     "maximum_entropy",
+    "mixture",
     "next_word",
+    "ngrams",
+    "overview",
+    "perplexity",
+    "prior",
+    "random_walk",
+    "samples",
+    "save_graphml",
+    "sentence_path",
+    "sentences",
+    "size",
+    "smoothing",
+    "smoothing_methods",
+    "sparse_data",
+    "sweep",
     "tagging",
+    "tokens",
+    "trainers",
+    "training",
     "transliteration",
+    "weights",
+    "zipf",
 ]

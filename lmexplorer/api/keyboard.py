@@ -2,13 +2,13 @@
 
 import os
 
-from lmexplorer.api.arguments import checked_model
+from lmexplorer.api.arguments import checked_model, parted_options
 from lmexplorer.api.labs import TransliterationResult
 from lmexplorer.core.errors import require_type
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Column, Table
 from lmexplorer.models.base import Model
-from lmexplorer.text.readers.sources import read_text
+from lmexplorer.models.inputs import text_of_file
 from lmexplorer.text.tokenize import tokenize
 from lmexplorer.topics.keyboard import abbreviations
 from lmexplorer.topics.keyboard.simulator import Keystrokes, SimulationSettings, simulate, written
@@ -43,24 +43,17 @@ def expand_abbreviations(model: Model, line: str, *, monitor: Monitor = SILENT) 
 
 
 def keystrokes(
-    model: Model,
-    text: str | os.PathLike[str],
-    *,
-    format: str = "auto",
-    encoding: str | None = None,
-    column: str | None = None,
-    monitor: Monitor = SILENT,
-    **settings: object,
+    model: Model, text: str | os.PathLike[str], *, monitor: Monitor = SILENT, **settings: object
 ) -> Keystrokes:
     """Type a string, or the file or folder at a `Path`, and take each word as soon as it is offered.
 
-    Settings: `suggestions`, `learn`.
+    Settings: `suggestions`, `learn`, and for a file `encoding`, `format` and `column`.
     """
     require_type("text", text, str | os.PathLike, "a string or a Path")
-    chosen = SimulationSettings.parse(settings)
-    reading = checked_model(model).vocabulary.reading.for_other_files()
-    reading = reading.replace(format=format, encoding=encoding, column=column)
-    tokenized = (
-        tokenize(text, reading) if isinstance(text, str) else read_text(text, reading, monitor.part(0, 0.01))
-    )
+    file_options, others = parted_options(settings)
+    chosen, vocabulary = SimulationSettings.parse(others), checked_model(model).vocabulary
+    if isinstance(text, str):
+        tokenized = tokenize(text, vocabulary.reading)
+    else:
+        tokenized = text_of_file(text, vocabulary, file_options, monitor.part(0, 0.01))
     return simulate(model, written(tokenized, tokenized.tokens), chosen, monitor)

@@ -9,8 +9,8 @@ from typing import Generic
 
 from lmexplorer.api.arguments import checked_model
 from lmexplorer.core import formats
-from lmexplorer.core.errors import UserError, require_type
-from lmexplorer.core.files import PathLike
+from lmexplorer.core.errors import UserError, require_type, string_list
+from lmexplorer.core.files import PathLike, protect_inputs
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Table
 from lmexplorer.figures.table_text import as_plain_text
@@ -101,7 +101,9 @@ def _source(data: Paths | None, test: PathLike | None, default: Source) -> Sourc
         raise UserError("Give at least one file.")
     for path in paths:
         require_type("data", path, str | os.PathLike, "a path or a list of paths")
-    return Source.of(*map(str, paths), test=test)
+    source = Source.of(*map(str, paths), test=test)
+    protect_inputs(source.files())
+    return source
 
 
 def classify(
@@ -109,7 +111,7 @@ def classify(
 ) -> ClassifyingResult:
     """Train maxent and a language model for each class, on a table with labels or a folder for each class.
 
-    Settings: `column`, `label_column`, `target`, `order`, `l2`, `share`, `seed`.
+    Settings: `column`, `label_column`, `format`, `target`, `order`, `l2`, `share`, `seed`, `encoding`.
     """
     source = _source(data, test, example("topics.csv"))
     chosen = classifying.ClassifyingSettings.parse(settings)
@@ -119,7 +121,10 @@ def classify(
 def tag(
     data: Paths | None = None, *, test: PathLike | None = None, monitor: Monitor = SILENT, **settings: object
 ) -> TaggingResult:
-    """Train four taggers on CoNLL-U, CoNLL columns or word/TAG text. Settings: `column`, `share`, `seed`."""
+    """Train four taggers on CoNLL-U, CoNLL columns or word/TAG text.
+
+    Settings: `column`, `share`, `seed`, `encoding`.
+    """
     source = _source(data, test, example("parts-of-speech.txt"))
     return TaggingResult(tagging.train(source, tagging.TaggingSettings.parse(settings), monitor))
 
@@ -134,7 +139,7 @@ def transliterate(
 ) -> TransliterationResult:
     """Learn from a table of word pairs, or else from the bundled list for `script`.
 
-    Settings: `order`, `share`, `seed`.
+    Settings: `order`, `share`, `seed`, `encoding`.
     """
     source = _source(data, test, example_pairs(script))
     chosen = transliteration.TransliterationSettings.parse(settings)
@@ -170,16 +175,15 @@ def rescore(
     lines: str | Iterable[str] | os.PathLike[str],
     weight: float = 1.0,
     *,
+    encoding: str | None = None,
     monitor: Monitor = SILENT,
 ) -> RescoringResult:
     """Rank the readings of lines such as "the {*big:0.4/pig:0.6} dog". A `Path` is a file of them."""
     weight = rescoring.RescoringSettings(weight).weight
     if isinstance(lines, os.PathLike):
-        lines = rescoring.read_lines(lines)
-    lines = list(lines) if isinstance(lines, Iterable) and not isinstance(lines, str) else [lines]
-    for line in lines:
-        require_type("lines", line, str, "a string, a list of strings or a Path")
-    lattices = [rescoring.parse(line) for line in lines]
+        protect_inputs([lines])
+        lines = rescoring.read_lines(lines, encoding)
+    lattices = [rescoring.parse(line) for line in string_list("lines", lines)]
     ranked = rescoring.rank_all(checked_model(model), lattices, weight, monitor)
     if not all(ranked):
         monitor.notice("The model gives every hypothesis of some lines a probability of zero.")

@@ -2,12 +2,25 @@
 
 from collections.abc import Sequence
 
-from lmexplorer.api.arguments import checked_corpus, model_list
-from lmexplorer.core.files import PathLike
+from lmexplorer.api.arguments import checked_corpus, checked_model, model_list
+from lmexplorer.core.errors import UserError, require_type
+from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models import registry
-from lmexplorer.models.base import Model
+from lmexplorer.models.base import Model, TrainableModel
+from lmexplorer.models.capabilities import HasNgrams
+from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.text.corpus import Corpus
+
+
+def model_kind(name: str) -> type[TrainableModel]:
+    require_type("model", name, str, 'the name of a kind of model, such as "kneser-ney"')
+    return registry.trainable_type(name)
+
+
+def model_names() -> list[str]:
+    """The kinds of model that `train` takes."""
+    return registry.names()
 
 
 def train(
@@ -15,17 +28,29 @@ def train(
     model: str,
     *,
     sources: Sequence[Model] = (),
+    vocabulary: Model | None = None,
     monitor: Monitor = SILENT,
     **settings: object,
 ) -> Model:
     """Train a model of the named kind. Any notices are kept in its `training.notices`.
 
-    `sources` are the members of a mixture, or a neural model to go on training.
+    `sources` are the members of a mixture, or a neural model to go on training. With a model as
+    `vocabulary`, the corpus is read in that model's tokens and words, so that their perplexities compare.
     """
-    chosen = registry.model_type(model).settings_type.parse(settings)
-    return registry.train(checked_corpus(corpus), model, chosen, monitor, model_list(sources))
+    checked_corpus(corpus)
+    chosen = model_kind(model).settings_type.parse(settings)
+    if vocabulary is not None:
+        corpus = corpus.with_vocabulary(checked_model(vocabulary).vocabulary, monitor.part(0, 0))
+    return registry.train(corpus, model, chosen, monitor, model_list(sources))
+
+
+def check_format(model: str, path: PathLike) -> None:
+    """Refuse, before it is trained, a kind of model that cannot be saved as the name of the file asks."""
+    kind = model_kind(model)
+    if is_arpa_name(path) and not issubclass(kind, HasNgrams):
+        raise UserError(f"{kind.title} has no back-off form, so it cannot be written as an ARPA file.")
 
 
 def load_model(path: PathLike, monitor: Monitor = SILENT) -> Model:
     """Open a saved model or an ARPA file."""
-    return registry.load_model(path, monitor)
+    return registry.load_model(require_path("path", path), monitor)

@@ -4,11 +4,12 @@ import argparse
 from collections.abc import Collection
 from typing import Any, TypeVar
 
+from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings
+from lmexplorer.models.inputs import FILE_OPTIONS
 from lmexplorer.text.options import Reading
 
 S = TypeVar("S", bound=Settings)
-_FILE_OPTIONS = ("format", "encoding", "column")
 _PREFIX = "setting "  # keeps them apart from a command's own arguments
 
 
@@ -24,24 +25,43 @@ def add_settings(parser: argparse.ArgumentParser, kind: type[Settings], only: Co
                 "--" + field.name.rstrip("_").replace("_", "-"),
                 dest=_PREFIX + field.name,
                 metavar=metavar,
-                help=(field.help + f" Default: {default}." * bool(default)).replace("%", "%%"),
+                help=(f"{field.help} Default: {default}." if default else field.help).replace("%", "%%"),
                 **({"nargs": "?", "const": "on"} if field.type is bool else {}),  # type: ignore[arg-type]
             )
 
 
-def settings_from(args: argparse.Namespace, kind: type[S]) -> S:
+def given_options(args: argparse.Namespace, kind: type[Settings]) -> dict[str, Any]:
+    """The fields that the user gave, as they were typed."""
     given = {name: getattr(args, _PREFIX + name, None) for name in kind.fields()}
-    return kind.parse({name: value for name, value in given.items() if value is not None})
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def settings_from(args: argparse.Namespace, kind: type[S]) -> S:
+    return kind.parse(given_options(args, kind))
 
 
 def add_file_options(parser: argparse.ArgumentParser) -> None:
-    """How to get the text out of a file, for a command whose model decides how it is cut up."""
-    add_settings(parser, Reading, only=_FILE_OPTIONS)
+    """For a text that a model reads its own way."""
+    add_settings(parser, Reading, only=FILE_OPTIONS)
 
 
 def file_options(args: argparse.Namespace) -> dict[str, Any]:
-    reading = settings_from(args, Reading)
-    return {name: getattr(reading, name) for name in _FILE_OPTIONS}
+    return given_options(args, Reading)
+
+
+def add_set(parser: argparse.ArgumentParser, about: str) -> None:
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help=about)
+
+
+def assignments(args: argparse.Namespace) -> dict[str, Any]:
+    """What was given with `--set`."""
+    values = {}
+    for assignment in args.set:
+        name, equals, value = assignment.partition("=")
+        if not equals:
+            raise UserError(f"--set takes KEY=VALUE, not {assignment!r}.")
+        values[name] = value
+    return values
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:

@@ -46,4 +46,16 @@ class ProgressOnly(Stage):
         pass
 
 
+class NoticeList(Stage):
+    """Passes everything on, and keeps the notices."""
+
+    def __init__(self, whole: Monitor) -> None:
+        super().__init__(whole)
+        self.notices: list[str] = []
+
+    def notice(self, message: str) -> None:
+        self.notices.append(message)
+        super().notice(message)
+
+
 SILENT = Monitor()

@@ -12,7 +12,7 @@ from lmexplorer.core import store
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError, require_count
 from lmexplorer.core.files import PathLike, require_path
-from lmexplorer.core.monitor import SILENT, Monitor, Stage
+from lmexplorer.core.monitor import SILENT, Monitor, NoticeList
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models import inputs
@@ -200,7 +200,7 @@ class Model(ABC, Generic[S]):
         """The working of P(word | context). The context starts a sentence."""
         from lmexplorer.models.explanation import Explanation  # late, since it brings the plotting library
 
-        notes = _NoticeList(monitor)
+        notes = NoticeList(monitor)
         ids = self.vocabulary.ids(inputs.context_tokens(context, self.vocabulary, notes))
         working = self.working(ids, inputs.word_id(word, self.vocabulary, notes))
         return Explanation(replace(working, notes=(*working.notes, *notes.notices)))
@@ -266,13 +266,3 @@ class TrainableModel(Model[S]):
     def measured_on_whole_dev(self, corpus: Corpus, monitor: Monitor) -> Self:
         """This checkpoint, with anything redone that it took from a sample of the dev text to save time."""
         return self
-
-
-class _NoticeList(Stage):
-    def __init__(self, whole: Monitor) -> None:
-        super().__init__(whole)
-        self.notices: list[str] = []
-
-    def notice(self, message: str) -> None:
-        self.notices.append(message)
-        super().notice(message)

@@ -5,6 +5,7 @@ from lmexplorer.api.arguments import Models, named_model
 from lmexplorer.api.exercises import Numbers, Strings
 from lmexplorer.api.labs import ClassifyingResult, TaggingResult, TransliterationResult
 from lmexplorer.core.errors import UserError, require_type
+from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Figure, Panels, Plot, Table
 from lmexplorer.topics.labs.classifying import figures as classifying_figures
 from lmexplorer.topics.labs.entropy.figures import entropy_figures
@@ -28,11 +29,11 @@ def maximum_entropy(
     return maxent_figures(problem, step, exercises.typed_numbers("weights", weights))[0]
 
 
-def hypotheses(model: Models, line: str, weight: float = 1.0) -> Panels:
+def hypotheses(model: Models, line: str, weight: float = 1.0, *, monitor: Monitor = SILENT) -> Panels:
     """The readings of one line, ranked, with the probability of each word."""
     require_type("line", line, str, "a string")
     named, weight = named_model(model), rescoring.RescoringSettings(weight).weight
-    if not (ranked := rescoring.rank(named.model, rescoring.parse(line), weight)):
+    if not (ranked := rescoring.rank(named.model, rescoring.parse(line), weight, monitor)):
         raise UserError(f"{named.label} gives every hypothesis a probability of zero.")
     return hypotheses_figures.figure(named, ranked, weight)
 

@@ -2,10 +2,10 @@
 
 import argparse
 
+from lmexplorer.api.models import load_model
 from lmexplorer.cli.options import add_file_options, add_json, add_model, file_options
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
-from lmexplorer.models.registry import load_model
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -19,8 +19,6 @@ def run(args: argparse.Namespace) -> None:
     with Terminal() as monitor:
         model = load_model(args.model, monitor)
         score = model.evaluate(args.text, monitor, **file_options(args))
-        if score.zero:
-            monitor.notice(f"The perplexity is infinite because “{score.zero}” has no probability.")
     conventions = model.vocabulary.conventions
     if args.json:
         names = ("tokens", "oov", "bits_per_token", "perplexity", "known_perplexity", "oov_rate")

@@ -2,11 +2,10 @@
 
 import argparse
 
+from lmexplorer.api.models import load_model
 from lmexplorer.cli.options import add_model, add_settings, settings_from
 from lmexplorer.cli.terminal import Terminal
-from lmexplorer.models.registry import load_model
-from lmexplorer.models.sampling import Sampling, sample
-from lmexplorer.text.typed import typed_spans
+from lmexplorer.models.sampling import Sampling
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -16,11 +15,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    sampling = settings_from(args, Sampling)
+    options = settings_from(args, Sampling).values()
     with Terminal() as monitor:
-        model = load_model(args.model, monitor)
-        sentences = sample(model, model.vocabulary.context(args.context), sampling, monitor)
-    vocabulary = model.vocabulary
-    start = [span.token for span in typed_spans(args.context, vocabulary.tokenizer)]
-    for sentence in sentences:
-        print(vocabulary.tokenizer.join(start + vocabulary.decode(sentence)))
+        sentences = load_model(args.model, monitor).generate(args.context, monitor=monitor, **options)
+    print("\n".join(sentences))

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from lmexplorer.api.keyboard import keystrokes
+from lmexplorer.api.models import load_model
 from lmexplorer.cli.options import (
     add_file_options,
     add_json,
@@ -15,7 +16,6 @@ from lmexplorer.cli.options import (
 )
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
-from lmexplorer.models.registry import load_model
 from lmexplorer.topics.keyboard.simulator import SimulationSettings
 
 
@@ -32,7 +32,7 @@ def run(args: argparse.Namespace) -> None:
     with Terminal() as monitor:
         model = load_model(args.model, monitor)
         result = keystrokes(
-            model, Path(args.text), monitor=monitor, **file_options(args), **settings.values()
+            model, Path(args.text), monitor=monitor, **settings.values(), **file_options(args)
         )
     if args.json:
         print_json(

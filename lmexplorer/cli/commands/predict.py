@@ -2,9 +2,9 @@
 
 import argparse
 
+from lmexplorer.api.models import load_model
 from lmexplorer.cli.options import add_json, add_model
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
-from lmexplorer.models.registry import load_model
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -16,10 +16,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with Terminal() as monitor:
-        model = load_model(args.model, monitor)
-        if not model.normalised:
-            monitor.notice(f"{model.title} gives scores, not probabilities: they do not sum to 1.")
-    predictions = model.predict(args.context, args.top)
+        predictions = load_model(args.model, monitor).predict(args.context, args.top, monitor=monitor)
     if args.json:
         print_json([{"word": word, "probability": p} for word, p in predictions])
     else:

@@ -5,10 +5,17 @@ import os
 from pathlib import Path
 
 from lmexplorer.api.labs import rescore
+from lmexplorer.api.models import load_model
 from lmexplorer.cli.labs import json_rows
-from lmexplorer.cli.options import add_json, add_model, add_settings, settings_from
+from lmexplorer.cli.options import (
+    add_json,
+    add_model,
+    add_settings,
+    file_options,
+    settings_from,
+)
 from lmexplorer.cli.terminal import Terminal, print_json
-from lmexplorer.models.registry import load_model
+from lmexplorer.text.options import Reading
 from lmexplorer.topics.sentences.hypotheses.rescoring import RescoringSettings
 
 
@@ -18,6 +25,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
         "text", metavar="TEXT", help="a line with alternatives, or a file of them; * marks a right answer"
     )
     add_settings(parser, RescoringSettings)
+    add_settings(parser, Reading, only=["encoding"])
     add_json(parser)
 
 
@@ -26,7 +34,9 @@ def run(args: argparse.Namespace) -> None:
     is_file = os.path.isfile(args.text)  # noqa: PTH113 - unlike Path.is_file, it takes a line of any length
     with Terminal() as monitor:
         model = load_model(args.model, monitor)
-        result = rescore(model, Path(args.text) if is_file else args.text, weight, monitor=monitor)
+        result = rescore(
+            model, Path(args.text) if is_file else args.text, weight, monitor=monitor, **file_options(args)
+        )
     if args.json:
         print_json({"accuracy": result.accuracy, "lines": [json_rows(table) for table in result.rankings]})
     else:

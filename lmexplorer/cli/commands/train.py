@@ -3,14 +3,13 @@
 import argparse
 from pathlib import Path
 
-from lmexplorer.cli.options import add_settings, settings_from
+from lmexplorer.api.corpora import load_corpus
+from lmexplorer.api.models import check_format, load_model, model_kind, model_names, train
+from lmexplorer.cli.options import add_set, add_settings, assignments, given_options
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.core import formats
-from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import check_target
 from lmexplorer.core.settings import Settings
-from lmexplorer.models import registry
-from lmexplorer.text.loading import Source, load_corpus
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.readers.unpack import files_read
 
@@ -19,7 +18,7 @@ class _ListSettings(argparse.Action):
     def __call__(
         self, parser: argparse.ArgumentParser, _: object, name: object, option: object = None
     ) -> None:
-        for field in registry.model_type(str(name)).settings_type.fields().values():
+        for field in model_kind(str(name)).settings_type.fields().values():
             print(
                 f"{field.name.rstrip('_')}={field.show(field.default)}\n    {field.help} ({field.expected})"
             )
@@ -28,14 +27,15 @@ class _ListSettings(argparse.Action):
 
 def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("corpus", metavar="CORPUS", help="a file or a folder")
-    parser.add_argument("--model", required=True, metavar="NAME", help=", ".join(registry.names()))
+    parser.add_argument("--model", required=True, metavar="NAME", help=", ".join(model_names()))
     parser.add_argument(
-        "--out", required=True, metavar="FILE", help="where to save it; as ARPA if it ends .arpa"
+        "--out", required=True, metavar="FILE", help="where to save it; as ARPA if it ends .arpa or .arpa.gz"
     )
     parser.add_argument("--order", metavar="N", help="the n of the n-grams")
     parser.add_argument("--dev", metavar="TEXT", help="a text for tuning and early stopping")
     parser.add_argument("--seed", metavar="N", help="for whatever is random in training")
-    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="any other setting")
+    parser.add_argument("--vocabulary", metavar="MODEL", help="use this model's tokens and words")
+    add_set(parser, "any other setting")
     parser.add_argument("--settings", action=_ListSettings, metavar="NAME", help="list a model's settings")
     add_settings(parser, Split, only=["min_count"])
     add_settings(parser, Reading)
@@ -43,11 +43,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 
 def _model_settings(args: argparse.Namespace) -> Settings:
-    kind, values = registry.trainable_type(args.model).settings_type, {}
-    for assignment in args.set:
-        name, equals, values[name] = assignment.partition("=")
-        if not equals:
-            raise UserError(f"--set takes KEY=VALUE, not {assignment!r}.")
+    kind, values = model_kind(args.model).settings_type, assignments(args)
     if args.order is not None and "order" in kind.fields():
         values["order"] = args.order
     elif args.order is not None:
@@ -58,19 +54,15 @@ def _model_settings(args: argparse.Namespace) -> Settings:
 
 
 def run(args: argparse.Namespace) -> None:
-    settings = _model_settings(args)
-    split = settings_from(args, Split).replace(seed=args.seed or 0)
-    reading, conventions = settings_from(args, Reading), settings_from(args, Conventions)
-    check_target(args.out, *files_read(args.corpus, args.dev))
+    settings = _model_settings(args).values()
+    options = given_options(args, Split) | given_options(args, Reading) | given_options(args, Conventions)
+    check_format(args.model, args.out)
+    check_target(args.out, args.vocabulary, *files_read(args.corpus, args.dev))
     with Terminal() as monitor:
-        corpus = load_corpus(Source.of(args.corpus, dev=args.dev), reading, split, conventions, monitor)
+        lender = load_model(args.vocabulary, monitor) if args.vocabulary else None
+        corpus = load_corpus(args.corpus, dev_file=args.dev, seed=args.seed or 0, monitor=monitor, **options)
     with Terminal() as monitor:
-        model = registry.train(corpus, args.model, settings, monitor)
-        if args.out.lower().endswith(".arpa"):
-            from lmexplorer.models.ngram.arpa_writer import write_arpa
-
-            write_arpa(model, args.out, monitor)
-        else:
-            model.save(args.out)
-    size = formats.size(Path(args.out).stat().st_size)
-    monitor.notice(f"Saved {args.out} ({size}) after {formats.duration(model.training.seconds)} of training.")
+        model = train(corpus, args.model, vocabulary=lender, monitor=monitor, **settings)
+        model.save(args.out, monitor)
+    size = f" ({formats.size(Path(args.out).stat().st_size)})" if Path(args.out).is_file() else ""
+    monitor.notice(f"Saved {args.out}{size} after {formats.duration(model.training.seconds)} of training.")

@@ -28,6 +28,7 @@ class HeldOutSettings(Settings):
         more=True,
     )
     seed: int = setting(0, "Picks which examples are held out.", low=0, high=2**31 - 1, more=True)
+    encoding: str | None = setting(None, "The files' encoding, such as utf-8 or cp1252.", more=True)
 
 
 @dataclass(frozen=True)

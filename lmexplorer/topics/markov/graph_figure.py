@@ -9,7 +9,7 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.figures.spec import Arc, Figure, Graph, HeatMap, Node, Panels, Viewport
+from lmexplorer.figures.spec import Arc, Graph, HeatMap, Node, Viewport
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.working import Working
@@ -267,9 +267,3 @@ def linked(graph: Graph, matrix: HeatMap, step: Transition | None) -> tuple[Grap
         nodes[row] = replace(nodes[row], note=f"{formats.percent(max(round(1 - drawn, 12), 0))} hidden")
     arcs[cell] = replace(arcs.get(cell, hidden), highlighted=True)
     return replace(graph, nodes=nodes, arcs=[*arcs.values()]), replace(matrix, highlighted=[cell])
-
-
-def markov(named_models: Sequence[NamedModel], context: str, options: GraphOptions) -> Figure:
-    """Each model's graph around a context."""
-    graphs = [explore(each, Chain(each.model, options.memory), context, options)[0] for each in named_models]
-    return graphs[0] if len(graphs) == 1 else Panels(graphs, columns=1, caption=caption(named_models))

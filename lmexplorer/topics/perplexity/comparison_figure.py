@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from lmexplorer.core import formats
-from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Column, Table
 from lmexplorer.models.score import Score
 from lmexplorer.topics.named_model import NamedModel, caption
@@ -16,11 +15,7 @@ from lmexplorer.topics.perplexity.scoring import (
     SAMPLED_TOKENS,
     Accuracy,
     Scored,
-    accuracy,
-    can_read,
-    score_text,
 )
-from lmexplorer.topics.perplexity.texts import NamedText
 
 _UNKNOWN_GAP = 0.02
 _METHODS = "Intervals: bootstrap over sentences. Tests: paired permutation, two-sided."
@@ -251,32 +246,4 @@ def comparison_tables(
         whole,
         replace(whole, columns=names + perplexity, title=f"Perplexity{on}", subtitle=" ".join(remarks)),
         replace(whole, columns=names + cost, title=f"Accuracy and cost{on}", subtitle=about_accuracy),
-    )
-
-
-def compare_models(
-    named_models: Sequence[NamedModel],
-    texts: Sequence[NamedText],
-    reference: int | None = None,
-    with_accuracy: bool = True,
-    monitor: Monitor = SILENT,
-) -> ComparisonTables:
-    """Score every text with every model, here and now. The window does so through its score cache."""
-    results: list[TextResults] = []
-    pairs = len(texts) * len(named_models)
-    for text in texts:
-        scored: list[Scored | None] = []
-        accuracies: list[Accuracy | None] = []
-        for named_model in named_models:
-            model, done = named_model.model, len(results) * len(named_models) + len(scored)
-            stage, readable = monitor.part(done / pairs, (done + 1) / pairs), can_read(model, text.part)
-            scored.append(
-                score_text(model, text.part, stage.part(0, 0.5)) if readable and model.normalised else None
-            )
-            accuracies.append(
-                accuracy(model, text.part, stage.part(0.5, 1)) if readable and with_accuracy else None
-            )
-        results.append(TextResults(text.label, scored, accuracies, len(text.part)))
-    return comparison_tables(
-        named_models, [each.model.file_size() for each in named_models], results, reference
     )

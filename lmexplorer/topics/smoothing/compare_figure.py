@@ -113,12 +113,16 @@ def summary(plot: Plot, named_models: Sequence[NamedModel], scores: Sequence[Sco
     return Table(columns, styles=[s.style for s in named_models], title=title, caption=plot.caption)
 
 
-def smoothing(named_models: Sequence[NamedModel], context: str, options: SmoothingOptions) -> Plot:
+def raw_counts_of(named_models: Sequence[NamedModel]) -> Smoother:
     """With no corpus at hand, the raw counts come from the deepest model that keeps any."""
     counted = [s.model for s in named_models if isinstance(s.model, Smoother) and has_counts(s.model)]
     if not counted:
         raise UserError("Raw counts come from an n-gram model that is not pruned, quantised or from ARPA.")
     source = max(counted, key=lambda model: model.order)
-    raw = MaximumLikelihood.over(source.trie, source.vocabulary, NgramSettings(order=source.order))
+    return MaximumLikelihood.over(source.trie, source.vocabulary, NgramSettings(order=source.order))
+
+
+def smoothing(named_models: Sequence[NamedModel], context: str, options: SmoothingOptions) -> Plot:
+    raw = raw_counts_of(named_models)
     plot = comparison(raw, named_models, context, options)
-    return replace(plot, caption=f"{plot.caption} Raw counts are of order {source.order}.")
+    return replace(plot, caption=f"{plot.caption} Raw counts are of order {raw.order}.")

@@ -4,12 +4,16 @@ import networkx as nx
 import pytest
 
 from lmexplorer.topics.markov.chain import Chain
-from lmexplorer.topics.markov.graph_figure import GraphOptions, explore, markov
+from lmexplorer.topics.markov.graph_figure import GraphOptions, explore
 from lmexplorer.topics.markov.graphml import write_graphml
 from lmexplorer.topics.markov.sentence_figure import SentencePathOptions, sentence_path
 from lmexplorer.topics.markov.walk_figure import WalkOptions, random_walk
 from lmexplorer.topics.named_model import NamedModel
 from tests.helpers import SAM, TOY, corpus_of, ids_of, random_text, trained
+
+
+def graph_of(named_model, context, options):
+    return explore(named_model, Chain(named_model.model, options.memory), context, options)[0]
 
 
 def subject_of(text, name="kneser-ney", order=3, **corpus):
@@ -39,7 +43,7 @@ def test_every_drawn_probability_is_the_one_that_is_explained(text, name, order,
 
 def test_a_shorter_memory_shows_what_the_model_backs_off_to():
     named_model = subject_of(TOY)
-    graph = markov([named_model], "red", GraphOptions(memory=1))
+    graph = graph_of(named_model, "red", GraphOptions(memory=1))
     assert "bigrams that it backs off to" in graph.subtitle
     assert {node.label for node in graph.nodes} == {"<s>", "</s>", *TOY.split()}
     assert all(arc.key.working().probability == pytest.approx(arc.probability) for arc in graph.arcs)
@@ -47,10 +51,10 @@ def test_a_shorter_memory_shows_what_the_model_backs_off_to():
 
 def test_top_and_threshold_limit_the_arcs():
     named_model = subject_of(random_text(0))
-    graph = markov([named_model], "", GraphOptions(top=1))
+    graph = graph_of(named_model, "", GraphOptions(top=1))
     assert len({arc.source for arc in graph.arcs}) == len(graph.arcs) > 1
-    assert len(markov([named_model], "", GraphOptions(states=50, top=4)).nodes) >= 45
-    assert min(arc.probability for arc in markov([named_model], "", GraphOptions(threshold=0.1)).arcs) >= 0.1
+    assert len(graph_of(named_model, "", GraphOptions(states=50, top=4)).nodes) >= 45
+    assert min(arc.probability for arc in graph_of(named_model, "", GraphOptions(threshold=0.1)).arcs) >= 0.1
 
 
 def test_a_product_too_small_for_a_float_is_still_written():
@@ -60,7 +64,7 @@ def test_a_product_too_small_for_a_float_is_still_written():
 
 
 def test_graphml_keeps_any_label(tmp_path):
-    graph = markov([subject_of('मैं <b>&"\n', order=2)], "", GraphOptions())
+    graph = graph_of(subject_of('मैं <b>&"\n', order=2), "", GraphOptions())
     write_graphml(graph, tmp_path / "chain.graphml")
     labels = dict(nx.read_graphml(tmp_path / "chain.graphml").nodes("label")).values()
     assert list(labels) == ["<s>", "मैं", '<b>&"', "</s>"]

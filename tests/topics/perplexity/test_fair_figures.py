@@ -2,6 +2,7 @@
 
 import pytest
 
+from lmexplorer import compare
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.models.registry import model_type
 from lmexplorer.text.loading import Source, load_corpus
@@ -9,10 +10,8 @@ from lmexplorer.topics.inside.prior import PriorPlan, prior_figure
 from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
-from lmexplorer.topics.perplexity.comparison_figure import compare_models
 from lmexplorer.topics.perplexity.sweep import Candidate, SweepPlan, best_point
 from lmexplorer.topics.perplexity.sweep_figure import SweepOptions, sweep_plot, sweep_table
-from lmexplorer.topics.perplexity.texts import NamedText
 from tests.helpers import TOY, corpus_of, random_text, trained
 
 METHODS = ("katz", "modified-kneser-ney", "witten-bell")
@@ -52,8 +51,7 @@ def test_a_corpus_too_short_for_a_dev_text_gets_no_dev_curve_and_no_best():
 
 def test_no_model_is_best_when_the_rankings_with_and_without_unknowns_disagree(messages):
     named = [NamedModel(name, n, trained(messages, name)) for n, name in enumerate(METHODS)]
-    dev = [NamedText("Dev text", messages.parts["dev"])]
-    table = compare_models(named, dev, with_accuracy=False).perplexity
+    table = compare({each.label: each.model for each in named}, messages)
     rows = list(table)
     assert min(rows, key=lambda row: row["Perplexity"])["Model"] == "katz"
     assert max(rows, key=lambda row: row["Without unknown"])["Model"] == "katz"
@@ -64,7 +62,7 @@ def test_no_model_is_best_when_the_rankings_with_and_without_unknowns_disagree(m
         why in comparison_plot(named, ["dev"], [[each.model.score(messages.dev)] for each in named]).subtitle
     )
 
-    agreed = compare_models(named[1:], dev, with_accuracy=False).perplexity
+    agreed = compare([each.model for each in named[1:]], messages)
     assert next(iter(agreed))["Paired test"] == "best" and "None is best" not in agreed.subtitle
 
 

@@ -6,6 +6,8 @@ import weakref
 import numpy as np
 import pytest
 
+from lmexplorer.api.plots.perplexity import perplexity as perplexity_bars
+from lmexplorer.api.plots.perplexity import training
 from lmexplorer.core.errors import UserError
 from lmexplorer.figures.spec import Panels
 from lmexplorer.models import registry
@@ -20,7 +22,6 @@ from lmexplorer.topics.perplexity import sweep as sweeps
 from lmexplorer.topics.perplexity import sweep_planning as planning
 from lmexplorer.topics.perplexity.comparison import paired_tests
 from lmexplorer.topics.perplexity.resampling import Resampled
-from lmexplorer.topics.perplexity.saved_models_figure import perplexity_figure
 from lmexplorer.topics.perplexity.scoring import accuracy, score_text
 from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, SweepPlan
 from lmexplorer.topics.perplexity.texts import seen_sentences
@@ -176,15 +177,16 @@ def test_the_figure_of_saved_models(tmp_path):
     named_models = [
         NamedModel(name, n, trained(toy, name, order=2)) for n, name in enumerate(["witten-bell", "mle"])
     ]
-    plot = perplexity_figure(named_models, path)
+    models = [each.model for each in named_models]
+    plot = perplexity_bars(models, path)
     assert [bars.values[0] for bars in plot.series] == [
         named_models[0].model.evaluate(path).perplexity,
         math.inf,
     ]
     assert "hen sleeps" in plot.subtitle
     maxent = NamedModel("Maxent", 2, trained(CORPUS, "maxent", steps=3))
-    assert isinstance(perplexity_figure([*named_models, maxent], path), Panels)
-    dev = perplexity_figure([*named_models, maxent], None).series[0]
+    assert isinstance(perplexity_bars([*models, maxent.model], path), Panels)
+    dev = training([*models, maxent.model]).series[0]
     assert list(dev.y) == [point.dev for point in maxent.model.training.curve]
-    with pytest.raises(UserError, match="--text"):
-        perplexity_figure(named_models, None)
+    with pytest.raises(UserError, match="text to score"):
+        training(models)

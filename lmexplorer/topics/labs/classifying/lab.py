@@ -14,6 +14,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
 from lmexplorer.text.loading import Source, load_documents
 from lmexplorer.text.options import Reading
+from lmexplorer.text.readers.formats import FormatName
 from lmexplorer.text.text import Document
 from lmexplorer.text.tokenize import tokenize_documents
 from lmexplorer.topics.labs.classifying.classifiers import Classifiers
@@ -33,6 +34,7 @@ class ClassifyingSettings(HeldOutSettings):
     label_column: str | None = setting(
         None, "The column of a table that holds the labels, by name or number.", more=True
     )
+    format: FormatName = setting("auto", "The files' format, if the guess is wrong.", more=True)  # noqa: RUF009
     target: str | None = setting(
         None, "Tell this label from all the rest. Auto tells every label from every other.", more=True
     )
@@ -57,7 +59,12 @@ def read_labelled(
     source: Source, settings: ClassifyingSettings, monitor: Monitor = SILENT, known: Iterable[str] = ()
 ) -> list[Document]:
     """The texts that have words and one label. Labels are spelt as in `known`, or as most texts do."""
-    reading = Reading(column=settings.column, label_column=settings.label_column)
+    reading = Reading(
+        encoding=settings.encoding,
+        column=settings.column,
+        label_column=settings.label_column,
+        format=settings.format,
+    )
     found = [document for document in load_documents(source, reading, monitor) if document.text.strip()]
     if all(document.label in ("", document.text) for document in found):
         raise UserError(

@@ -96,9 +96,13 @@ def train(source: Source, settings: TaggingSettings, monitor: Monitor = SILENT) 
         sentences = _read_brown(files["train"], monitor)
     else:
         paths = source.paths or [files["train"]]
-        sentences = [each for path in paths for each in read_tagged(path, settings.column, monitor)]
+        sentences = [
+            each
+            for path in paths
+            for each in read_tagged(path, settings.column, monitor, encoding=settings.encoding)
+        ]
     test = source.test or files.get("test")
-    test_set = read_tagged(test, settings.column, monitor) if test else []
+    test_set = read_tagged(test, settings.column, monitor, encoding=settings.encoding) if test else []
     division = divide(sentences, test_set, lambda each: " ".join(each.words), "sentences", settings, monitor)
     taggers = fit(division.training, TAGGERS, monitor.part(0.05, 0.95))
     evaluation = evaluate(taggers, division.held_out, monitor.part(0.95, 1))

@@ -31,7 +31,11 @@ class TaggedSentence(NamedTuple):
 
 
 def read_tagged(
-    path: PathLike, column: int | None = None, monitor: Monitor = SILENT, only: str = ""
+    path: PathLike,
+    column: int | None = None,
+    monitor: Monitor = SILENT,
+    only: str = "",
+    encoding: str | None = None,
 ) -> list[TaggedSentence]:
     """A file, or those in a folder or archive whose names start with `only`. `column` counts from 1."""
     sentences, failures, size = [], [], 0
@@ -45,7 +49,7 @@ def read_tagged(
             data = member.read()
             unpack.check_size(size := size + len(data), str(path))
             try:
-                sentences += parse_tagged(decode(data, member.name), member.name, column, monitor)
+                sentences += parse_tagged(decode(data, member.name, encoding), member.name, column, monitor)
             except UserError as error:
                 failures.append(str(error))
     if not sentences:

@@ -37,8 +37,8 @@ def train(
 ) -> TrainedLab[Transliterator]:
     """Once it has been scored, the model also learns the pairs that were kept from it."""
     monitor = NoticeKeeper(monitor, source)
-    pairs = [pair for path in source.paths for pair in read_pairs(path, monitor)]
-    test_set = read_pairs(source.test, monitor) if source.test else []
+    pairs = [pair for path in source.paths for pair in read_pairs(path, monitor, settings.encoding)]
+    test_set = read_pairs(source.test, monitor, settings.encoding) if source.test else []
     # Pairs are told apart by the native word, so that all its Latin spellings go to one side.
     pairs.sort(key=lambda pair: pair.native)
     division = divide(pairs, test_set, lambda pair: pair.native, "pairs", settings, monitor)

@@ -27,9 +27,9 @@ def _is_latin(cell: str) -> bool | None:
     return all(scripts) if scripts else None
 
 
-def read_pairs(path: PathLike, monitor: Monitor = SILENT) -> list[WordPair]:
+def read_pairs(path: PathLike, monitor: Monitor = SILENT, encoding: str | None = None) -> list[WordPair]:
     """A table with a column in Latin letters and one in another script, in either order."""
-    table = tables.read_table(path, has_header=False)
+    table = tables.read_table(path, encoding, has_header=False)
     # A row that holds both scripts is a pair, even if it was taken for a header.
     rows = [[cell.strip() for cell in row] for row in (table.columns, *table.rows)]
     if len(table.columns) == 1:

@@ -1,0 +1,97 @@
+"""Models side by side on the same texts."""
+
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+
+from lmexplorer.api.arguments import Models, named_models
+from lmexplorer.api.texts import GivenText, Texts, given_texts
+from lmexplorer.core.errors import UserError, require_type
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.figures.spec import Table
+from lmexplorer.models.base import Model
+from lmexplorer.topics.corpus_parts import learned_sentences
+from lmexplorer.topics.named_model import NamedModel
+from lmexplorer.topics.perplexity import scoring
+from lmexplorer.topics.perplexity.comparison import comparable_groups, leaders_of, ranked_groups
+from lmexplorer.topics.perplexity.comparison_figure import TextResults, comparison_tables
+from lmexplorer.topics.perplexity.texts import seen_sentences
+
+
+@dataclass(frozen=True, repr=False)
+class ComparisonTable(Table):
+    """A row for each model on each text."""
+
+    _: KW_ONLY
+    winner: Model | None = field(default=None, compare=False)
+    """`best`, or None if there is none."""
+
+    @property
+    def best(self) -> Model:
+        """The model of lowest perplexity on the first text. If none can fairly be named, this says why."""
+        if self.winner is None:
+            raise UserError(f"No model is best. {self.subtitle}")
+        return self.winner
+
+
+def compare(
+    models: Models,
+    text: Texts,
+    *,
+    reference: Model | None = None,
+    accuracy: bool = False,
+    monitor: Monitor = SILENT,
+    **options: object,
+) -> ComparisonTable:
+    """Each model's perplexity, with its interval and a paired test against `reference` or else the lowest.
+
+    `text` is a corpus (for its dev part), a part such as `corpus.test`, strings, a `Path`, or a dictionary
+    of these by label. `accuracy` adds top-1 and top-5 accuracy, size and training time. A file takes the
+    options `encoding`, `format` and `column`.
+    """
+    require_type("accuracy", accuracy, bool, "True or False")
+    named = named_models(models)
+    places = [place for place, each in enumerate(named) if each.model is reference]
+    if reference is not None and not places:
+        raise UserError("reference must be one of the models that are compared.")
+    results = results_on(named, given_texts(text, options), accuracy, monitor)
+    sizes = [each.model.file_size() if accuracy else None for each in named]
+    tables = comparison_tables(named, sizes, results, places[0] if places else None)
+    table = tables.whole if accuracy else tables.perplexity
+    return ComparisonTable(**vars(table), winner=_winner([each.model for each in named], results[0]))
+
+
+def results_on(
+    named: Sequence[NamedModel], texts: Sequence[GivenText], accuracy: bool, monitor: Monitor
+) -> list[TextResults]:
+    return [
+        _results(named, text, accuracy, monitor.part(n / len(texts), (n + 1) / len(texts)))
+        for n, text in enumerate(texts)
+    ]
+
+
+def _results(named: Sequence[NamedModel], text: GivenText, accuracy: bool, monitor: Monitor) -> TextResults:
+    scored, accuracies, learned_by = [], [], []
+    for n, model in enumerate(each.model for each in named):
+        stage = monitor.part(n / len(named), (n + 1) / len(named))
+        part = text.read_by(model, stage.part(0, 0.2)).part
+        scored.append(scoring.score_text(model, part, stage.part(0.2, 0.6)) if model.normalised else None)
+        accuracies.append(scoring.accuracy(model, part, stage.part(0.6, 1)) if accuracy else None)
+        learned = learned_sentences(model, part)
+        if learned and text.training:
+            # What the corpus's training text has too is counted for all models alike, as `seen`.
+            learned -= learned_sentences(model, text.training.read_as(model.vocabulary.tokenizer))
+        if learned:
+            learned_by.append(n)
+    seen = None
+    if text.training:
+        seen = seen_sentences(text.training, part.read_as(text.training.text.tokenizer))
+    return TextResults(text.label, scored, accuracies, len(part), seen, learned_by)
+
+
+def _winner(models: list[Model], results: TextResults) -> Model | None:
+    groups = ranked_groups(models, results.ranked_scores())
+    scorers = [model for model in models if model.normalised]
+    if not results.held_out or not groups or len(comparable_groups(scorers)) > 1:
+        return None
+    leaders = leaders_of(groups[0])
+    return models[leaders.with_unknown] if leaders.agree else None

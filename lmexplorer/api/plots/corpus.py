@@ -1,0 +1,44 @@
+"""The pictures and tables of the Corpus tab."""
+
+from typing import Literal
+
+from lmexplorer.api.arguments import checked_corpus, chosen_figure
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.figures.spec import Figure, Table
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.corpus import (
+    concordance_figure,
+    laws_figure,
+    ngrams_figure,
+    overview_figure,
+    tokens_figure,
+)
+
+
+def overview(
+    corpus: Corpus, *, show: Literal["sizes", "unknown"] = "sizes", monitor: Monitor = SILENT
+) -> Figure:
+    """The size and unknown rate of each part, or its commonest unknown words."""
+    sizes, unknown = overview_figure.overview(checked_corpus(corpus), monitor)
+    return chosen_figure(show, sizes=sizes, unknown=unknown)
+
+
+def zipf(corpus: Corpus, *, monitor: Monitor = SILENT) -> Figure:
+    """Word counts by rank, and how the vocabulary grows with the text."""
+    return laws_figure.laws(checked_corpus(corpus), monitor)
+
+
+def tokens(corpus: Corpus, *, monitor: Monitor = SILENT, **options: object) -> Figure:
+    """The text as the models get it. Options: `part`, `sentence`."""
+    return tokens_figure.preview(checked_corpus(corpus), tokens_figure.PreviewOptions.parse(options), monitor)
+
+
+def ngrams(corpus: Corpus, *, monitor: Monitor = SILENT, **options: object) -> Table:
+    """The n-grams of the training text, with their counts. Options: `order`, `find`."""
+    return ngrams_figure.ngrams(checked_corpus(corpus), ngrams_figure.NgramOptions.parse(options), monitor)[0]
+
+
+def concordance(corpus: Corpus, find: str, *, monitor: Monitor = SILENT, **options: object) -> Table:
+    """Every line in which a word or a phrase occurs. Option: `part`."""
+    search = concordance_figure.Search.parse(options | {"find": find})
+    return concordance_figure.lines(checked_corpus(corpus), search, "", monitor, whole=True)

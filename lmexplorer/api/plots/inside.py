@@ -1,0 +1,112 @@
+"""The pictures of the Inside tab."""
+
+from collections.abc import Sequence
+from typing import Literal, cast
+
+from lmexplorer.api.arguments import Models, checked_corpus, chosen_figure, model_after, named_model
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.figures.spec import Figure
+from lmexplorer.models.capabilities import HasEmbeddings, HasFeatures, HasInfluence
+from lmexplorer.models.maxent.model import Maxent
+from lmexplorer.models.mixture_settings import MixtureSettings
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.inside import embeddings_figure, prediction_figure, weights_figure
+from lmexplorer.topics.inside.mixing import prepare_mixture
+from lmexplorer.topics.inside.mixture_figure import mixture_figure, part_labels
+from lmexplorer.topics.inside.prior import PriorPlan, prior_figure
+from lmexplorer.topics.inside.trainers import TrainerOptions, TrainersPlan, trainers_figure
+from lmexplorer.topics.measurements import measure
+from lmexplorer.topics.named_model import NamedModel
+
+_MAXENT, _NEURAL = "a maximum-entropy model", "a neural model"
+
+
+def _capable(named: NamedModel, capability: type, needed: str) -> NamedModel:
+    """The model, or the first member of a mixture, that has the capability."""
+    if isinstance(named.model, capability):
+        return named
+    for member in named.model.members:
+        if isinstance(member, capability):
+            return NamedModel(f"{named.label}: {member.title}", named.style, member)
+    raise UserError(f"This looks inside {needed}, and {named.label} is none.")
+
+
+def features(model: Models, context: str = "", *, monitor: Monitor = SILENT, **options: object) -> Figure:
+    """From the features that fire to a score, Z and a probability. Option: `word`."""
+    named = _capable(model_after(model, context, monitor), HasFeatures, _MAXENT)
+    chosen = prediction_figure.PredictionOptions.parse(options)
+    return prediction_figure.firing_features(named, context, chosen)
+
+
+def weights(
+    model: Models,
+    *,
+    template: str = "",
+    show: Literal["table", "plot"] = "table",
+    monitor: Monitor = SILENT,
+    **options: object,
+) -> Figure:
+    """A maxent model's weights, or observed against expected counts. Options: `find`, `first`, `rows`."""
+    named, chosen = (
+        _capable(named_model(model), HasFeatures, _MAXENT),
+        weights_figure.WeightOptions.parse(options),
+    )
+    offered = weights_figure.templates(named)
+    if template != "" and template not in offered:
+        raise UserError(f"There is no template {template!r}. The templates are: {', '.join(offered)}.")
+    table, plot = weights_figure.weight_figures(named, chosen, template, False, monitor)
+    return chosen_figure(show, table=table, plot=plot)
+
+
+def prior(model: Models, corpus: Corpus, *, monitor: Monitor = SILENT) -> Figure:
+    """Weights and perplexity against the strength of the prior. It trains a model for each strength."""
+    maxent = cast(Maxent, _capable(named_model(model), Maxent, _MAXENT).model)
+    return prior_figure(
+        measure(PriorPlan.like(maxent), checked_corpus(corpus), monitor=monitor), maxent.l2, 0
+    )
+
+
+def trainers(model: Models, corpus: Corpus, *, monitor: Monitor = SILENT, **options: object) -> Figure:
+    """Three trainers on their way to a maxent model's weights. Options: `show`, `against`, `passes`."""
+    maxent, chosen = (
+        cast(Maxent, _capable(named_model(model), Maxent, _MAXENT).model),
+        TrainerOptions.parse(options),
+    )
+    plan = TrainersPlan.like(maxent, chosen.passes)
+    return trainers_figure(measure(plan, checked_corpus(corpus), monitor=monitor), chosen)
+
+
+def embeddings(
+    model: Models, *, show: Literal["plot", "table"] = "plot", monitor: Monitor = SILENT, **options: object
+) -> Figure:
+    """A map of the words that a model treats alike, or a word's neighbours. Options: `find`, `words`."""
+    named, chosen = (
+        _capable(named_model(model), HasEmbeddings, _NEURAL),
+        embeddings_figure.MapOptions.parse(options),
+    )
+    _, plot, table = embeddings_figure.map_figures(named, chosen, None, False, monitor)
+    return chosen_figure(show, plot=plot, table=table)
+
+
+def influence(model: Models, context: str = "", *, monitor: Monitor = SILENT, **options: object) -> Figure:
+    """How much each word of the context mattered to a prediction. Option: `word`."""
+    named = _capable(model_after(model, context, monitor), HasInfluence, _NEURAL)
+    chosen = prediction_figure.PredictionOptions.parse(options)
+    return prediction_figure.context_influence(named, context, chosen, monitor)
+
+
+def mixture(
+    model: Models, context: str = "", *, weights: Sequence[float] | None = None, monitor: Monitor = SILENT
+) -> Figure:
+    """What each member of a mixture adds, under its own `weights` or yours."""
+    named = model_after(model, context, monitor)
+    if not named.model.members:
+        raise UserError(f'{named.label} is no mixture. Make one with train(corpus, "mixture", sources=[…]).')
+    prepared = prepare_mixture([named.model], None, context, monitor)
+    shown = (
+        prepared.mixture
+        if weights is None
+        else prepared.mixture.reweighted(MixtureSettings().replace(weights=weights).weights)
+    )
+    return mixture_figure(prepared, shown, part_labels(prepared.mixture, []), context)

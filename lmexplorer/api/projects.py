@@ -1,0 +1,133 @@
+"""The window's projects, opened and saved from a script, and reports."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from lmexplorer.api.arguments import Models, checked_corpus, checked_model, named_models
+from lmexplorer.api.sweeping import table_of
+from lmexplorer.core import store
+from lmexplorer.core.errors import UserError, require_type
+from lmexplorer.core.files import PathLike, require_path
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.figures import report as reports
+from lmexplorer.figures.spec import Figure, Table
+from lmexplorer.models.base import Model
+from lmexplorer.project import saving
+from lmexplorer.project.experiment import Experiment
+from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.named_model import default_label
+from lmexplorer.topics.perplexity.sweep import SweepPlan
+
+
+class ProjectFile:
+    """A project as a script sees it. What the script does not touch is saved as it was."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+
+    def __repr__(self) -> str:
+        name = self._project.path.name if self._project.path else "(not saved)"
+        return f"<Project {name}: {len(self.models)} models, {len(self.report)} figures in its report>"
+
+    @property
+    def corpus(self) -> Corpus | None:
+        return self._project.corpus
+
+    @property
+    def context(self) -> str:
+        return self._project.context
+
+    @property
+    def models(self) -> list[Model]:
+        """The trained models, in the shelf's order."""
+        return [entry.model for entry in self._project.entries if entry.model]
+
+    @property
+    def shelf(self) -> dict[str, Model]:
+        """The same models by their labels, as `compare` and the plots take them."""
+        return {entry.label: entry.model for entry in self._project.entries if entry.model}
+
+    @property
+    def report(self) -> list[Figure]:
+        """The report's figures and tables. The list may be changed."""
+        return self._project.report
+
+    @property
+    def experiments(self) -> list[object]:
+        """Each sweep's table, each lab's result, and the figure of each other experiment."""
+        return [self._result(each) for each in self._project.experiments if each.points]
+
+    def add(self, model: Model, label: str = "") -> None:
+        """Put a model at the end of the shelf."""
+        require_type("label", label, str, "a string")
+        project, corpus = self._project, self._project.corpus
+        label = project.free_label(label or default_label(type(checked_model(model)), model.settings))
+        entry = ShelfEntry(label, model.name, model.settings, project.free_style(), model=model)
+        shelved = {each.model: each for each in project.entries}
+        is_own = (
+            corpus and model.vocabulary is corpus.vocabulary and model.training.corpus == corpus.describe()
+        )
+        if is_own and all(member in shelved for member in model.members):
+            entry.members = [shelved[member] for member in model.members]
+        else:
+            entry.imported = True  # the window could not train the same model again
+        project.entries.append(entry)
+
+    def save(self, path: PathLike | None = None) -> None:
+        """Without a path, to its own file. That is refused if the file has changed since it was read."""
+        project = self._project
+        target = project.path if path is None else Path(require_path("path", path))
+        if target is None:
+            raise UserError("This project has no file yet: give save a path.")
+        if saving.conflict(project, target):
+            raise UserError(f"{target} has been changed elsewhere, or deleted. Save under another name.")
+        project.report[:] = _figure_list(project.report)
+        saving.save(project, target, SILENT)
+        project.path, project.checksum = target.absolute(), store.checksum_of(target)
+
+    def _result(self, experiment: Experiment[Any, Any]) -> object:
+        if isinstance(experiment.plan, SweepPlan):
+            corpus = (
+                self.corpus if self.corpus and self.corpus.reading_identity == experiment.corpus else None
+            )
+            return table_of(experiment, corpus, self.shelf)
+        # Late, since these need SciPy and the labs' libraries.
+        from lmexplorer.api.experiments import result_of
+
+        return result_of(experiment)
+
+
+def load_project(path: PathLike, monitor: Monitor = SILENT) -> ProjectFile:
+    """Open a project that the window or a script has saved."""
+    project = saving.load(require_path("path", path), monitor)
+    project.path = Path(path).absolute()
+    return ProjectFile(project)
+
+
+def new_project(corpus: Corpus, models: Models | None = None) -> ProjectFile:
+    """A project to save for the window, with these models on its shelf."""
+    project = ProjectFile(Project(checked_corpus(corpus)))
+    if models is not None:
+        for each in named_models(models):
+            project.add(each.model, each.label if isinstance(models, Mapping) else "")
+    return project
+
+
+def save_report(figures: Figure | Iterable[Figure], path: PathLike, *, monitor: Monitor = SILENT) -> None:
+    """Number figures and tables, and save them as one .pdf, or as .md or .tex with a folder beside it."""
+    reports.save_report(_figure_list(figures), require_path("path", path), monitor=monitor)
+
+
+def _figure_list(figures: Figure | Iterable[Figure]) -> list[Figure]:
+    """The tables of `compare` and `sweep` lose the models that they hold."""
+    listed = [figures] if isinstance(figures, Figure) or not isinstance(figures, Iterable) else figures
+    plain: list[Figure] = []
+    for figure in listed:
+        require_type("each item of a report", figure, Figure, "a figure or a table")
+        if isinstance(figure, Table):
+            figure = Table(**{each.name: getattr(figure, each.name) for each in fields(Table)})
+        plain.append(figure)
+    return plain

@@ -1,0 +1,46 @@
+"""`compare` and `sweep`."""
+
+import pytest
+
+import lmexplorer as lm
+
+
+def test_compare_gives_each_models_own_score(corpus, bigram, unigram):
+    table = lm.compare([unigram, bigram], {"Dev": corpus, "Test": corpus.test, "Mine": ["see you soon"]})
+    texts = (corpus.dev, corpus.test, "see you soon")
+    expected = [model.score(text).perplexity for text in texts for model in (unigram, bigram)]
+    assert table.column("Perplexity") == pytest.approx(expected)
+    assert table.best is bigram and "<table" in table._repr_html_()
+    assert "Top-1 accuracy" in lm.compare(bigram, "see you soon", accuracy=True).names
+
+
+def test_each_model_reads_a_file_its_own_way(tmp_path):
+    (path := tmp_path / "a.txt").write_bytes("The café shut. The Café opened.".encode("cp1252"))
+    readings = [{}, {"case": "keep"}, {"tokens": "characters"}, {"tokens": "spaces"}]
+    models = [lm.train(lm.corpus_from("the café opened.", **each), "witten-bell") for each in readings]
+    table = lm.compare(models, path, encoding="cp1252")
+    expected = [model.evaluate(path, encoding="cp1252").perplexity for model in models]
+    assert table.column("Perplexity") == pytest.approx(expected)
+
+
+def test_no_model_is_best_on_text_that_it_learned(corpus, bigram, unigram):
+    with pytest.raises(lm.UserError, match="was trained on"):
+        _ = lm.compare([unigram, bigram], corpus.train).best
+
+
+def test_a_sweep_gives_the_models_that_training_would(corpus):
+    values = [1e-5, 0.01, 1]
+    table = lm.sweep(corpus, "add-lambda", "lambda", values, order=2)
+    models = [lm.train(corpus, "add-lambda", order=2, lambda_=value) for value in values]
+    assert table.column("Dev") == pytest.approx([model.score(corpus.dev).perplexity for model in models])
+    assert table.best.settings == models[1].settings and table.best is table.best
+
+
+def test_a_sweep_takes_over_the_settings_of_a_model(corpus, bigram):
+    table = lm.sweep(corpus, bigram, "training_size", [0.2, 1])
+    assert table.column("Dev")[1] == pytest.approx(bigram.score(corpus.dev).perplexity)
+
+
+def test_a_mixture_is_swept_with_its_members(corpus, bigram):
+    table = lm.sweep(corpus, "mixture", "cache_size", [10, 100], sources=[bigram])
+    assert table.lowest().score(corpus.dev).perplexity == pytest.approx(min(table.column("Dev")))
