@@ -1,5 +1,7 @@
 """The examples in the README and the manual run, and their links lead somewhere."""
 
+import ast
+import json
 import re
 import shlex
 import shutil
@@ -38,3 +40,20 @@ def test_python(name):
 def test_links(name):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", PAGES[name].read_text("utf-8"))
     assert [target for target in targets if not (PAGES[name].parent / target).exists()] == []
+
+
+def test_the_example_notebook(tmp_path, monkeypatch):
+    """As Jupyter would run it: a cell that ends in an expression shows it."""
+    (folder := tmp_path / "examples").mkdir()
+    monkeypatch.chdir(folder)
+    cells = json.loads((ROOT / "examples/homework.ipynb").read_text("utf-8"))["cells"]
+    names, shown = {}, set()
+    for cell in (cell for cell in cells if cell["cell_type"] == "code"):
+        module = ast.parse("".join(cell["source"]))
+        last = module.body.pop().value if isinstance(module.body[-1], ast.Expr) else None
+        exec(compile(module, "cell", "exec"), names)
+        value = eval(ast.unparse(last), names) if last else None
+        for form in ("_repr_svg_", "_repr_html_", "_repr_latex_"):
+            if hasattr(value, form) and getattr(value, form)():
+                shown.add(form)
+    assert len(shown) == 3 and (folder / "homework.pdf").is_file()

@@ -40,7 +40,7 @@ class GivenText:
         vocabulary = model.vocabulary
         for other, part in self._readings:
             if other.comparable(vocabulary):
-                return NamedText(self.label, part)
+                return NamedText(self.label, part.read_as(vocabulary.tokenizer))
         if isinstance(self.content, Part):
             part = self.content
         elif isinstance(self.content, list):

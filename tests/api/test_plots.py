@@ -51,7 +51,7 @@ PAGES = {
     "corpus/concordance": ["plot.concordance(corpus, 'see you')"],
     "labs/entropy": ["plot.entropy('1/2 1/4 1/4')"],
     "labs/maxent": ["plot.maximum_entropy(['a', 'b', 'c'], 'p(a) = 1/2')"],
-    "labs/hypotheses": ["plot.hypotheses(bigram, '{see/sea} you')"],
+    "sentences/hypotheses": ["plot.hypotheses(bigram, '{see/sea} you')"],
     "labs/transliteration": ["plot.transliteration(lm.transliterate(), 'ami')"],
     "labs/tagging": ["plot.tagging(lm.tag(), 'the dog runs')"],
     "labs/classifying": ["plot.classifying(lm.classify())"],

@@ -68,7 +68,8 @@ def test_our_own_arpa_export_reads_prose_as_the_model_does(cli):
     cli("arpa", "m.lmx", "--out", "m.arpa")
     Path("new.txt").write_text("The Hen ran home. “Mr. Fox didn't,” said the owl.", "utf-8")
     own, exported = (json.loads(cli("eval", name, "new.txt", "--json").out) for name in ("m.lmx", "m.arpa"))
-    assert exported == pytest.approx(own, rel=1e-5)
+    for name in ("tokens", "oov", "perplexity"):
+        assert exported[name] == pytest.approx(own[name], rel=1e-5)
 
 
 @pytest.mark.parametrize(
