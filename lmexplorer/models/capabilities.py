@@ -93,3 +93,34 @@ class HasHiddenStates(Model[S]):
     @abstractmethod
     def log_probs_after(self, hidden: Floats, targets: Ints) -> Floats:
         """log₂ P of each target, given the hidden vector before it."""
+
+
+class HasInputs(Model[S]):
+    """It reads a limited stretch of the context, and can say which."""
+
+    @abstractmethod
+    def last_inputs(self, context: Ints) -> Ints:
+        """The ids that it reads to predict the token after the context.
+
+        They are the end of the context. If they reach its beginning, a boundary symbol stands before it.
+        """
+
+
+class HasAttention(HasInputs[S]):
+    """Each token that it reads shares out its attention among itself and the earlier ones."""
+
+    @abstractmethod
+    def attention(self, context: Ints) -> Floats:
+        """(layer, head, query, key), over `last_inputs`. A query's row adds up to 1."""
+
+
+class HasLayers(HasInputs[S]):
+    """A prediction can be read from each of its layers as if that were the last: the logit lens."""
+
+    @abstractmethod
+    def layer_states(self, context: Ints) -> Floats:
+        """(1 + layers, token, feature): after the embeddings and each layer, at each of `last_inputs`."""
+
+    @abstractmethod
+    def distributions_from(self, states: Floats) -> Floats:
+        """From (state, feature) to (state, token id). The last layer's last state gives `distribution`."""

@@ -39,6 +39,7 @@ MODELS = {
     "maxent": "maxent.model:Maxent",
     "feedforward": "neural.feedforward:FeedForward",
     "lstm": "neural.lstm:Lstm",
+    "transformer": "transformer.model:Transformer",
     "mixture": "mixture:Mixture",
 }
 _SAVED = MODELS | {"arpa": "ngram.imported:ImportedModel"}

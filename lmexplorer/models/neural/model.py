@@ -21,7 +21,7 @@ from lmexplorer.models.base import Estimate, Model, TrainableModel
 from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
 from lmexplorer.models.neural.explain import explain
 from lmexplorer.models.neural.layers import GradientTape, Weights
-from lmexplorer.models.neural.settings import Hyperparameters, NeuralSettings, Preset
+from lmexplorer.models.neural.settings import Hyperparameters, NetworkSettings, Preset
 from lmexplorer.models.neural.softmax import Softmax
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
@@ -30,7 +30,7 @@ from lmexplorer.text.vocabulary import Vocabulary
 
 _WARM_UP_SHARE = 0.03
 _MOST_BLANKED = 48
-"""An LSTM is sure to see only this many tokens: see `lstm.WARM_UP`."""
+"""An LSTM is sure to see only this many tokens: the overlap of its windows."""
 _FLOPS_A_SECOND = 90e9
 _FLOPS_AN_UPDATE = 80
 """Updating one weight is bound by memory, and takes as long as this many operations in a product."""
@@ -44,7 +44,7 @@ class Optimiser(Protocol):
         """Move the weights against `gradients`, and clear those."""
 
 
-S = TypeVar("S", bound=NeuralSettings)
+S = TypeVar("S", bound=NetworkSettings)
 
 
 class NeuralModel(TrainableModel[S], HasEmbeddings[S], HasInfluence[S]):
@@ -70,7 +70,7 @@ class NeuralModel(TrainableModel[S], HasEmbeddings[S], HasInfluence[S]):
     ) -> Iterator[tuple[Floats, Ints]]:
         """An endless run of batches, each already passed forwards through the network on `tape`.
 
-        A batch is the hidden vectors, (time, stream, size), and the tokens that they should predict.
+        A batch is the hidden vectors, (time, stream, size) or (stream, time, size), and their targets.
         """
 
     @abstractmethod
@@ -83,7 +83,7 @@ class NeuralModel(TrainableModel[S], HasEmbeddings[S], HasInfluence[S]):
 
     @abstractmethod
     def hidden_without(self, context: Ints, last: int) -> Floats:
-        """The hidden vector with each of the `last` tokens of the context blanked in turn."""
+        """The hidden vector with each of the `last` tokens of the context, if it sees them, blanked."""
 
     @classmethod
     def hyperparameters(cls, corpus: Corpus, settings: S) -> Hyperparameters:
@@ -146,7 +146,7 @@ class NeuralModel(TrainableModel[S], HasEmbeddings[S], HasInfluence[S]):
             raise UserError(f"Training can only go on from one {cls.title} model.")
         if not start.vocabulary.comparable(corpus.vocabulary):
             raise UserError("Training cannot go on, because the corpus now has a different vocabulary.")
-        if not start._has_shape_for(corpus, settings):
+        if not start.has_shape_for(corpus, settings):
             raise UserError("Training cannot go on with a network of a different shape: train a new model.")
         same_corpus = start.training.corpus == corpus.describe()
         corpus = corpus.with_dev(monitor)
@@ -165,10 +165,10 @@ class NeuralModel(TrainableModel[S], HasEmbeddings[S], HasInfluence[S]):
 
         return with_exact_curve(self, corpus.dev)
 
-    def _has_shape_for(self, corpus: Corpus, settings: S) -> bool:
+    def has_shape_for(self, corpus: Corpus, settings: S) -> bool:
         """Whether the settings describe this network. A size or depth on auto stays as it is."""
         size, layers = self.embeddings.shape[1], len(self.layer_names)
-        if (settings.size or size, settings.layers or layers) != (size, layers):
+        if (settings.vector_size or size, settings.layers or layers) != (size, layers):
             return False
         wanted = self.shapes(
             settings, replace(self.hyperparameters(corpus, settings), size=size, layers=layers)
@@ -205,7 +205,8 @@ class NeuralModel(TrainableModel[S], HasEmbeddings[S], HasInfluence[S]):
             last = int(np.argmax(np.r_[context[::-1][:last], END] == END))
         if not last:
             return np.zeros(0)
-        return self.log_probs_after(self.hidden_without(context, last), np.full(last, word))
+        hidden = self.hidden_without(context, last)
+        return self.log_probs_after(hidden, np.full(len(hidden), word))
 
     def working(self, context: Ints, word: int) -> Working:
         return explain(self.softmax, self.weights, self.hidden(context), word)

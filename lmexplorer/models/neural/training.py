@@ -14,7 +14,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import CurvePoint, Training
 from lmexplorer.models.neural.layers import GradientTape, Weights
 from lmexplorer.models.neural.model import NeuralModel
-from lmexplorer.models.neural.settings import NeuralSettings
+from lmexplorer.models.neural.settings import NetworkSettings
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.models.seen_text import sample_checksums
 from lmexplorer.text.corpus import Corpus
@@ -22,7 +22,8 @@ from lmexplorer.text.text import END
 
 M = TypeVar("M", bound=NeuralModel)
 
-_DEV_SAMPLE_TOKENS = 8192
+_DEV_SAMPLE_TOKENS = (2048, 8192)
+"""The least and the most. Between them, the sample is a hundredth of what training reads."""
 _DEV_RUN_TOKENS = 512
 _PATIENCE = 0.4
 """Training stops once this share of its steps has brought no better dev perplexity."""
@@ -30,7 +31,7 @@ _CHECKPOINT_SECONDS = 2.0
 
 
 @np.errstate(all="ignore")  # an overflow is reported as divergence
-def train(start: M, corpus: Corpus, settings: NeuralSettings, monitor: Monitor) -> M:
+def train(start: M, corpus: Corpus, settings: NetworkSettings, monitor: Monitor) -> M:
     """Go on from `start`, and return the weights that did best on dev."""
     kind, vocabulary = type(start), corpus.vocabulary
     monitor.progress(0, "Preparing")
@@ -44,7 +45,7 @@ def train(start: M, corpus: Corpus, settings: NeuralSettings, monitor: Monitor) 
     interval = math.ceil(hyper.steps / np.clip(kind.estimate(corpus, settings).seconds / 3, 12, 200))
 
     model = kind(vocabulary, settings, _copy(start.weights))
-    history = _DevHistory(start, corpus, settings, monitor)
+    history = _DevHistory(start, corpus, settings, dev_sample(corpus.dev, hyper.steps * hyper.batch), monitor)
     optimiser = model.optimiser(hyper)
     rng = np.random.default_rng([settings.seed, len(start.training.curve)])
     tape = GradientTape(model.weights, optimiser.gradients, hyper.dropout, rng)
@@ -97,11 +98,13 @@ def with_exact_curve(model: M, dev: Ints) -> M:
 class _DevHistory(Generic[M]):
     """Follows training on a sample of the dev text, and keeps the weights that have done best on it."""
 
-    def __init__(self, start: M, corpus: Corpus, settings: NeuralSettings, monitor: Monitor) -> None:
+    def __init__(
+        self, start: M, corpus: Corpus, settings: NetworkSettings, sample: Ints, monitor: Monitor
+    ) -> None:
         self.corpus, self.settings, self.monitor = corpus, settings, monitor
         self.held_out = corpus.dev is not corpus.train
         """False for a text too short to spare any: the training text stands in, and is not called dev."""
-        self.sample = dev_sample(corpus.dev)
+        self.sample = sample
         self.seen = tuple(sorted({*start.training.seen, *sample_checksums(corpus.train)}))
         self.began = time.perf_counter() - start.training.seconds
         self.best = self.published = start
@@ -150,12 +153,13 @@ class _DevHistory(Generic[M]):
         return model
 
 
-def dev_sample(dev: Ints) -> Ints:
+def dev_sample(dev: Ints, training_tokens: float = math.inf) -> Ints:
     """Runs of whole sentences from all over a long dev text: enough to follow training, and cheap."""
+    size = int(np.clip(training_tokens / 100, *_DEV_SAMPLE_TOKENS))
     starts = np.r_[0, np.flatnonzero(dev == END) + 1]
     run_of_sentence = starts[:-1] // _DEV_RUN_TOKENS
-    wanted = run_of_sentence % math.ceil(len(dev) / _DEV_SAMPLE_TOKENS) == 0
-    return dev[: starts[-1]][wanted.repeat(np.diff(starts))][: 2 * _DEV_SAMPLE_TOKENS]
+    wanted = run_of_sentence % math.ceil(len(dev) / size) == 0
+    return dev[: starts[-1]][wanted.repeat(np.diff(starts))][: 2 * size]
 
 
 def _perplexity(model: NeuralModel, ids: Ints) -> float:

@@ -1,10 +1,9 @@
 """The shape of a transformer: all that its forward pass needs to know besides the weights."""
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
-Positions = Literal["rotary", "learned", "none"]
-Normalisation = Literal["before", "after", "none"]
 Activation = Literal["squared relu", "gelu", "gated silu"]
 
 
@@ -19,11 +18,11 @@ class Architecture:
     feed_forward_width: int
     context: int
     """The most tokens that are read at once."""
-    positions: Positions = "rotary"
+    positions: Literal["rotary", "learned", "none"] = "rotary"
     rotary_base: float = 10_000.0
     rotary_pairs: Literal["adjacent", "halves"] = "adjacent"
     """Which numbers of a head turn together: neighbours, or one from each half, as in Llama's checkpoints."""
-    normalisation: Normalisation = "before"
+    normalisation: Literal["before", "after", "none"] = "before"
     """Before each sublayer and the softmax (GPT-2), or after each residual sum (Vaswani et al., 2017)."""
     norm: Literal["rms", "layer"] = "rms"
     epsilon: float = 1e-5
@@ -38,7 +37,14 @@ class Architecture:
 
     @property
     def head_width(self) -> int:
-        return self.width // self.heads
+        """A head's share of the width, rounded up: to an even number, if its numbers are turned in pairs."""
+        multiple = 2 if self.positions == "rotary" else 1
+        return multiple * math.ceil(self.width / (self.heads * multiple))
+
+    @property
+    def query_width(self) -> int:
+        """The length of a token's queries over all heads: `width`, if the heads divide it evenly."""
+        return self.heads * self.head_width
 
     @property
     def key_width(self) -> int:
@@ -57,10 +63,10 @@ class Architecture:
         """The weights between the embeddings and the softmax. A matrix is (inputs, outputs)."""
         width, inner = self.width, self.feed_forward_width
         matrices = {
-            "query": (width, width),
+            "query": (width, self.query_width),
             "key": (width, self.key_width),
             "value": (width, self.key_width),
-            "attention output": (width, width),
+            "attention output": (self.query_width, width),
             "up": (width, inner),
             "down": (inner, width),
         }

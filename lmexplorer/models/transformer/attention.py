@@ -75,8 +75,10 @@ def attend(
         shown.append(whole.reshape(len(y), shape.heads, *whole.shape[-2:]))
 
     def backward(dy: Floats) -> Floats:
-        d_qkv = np.zeros((*y.shape[:2], shape.width + 2 * shape.key_width), y.dtype)
-        dq, dk, dv = map(by_head, np.split(d_qkv, [shape.width, shape.width + shape.key_width], axis=-1))
+        d_qkv = np.zeros((*y.shape[:2], shape.query_width + 2 * shape.key_width), y.dtype)
+        dq, dk, dv = map(
+            by_head, np.split(d_qkv, [shape.query_width, shape.query_width + shape.key_width], axis=-1)
+        )
         for mask, weights in zip(masks, kept, strict=True):
             d_mean = by_head(dy)[..., mask.queries, :]
             dv[..., mask.keys, :] += _sum_over_sharers(weights.mT @ d_mean)
@@ -85,7 +87,7 @@ def attend(
             d_scores *= weights
             np.matmul(d_scores, k[..., mask.keys, :], out=dq[..., mask.queries, :])
             dk[..., mask.keys, :] += _sum_over_sharers(d_scores.mT @ q[..., mask.queries, :])
-        d_qkv[..., : shape.width] *= scale
+        d_qkv[..., : shape.query_width] *= scale
         return d_qkv
 
     tape.record(backward)

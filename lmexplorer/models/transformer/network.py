@@ -70,12 +70,10 @@ class Network:
             qkv = layers.linear(tape, x, f"{layer} query", f"{layer} key", f"{layer} value")  # (B, T, C + 2K)
             if turns is not None:
                 qkv = attention.rotate(tape, shape, qkv, turns)
-            keys_and_values = qkv[..., shape.width :]  # (B, T, 2K)
+            queries, keys_and_values = qkv[..., : shape.query_width], qkv[..., shape.query_width :]
             if cache:
                 keys_and_values = cache.write(layer, keys_and_values)  # (B, earlier + T, 2K)
-            x = attention.attend(
-                tape, shape, qkv[..., : shape.width], keys_and_values, masks, trace.attention
-            )
+            x = attention.attend(tape, shape, queries, keys_and_values, masks, trace.attention)
             return layers.linear(tape, x, f"{layer} attention output")  # (B, T, C)
 
         def feed_forward(layer: str, x: Floats) -> Floats:

@@ -32,7 +32,9 @@ def recurrent(corpus):
 def test_distributions_are_normalised_and_agree_with_running_text(model, corpus):
     ids = corpus.train
     log_probs = model.log_probs(ids)
-    edges = [lstm.WARM_UP + k * lstm.STRIDE + d for k in (0, 1, 2, 64, 65) for d in (-1, 0, 1)]
+    edges = [
+        lstm.WINDOWS.overlap + k * lstm.WINDOWS.stride + d for k in (0, 1, 2, 64, 65) for d in (-1, 0, 1)
+    ]
     for at in [*range(12), *edges, len(ids) - 1, 5, 300]:
         p = model.distribution(ids[:at])
         assert p.sum() == pytest.approx(1, abs=1e-12)
@@ -40,7 +42,9 @@ def test_distributions_are_normalised_and_agree_with_running_text(model, corpus)
         assert np.log2(p[ids[at]]) == pytest.approx(log_probs[at], abs=1e-4)
 
 
-@pytest.mark.parametrize("length", [0, 1, lstm.SPAN, lstm.SPAN + 1, lstm.SPAN + lstm.STRIDE])
+@pytest.mark.parametrize(
+    "length", [0, 1, lstm.WINDOWS.length, lstm.WINDOWS.length + 1, lstm.WINDOWS.length + lstm.WINDOWS.stride]
+)
 def test_a_score_does_not_depend_on_what_follows(model, corpus, length):
     assert model.log_probs(corpus.dev[:length]) == pytest.approx(
         model.log_probs(corpus.dev)[:length], abs=1e-4
@@ -71,7 +75,7 @@ def test_a_keystroke_reads_only_what_changed(recurrent, corpus, monkeypatch):
     monkeypatch.setattr(layers, "lstm", lambda t, n, x, s: steps.append(len(x)) or original(t, n, x, s))
     context = corpus.train[:10_000].copy()
     recurrent.distribution(context[:-1])
-    assert sum(steps) <= lstm.SPAN
+    assert sum(steps) <= lstm.WINDOWS.length
     steps.clear()
     recurrent.distribution(context)
     context[-3] += 1

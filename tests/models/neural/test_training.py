@@ -13,7 +13,7 @@ from lmexplorer.models.neural.training import dev_sample
 from lmexplorer.text.text import END
 from tests.helpers import TOY, corpus_of, random_text, trained
 
-both = pytest.mark.parametrize("name", ["lstm", "feedforward"])
+every_network = pytest.mark.parametrize("name", ["lstm", "feedforward", "transformer"])
 
 
 class Watcher(Monitor):
@@ -37,13 +37,13 @@ def corpus():
     return corpus_of(random_text(1, 900, 20), dev=0.1)
 
 
-@both
+@every_network
 def test_it_learns_from_context(name, corpus):
     unigram = trained(corpus, "modified-kneser-ney", order=1).score(corpus.dev).perplexity
     assert trained(corpus, name, preset="quick").score(corpus.dev).perplexity < 0.8 * unigram
 
 
-@both
+@every_network
 @pytest.mark.parametrize(
     ("tokens", "context", "best"), [("spaces", "red hen", "runs"), ("characters", "red f", "o")]
 )
@@ -51,7 +51,7 @@ def test_three_lines_are_enough(name, tokens, context, best):
     assert trained(corpus_of(TOY, tokens), name).predict(context, 1)[0][0] == best
 
 
-@both
+@every_network
 @pytest.mark.parametrize(
     "conventions", [{"end": False}, {"conventions": "textbook"}, {"conventions": "nltk"}]
 )
@@ -62,7 +62,7 @@ def test_every_convention_trains(name, conventions):
     assert model.score(corpus.train).perplexity < 4
 
 
-@both
+@every_network
 def test_the_seed_decides_the_model(name, corpus):
     a, b, c = (trained(corpus, name, epochs=1, seed=seed).log_probs(corpus.dev) for seed in (3, 3, 4))
     assert np.array_equal(a, b)
@@ -77,7 +77,7 @@ def test_overfitting_stops_early_and_keeps_the_best():
     assert model.score(corpus.dev).perplexity == pytest.approx(min(p.dev for p in model.training.curve))
 
 
-@both
+@every_network
 def test_divergence_keeps_the_last_good_weights(name, corpus):
     model = trained(corpus, name, rate=100, epochs=3)
     assert "diverged" in model.training.notices[0]

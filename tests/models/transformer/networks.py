@@ -20,6 +20,7 @@ VARIANTS = {
     },
     "norm after": {"normalisation": "after", "norm": "layer", "biases": True, "key_value_heads": 1},
     "norm after, no gains": {"normalisation": "after", "gains": False, "positions": "learned"},
+    "uneven heads": {"width": 21, "key_value_heads": 2},
     "bare": {"normalisation": "none", "positions": "none"},
 }
 
