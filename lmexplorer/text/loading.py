@@ -109,7 +109,7 @@ def preview(source: Source, reading: Reading, sentences: int = 50, monitor: Moni
         if characters_left > 0:
             documents.append(replace(document, text=document.text[:characters_left]))
             characters_left -= len(document.text)
-    text = reader.tokenize(documents, source.name, monitor)
+    text = reader.tokenize(documents, source.name, monitor).with_learned_tokens(monitor)
     return Preview(
         ", ".join(reader.encodings),
         text.written.layout,

@@ -12,14 +12,23 @@ from lmexplorer.text.readers.formats import FormatName
 class Reading(Settings):
     """How text becomes sentences of tokens."""
 
-    tokens: Literal["words", "characters", "spaces"] = setting(
+    tokens: Literal["words", "subwords", "characters", "spaces"] = setting(
         "words",
-        "What counts as a token. “spaces” is for text that is already tokenised: it splits on white "
+        "What counts as a token. “subwords” are pieces of words, learned by byte-pair encoding. "
+        "“spaces” is for text that is already tokenised: it splits on white "
         "space only, keeps case and takes a line as a sentence.",
     )
     case: Literal["fold", "keep"] = setting("fold", "Fold capitals to small letters, or keep them.")
     sentences: Literal["auto", "lines"] = setting(
         "auto", "Find where sentences end, or take each line as a sentence."
+    )
+    merges: int = setting(
+        2000,
+        "For subwords: how many times the commonest pair of pieces is joined into one.",
+        low=0,
+        high=100_000,
+        log=True,
+        more=True,
     )
     encoding: str | None = setting(None, "The files' encoding, such as utf-8 or cp1252.", more=True)
     column: str | None = setting(
@@ -37,7 +46,7 @@ class Reading(Settings):
 
     def for_other_files(self) -> "Reading":
         """The same tokens and sentences, without what was particular to the training files."""
-        return Reading(self.tokens, self.case, self.sentences)
+        return Reading(self.tokens, self.case, self.sentences, self.merges)
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """A text as it was written and as tokens, before any vocabulary is chosen."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Self
@@ -15,7 +15,7 @@ from lmexplorer.text.chunks import Chunks
 from lmexplorer.text.layout import single_spaced
 from lmexplorer.text.options import Reading
 from lmexplorer.text.tokenizers import restore_tokenizer
-from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenizer, lower_case
+from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenizer
 from lmexplorer.text.written import WrittenText
 
 SYMBOLS = ("<unk>", "</s>", "<s>")
@@ -60,6 +60,13 @@ class Text:
         """Tokenise sentences that have been found already."""
         return cls(written, tokenizer, *tokenizer.tokenize_all(written, chunks, monitor))
 
+    def with_learned_tokens(self, monitor: Monitor = SILENT) -> Self:
+        """This text as a tokenizer would cut it that had all of it to learn from."""
+        if not self.tokenizer.learns:
+            return self
+        tokenizer = self.tokenizer.learn(self.written, monitor.part(0, 0.7))
+        return replace(self.of(self.written, tokenizer, monitor.part(0.7, 1)), notices=self.notices)
+
     @classmethod
     def from_tokens(cls, types: list[str], tokens: Ints, tokenizer: Tokenizer) -> Self:
         """One document of tokens that were never written as a text."""
@@ -98,10 +105,7 @@ class Text:
         """The tokens of a sentence, without `</s>`, and their places in `written[sentence]`."""
         start, stop = self.sentence_starts[sentence : sentence + 2]
         tokens = [self.types[i] for i in self.tokens[start : stop - 1].tolist()]
-        spans = self.tokenizer.spans(self.written[sentence])
-        if len(spans) != len(tokens):
-            return _search(tokens, self.written[sentence])
-        return [Span(span.start, span.stop, token) for span, token in zip(spans, tokens, strict=True)]
+        return self.tokenizer.locate(tokens, self.written[sentence])
 
     @cached_property
     def sentence_hashes(self) -> np.ndarray:
@@ -154,16 +158,6 @@ def _are_indices(array: np.ndarray, length: int) -> bool:
     if array.dtype.kind != "i" or array.ndim != 1:
         return False
     return not len(array) or bool(array.min() >= 0 and array.max() < length)
-
-
-def _search(tokens: list[str], sentence: str) -> list[Span]:
-    """The places of tokens in a rebuilt sentence, where two may have run together, as "-" and "-" do."""
-    spans, stop, lower = [], 0, lower_case(sentence)
-    for token in tokens:
-        found = lower.find(lower_case(token), stop)
-        start, stop = (found, found + len(token)) if found >= 0 else (stop, stop)
-        spans.append(Span(start, stop, token))
-    return spans
 
 
 def quote(sentence: str, spans: list[Span]) -> str:

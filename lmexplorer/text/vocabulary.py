@@ -16,8 +16,9 @@ from lmexplorer.text.options import Conventions, Reading
 from lmexplorer.text.part_ids import PartIds
 from lmexplorer.text.splits import Part
 from lmexplorer.text.text import END, START, SYMBOLS, UNK, Text, look_up, tally
-from lmexplorer.text.tokenizers import restore_tokenizer
+from lmexplorer.text.tokenizers import restore_tokenizer, word_tokenizer
 from lmexplorer.text.tokenizers.base import Tokenizer
+from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.text.typed import typed_spans
 
 
@@ -130,11 +131,23 @@ class Vocabulary:
         return cls(words, counts, tokenizer, conventions, state["rare"], state["spellings"])
 
     @classmethod
+    def of_pretrained(cls, tokenizer: Tokenizer) -> Self:
+        """`SYMBOLS`, then all of a tokenizer's tokens in their order. No end symbol is predicted."""
+        words = [*SYMBOLS, *tokenizer.all_tokens()]
+        return cls(words, np.zeros(len(words), np.int64), tokenizer, Conventions(end=False))
+
+    @classmethod
     def build(cls, training: Part, tokens: Ints, min_count: int, conventions: Conventions) -> Self:
         """The vocabulary of a training part, whose `tokens()` are given."""
         types, tokenizer, symbols = training.text.types, training.text.tokenizer, len(SYMBOLS)
         counts = tally(tokens, len(types))
-        spellings = usual_spellings(training, tokens, counts)
+        if tokenizer.folds and isinstance(tokenizer, PieceTokenizer):
+            # Capitals belong to words, however those are cut up.
+            in_words = training.read_as(word_tokenizer(tokenizer))
+            word_ids = in_words.tokens()
+            spellings = usual_spellings(in_words, word_ids, tally(word_ids, len(in_words.text.types)))
+        else:
+            spellings = usual_spellings(training, tokens, counts)
         fixed = tokenizer.all_tokens()
         by_count = symbols + np.argsort(-counts[symbols:], kind="stable")
         kept = by_count[counts[by_count] >= (1 if fixed else min_count)]

@@ -14,7 +14,7 @@ from lmexplorer.text.options import Reading
 from lmexplorer.text.sentences import documents
 from lmexplorer.text.text import Document
 from lmexplorer.text.tokenize import tokenize, tokenize_documents
-from lmexplorer.text.tokenizers import pattern, tokenizer_for
+from lmexplorer.text.tokenizers import chunk_tokens, pattern, tokenizer_for
 from lmexplorer.text.typed import typed_spans
 from lmexplorer.text.written import LINES, PARAGRAPHS, WRAPPED
 from tests.helpers import corpus_of
@@ -157,7 +157,7 @@ def test_the_size_of_blocks_changes_nothing(mode, monkeypatch):
     monkeypatch.setattr(layout, "_BLOCK", 500)
     monkeypatch.setattr(documents, "_BATCH_CHARACTERS", 50)
     monkeypatch.setattr(pattern, "_BATCH_CHARACTERS", 50)
-    monkeypatch.setattr(pattern, "_BATCH_CHUNKS", 7)
+    monkeypatch.setattr(chunk_tokens, "_BATCH_CHUNKS", 7)
     assert [lines(string, mode) for string in strings] == expected
 
 

@@ -21,7 +21,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with Terminal() as monitor:
-        text = read_text(args.corpus, settings_from(args, Reading), monitor)
+        text = read_text(args.corpus, settings_from(args, Reading), monitor).with_learned_tokens(monitor)
     # Every token in two spellings: as the first of its line, and after another.
     spellings = np.array([text.types, [f" {token}" for token in text.types]], object)
     spellings[:, END] = "\n"

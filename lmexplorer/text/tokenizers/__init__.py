@@ -10,6 +10,8 @@ from lmexplorer.text.tokenizers.base import Tokenizer
 KINDS = {
     "words": "lmexplorer.text.tokenizers.words:WordTokenizer",
     "characters": "lmexplorer.text.tokenizers.characters:CharacterTokenizer",
+    "subwords": "lmexplorer.text.tokenizers.subwords:SubwordTokenizer",
+    "pretrained": "lmexplorer.text.tokenizers.pretrained:PretrainedTokenizer",
     "spaces": "lmexplorer.text.tokenizers.spaces:SpaceTokenizer",
     "kenlm": "lmexplorer.text.tokenizers.kenlm:KenlmTokenizer",
 }

@@ -109,6 +109,13 @@ class Tokenizer(ABC):
         `opening` says whether the first token starts a sentence.
         """
 
+    def locate(self, tokens: list[str], sentence: str) -> list[Span]:
+        """The places in a sentence of the tokens that `tokenize_all` gave it."""
+        spans = self.spans(sentence)
+        if len(spans) != len(tokens):
+            return _search(tokens, sentence)
+        return [Span(span.start, span.stop, token) for span, token in zip(spans, tokens, strict=True)]
+
     def split(self, string: str) -> list[str]:
         """The tokens of a few words that the user is looking for."""
         return [span.token for span in self.spans(string, finished=False)]
@@ -154,3 +161,13 @@ class Tokenizer(ABC):
 def lower_case(word: str) -> str:
     # Python would leave a second dot over the i of "İstanbul".
     return word.replace("İ", "i").lower()
+
+
+def _search(tokens: list[str], sentence: str) -> list[Span]:
+    """The places of tokens in a rebuilt sentence, where two may have run together, as "-" and "-" do."""
+    spans, stop, lower = [], 0, lower_case(sentence)
+    for token in tokens:
+        found = lower.find(lower_case(token), stop)
+        start, stop = (found, found + len(token)) if found >= 0 else (stop, stop)
+        spans.append(Span(start, stop, token))
+    return spans

@@ -5,7 +5,6 @@ import unicodedata
 from abc import abstractmethod
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from itertools import count
 from typing import Any, ClassVar
 
@@ -17,8 +16,9 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.text.capitals import find_capitals
 from lmexplorer.text.chunks import Chunks
 from lmexplorer.text.layout import INVISIBLE
-from lmexplorer.text.text import END, START, SYMBOLS, UNK, look_up, tally
+from lmexplorer.text.text import END, START, SYMBOLS, UNK, look_up
 from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenized, Tokenizer, lower_case
+from lmexplorer.text.tokenizers.chunk_tokens import ChunkTokens
 from lmexplorer.text.written import WrittenText
 
 BLANK = r"\s\x00-\x1f\u200b"
@@ -27,17 +27,7 @@ CHARACTER = rf"(?![{BLANK}{INVISIBLE}])\X"
 SYMBOL = "</?s>|<unk>"
 _TYPOGRAPHY = str.maketrans("‘’ʼ“”„‐‑", "'''\"\"\"--", INVISIBLE)
 _BATCH_CHARACTERS = 1 << 17
-_BATCH_CHUNKS = 1 << 15
 _MEMORY_PER_CHUNK = 250
-
-
-@dataclass(frozen=True)
-class _ChunkTokens:
-    """The tokens of each distinct chunk, with one spare place after them for a space or a sentence end."""
-
-    tokens: Ints
-    firsts: Ints
-    lengths: Ints
 
 
 class PatternTokenizer(Tokenizer):
@@ -53,7 +43,7 @@ class PatternTokenizer(Tokenizer):
         """A compiled pattern of `re` or `regex` that matches each token and each line break."""
 
     def plain_form(self, word: str) -> str:
-        return word if word.isascii() else unicodedata.normalize("NFC", word.translate(_TYPOGRAPHY))
+        return plain_typography(word)
 
     def spans(self, sentence: str, finished: bool = True) -> list[Span]:
         matches = self.pattern().finditer(sentence.replace("\n", " "))
@@ -82,7 +72,7 @@ class PatternTokenizer(Tokenizer):
         chunks = chunks or Chunks.of(written, monitor.part(0, 0.2))
         require_memory(_MEMORY_PER_CHUNK * len(chunks.distinct), "A text with so many different words")
         types, table = self._tokenize_distinct(chunks.distinct, monitor.part(0.2, 0.7))
-        tokens = _expand(chunks, table, self.space_token is not None, monitor.part(0.7, 1))
+        tokens = table.expand(chunks, self.space_token is not None, monitor.part(0.7, 1))
         if not self.folds:
             return Tokenized(types, tokens)
         folded_types, folded_ids = _merge(types, list(map(lower_case, types)))
@@ -91,7 +81,7 @@ class PatternTokenizer(Tokenizer):
             capitals = find_capitals(types, [folded_types[i] for i in folded_ids.tolist()], tokens)
         return Tokenized(folded_types, look_up(folded_ids, tokens, out=tokens), capitals)
 
-    def _tokenize_distinct(self, chunks: list[str], monitor: Monitor) -> tuple[list[str], _ChunkTokens]:
+    def _tokenize_distinct(self, chunks: list[str], monitor: Monitor) -> tuple[list[str], ChunkTokens]:
         joined, pattern, safe_cut = "\n".join([*chunks, ""]), self.pattern(), re.compile(self.safe_cut)
         # The regex module would otherwise release and take the interpreter's lock for every token.
         options = {} if isinstance(pattern, re.Pattern) else {"concurrent": False}
@@ -116,7 +106,7 @@ class PatternTokenizer(Tokenizer):
         lengths = np.diff(spares, prepend=np.int32(-1)) - 1
         tokens = look_up(type_ids, match_ids)
         tokens[spares] = len(SYMBOLS) if self.space_token else END
-        return types, _ChunkTokens(tokens, spares - lengths, lengths)
+        return types, ChunkTokens(tokens, spares - lengths, lengths)
 
 
 def _merge(words: list[str], forms: list[str]) -> tuple[list[str], Ints]:
@@ -128,23 +118,6 @@ def _merge(words: list[str], forms: list[str]) -> tuple[list[str], Ints]:
     return list(index), form_ids
 
 
-def _expand(chunks: Chunks, table: _ChunkTokens, keeps_spaces: bool, monitor: Monitor) -> Ints:
-    """The tokens of the whole text, from those of its distinct chunks."""
-    spares = len(chunks.ids) if keeps_spaces else np.count_nonzero(chunks.ends)
-    tokens = np.empty(int(tally(chunks.ids, len(table.lengths)) @ table.lengths + spares), np.int32)
-    done = 0
-    for first in range(0, len(chunks.ids), _BATCH_CHUNKS):
-        monitor.progress(first / len(chunks.ids), "Finding the tokens")
-        ids = chunks.ids[first : first + _BATCH_CHUNKS].astype(np.intp)
-        ends = chunks.ends[first : first + _BATCH_CHUNKS]
-        lengths = table.lengths.take(ids) + (1 if keeps_spaces else ends)
-        stops: Ints = lengths.cumsum(dtype=np.intp)
-        offsets: Ints = stops - lengths
-        # Walk through the table in steps of one, with a jump at the start of each chunk.
-        steps = np.ones(stops[-1] + 1, np.intp)
-        np.add.at(steps, offsets, np.diff(table.firsts.take(ids) - offsets, prepend=1))
-        batch = tokens[done : done + stops[-1]]
-        table.tokens.take(steps.cumsum()[:-1], out=batch, mode="clip")
-        batch[stops[np.flatnonzero(ends)] - 1] = END
-        done += len(batch)
-    return tokens
+def plain_typography(word: str) -> str:
+    """With straight quotation marks, plain hyphens and composed accents, and nothing invisible."""
+    return word if word.isascii() else unicodedata.normalize("NFC", word.translate(_TYPOGRAPHY))
