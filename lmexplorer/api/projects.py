@@ -1,7 +1,7 @@
 """The window's projects, opened and saved from a script, and reports."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields
+from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.models.base import Model
 from lmexplorer.project import saving
 from lmexplorer.project.experiment import Experiment
-from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.project.project import CorpusEntry, Project, ShelfEntry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import default_label
 from lmexplorer.topics.perplexity.sweep import SweepPlan
@@ -34,7 +34,13 @@ class ProjectFile:
 
     @property
     def corpus(self) -> Corpus | None:
+        """The current one."""
         return self._project.corpus
+
+    @property
+    def corpora(self) -> dict[str, Corpus]:
+        """All of them, by name."""
+        return {each.name: each.corpus for each in self._project.corpora}
 
     @property
     def context(self) -> str:
@@ -48,7 +54,7 @@ class ProjectFile:
     @property
     def shelf(self) -> dict[str, Model]:
         """The same models by their labels, as `compare` and the plots take them."""
-        return {entry.label: entry.model for entry in self._project.entries if entry.model}
+        return {self._project.title(entry): entry.model for entry in self._project.entries if entry.model}
 
     @property
     def report(self) -> list[Figure]:
@@ -60,20 +66,27 @@ class ProjectFile:
         """Each sweep's table, each lab's result, and the figure of each other experiment."""
         return [self._result(each) for each in self._project.experiments if each.points]
 
+    def add_corpus(self, corpus: Corpus) -> None:
+        """Keep another corpus. Models that were trained on it are its own, if they are added afterwards."""
+        project = self._project
+        name = project.free_corpus_name(checked_corpus(corpus))
+        project.corpora.append(CorpusEntry(corpus if name == corpus.name else replace(corpus, name=name)))
+        project.current = project.current or project.corpora[0]
+
     def add(self, model: Model, label: str = "") -> None:
         """Put a model at the end of the shelf."""
         require_type("label", label, str, "a string")
-        project, corpus = self._project, self._project.corpus
-        label = project.free_label(label or default_label(type(checked_model(model)), model.settings))
+        project = self._project
+        label = label or default_label(type(checked_model(model)), model.settings)
         entry = ShelfEntry(label, model.name, model.settings, project.free_style(), model=model)
         shelved = {each.model: each for each in project.entries}
-        is_own = (
-            corpus and model.vocabulary is corpus.vocabulary and model.training.corpus == corpus.describe()
-        )
-        if is_own and all(member in shelved for member in model.members):
+        origin = next((each for each in project.corpora if _was_trained_on(model, each.corpus)), None)
+        if origin and all(member in shelved for member in model.members):
+            entry.origin, entry.corpus = origin, origin.corpus
             entry.members = [shelved[member] for member in model.members]
         else:
             entry.imported = True  # the window could not train the same model again
+        entry.label = project.free_label(label, entry)
         project.entries.append(entry)
 
     def save(self, path: PathLike | None = None) -> None:
@@ -90,14 +103,19 @@ class ProjectFile:
 
     def _result(self, experiment: Experiment[Any, Any]) -> object:
         if isinstance(experiment.plan, SweepPlan):
-            corpus = (
-                self.corpus if self.corpus and self.corpus.reading_identity == experiment.corpus else None
-            )
+            readings = self._project.readings()
+            corpus = next((each for each in readings if each.reading_identity == experiment.corpus), None)
             return table_of(experiment, corpus, self.shelf)
         # Late, since these need SciPy and the labs' libraries.
         from lmexplorer.api.experiments import result_of
 
         return result_of(experiment)
+
+
+def _was_trained_on(model: Model, corpus: Corpus) -> bool:
+    """Whatever the corpus is now called."""
+    described = corpus.describe().removeprefix(corpus.title)
+    return model.vocabulary is corpus.vocabulary and model.training.corpus.endswith(described)
 
 
 def load_project(path: PathLike, monitor: Monitor = SILENT) -> ProjectFile:
@@ -109,7 +127,8 @@ def load_project(path: PathLike, monitor: Monitor = SILENT) -> ProjectFile:
 
 def new_project(corpus: Corpus, models: Models | None = None) -> ProjectFile:
     """A project to save for the window, with these models on its shelf."""
-    project = ProjectFile(Project(checked_corpus(corpus)))
+    project = ProjectFile(Project())
+    project.add_corpus(corpus)
     if models is not None:
         for each in named_models(models):
             project.add(each.model, each.label if isinstance(models, Mapping) else "")

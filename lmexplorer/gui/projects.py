@@ -35,7 +35,6 @@ class ProjectActions(QObject):
         session.failed.connect(self._stay_open)
         session.save_conflict.connect(self._ask_about_conflict)
         session.ask_to_save = self._ask_to_save
-        session.ask_to_replace_text = self._ask_to_replace_text
         self._activity_changed()
 
     def open(self, *paths: Path) -> None:
@@ -99,10 +98,6 @@ class ProjectActions(QObject):
             ask(self.window, "Save the changes to this project first?", answers)
         else:
             go_on()
-
-    def _ask_to_replace_text(self, go_on: Callable[[], None]) -> None:
-        question = "The text of the open corpus has not been saved. Replace it with the new corpus?"
-        ask(self.window, question, {"Replace it": go_on, "Cancel": None})
 
     def _ask_about_conflict(self, conflict: str, path: Path, then: Callable[[], object]) -> None:
         overwrite = "Replace it" if path.exists() else "Save it there again"

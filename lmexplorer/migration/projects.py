@@ -6,16 +6,21 @@ from lmexplorer.migration.labs import move_labs
 from lmexplorer.migration.models import upgrade_model
 from lmexplorer.migration.text import upgrade_corpus, upgrade_vocabulary
 from lmexplorer.migration.typing_pane import upgrade_typing
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.text import Text
 
 
 def upgrade_project(project: Record) -> Record:
     corpus = project["corpus"] and upgrade_corpus(project["corpus"])
     project = project | move_experiments(project["views"], corpus)
     project = project | move_labs(project)
+    corpora = [corpus] if corpus else []
+    corpora += [_text_as_corpus(name, text) for name, text in project["texts"].items()]
     return project | {
-        "corpus": corpus,
+        "corpora": corpora,
+        "current": 0,
         "vocabularies": [upgrade_vocabulary(vocabulary) for vocabulary in project["vocabularies"]],
-        "entries": [_upgrade_entry(entry) for entry in project["entries"]],
+        "entries": [_upgrade_entry(entry, len(corpora)) for entry in project["entries"]],
         "views": {name: _upgrade_view(name, view) for name, view in project["views"].items()},
     }
 
@@ -26,8 +31,21 @@ def _upgrade_view(name: str, view: Record) -> Record:
     return view
 
 
-def _upgrade_entry(entry: Record) -> Record:
+def _text_as_corpus(name: str, text: Record) -> Record:
+    """A text that was added to be scored."""
+    return Corpus.build(name, Text.restore(text)).state()
+
+
+def _upgrade_entry(entry: Record, corpora: int) -> Record:
     model = entry["model"] and upgrade_model(entry["model"])
     if entry.pop("stopped") and model:  # only the shelf knew
         model["training"]["stopped"] = True
-    return entry | {"model": model}
+    return entry | {
+        "model": model,
+        # The vocabularies of the corpora now come first in the numbering.
+        "vocabulary": 0 if entry["vocabulary"] is None else corpora + entry["vocabulary"],
+        "corpus": 0 if corpora and not entry["imported"] else None,
+        "training_text": {"reading": {}, "vocabulary": None, "share": 1.0},
+        "training_text_before": None,
+        "min_count": None,
+    }

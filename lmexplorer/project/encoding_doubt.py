@@ -19,15 +19,14 @@ def preview_or_doubt(
 
 def open_corpus_or_doubt(
     source: Source | Corpus,
-    current: Corpus | None,
     context: str,
     reading: Reading | None,
     split: Split | SplitChanges | None,
     conventions: Conventions | None,
     *,
     monitor: Monitor,
-) -> OpenedCorpus | UncertainEncoding | None:
+) -> OpenedCorpus | UncertainEncoding:
     try:
-        return open_corpus(source, current, context, reading, split, conventions, monitor=monitor)
+        return open_corpus(source, context, reading, split, conventions, monitor=monitor)
     except UncertainEncoding as doubt:
         return doubt

@@ -62,7 +62,12 @@ class Experiments:
     def resume(self, experiment: AnyExperiment, slow: bool = True) -> None:
         """This also runs a `new` one. Work that is not `slow` does not wait behind training."""
         project, plan = self._project(), experiment.plan
-        shelved = {each.label: each.model for each in project.named_models(ticked_only=False)}
+        imported = [each for each in project.entries if each.imported]
+        shelved = {
+            each.label: each.model
+            for each in project.entries_of(project.current) + imported
+            if each.named_model and each.model
+        }
         models = {label: shelved[label] for label in plan.model_labels() if label in shelved}
         self._running[experiment] = project
         experiment.run(
@@ -87,9 +92,9 @@ class Experiments:
         self.stop(experiment)
 
     def stop_outdated(self, open_projects: Collection[Project]) -> None:
-        """Stop those whose project has been closed, or has another corpus now."""
+        """Stop those whose project has been closed, or whose corpus has been changed or removed."""
         for experiment, project in list(self._running.items()):
-            if not (experiment.running and project in open_projects and _belongs(experiment, project)):
+            if not (experiment.running and project in open_projects and _has_corpus(experiment, project)):
                 self.stop(experiment)
 
     def _advanced(self, experiment: AnyExperiment, project: Project) -> None:
@@ -102,6 +107,12 @@ class Experiments:
         if not experiment.running:
             self._running.pop(experiment, None)
         self.changed.emit(experiment)
+
+
+def _has_corpus(experiment: AnyExperiment, project: Project) -> bool:
+    return not experiment.plan.uses_corpus or any(
+        each.reading_identity == experiment.corpus for each in project.readings()
+    )
 
 
 def _belongs(experiment: AnyExperiment, project: Project) -> bool:

@@ -1,11 +1,13 @@
 """Opening a corpus for the window: a split that suits its size, and a context worth looking at."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lmexplorer.core.monitor import Monitor
+from lmexplorer.project.project import CorpusEntry
+from lmexplorer.project.training_text import TOKEN_OPTIONS
 from lmexplorer.text import catalogue
 from lmexplorer.text.concordance import occurrences
 from lmexplorer.text.corpus import Corpus
@@ -38,28 +40,40 @@ def usual_split_of(corpus: Corpus, source: Source | None) -> Split:
     return usual_split(len(corpus.parts["train"].chosen))
 
 
+def choices_to_carry_over(entry: CorpusEntry) -> tuple[Reading, SplitChanges, Conventions]:
+    """What the user chose for one corpus, for the next that is opened without the form."""
+    corpus, key = entry.corpus, entry.source.key if entry.source else None
+    usual = usual_split_of(corpus, entry.source).values()
+    split = {name: value for name, value in corpus.split.values().items() if value != usual[name]}
+    usual_reading, reading = catalogue.entry(key).reading if key else Reading(), Reading()
+    # That one text had been tokenised already says nothing of the next.
+    if not corpus.text.tokenizer.pretokenised:
+        for name in TOKEN_OPTIONS:
+            if (value := getattr(corpus.text.reading, name)) != getattr(usual_reading, name):
+                reading = reading.replace(**{name: value})
+    return reading, split, corpus.vocabulary.conventions
+
+
 def open_corpus(
     source: Source | Corpus,
-    current: Corpus | None,
     context: str,
     reading: Reading | None = None,
     split: Split | SplitChanges | None = None,
     conventions: Conventions | None = None,
     *,
     monitor: Monitor,
-) -> OpenedCorpus | None:
-    """None if that gives the `current` corpus again. `context` is kept if it occurs in the new one."""
+) -> OpenedCorpus:
+    """A `Corpus` is read and divided anew, without its files. `context` is kept if it occurs in the text."""
     if isinstance(source, Corpus):
         whole_split = split if isinstance(split, Split) else source.split.replace(**split or {})
-        corpus = source.rebuild(whole_split, conventions)
+        corpus = source.read_as(reading, monitor=monitor) if reading else source
+        corpus = corpus.rebuild(whole_split, conventions)
     elif isinstance(split, Split):
         corpus = load_corpus(source, reading, split, conventions, monitor)
     else:
         corpus = load_corpus(source, reading, None, conventions, monitor)
         if (wanted := usual_split_of(corpus, source).replace(**split or {})) != corpus.split:
             corpus = corpus.rebuild(wanted)
-    if current and _is_same(current, corpus):
-        return None
     for candidate in (context, _FAVOURITE):
         ids = corpus.vocabulary.context(candidate)
         if len(ids) and ids.min() >= len(SYMBOLS) and len(occurrences(corpus.train, ids)):
@@ -67,8 +81,22 @@ def open_corpus(
     return OpenedCorpus(corpus, _commonest_pair(corpus))
 
 
-def _is_same(first: Corpus, second: Corpus) -> bool:
-    if (first.name, first.text.reading, first.split) != (second.name, second.text.reading, second.split):
+def open_texts(source: Source, reading: Reading, monitor: Monitor) -> list[Corpus]:
+    """An undivided corpus for each chosen category, or else for each file or folder."""
+    if reading.categories:
+        wanted = [(source, reading.replace(categories=[each])) for each in reading.categories]
+    else:
+        sources = [replace(source, paths=(path,)) for path in source.paths] or [source]
+        wanted = [(each, reading) for each in sources]
+    return [
+        load_corpus(each, how, Split(), monitor=monitor.part(n / len(wanted), (n + 1) / len(wanted)))
+        for n, (each, how) in enumerate(wanted)
+    ]
+
+
+def is_same(first: Corpus, second: Corpus) -> bool:
+    """Whether a model of one is a model of the other, and the form would show the same for both."""
+    if (first.text.reading, first.split) != (second.text.reading, second.split):
         return False
     return first.reading_identity == second.reading_identity
 

@@ -1,7 +1,8 @@
 """What the user has open, as plain data."""
 
 import itertools
-from dataclasses import dataclass, field
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -12,12 +13,30 @@ from lmexplorer.models.base import CurvePoint, Model
 from lmexplorer.models.score import Score
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.jobs import Job
+from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
 from lmexplorer.text.splits import Part
 from lmexplorer.topics.named_model import NamedModel
 
 Status = Literal["untrained", "waiting", "training", "ready", "stale", "failed"]
+
+
+@dataclass(eq=False)
+class CorpusEntry:
+    """One of the project's corpora. It stays the same entry when its text is divided or read anew."""
+
+    corpus: Corpus
+    source: Source | None = None
+    """Where it came from. It is not saved: a project does not depend on, or tell of, other files."""
+    was_unticked: list["ShelfEntry"] = field(default_factory=list)
+    """Its models that were out of sight when it was last the current corpus."""
+    categories: dict[Part, dict[str, Part]] = field(default_factory=dict)
+    """The categories of a part, which are kept so that their scores are."""
+
+    @property
+    def name(self) -> str:
+        return self.corpus.title
 
 
 @dataclass(eq=False)
@@ -36,14 +55,21 @@ class ShelfEntry:
     """The entries that a mixture mixes."""
     members_before: list["ShelfEntry"] | None = None
     """Those behind `model`, while an edit has yet to give a new one."""
+    origin: CorpusEntry | None = None
+    """The corpus that it is trained on. None if it is imported, or the project has no corpus yet."""
+    training_text: TrainingText = field(default_factory=TrainingText)
+    training_text_before: TrainingText | None = None
+    """The one behind `model`, while an edit has yet to give a new one."""
 
     model: Model | None = None
     """While training runs, the latest checkpoint."""
+    corpus: Corpus | None = None
+    """Its corpus as `model` read it. None if the model is imported or stale."""
     dev: Score | None = None
     size: int | None = None
     curve: list[CurvePoint] = field(default_factory=list)
     stale: bool = False
-    """The model was trained on a corpus that has since been changed."""
+    """The model was trained before its corpus was divided or read anew."""
     problem: str = ""
 
     waiting: bool = False
@@ -71,23 +97,37 @@ class ShelfEntry:
     @property
     def named_model(self) -> NamedModel | None:
         """What the views may show of it."""
-        return NamedModel(self.label, self.style, self.model) if self.model and not self.stale else None
+        if self.model is None or self.stale:
+            return None
+        return NamedModel(self.label, self.style, self.model, self.corpus)
+
+    def take_corpus_name(self) -> None:
+        """Make the model's captions follow a corpus that has been renamed."""
+        if self.origin and self.corpus and self.model and self.corpus.name != self.origin.corpus.name:
+            self.corpus = replace(self.corpus, name=self.origin.corpus.name)
+            self.model.training = replace(self.model.training, corpus=self.corpus.describe())
+
+
+@dataclass
+class Removal:
+    """What one click removed, with the places to which undoing puts it back."""
+
+    entries: list[tuple[int, ShelfEntry]] = field(default_factory=list)
+    corpus: tuple[int, CorpusEntry] | None = None
 
 
 @dataclass(eq=False)
 class Project:
-    corpus: Corpus | None = None
+    corpora: list[CorpusEntry] = field(default_factory=list)
     entries: list[ShelfEntry] = field(default_factory=list)
     context: str = ""
     views: dict[str, Record] = field(default_factory=dict)
     """Whatever each part of the window wants kept: options, typed text."""
     report: list[Figure] = field(default_factory=list)
     experiments: list[Experiment[Any, Any]] = field(default_factory=list)
-    texts: dict[str, Part] = field(default_factory=dict)
-    """The texts that the user has added to be scored, by label."""
+    current: CorpusEntry | None = None
+    """The one that the Corpus tab shows, and that new models are trained on. None only if there is none."""
 
-    source: Source | None = None
-    """Where the corpus came from. It is not saved: a project does not depend on, or tell of, other files."""
     path: Path | None = None
     checksum: bytes | None = None
     """Of the file at `path`, when this window last read or wrote it."""
@@ -96,25 +136,75 @@ class Project:
     saved_revision: int = 0
     has_file: bool = False
     """It has a file, or one is being written. Until then the first models count as no change."""
-    removed: list[tuple[int, ShelfEntry]] = field(default_factory=list)
-    """With their places, for undoing."""
+    removed: list[Removal] = field(default_factory=list)
+    """The last few, for undoing."""
+
+    @property
+    def corpus(self) -> Corpus | None:
+        """The current one."""
+        return self.current.corpus if self.current else None
 
     @property
     def unsaved(self) -> bool:
         return self.revision != self.saved_revision
 
+    def with_members(self, entries: Collection[ShelfEntry]) -> list[ShelfEntry]:
+        """These entries, then all that they mix, even if those have been removed."""
+        found = list(entries)
+        for entry in found:
+            found += [each for each in (*entry.members, *(entry.members_before or ())) if each not in found]
+        return list(dict.fromkeys(found))
+
     def with_removed(self) -> list[ShelfEntry]:
-        return [*self.entries, *(entry for _, entry in self.removed)]
+        removed = [entry for removal in self.removed for _, entry in removal.entries]
+        return self.with_members([*self.entries, *removed])
+
+    def entries_of(self, corpus: CorpusEntry | None) -> list[ShelfEntry]:
+        return [entry for entry in self.entries if entry.origin is corpus and not entry.imported]
+
+    def entries_elsewhere(self) -> list[ShelfEntry]:
+        """Those of other corpora than the current one."""
+        return [entry for entry in self.entries if entry.origin not in (None, self.current)]
+
+    def readings_of(self, corpus: CorpusEntry) -> list[Corpus]:
+        """The corpus, and the other ways in which its models read it."""
+        return [corpus.corpus, *(entry.corpus for entry in self.entries_of(corpus) if entry.corpus)]
+
+    def readings(self) -> list[Corpus]:
+        return [corpus for entry in self.corpora for corpus in self.readings_of(entry)]
+
+    def title(self, entry: ShelfEntry) -> str:
+        """The label for legends, which names the corpus unless all that is on show is of the current one."""
+        mixed = any(each.ticked for each in self.entries_elsewhere())
+        if entry.origin is None or (entry.origin is self.current and not mixed):
+            return entry.label
+        return f"{entry.origin.name}: {entry.label}"
 
     def named_models(self, ticked_only: bool = True) -> list[NamedModel]:
-        entries = (entry for entry in self.entries if entry.ticked or not ticked_only)
-        return [named_model for entry in entries if (named_model := entry.named_model)]
+        return [
+            replace(named_model, label=self.title(entry))
+            for entry in self.entries
+            if (entry.ticked or not ticked_only) and (named_model := entry.named_model)
+        ]
 
     def free_style(self) -> int:
         taken = {entry.style for entry in self.entries}
         return next(style for style in itertools.count() if style not in taken)
 
-    def free_label(self, label: str, ignoring: ShelfEntry | None = None) -> str:
-        taken = {entry.label for entry in self.entries if entry is not ignoring}
-        labels = itertools.chain([label], (f"{label} ({n})" for n in itertools.count(2)))
-        return next(each for each in labels if each not in taken)
+    def free_label(self, label: str, entry: ShelfEntry) -> str:
+        """Models of different corpora may have the same label, since `title` tells them apart."""
+        others = [each for each in self.entries if each is not entry]
+        if entry.origin:
+            others = [each for each in others if each.origin in (None, entry.origin)]
+        return _numbered(label, {each.label for each in others})
+
+    def free_corpus_name(self, corpus: Corpus, ignoring: CorpusEntry | None = None) -> str:
+        others = [each for each in self.corpora if each is not ignoring]
+        if corpus.title not in {each.name for each in others}:
+            return corpus.name
+        return _numbered(corpus.name, {each.corpus.name for each in others})
+
+
+def _numbered(name: str, taken: Collection[str]) -> str:
+    names = itertools.chain([name], (f"{name} ({n})" for n in itertools.count(2)))
+    return next(each for each in names if each not in taken)

@@ -15,10 +15,10 @@ from lmexplorer.figures.records import figure_from_record, figure_record
 from lmexplorer.models import registry
 from lmexplorer.models.score import Score
 from lmexplorer.project.experiment import restore_experiment
-from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.project.project import CorpusEntry, Project, Removal, ShelfEntry
+from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.splits import Part
-from lmexplorer.text.text import Text
+from lmexplorer.text.options import Reading
 from lmexplorer.text.vocabulary import Vocabulary
 
 SUFFIX = ".lmxp"
@@ -48,6 +48,7 @@ def snapshot(project: Project) -> Project:
 
     Of the removed entries it keeps those that a mixture needs in order to be trained again.
     """
+    corpora = {each: CorpusEntry(each.corpus) for each in project.corpora}
     copies: dict[ShelfEntry, ShelfEntry] = {}
 
     def copy(entry: ShelfEntry) -> ShelfEntry:
@@ -55,21 +56,42 @@ def snapshot(project: Project) -> Project:
             # The file holds the model from before an unfinished edit.
             members = entry.members_before if entry.named_model else None
             members = entry.members if members is None else members
-            copies[entry] = replace(
+            copies[entry] = kept = replace(
                 entry, job=None, after=None, members=list(map(copy, members)), members_before=None
             )
+            if entry.origin in corpora:
+                kept.origin = corpora[entry.origin]
+            elif entry.origin:  # a mixture's member, whose corpus has been removed
+                kept.origin, kept.corpus, kept.imported = None, None, True
         return copies[entry]
 
     entries = [copy(entry) for entry in project.entries if entry.name]
-    removed = [(len(entries), each) for each in copies.values() if each not in entries]
+    current = corpora[project.current] if project.current else None
     experiments = [experiment.snapshot() for experiment in project.experiments]
-    return replace(project, entries=entries, removed=removed, experiments=experiments)
+    return replace(
+        project,
+        corpora=[*corpora.values()],
+        current=current,
+        entries=entries,
+        removed=[],
+        experiments=experiments,
+    )
 
 
 def save(project: Project, path: PathLike, monitor: Monitor) -> None:
-    corpus, entries = project.corpus, project.with_removed()
-    vocabularies = dict.fromkeys(entry.model.vocabulary for entry in entries if entry.model)
-    others = [each for each in vocabularies if not corpus or each is not corpus.vocabulary]
+    entries = project.with_members(project.entries)
+    own = [each.corpus.vocabulary for each in project.corpora]
+    vocabularies = list(own)
+
+    def number(vocabulary: Vocabulary) -> int:
+        """Each vocabulary is saved once: those of the corpora with them, and the others after."""
+        if vocabulary not in vocabularies:
+            vocabularies.append(vocabulary)
+        return vocabularies.index(vocabulary)
+
+    def text_record(text: TrainingText) -> Record:
+        vocabulary = number(text.vocabulary) if text.vocabulary else None
+        return {"reading": dict(text.reading), "vocabulary": vocabulary, "share": text.share}
 
     def entry_record(entry: ShelfEntry) -> Record:
         model = entry.model
@@ -79,19 +101,24 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
             "members": [entries.index(member) for member in entry.members],
             "removed": entry not in project.entries,
             "model": model and model.record(),
-            "vocabulary": others.index(model.vocabulary) if model and model.vocabulary in others else None,
+            "vocabulary": number(model.vocabulary) if model else None,
+            "corpus": project.corpora.index(entry.origin) if entry.origin else None,
+            "training_text": text_record(entry.training_text),
+            "training_text_before": entry.training_text_before and text_record(entry.training_text_before),
+            "min_count": entry.corpus.min_count if entry.corpus else None,
             "dev": entry.dev and asdict(entry.dev),
             "size": entry.size,
         }
 
+    records = [entry_record(entry) for entry in entries]
     record = {
-        "corpus": corpus and corpus.state(),
-        "vocabularies": [vocabulary.state() for vocabulary in others],
-        "entries": [entry_record(entry) for entry in entries],
+        "corpora": [each.corpus.state() for each in project.corpora],
+        "current": project.corpora.index(project.current) if project.current else 0,
+        "vocabularies": [vocabulary.state() for vocabulary in vocabularies[len(own) :]],
+        "entries": records,
         "context": project.context,
         "views": project.views,
         "experiments": [experiment.record() for experiment in project.experiments],
-        "texts": {label: part.text.state() for label, part in project.texts.items()},
         "report": [figure_record(figure) for figure in project.report],
     }
     store.write(path, "project", record)
@@ -101,39 +128,58 @@ def load(path: PathLike, monitor: Monitor) -> Project:
     monitor.progress(0, "Opening the project")
     checksum = store.checksum_of(path)
     with migration.opened(path, "project") as record:
-        corpus = Corpus.restore(record["corpus"]) if record["corpus"] else None
-        vocabularies: dict[int | None, Vocabulary] = {None: corpus.vocabulary} if corpus else {}
-        vocabularies.update(enumerate(map(Vocabulary.restore, record["vocabularies"])))
-        entries = [_entry(each, vocabularies) for each in record["entries"]]
+        corpora = [CorpusEntry(Corpus.restore(each)) for each in record["corpora"]]
+        vocabularies = [each.corpus.vocabulary for each in corpora]
+        vocabularies += map(Vocabulary.restore, record["vocabularies"])
+        entries = [_entry(each, corpora, vocabularies) for each in record["entries"]]
         for entry, saved in zip(entries, record["entries"], strict=True):
             entry.members = [entries[i] for i in saved["members"]]
         TopologicalSorter({entry: entry.members for entry in entries}).prepare()  # no mixture holds itself
         shelved = [e for e, saved in zip(entries, record["entries"], strict=True) if not saved["removed"]]
-        removed = [(len(shelved), entry) for entry in entries if entry not in shelved]
+        removed = [Removal([(len(shelved), entry)]) for entry in entries if entry not in shelved]
         views = {name: dict(state) for name, state in record["views"].items()}
         report = [figure_from_record(each) for each in record["report"]]
         return Project(
-            corpus,
+            corpora,
             shelved,
             str(record["context"]),
             views,
             report,
             experiments=[restore_experiment(each) for each in record["experiments"]],
-            texts={label: Part.whole(Text.restore(text)) for label, text in record["texts"].items()},
+            current=corpora[record["current"]] if corpora else None,
             checksum=checksum,
             removed=removed,
         )
 
 
-def _entry(record: Record, vocabularies: dict[int | None, Vocabulary]) -> ShelfEntry:
+def _entry(record: Record, corpora: list[CorpusEntry], vocabularies: list[Vocabulary]) -> ShelfEntry:
     settings = registry.model_type(record["name"]).settings_type.parse(record["settings"])
     entry = ShelfEntry(
         name=record["name"], settings=settings, **{n: kind(record[n]) for n, kind in _PLAIN_FIELDS.items()}
     )
+    entry.origin = None if record["corpus"] is None else corpora[record["corpus"]]
+    entry.training_text = _training_text(record["training_text"], vocabularies)
+    if before := record["training_text_before"]:
+        entry.training_text_before = _training_text(before, vocabularies)
     if record["model"]:
         entry.model = registry.restore(record["model"], vocabularies[record["vocabulary"]])
         entry.curve = list(entry.model.training.curve)
         if dev := record["dev"]:
             entry.dev = Score(**{each.name: each.type(dev[each.name]) for each in fields(Score)})  # type: ignore[operator]
         entry.size = int(record["size"]) if record["size"] else None
+        if entry.origin and not entry.stale:
+            # The saved vocabulary holds the tokenizer, so nothing is learned again.
+            corpus = entry.origin.corpus.with_vocabulary(entry.model.vocabulary)
+            if corpus is not entry.origin.corpus:
+                corpus = replace(corpus, min_count=record["min_count"] and int(record["min_count"]))
+            entry.corpus = corpus.fraction((entry.training_text_before or entry.training_text).share)
     return entry
+
+
+def _training_text(record: Record, vocabularies: list[Vocabulary]) -> TrainingText:
+    reading, share = dict(record["reading"]), float(record["share"])
+    Reading.parse(reading)  # a wrong value is reported now, while the file can still be blamed
+    if not 0 < share <= 1:
+        raise ValueError("a model's share of its corpus is impossible")
+    vocabulary = None if record["vocabulary"] is None else vocabularies[record["vocabulary"]]
+    return TrainingText(reading, vocabulary, share)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from lmexplorer.core import store
@@ -10,11 +11,12 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.project import opening, saving
+from lmexplorer.project.corpus_list import CorpusList
 from lmexplorer.project.encoding_doubt import open_corpus_or_doubt
 from lmexplorer.project.events import Event
 from lmexplorer.project.experiments import Experiments
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
-from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.project.project import CorpusEntry, Project, ShelfEntry
 from lmexplorer.project.score_cache import ScoreCache
 from lmexplorer.project.shelf import Shelf
 from lmexplorer.text import catalogue
@@ -30,6 +32,7 @@ class Session:
         self.project_changed = Event[()]()
         """Another project is open, or a lesson has begun or ended: read `project.views` afresh."""
         self.corpus_changed = Event[()]()
+        """A corpus has been added, changed or removed, or another is the current one."""
         self.shelf_changed = Event[()]()
         self.entry_progressed = Event[ShelfEntry]()
         self.context_changed = Event[()]()
@@ -38,13 +41,11 @@ class Session:
         self.opened = Event[Path]()
         """Emits the path of a file that has been opened or saved."""
         self.failed = Event[str]()
+        """Emits a message for the user. What was open is still open."""
         self.encoding_in_doubt = Event[Source, Reading | None, UncertainEncoding]()
         """A corpus was not opened, because the user must first say which encoding it has."""
-        """Emits a message for the user. What was open is still open."""
         self.ask_to_save: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         """Is given a step that drops unsaved work. The window asks the user first."""
-        self.ask_to_replace_text: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
-        """Is given a step that drops a pasted text which is saved nowhere."""
         self.save_conflict = Event[str, Path, Callable[[], object]]()
         """Nothing was saved, because the file has changed. Emits how, and the arguments of `save`."""
 
@@ -62,7 +63,16 @@ class Session:
         return self.shelf.project
 
     @property
+    def corpora(self) -> CorpusList:
+        def changed() -> None:
+            self.corpus_changed.emit()
+            self.shelf_changed.emit()
+
+        return CorpusList(self.shelf, changed)
+
+    @property
     def corpus(self) -> Corpus | None:
+        """The current one."""
         return self.project.corpus
 
     @property
@@ -113,35 +123,10 @@ class Session:
             self.open_project(paths[0])
         elif kind or paths[0].suffix.lower() == ".lmx" or is_arpa_name(paths[0]):
             self.shelf.import_model(paths[0], self.failed.emit)
+        elif current := self.project.current:
+            self.open_corpus(Source.of(*paths), *opening.choices_to_carry_over(current))
         else:
-            self.before_replacing_corpus(lambda: self._open_files(Source.of(*paths)))
-
-    def before_replacing_corpus(self, go_on: Callable[[], None]) -> None:
-        """Call `go_on`, after asking the user if the open corpus exists nowhere else."""
-        project = self.project
-        if project.source:
-            only_copy = project.source.pasted is not None and project.unsaved
-        else:
-            # Recovered after a crash, so where its corpus came from is not known.
-            only_copy = project.has_file and project.path is None
-        if only_copy:
-            self.ask_to_replace_text(go_on)
-        else:
-            go_on()
-
-    def _open_files(self, source: Source) -> None:
-        """Open files without the form, with the tokens, case, split and conventions that the user chose."""
-        if (corpus := self.corpus) is None:
-            self.open_corpus(source)
-            return
-        usual = opening.usual_split_of(corpus, self.project.source).values()
-        changes = {name: value for name, value in corpus.split.values().items() if value != usual[name]}
-        key = self.project.source.key if self.project.source else None
-        usual_reading, reading = catalogue.entry(key).reading if key else Reading(), Reading()
-        for name in ("tokens", "case"):
-            if (value := getattr(corpus.text.reading, name)) != getattr(usual_reading, name):
-                reading = reading.replace(**{name: value})
-        self.open_corpus(source, reading, changes, corpus.vocabulary.conventions)
+            self.open_corpus(Source.of(*paths))
 
     def open_corpus(
         self,
@@ -149,35 +134,52 @@ class Session:
         reading: Reading | None = None,
         split: Split | opening.SplitChanges | None = None,
         conventions: Conventions | None = None,
+        replacing: CorpusEntry | None = None,
     ) -> None:
-        """A `Corpus` is divided anew, without its files."""
+        """Add a corpus, and make it the current one. A `Corpus` is read and divided anew, without its files.
 
-        def opened(result: opening.OpenedCorpus | UncertainEncoding | None) -> None:
+        It takes the place of `replacing`, or of a corpus of the project that has the same text.
+        """
+
+        def opened(result: opening.OpenedCorpus | UncertainEncoding) -> None:
             if isinstance(result, UncertainEncoding):
                 assert isinstance(source, Source)
                 self.encoding_in_doubt.emit(source, reading, result)
                 return
-            if isinstance(source, Source):
-                self.project.source = source
-                if len(source.paths) == 1:
-                    self.opened.emit(Path(source.paths[0]))
-            if result is None:
-                return
-            first = self.corpus is None
-            pasted = isinstance(source, Source) and source.pasted is not None
-            if pasted or not first:
-                self.project.revision += 1
-            if not (first and self.project.context):
-                self.project.context = result.context
-            self.shelf.set_corpus(result.corpus)
-            self.corpus_changed.emit()
-            self.context_changed.emit()
+            files = source if isinstance(source, Source) else None
+            if files and len(files.paths) == 1:
+                self.opened.emit(Path(files.paths[0]))
+            self._keep_corpus(result, files, replacing)
 
-        self._load(
-            open_corpus_or_doubt,
-            (source, self.corpus, self.project.context, reading, split, conventions),
-            opened,
-        )
+        context = self.project.context
+        self._load(open_corpus_or_doubt, (source, context, reading, split, conventions), opened)
+
+    def _keep_corpus(
+        self, opened: opening.OpenedCorpus, source: Source | None, replacing: CorpusEntry | None
+    ) -> None:
+        project, corpus = self.project, opened.corpus
+        same_text = (each for each in project.corpora if each.corpus.identity == corpus.identity)
+        entry = replacing if replacing in project.corpora else next(same_text, None)
+        unchanged = entry is not None and opening.is_same(entry.corpus, corpus)
+        keeps_context = unchanged if project.current else bool(project.context)
+        if not keeps_context:
+            project.context = opened.context
+        if entry is None:
+            if source and source.pasted is not None:
+                project.revision += 1  # it exists nowhere else
+            self.corpora.add_and_show(corpus, source)
+        else:
+            entry.source = source or entry.source
+            if not unchanged:
+                self.corpora.replace(replace(corpus, name=entry.corpus.name), entry)
+            self.corpora.pick(entry)
+        self.context_changed.emit()
+
+    def open_texts(
+        self, source: Source, reading: Reading, then: Callable[[list[CorpusEntry]], object] = ignore
+    ) -> None:
+        """Add each file or category as a corpus to be scored: undivided, and with no models."""
+        self._load(opening.open_texts, (source, reading), lambda texts: then([*map(self.corpora.add, texts)]))
 
     def open_project(self, path: Path, recovered: bool = False) -> None:
         revision = self.own_project.revision
@@ -316,7 +318,7 @@ class Session:
         return Shelf(project, self.pool, changed, progressed)
 
     def _load(
-        self, function: JobFunction[*Args, Result], args: tuple[*Args], then: Callable[[Result], None]
+        self, function: JobFunction[*Args, Result], args: tuple[*Args], then: Callable[[Result], object]
     ) -> None:
         def done(result: Result) -> None:
             self.loading = None

@@ -1,6 +1,5 @@
 """Adding, training, stopping and removing the models of one project."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,11 +9,13 @@ from lmexplorer.models.base import CurvePoint, Model
 from lmexplorer.models.registry import model_type, trainable_type
 from lmexplorer.project import work
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool
-from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.project.labels import change_request, usual_label
+from lmexplorer.project.project import CorpusEntry, Project, Removal, ShelfEntry
+from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.named_model import default_label
 
-_SLOW_SECONDS = 3
+SLOW_SECONDS = 3
+_REMOVALS_KEPT = 10
 
 
 class Shelf:
@@ -37,22 +38,69 @@ class Shelf:
         members: Sequence[ShelfEntry] = (),
         train: bool = True,
         after: ShelfEntry | None = None,
+        text: TrainingText | None = None,
+        origin: CorpusEntry | None = None,
     ) -> ShelfEntry:
-        """`after` holds training back until that entry is done, so as not to slow it down."""
-        kind = model_type(name)
-        settings = settings or kind.settings_type()
-        entry = ShelfEntry(
-            label or default_label(kind, settings), name, settings, 0, members=list(members), after=after
-        )
+        """A model of the current corpus, unless `origin` is another.
+
+        `after` holds training back until that entry is done, so as not to slow it down.
+        """
+        settings = settings or model_type(name).settings_type()
+        entry = ShelfEntry(label, name, settings, 0, members=list(members), after=after)
+        entry.origin, entry.training_text = origin or self.project.current, text or TrainingText()
+        entry.label = label or usual_label(entry)
         self._place(entry)
         if train:
             self.train(entry)
         return entry
 
+    def train_on(
+        self, corpus: CorpusEntry, entries: Sequence[ShelfEntry], share: float | None = None
+    ) -> list[ShelfEntry]:
+        """Train the same models on another corpus, or on a `share` of its training text.
+
+        A model that is there already is used again.
+        """
+        twins = []
+        for entry in entries:
+            text = entry.training_text if share is None else replace(entry.training_text, share=share)
+            members = [
+                self.train_on(corpus, [member], share)[0] if member.origin is entry.origin else member
+                for member in entry.members
+            ]
+            wanted = (entry.name, entry.settings, text, members)
+            there = self.project.entries_of(corpus)
+            twin = next(
+                (e for e in there if (e.name, e.settings, e.training_text, e.members) == wanted), None
+            )
+            if twin is None:
+                twin = self.add(entry.name, entry.settings, members=members, text=text, origin=corpus)
+            elif twin.status in ("stale", "untrained"):
+                self.train(twin)
+            twins.append(twin)
+        return twins
+
+    def missing_models(self) -> list[ShelfEntry]:
+        """The trained models of other corpora that the current one has nothing like, each kind once."""
+        kinds = [(e.name, e.settings, e.training_text) for e in self.project.entries_of(self.project.current)]
+        missing = []
+        for entry in self.project.entries_elsewhere():
+            kind = (entry.name, entry.settings, entry.training_text)
+            if entry.model and kind not in kinds and not entry.training_text.vocabulary:
+                kinds.append(kind)
+                missing.append(entry)
+        return missing
+
     def put(self, model: Model, members: Sequence[ShelfEntry] = (), imported: bool = False) -> ShelfEntry:
-        """Shelve a model that needs no training."""
-        entry = self.add(model.name, model.settings, members=members, train=False)
+        """Shelve a model that needs no training. It is of the corpus of its members, or the current one."""
+        like = next((member for member in members if member.corpus), None)
+        text, origin = (like.training_text, like.origin) if like else (None, None)
+        entry = self.add(model.name, model.settings, members=members, train=False, text=text, origin=origin)
         entry.model, entry.imported = model, imported
+        if imported:
+            entry.origin = None
+        else:
+            entry.corpus = like.corpus if like else self.project.corpus
         self.assess(entry)
         self._changed()
         return entry
@@ -60,7 +108,15 @@ class Shelf:
     def assess(self, entry: ShelfEntry) -> None:
         """Work out the dev perplexity and size of a model that has none yet."""
         if entry.model and entry.size is None and not entry.stale:
-            self._run(entry, work.assess, entry.model, self.project.corpus)
+            self._run(entry, work.assess, entry.model, entry.corpus or self.project.corpus)
+
+    def assess_imported(self) -> None:
+        """Imported models have no corpus of their own, so they are scored on the current one's dev text."""
+        for entry in self.project.with_removed():
+            if entry.imported and entry.model:
+                self._cancel_job(entry)
+                entry.dev = entry.size = None
+                self.assess(entry)
 
     def keep_current_model(self, entry: ShelfEntry) -> None:
         """Go on with the model that an entry has, when training will bring no other."""
@@ -80,10 +136,16 @@ class Shelf:
         self._run(entry, work.import_model, path, self.project.corpus, failed=refuse)
 
     def edit(
-        self, entry: ShelfEntry, name: str, settings: Settings, members: Sequence[ShelfEntry] = ()
+        self,
+        entry: ShelfEntry,
+        name: str,
+        settings: Settings,
+        members: Sequence[ShelfEntry] = (),
+        text: TrainingText | None = None,
     ) -> None:
         """Train with other settings. The old model stays until there is a new one."""
-        self._set_kind_and_settings(entry, name, settings)
+        entry.training_text_before = entry.training_text_before or entry.training_text
+        change_request(self.project, entry, name, settings, text or entry.training_text)
         if entry.members_before is None:
             entry.members_before = entry.members
         entry.members = list(members)
@@ -103,27 +165,41 @@ class Shelf:
             self.train(copy)
         return copy
 
-    def remove(self, entry: ShelfEntry) -> None:
-        if entry.name:  # a file that is still being read leaves nothing to bring back
-            self.project.removed.append((self.project.entries.index(entry), entry))
-        self.project.entries.remove(entry)
-        self.stop(entry)
+    def remove(self, *entries: ShelfEntry, removal: Removal | None = None) -> None:
+        project, removal = self.project, removal or Removal()
+        # A file that is still being read leaves nothing to bring back.
+        removal.entries = [(project.entries.index(entry), entry) for entry in entries if entry.name]
+        if removal.entries or removal.corpus:
+            project.removed = [*project.removed, removal][-_REMOVALS_KEPT:]
+        for entry in entries:
+            project.entries.remove(entry)
+            self._cancel_job(entry)
+        for entry in entries:
+            self.stop(entry)
+        for corpus in project.corpora:
+            corpus.was_unticked = [each for each in corpus.was_unticked if each in project.entries]
         self._edited()
 
-    def undo_remove(self) -> None:
-        if self.project.removed:
-            place, entry = self.project.removed.pop()
+    def put_back(self, removal: Removal) -> None:
+        for place, entry in removal.entries:
             self._place(entry, place)
 
-    def can_mix(self, member: ShelfEntry, mixture: ShelfEntry | None) -> bool:
-        """Whether `member` may go into a mixture. One that holds the mixture itself would wait for ever."""
-        held = [*member.members, *(member.members_before or ())]
-        if member is mixture or not all(self.can_mix(each, mixture) for each in held):
+    def can_mix(
+        self, member: ShelfEntry, mixture: ShelfEntry | None, text: TrainingText | None = None
+    ) -> bool:
+        """Whether `member` may go into a mixture, which takes its corpus as `text` says.
+
+        It must have the mixture's vocabulary. One that holds the mixture itself would wait for ever.
+        """
+        if mixture in self.project.with_members([member]):
             return False
-        if member.imported:
-            corpus, model = self.project.corpus, member.model
-            return bool(corpus and model and model.vocabulary.comparable(corpus.vocabulary))
-        return model_type(member.name).normalised
+        origin, text = mixture.origin if mixture else self.project.current, text or TrainingText()
+        if not member.imported and member.origin is origin and member.training_text == text:
+            return model_type(member.name).normalised
+        if origin is None or text.reading or not (named_model := member.named_model):
+            return False
+        vocabulary = text.vocabulary or origin.corpus.vocabulary
+        return named_model.model.normalised and named_model.model.vocabulary.comparable(vocabulary)
 
     def tick(self, entry: ShelfEntry, ticked: bool) -> None:
         entry.ticked = ticked
@@ -141,9 +217,11 @@ class Shelf:
     def resume(self, entry: ShelfEntry) -> None:
         """Go on training from the entry's checkpoint."""
         self._cancel_job(entry)
-        corpus, checkpoint = self.project.corpus, entry.model
+        corpus, checkpoint = entry.corpus, entry.model
         assert corpus is not None and checkpoint is not None
-        self._run(entry, work.train, corpus, entry.name, entry.settings, [checkpoint], slow=True)
+        self._run(
+            entry, work.train, corpus, TrainingText(), entry.name, entry.settings, [checkpoint], slow=True
+        )
         self._edited()
 
     def stop(self, entry: ShelfEntry) -> None:
@@ -160,18 +238,15 @@ class Shelf:
             if entry.status == "stale":
                 self.train(entry)
 
-    def set_corpus(self, corpus: Corpus) -> None:
-        self.project.corpus = corpus
+    def corpus_changed(self, corpus: CorpusEntry) -> None:
+        """Call when the project gets its first corpus, or when one has been divided or read anew."""
         for entry in self.project.with_removed():
-            if not entry.imported:
+            if not entry.imported and entry.origin in (None, corpus):
                 entry.stale = entry.stale or bool(entry.model or entry.job or entry.problem)
-                entry.problem, entry.curve = "", []
+                entry.origin, entry.corpus, entry.problem, entry.curve = corpus, None, "", []
                 if entry.job:
                     self._cancel_job(entry)
-            elif entry.model:
-                self._cancel_job(entry)
-                entry.dev = entry.size = None
-                self.assess(entry)
+        self.assess_imported()
         self._start_waiting()
         self._changed()
 
@@ -179,20 +254,11 @@ class Shelf:
         for entry in self.project.with_removed():
             self._cancel_job(entry)
 
-    def _set_kind_and_settings(self, entry: ShelfEntry, name: str, settings: Settings) -> None:
-        """A label that the user has not changed follows the settings."""
-        old, new = (
-            default_label(model_type(entry.name), entry.settings),
-            default_label(model_type(name), settings),
-        )
-        if old != new and re.fullmatch(rf"{re.escape(old)}( \(\d+\))*", entry.label):
-            entry.label = self.project.free_label(new, entry)
-        entry.name, entry.settings = name, settings
-
     def _undo_edit(self, entry: ShelfEntry) -> None:
         """Undo an edit that gave no model, so that the old one is not shown under the new name."""
         if entry.model and not entry.stale:
-            self._set_kind_and_settings(entry, entry.model.name, entry.model.settings)
+            text, entry.training_text_before = entry.training_text_before or entry.training_text, None
+            change_request(self.project, entry, entry.model.name, entry.model.settings, text)
             if entry.members_before is not None:
                 entry.members, entry.members_before = entry.members_before, None
 
@@ -200,7 +266,7 @@ class Shelf:
         entries = self.project.entries
         if place is None or any(other.style == entry.style for other in entries):
             entry.style = self.project.free_style()
-        entry.label = self.project.free_label(entry.label)
+        entry.label = self.project.free_label(entry.label, entry)
         entries.insert(len(entries) if place is None else place, entry)
         self._edited()
 
@@ -219,10 +285,9 @@ class Shelf:
         entry.job, entry.waiting = None, False
 
     def _start_waiting(self) -> None:
-        corpus = self.project.corpus
         for entry in self.project.with_removed():
             awaited = filter(None, [*entry.members, entry.after])
-            if corpus is None or not entry.waiting or any(each.job or each.waiting for each in awaited):
+            if entry.origin is None or not entry.waiting or any(each.job or each.waiting for each in awaited):
                 continue
             entry.waiting, entry.after = False, None
             if missing := [member.label for member in entry.members if not member.named_model]:
@@ -231,9 +296,17 @@ class Shelf:
                 self._start_waiting()  # another may have been waiting for this one
                 continue
             entry.curve = []
-            slow = trainable_type(entry.name).estimate(corpus, entry.settings).seconds > _SLOW_SECONDS
+            corpus, text = self._already_read(entry) or (entry.origin.corpus, entry.training_text)
+            slow = trainable_type(entry.name).estimate(corpus, entry.settings).seconds > SLOW_SECONDS
             sources = [member.model for member in entry.members if member.model]
-            self._run(entry, work.train, corpus, entry.name, entry.settings, sources, slow=slow)
+            self._run(entry, work.train, corpus, text, entry.name, entry.settings, sources, slow=slow)
+
+    def _already_read(self, entry: ShelfEntry) -> tuple[Corpus, TrainingText] | None:
+        """The corpus as the entry wants it, with its counts, if a model has read it that way before."""
+        for other in self.project.entries_of(entry.origin):
+            if other.corpus and (other.training_text_before or other.training_text) == entry.training_text:
+                return other.corpus, TrainingText()
+        return None
 
     def _run(
         self,
@@ -243,32 +316,41 @@ class Shelf:
         slow: bool = False,
         failed: Callable[[str], None] | None = None,
     ) -> None:
-        corpus = self.project.corpus
+        corpus = next((each for each in args if isinstance(each, Corpus)), None)
+
+        def keep(model: Model) -> None:
+            entry.model, entry.stale = model, False
+            entry.members_before = entry.training_text_before = None
+            entry.corpus = None if entry.imported else corpus
+            entry.take_corpus_name()
 
         def partial(result: object) -> None:
+            nonlocal corpus
             if isinstance(result, CurvePoint):
                 entry.curve.append(result)
                 self._progressed(entry)
+            elif isinstance(result, Corpus):
+                corpus = result
             elif isinstance(result, Model):
-                entry.model, entry.stale = result, False
-                entry.dev = entry.size = entry.members_before = None
+                keep(result)
+                entry.dev = entry.size = None
                 self._count_new_result()
                 self._changed()
 
         def done(result: work.Assessed) -> None:
-            model = entry.model = result.model
+            model = result.model
+            keep(model)
             entry.name, entry.settings, entry.curve = model.name, model.settings, list(model.training.curve)
-            entry.dev, entry.size, entry.stale = result.dev, result.size, False
-            entry.members_before = None
+            entry.dev, entry.size = result.dev, result.size
             if corpus:
                 corpus.shared.update(result.shared)
-            if corpus is self.project.corpus:
-                end("")
-            else:
+            if entry.imported and corpus is not self.project.corpus:
                 # A file that was being read when the corpus changed has been scored on the old dev text.
                 entry.dev = entry.size = None
                 self.assess(entry)
                 self._changed()
+            else:
+                end("")
 
         def end(problem: str) -> None:
             entry.job, entry.problem = None, problem

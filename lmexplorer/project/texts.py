@@ -1,48 +1,97 @@
-"""The texts that can be scored: the corpus's parts, and those that the user has added."""
+"""The texts that can be scored: the parts of the project's corpora, and their categories."""
 
-from itertools import chain, count
+import numpy as np
 
-from lmexplorer.text.corpus import Corpus
+from lmexplorer.project.project import CorpusEntry, Project
 from lmexplorer.text.splits import Part
-from lmexplorer.text.text import Text
 from lmexplorer.topics.perplexity.texts import NamedText
 
 _LABELS = {"train": "Training text", "dev": "Dev text", "test": "Test text"}
+_MOST_CATEGORIES = 30
 
 
 class TextsToScore:
-    def __init__(self, added: dict[str, Part], corpus: Corpus) -> None:
-        """`added` is `Project.texts`, and is changed in place."""
-        self._added, self._corpus = added, corpus
-
-    def own(self, *names: str) -> list[NamedText]:
-        """Those of these parts of the corpus that are not empty."""
-        corpus = self._corpus
-        return [NamedText(_LABELS[name], corpus.parts[name]) for name in names if len(corpus.ids(name))]
-
-    def added(self) -> list[NamedText]:
-        """Those that were cut into tokens as the corpus now is. The others wait until it is so again."""
-        tokenizer = self._corpus.text.tokenizer
-        return [
-            NamedText(label, part)
-            for label, part in self._added.items()
-            if part.text.tokenizer.identity == tokenizer.identity
-        ]
+    def __init__(self, project: Project) -> None:
+        self._project = project
 
     def all(self) -> list[NamedText]:
-        return self.own("dev") + self.added() + self.own("test", "train")
+        """Those of the current corpus, around the held-out texts of the others."""
+        current = self._project.current
+        if current is None:
+            return []
+        texts = self._parts(current, "dev")
+        for other in self._others():
+            texts += self._parts(other, "dev", "test", "train")
+        texts += self._parts(current, "test", "train")
+        for entry in self._project.corpora:
+            texts += self._categories(entry)
+        return texts
 
     def compared(self, test: bool) -> list[NamedText]:
-        """The test text only if it is asked for, and the training text only if there is nothing else."""
-        held_out = self.own("dev", "test") if test else self.own("dev")
-        return held_out + self.added() or self.own("train")
+        """The test texts only if they are asked for, and a training text only if there is nothing else.
 
-    def add(self, name: str, text: Text) -> str:
-        """Returns its label."""
-        labels = chain([name], (f"{name} ({n})" for n in count(2)))
-        label = next(each for each in labels if each not in self._added and each not in _LABELS.values())
-        self._added[label] = Part.whole(text)
-        return label
+        The current corpus is scored, with those of the ticked models and those that have no models.
+        `choose` adds and takes away others.
+        """
+        project, held_out = self._project, ("dev", "test") if test else ("dev",)
+        if project.current is None:
+            return []
+        texts = self._parts(project.current, *held_out)
+        for other in self._others():
+            models = project.entries_of(other)
+            if not models or any(each.ticked for each in models):
+                texts += self._parts(other, *held_out) or self._parts(other, "train")
+        choices = self._choices()
+        usual = [text.label for text in texts]
+        texts += [text for text in self.all() if choices.get(text.label) and text.label not in usual]
+        texts = [text for text in texts if choices.get(text.label, True)]
+        return texts or self._parts(project.current, "dev") or self._parts(project.current, "train")
 
-    def remove(self, label: str) -> None:
-        del self._added[label]
+    def optional(self) -> list[NamedText]:
+        """Those that `choose` is for. The test texts have a switch of their own."""
+        tests = {entry.corpus.parts["test"] for entry in self._project.corpora}
+        return [text for text in self.all() if text.part not in tests]
+
+    def choose(self, label: str, compared: bool) -> None:
+        self._project.views.setdefault("perplexity", {})["compared"] = self._choices() | {label: compared}
+
+    def _choices(self) -> dict[str, bool]:
+        return dict(self._project.views.get("perplexity", {}).get("compared", {}))
+
+    def _others(self) -> list[CorpusEntry]:
+        return [each for each in self._project.corpora if each is not self._project.current]
+
+    def _parts(self, entry: CorpusEntry, *names: str) -> list[NamedText]:
+        """Those of these parts that are not empty."""
+        corpus = entry.corpus
+        return [
+            NamedText(self._label(entry, name), corpus.parts[name]) for name in names if len(corpus.ids(name))
+        ]
+
+    def _label(self, entry: CorpusEntry, part: str) -> str:
+        project = self._project
+        if entry is project.current and not any(each.ticked for each in project.entries_elsewhere()):
+            return _LABELS[part]
+        is_whole = part == "train" and not (len(entry.corpus.dev) or len(entry.corpus.test))
+        if is_whole and entry.name not in _LABELS.values():
+            return entry.name
+        return f"{entry.name}: {_LABELS[part].lower()}"
+
+    def _categories(self, entry: CorpusEntry) -> list[NamedText]:
+        """The dev text by category, or the whole text if there is no dev text."""
+        name = "dev" if len(entry.corpus.dev) else "train"
+        part = entry.corpus.parts[name]
+        if part not in entry.categories:
+            entry.categories = {part: _by_category(part)}
+        label = self._label(entry, name)
+        return [NamedText(f"{label}, {each}", some) for each, some in entry.categories[part].items()]
+
+
+def _by_category(part: Part) -> dict[str, Part]:
+    written = part.text.written
+    categories = sorted(set(written.labels) - {""})
+    if not 1 < len(categories) <= _MOST_CATEGORIES:
+        return {}
+    lengths, labels = np.diff(written.document_starts, append=len(written)), np.array(written.labels)
+    parts = {each: Part(part.text, part.chosen & np.repeat(labels == each, lengths)) for each in categories}
+    return {category: some for category, some in parts.items() if len(some)}

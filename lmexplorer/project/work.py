@@ -11,6 +11,7 @@ from lmexplorer.models import registry
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.models.score import Score
+from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.corpus_parts import has_learned_dev, ids_for
 
@@ -35,8 +36,17 @@ def assess(model: Model, corpus: Corpus | None, monitor: Monitor) -> Assessed:
 
 
 def train(
-    corpus: Corpus, name: str, settings: Settings, sources: Sequence[Model], monitor: Monitor
+    corpus: Corpus,
+    text: TrainingText,
+    name: str,
+    settings: Settings,
+    sources: Sequence[Model],
+    monitor: Monitor,
 ) -> Assessed:
+    """If the model reads the corpus its own way, that reading is published before any checkpoint."""
+    if text != TrainingText():
+        corpus = text.of(corpus, monitor.part(0, 0))
+        monitor.publish(corpus)
     return assess(registry.train(corpus, name, settings, monitor, sources), corpus, monitor)
 
 

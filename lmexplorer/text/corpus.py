@@ -27,7 +27,7 @@ SMALL_TEXT = 10_000
 PARTS = ("train", "dev", "test")
 _FEWEST_TO_SPARE = 20
 _READINGS_KEPT = 4
-_FILE_OPTIONS = ("encoding", "column", "label_column", "categories", "format")
+FILE_OPTIONS = ("encoding", "column", "label_column", "categories", "format")
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,6 +112,12 @@ class Corpus:
         # A worker is sent only the reading that it needs.
         return vars(self) | {"_readings": {}}
 
+    @property
+    def title(self) -> str:
+        """Its name, with the categories that were chosen unless the name says them."""
+        chosen = ", ".join(self.text.reading.categories)
+        return self.name if chosen in self.name else f"{self.name} ({chosen})"
+
     @cached_property
     def identity(self) -> str:
         """A hash of the text as written. Its name, tokens, split and vocabulary make no difference."""
@@ -134,7 +140,7 @@ class Corpus:
         Without a `min_count`, the one that was asked of this corpus holds.
         """
         own = self.text.tokenizer
-        kept = {name: getattr(own.reading, name) for name in _FILE_OPTIONS}
+        kept = {name: getattr(own.reading, name) for name in FILE_OPTIONS}
         # A model of text that was read a line to a sentence should read other text so too.
         sentences = (
             "lines" if own.pretokenised and reading.tokens != own.reading.tokens else own.reading.sentences
@@ -232,8 +238,7 @@ class Corpus:
 
     def describe(self) -> str:
         """For captions: the corpus, its split, vocabulary, conventions and seed."""
-        reading, conventions = self.text.reading, self.vocabulary.conventions
-        chosen = f" ({', '.join(reading.categories)})" if reading.categories else ""
+        conventions = self.vocabulary.conventions
         sizes = ", ".join(
             f"{formats.count(self.vocabulary.tokens_in(self.ids(part)))} {part}"
             for part in PARTS
@@ -246,7 +251,7 @@ class Corpus:
         origin = f"minimum count {self.min_count}" if self.min_count else "taken from another model"
         off = "".join(f", no {name} symbol" for name in ("start", "end") if not getattr(conventions, name))
         return (
-            f"{self.name}{chosen}: {sizes} tokens{seed}{copies}; "
+            f"{self.title}: {sizes} tokens{seed}{copies}; "
             f"vocabulary of {formats.count(self.vocabulary.size)} {tokenizer.unit}s, {case}, {origin}; "
             f"{conventions.conventions} conventions{off}"
         )

@@ -10,6 +10,7 @@ from lmexplorer.core.arrays import Ints
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import Model
 from lmexplorer.models.working import Working
+from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import START
 
 
@@ -20,6 +21,8 @@ class NamedModel:
     label: str
     style: int
     model: Model
+    corpus: Corpus | None = None
+    """The one that it learned from, in its own tokens and ids, if that is at hand."""
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,8 +60,7 @@ class Driver:
 
     def use(self, corpus, *models, context=""):
         """Set up without the dialogs. Each model is a name, or a name and a dictionary of settings."""
-        self.session.shelf.set_corpus(corpus)
-        self.session.corpus_changed.emit()
+        self.session.corpora.replace(corpus)
         self.session.set_context(context)
         for model in models:
             name, settings = (model, {}) if isinstance(model, str) else model

@@ -25,7 +25,7 @@ PLANS = [SWEEP, SIZE, PriorPlan(MaxentSettings(order=2)), TrainersPlan(MaxentSet
 
 
 def use(session, corpus):
-    session.shelf.set_corpus(corpus)
+    session.corpora.replace(corpus)
     session.corpus_changed.emit()
 
 

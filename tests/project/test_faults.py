@@ -50,7 +50,7 @@ def writing(pool, path):
 def doomed_app(path):
     """Has saved once and has changes since, and is now in the middle of a long job and another save."""
     session = Session(Pool())
-    session.shelf.set_corpus(corpus_of(random_text(0)))
+    session.corpora.replace(corpus_of(random_text(0)))
     session.save(path)
     settle(session.pool)
     session.shelf.add("katz")
@@ -214,7 +214,7 @@ def test_a_stale_mixture_keeps_a_removed_member_through_a_save(session, tmp_path
     shelf.add("mixture", members=members)
     settle(session.pool)
     shelf.remove(members[1])
-    shelf.set_corpus(corpus_of(random_text(1), dev=0.1))
+    session.corpora.replace(corpus_of(random_text(1), dev=0.1))
     saved(session, tmp_path / "work.lmxp")
     project = reopen(session, tmp_path / "work.lmxp")
     assert [entry.status for entry in project.entries] == ["stale", "stale"]
@@ -247,7 +247,7 @@ def test_a_model_opened_as_the_corpus_changes_is_scored_on_the_new_one(session, 
     session.project.entries[0].model.save(tmp_path / "a.lmx")
     session.open(tmp_path / "a.lmx")
     corpus = corpus_of(random_text(1), dev=0.1)
-    session.shelf.set_corpus(corpus)
+    session.corpora.replace(corpus)
     settle(session.pool)
     assert session.project.entries[1].dev.tokens == len(corpus.dev)
 

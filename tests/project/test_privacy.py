@@ -24,7 +24,7 @@ def test_no_path_is_saved(session, tmp_path):
     work.save_arpa(model, folder.parent / "model.arpa", SILENT)
     work.save_model(model, folder.parent / "model.lmx", SILENT)
 
-    session.open_corpus(Source.of(folder, dev=dev))
+    session.open_corpus(Source.of(folder, dev=dev), replacing=session.project.current)
     settle(session.pool)
     session.shelf.retrain_stale()
     session.open(folder.parent / "model.arpa")
@@ -36,17 +36,18 @@ def test_no_path_is_saved(session, tmp_path):
 
 def test_removed_models_and_their_corpus_are_not_saved(session, tmp_path):
     shelf = session.shelf
-    session.open_corpus(Source(pasted="zqxsecret word\n" * 30))
+    session.open_corpus(Source(pasted="zqxsecret word\n" * 30), replacing=session.project.current)
     settle(session.pool)
     shelf.retrain_stale()
     member = shelf.add("witten-bell")
     mixture = shelf.add("mixture", members=[member])
     settle(session.pool)
-    session.open_corpus(Source(pasted=random_text(1)))
+    session.open_corpus(Source(pasted=random_text(1)), replacing=session.project.current)
     settle(session.pool)
     shelf.remove(session.project.entries[0])
     shelf.train(mixture)
     settle(session.pool)
     shelf.remove(member)
     assert b"zqxsecret" not in saved_bytes(session, tmp_path / "work.lmxp")
-    assert [each.label for _, each in saving.load(tmp_path / "work.lmxp", SILENT).removed] == [member.label]
+    project = saving.load(tmp_path / "work.lmxp", SILENT)
+    assert [each.label for each in project.with_removed()] == [mixture.label, member.label]

@@ -14,7 +14,7 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.registry import MODELS, load_model
 from lmexplorer.project import saving
-from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.project.project import CorpusEntry, Project, ShelfEntry
 from tests.helpers import corpus_of, ids_of, random_text, trained
 
 VERSION_1 = Path(__file__).parent / "version-1"
@@ -42,8 +42,8 @@ def test_round_trips(tmp_path_factory, seed, name, order, conventions, start, te
     model = trained(corpus, name, order=order)
     model.save(path)
     alone = load_model(path)
-    entry = ShelfEntry(text, name, model.settings, seed, model=model)
-    saving.save(Project(corpus, [entry], text, {"view": {"state": state}}), path, SILENT)
+    entry = ShelfEntry(text, name, model.settings, seed, model=model, origin=(kept := CorpusEntry(corpus)))
+    saving.save(Project([kept], [entry], text, {"view": {"state": state}}, current=kept), path, SILENT)
     project = saving.load(path, SILENT)
 
     assert (project.context, project.entries[0].label, project.views["view"]) == (

@@ -23,7 +23,7 @@ def test_changing_the_corpus_makes_models_stale_even_in_mid_training(session):
     training = session.shelf.add("lstm", ENDLESS)
     session.shelf.add("mle", train=False)
     settle(session.pool, until=lambda: training.job.fraction)
-    session.open_corpus(Source(pasted=TOY))
+    session.open_corpus(Source(pasted=TOY), replacing=session.project.current)
     settle(session.pool)
     assert statuses(session) == ["stale", "stale", "untrained"]
     assert session.project.named_models() == []

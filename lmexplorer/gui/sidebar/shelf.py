@@ -24,7 +24,7 @@ class ShelfPanel(QWidget):
         self.services, self.session = services, services.session
         self.cards: dict[ShelfEntry, ModelCard] = {}
         self.add = button("+ Add", self.add_model, "Choose and train another model (Ctrl+M).")
-        self.undo = button("Undo remove", lambda: self.session.shelf.undo_remove())
+        self.undo = button("Undo remove", lambda: self.session.corpora.undo_remove())
         self.retrain = button("Retrain on the new corpus", lambda: self.session.shelf.retrain_stale())
         self._list = column(STRETCH, spacing=6)
         self.scroller = scrolling(self._list)

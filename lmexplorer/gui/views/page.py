@@ -299,7 +299,8 @@ class BasePage(QWidget, Generic[OptionsT]):
         project = self.session.project
         models = [(e.label, e.ticked, e.stale, e.model or e.status) for e in project.entries]
         waiting = project.corpus is None and self.session.loading is not None
-        return project.corpus, waiting, self.uses_context and project.context, self.uses_models and models
+        corpora = project.corpus, [each.corpus for each in project.corpora]
+        return corpora, waiting, self.uses_context and project.context, self.uses_models and models
 
     def _session_changed(self) -> None:
         if (inputs := self._current_inputs()) != self._inputs:

@@ -46,15 +46,13 @@ class ComparePage(ScoringPage[CompareOptions]):
         super().build()
         self.reference = Picker("Test against", "The model that the paired test measures against.")
         self.reference.activated.connect(lambda: self.share(reference=self.reference.currentData()))
-        self.remove, self.removable = (
-            named(QPushButton("Remove"), "Remove", "Remove a text that you added."),
-            QMenu(self),
-        )
-        self.remove.setMenu(self.removable)
+        self.choose = named(QPushButton("Texts"), "Texts", "Which corpora and categories to score.")
+        self.choices = QMenu(self)
+        self.choose.setMenu(self.choices)
         self.controls.insertWidget(1, self.reference, 2)
         self.controls.setStretch(2, 1)
         self.offer_adding()
-        self.controls.addWidget(self.remove)
+        self.controls.addWidget(self.choose)
         self._whole: list[Figure] = []
 
     def restore(self) -> None:
@@ -67,7 +65,7 @@ class ComparePage(ScoringPage[CompareOptions]):
         return shown + self._whole if shown else []
 
     def refresh(self) -> None:
-        self._offer_removal()
+        self._offer_texts()
         self.bar.editors["test"].setEnabled(len(self.corpus.test) > 0)
         named_models, texts = self.ticked_models(), self.texts.compared(self.options.test)
         self.reference.clear()
@@ -115,7 +113,7 @@ class ComparePage(ScoringPage[CompareOptions]):
             for text in texts
         ]
         labels = [named_model.label for named_model in named_models]
-        sizes = {entry.label: entry.size for entry in self.session.project.entries}
+        sizes = {self.session.project.title(entry): entry.size for entry in self.session.project.entries}
         chosen = self.shared.get("reference")
         reference = labels.index(chosen) if chosen in labels else None
         tables = comparison_tables(named_models, [*map(sizes.get, labels)], results, reference)
@@ -127,15 +125,17 @@ class ComparePage(ScoringPage[CompareOptions]):
         else:
             self.canvas.show_figure(tables.perplexity if show == "perplexity" else tables.accuracy)
 
-    def _offer_removal(self) -> None:
-        self.removable.clear()
-        for text in self.texts.added():
-            self.removable.addAction(text.label.replace("&", "&&"), partial(self._remove, text.label))
-        self.remove.setVisible(not self.removable.isEmpty())
+    def _offer_texts(self) -> None:
+        compared = [text.label for text in self.texts.compared(self.options.test)]
+        self.choices.clear()
+        for text in self.texts.optional():
+            action = self.choices.addAction(text.label.replace("&", "&&"))
+            action.setCheckable(True)
+            action.setChecked(text.label in compared)
+            action.toggled.connect(partial(self._choose_text, text.label))
 
-    def _remove(self, name: str) -> None:
-        self.texts.remove(name)
-        self.session.touch()
+    def _choose_text(self, label: str, compared: bool) -> None:
+        self.texts.choose(label, compared)
         self.invalidate()
 
     def clicked(self, key: ModelOnText) -> None:

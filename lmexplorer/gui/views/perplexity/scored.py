@@ -6,13 +6,13 @@ from typing import Any
 from PySide6.QtGui import QHideEvent, QShowEvent
 
 from lmexplorer.core.store import Record
+from lmexplorer.gui.dialogs.corpus import CorpusDialog
 from lmexplorer.gui.views.page import BasePage, OptionsT
-from lmexplorer.gui.views.perplexity.add_text import AddTextDialog
 from lmexplorer.gui.widgets.parts import button
 from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
+from lmexplorer.project.project import CorpusEntry
 from lmexplorer.project.score_cache import ScoreRequest, score_all
 from lmexplorer.project.texts import TextsToScore
-from lmexplorer.text.text import Text
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.scoring import can_read, score_text
 from lmexplorer.topics.perplexity.text_figure import ModelScores
@@ -50,20 +50,18 @@ class ScoringPage(BasePage[OptionsT]):
 
     @property
     def texts(self) -> TextsToScore:
-        return TextsToScore(self.session.project.texts, self.corpus)
+        self.require_corpus()
+        return TextsToScore(self.session.project)
 
     def share(self, **changes: Any) -> None:
         self.shared.update(changes)
         self.invalidate()
 
     def add_text(self) -> None:
-        def keep(texts: list[tuple[str, Text]]) -> None:
-            labels = [self.texts.add(name, text) for name, text in texts]
-            self.session.touch()
-            self.share(text=labels[0], sentence=0)
+        def added(texts: list[CorpusEntry]) -> None:
+            self.share(text=texts[0].name, sentence=0)
 
-        if corpus := self.session.corpus:
-            AddTextDialog(self, self.services, corpus.text.reading, keep).open()
+        CorpusDialog(self, self.services, to_score=added).open()
 
     def known(self, request: ScoreRequest) -> Any:
         """None until it has been fetched."""
@@ -90,7 +88,7 @@ class ScoringPage(BasePage[OptionsT]):
         return bool(missing)
 
     def _choices(self) -> Record:
-        return self.shared | {"texts": list(self.session.project.texts)}
+        return dict(self.shared)
 
     def hideEvent(self, event: QHideEvent) -> None:
         super().hideEvent(event)
