@@ -1,5 +1,6 @@
 """Timing things side by side, and the lines that report it."""
 
+import os
 import shutil
 import statistics
 import subprocess
@@ -27,6 +28,15 @@ class Skipped(Exception):
 def need_module(name):
     if not find_spec(name):
         raise Skipped(f"the module {name} is not installed")
+
+
+def peer_python(module: str) -> str:
+    """An interpreter that has a heavy peer: the one that LMEXPLORER_PEER_PYTHON names, or else this one."""
+    python = os.environ.get("LMEXPLORER_PEER_PYTHON", sys.executable)
+    check = f"import importlib.util, sys; sys.exit(not importlib.util.find_spec({module!r}))"
+    if subprocess.call([python, "-c", check]):
+        raise Skipped(f"the module {module} is not installed, and LMEXPLORER_PEER_PYTHON does not have it")
+    return python
 
 
 def need_program(name):

@@ -2,12 +2,11 @@
 
 import json
 import subprocess
-import sys
 from functools import cache
 from pathlib import Path
 
 import lmexplorer
-from benchmarks.measure import LMEXPLORER, brief, need_module, race, run, seconds
+from benchmarks.measure import LMEXPLORER, brief, peer_python, race, run, seconds
 from benchmarks.ngrams import kenlm_build, train
 from lmexplorer.project.opening import usual_split
 from lmexplorer.text import catalogue
@@ -19,9 +18,8 @@ _TIMED_BATCHES = 300
 
 @cache
 def _pytorch_epoch(text: Path) -> float:
-    need_module("torch")
     script = Path(__file__).with_name("pytorch_lstm.py")
-    return float(subprocess.check_output([sys.executable, script, text, str(_TIMED_BATCHES)]))
+    return float(subprocess.check_output([peer_python("torch"), script, text, str(_TIMED_BATCHES)]))
 
 
 def _trainer(data, model, *settings):

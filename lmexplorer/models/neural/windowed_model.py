@@ -20,7 +20,7 @@ from lmexplorer.text.text import END
 
 class WindowedModel(NeuralModel[S], HasHiddenStates[S]):
     tokens_at_once: ClassVar[int]
-    """How much `read_windows` is given at a time."""
+    """How much `read_windows` is given at a time: at least one window."""
 
     # The outputs of whole windows that were lately read. Threads may share a model, so it is replaced and
     # never changed in place.
@@ -43,13 +43,32 @@ class WindowedModel(NeuralModel[S], HasHiddenStates[S]):
             return
         windows, inputs = self.windows, np.r_[END, ids[:-1]]
         count = windows.number_at(len(ids) - 1) + 1
-        at_once = max(self.tokens_at_once // windows.length, 1)
+        at_once = self.tokens_at_once // windows.length
         for first in range(0, count, at_once):
             starts = windows.stride * np.arange(first, min(first + at_once, count))
             positions = starts[:, None] + range(min(windows.length, len(ids)))
             outputs = self.read_windows(inputs.take(positions, mode="clip"))
             already_given = first * windows.stride + windows.overlap if first else 0
             yield self._join(list(outputs), first)[: len(ids) - already_given]
+
+    def document_log_probs(self, ids: Ints, starts: Ints) -> Floats:
+        """Documents that fit one window are read side by side, those of like length together."""
+        result, lengths = np.empty(len(ids)), np.diff(starts, append=len(ids))
+        waiting = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
+        while len(waiting):
+            start, longest = starts[waiting[0]], lengths[waiting[0]]
+            if longest > self.windows.length:
+                result[start : start + longest] = self.log_probs(ids[start : start + longest])
+                waiting = waiting[1:]
+                continue
+            batch, waiting = np.split(waiting, [self.tokens_at_once // longest])
+            positions = starts[batch, None] + np.arange(longest)  # (document, time)
+            inputs = ids.take(positions - 1, mode="clip")
+            inputs[:, 0] = END
+            inside = np.arange(longest) < lengths[batch, None]
+            hidden = self.read_windows(inputs)[inside]
+            result[positions[inside]] = self.log_probs_after(hidden, ids[positions[inside]])
+        return result
 
     def hidden(self, context: Ints) -> Floats:
         return self.read_window(self.last_inputs(context))[-1]

@@ -59,7 +59,8 @@ def attend(
 
     scale = shape.head_width**-0.5
     q = by_head(queries * scale)  # (B, G, R, T, D)
-    k, v = map(by_head, np.split(keys_and_values, 2, axis=-1))  # (B, G, 1, S, D)
+    k = by_head(keys_and_values[..., : shape.key_width])  # (B, G, 1, S, D)
+    v = by_head(keys_and_values[..., shape.key_width :])
     y = np.empty(queries.shape, queries.dtype)
     kept = []
     for mask in masks:

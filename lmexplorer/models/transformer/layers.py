@@ -52,7 +52,7 @@ def skip_connection(tape: GradientTape, x: Floats) -> Callable[[Floats], Floats]
 def linear(tape: GradientTape, x: Floats, *names: str) -> Floats:
     """x W + b for each of the names, side by side."""
     rows, matrices = as_rows(x), [tape.weights[f"{name} matrix"] for name in names]
-    edges = np.cumsum([0, *(matrix.shape[1] for matrix in matrices)]).tolist()
+    edges = [0, *itertools.accumulate(matrix.shape[1] for matrix in matrices)]
     columns = [slice(start, end) for start, end in itertools.pairwise(edges)]
     y = np.empty((len(rows), edges[-1]), x.dtype)
     for name, matrix, part in zip(names, matrices, columns, strict=True):
@@ -77,7 +77,7 @@ def normalise(tape: GradientTape, shape: Architecture, x: Floats, name: str) -> 
     """RMSNorm: x / √mean(x²), times a gain. LayerNorm first takes away the mean, and last adds a bias."""
     gain, bias = tape.weights.get(f"{name} gain"), tape.weights.get(f"{name} bias")
     if shape.norm == "layer":
-        x = x - x.mean(axis=-1, keepdims=True)
+        x = x - _mean(x)
     factor = 1 / np.sqrt(_mean_product(x, x) + shape.epsilon)
     unit = x * factor
 
@@ -90,7 +90,7 @@ def normalise(tape: GradientTape, shape: Architecture, x: Floats, name: str) -> 
         dy -= unit * _mean_product(dy, unit)  # a change of length alone changes nothing
         dy *= factor
         if shape.norm == "layer":
-            dy -= dy.mean(axis=-1, keepdims=True)
+            dy -= _mean(dy)
         return dy
 
     tape.record(backward)
@@ -138,7 +138,7 @@ def gelu(tape: GradientTape, x: Floats) -> Floats:
 
 def gated_silu(tape: GradientTape, x: Floats) -> Floats:
     """g σ(g) u, where g is the first half of x and u the second (Shazeer, 2020)."""
-    gate, up = np.split(x, 2, axis=-1)
+    gate, up = x[..., : x.shape[-1] // 2], x[..., x.shape[-1] // 2 :]
     y = np.empty(gate.shape, x.dtype)
     for g, u, out in _pieces(gate, up, y):
         half = g * 0.5
@@ -161,6 +161,11 @@ ACTIVATIONS: dict[Activation, Callable[[GradientTape, Floats], Floats]] = {
     "gelu": gelu,
     "gated silu": gated_silu,
 }
+
+
+def _mean(x: Floats) -> Floats:
+    mean: Floats = np.einsum("...i->...", x)[..., None] / x.shape[-1]  # quicker than x.mean
+    return mean
 
 
 def _mean_product(a: Floats, b: Floats) -> Floats:

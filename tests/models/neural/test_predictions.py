@@ -19,9 +19,10 @@ def corpus():
     return corpus_of(random_text(0, 2600, 900), dev=0.1)
 
 
-@pytest.fixture(scope="module", params=["lstm", "feedforward"])
+@pytest.fixture(scope="module", params=["lstm", "feedforward", "transformer"])
 def model(request, corpus):
-    return trained(corpus, request.param, size=16, layers=2, epochs=1)
+    size = {"width": 16} if request.param == "transformer" else {"size": 16}
+    return trained(corpus, request.param, layers=2, epochs=1, **size)
 
 
 @pytest.fixture(scope="module")
@@ -49,6 +50,14 @@ def test_a_score_does_not_depend_on_what_follows(model, corpus, length):
     assert model.log_probs(corpus.dev[:length]) == pytest.approx(
         model.log_probs(corpus.dev)[:length], abs=1e-4
     )
+
+
+def test_documents_score_side_by_side_as_they_do_alone(model, corpus):
+    ends = np.flatnonzero(corpus.train == END) + 1
+    starts = np.r_[0, ends[:150], ends[160], ends[160], ends[260:263]]  # also long ones, and an empty one
+    ids = corpus.train[: ends[263]]
+    alone = np.concatenate([model.log_probs(document) for document in np.split(ids, starts[1:])])
+    assert model.document_log_probs(ids, starts) == pytest.approx(alone, abs=1e-4)
 
 
 def test_the_working_gives_the_probability_at_both_levels(model, corpus):
@@ -107,7 +116,7 @@ def test_using_a_saved_model_needs_no_compiler(recurrent, corpus, tmp_path):
     assert compiler == b"False"
 
 
-@pytest.mark.parametrize("name", ["lstm", "feedforward"])
+@pytest.mark.parametrize("name", ["lstm", "feedforward", "transformer"])
 def test_blue_shoes_are_likelier_than_under_the_ngram(name):
     corpus = corpus_of((bundled("corpora") / "colours.txt").read_text("utf-8"))
     neural, ngram = (
