@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 _PUBLIC = {
     "api.comparing": ["compare"],
     "api.corpora": ["catalogue_corpus", "corpus_from", "load_corpus"],
+    "api.count_tables": ["counts_from", "load_counts"],
     "api.exercises": ["entropy", "maximum_entropy", "maximum_entropy_weights"],
     "api.keyboard": ["expand_abbreviations", "keystrokes", "suggest"],
     "api.labs": ["classify", "rescore", "tag", "transliterate"],
@@ -30,6 +31,8 @@ if TYPE_CHECKING:
     from lmexplorer.api.corpora import catalogue_corpus as catalogue_corpus
     from lmexplorer.api.corpora import corpus_from as corpus_from
     from lmexplorer.api.corpora import load_corpus as load_corpus
+    from lmexplorer.api.count_tables import counts_from as counts_from
+    from lmexplorer.api.count_tables import load_counts as load_counts
     from lmexplorer.api.exercises import entropy as entropy
     from lmexplorer.api.exercises import maximum_entropy as maximum_entropy
     from lmexplorer.api.exercises import maximum_entropy_weights as maximum_entropy_weights

@@ -1,6 +1,7 @@
 """Every picture of the window, as a figure that saves itself and shows itself in a notebook."""
 
 from lmexplorer.api.plots.corpus import concordance, ngrams, overview, tokens, zipf
+from lmexplorer.api.plots.count_tables import count_table
 from lmexplorer.api.plots.inside import embeddings, features, influence, mixture, prior, trainers, weights
 from lmexplorer.api.plots.keyboard import keystrokes
 from lmexplorer.api.plots.labs import (
@@ -32,6 +33,7 @@ __all__ = [
     "coloured_text",
     "concordance",
     "continuation",
+    "count_table",
     "embeddings",
     "entropy",
     "features",

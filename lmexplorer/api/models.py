@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lmexplorer.api.arguments import checked_corpus, checked_model, model_list
+from lmexplorer.api.count_tables import model_from_counts
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
@@ -11,6 +12,7 @@ from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.count_table import CountTable
 
 
 def model_kind(name: str) -> type[TrainableModel]:
@@ -24,7 +26,7 @@ def model_names() -> list[str]:
 
 
 def train(
-    corpus: Corpus,
+    corpus: Corpus | CountTable,
     model: str,
     *,
     sources: Sequence[Model] = (),
@@ -36,7 +38,12 @@ def train(
 
     `sources` are the members of a mixture, or a neural model to go on training. With a model as
     `vocabulary`, the corpus is read in that model's tokens and words, so that their perplexities compare.
+    A count table may stand for the corpus, if it is enough for the smoother.
     """
+    if isinstance(corpus, CountTable):
+        if sources or vocabulary is not None:
+            raise UserError("A count table has its own words, and takes neither sources nor a vocabulary.")
+        return model_from_counts(corpus, model_kind(model).name, settings, monitor)
     checked_corpus(corpus)
     chosen = model_kind(model).settings_type.parse(settings)
     if vocabulary is not None:

@@ -42,7 +42,7 @@ MODELS = {
     "transformer": "transformer.model:Transformer",
     "mixture": "mixture:Mixture",
 }
-_SAVED = MODELS | {"arpa": "ngram.imported:ImportedModel"}
+_SAVED = MODELS | {"arpa": "ngram.imported:ImportedModel", "counts": "ngram.from_counts:CountTableModel"}
 
 
 _registered: dict[str, type[TrainableModel]] = {}

@@ -23,7 +23,10 @@ PAGES = {
     "markov/draw": ["plot.chain([('A', 'B', '1/2'), ('A', 'A', 0.5), ('B', 'A', 1)])"],
     "smoothing/models": ["plot.smoothing([bigram], 'see')"],
     "smoothing/methods": ["plot.smoothing_methods(corpus, context='see')"],
-    "smoothing/tables": ["plot.bigram_tables(bigram, words='see you soon')"],
+    "smoothing/tables": [
+        "plot.bigram_tables(bigram, words='see you soon')",
+        "plot.count_table(lm.train(lm.counts_from({'a b': 2}), 'mle'))",
+    ],
     "smoothing/counts": ["plot.good_turing(corpus)"],
     "smoothing/held-out": ["plot.held_out(corpus)"],
     "smoothing/continuation": ["plot.continuation(corpus)", "plot.continuation(corpus, show='table')"],

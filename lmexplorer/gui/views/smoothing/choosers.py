@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QComboBox, QMenu, QPushButton
 
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import named, tip
+from lmexplorer.models.registry import model_type
 from lmexplorer.project.project import Project
 from lmexplorer.topics.smoothing.methods import smoothers
 
@@ -47,9 +48,9 @@ class MethodPicker(QComboBox):
     def __init__(self, page: BasePage[Any], names: Iterable[str], usual: str) -> None:
         super().__init__()
         named(self, "Method", "The smoothing method.")
-        self._page, self._usual, kinds = page, usual, smoothers()
+        self._page, self._usual = page, usual
         for name in names:
-            self.addItem(kinds[name].title, name)
+            self.addItem(model_type(name).title, name)
         self.setMinimumWidth(130)
         self.activated.connect(self._picked)
 

@@ -1,21 +1,19 @@
-"""Raw against smoothed probabilities: of the ticked models, of any methods, and of word pairs."""
+"""Raw against smoothed probabilities: of the ticked models, and of any methods."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeVar
 
-from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import setting
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.page import NothingToShow
-from lmexplorer.gui.views.smoothing.choosers import MethodPicker, MethodsButton
+from lmexplorer.gui.views.smoothing.choosers import MethodsButton
 from lmexplorer.gui.views.smoothing.sliders_page import SlidersPage
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.smoothing.compare_figure import SmoothingOptions, comparison, summary, unseen_masses
-from lmexplorer.topics.smoothing.methods import AdjustableModel, smoothers
-from lmexplorer.topics.smoothing.tables_figure import TableOptions, pair_tables
+from lmexplorer.topics.smoothing.methods import AdjustableModel
 
 BarOptionsT = TypeVar("BarOptionsT", bound=SmoothingOptions)
 
@@ -83,29 +81,3 @@ class MethodsPage(RawAndSmoothedPage[MethodOptions]):
         if not (names := self.methods.chosen()):
             raise NothingToShow("No method is ticked.", "Choose methods", self.methods.showMenu)
         self.try_methods(self.options.order, names)
-
-
-class TablesPage(SlidersPage[TableOptions]):
-    name = "smoothing/tables"
-    title = "Tables"
-    help = "The counts and probabilities of word pairs, before and after smoothing."
-    wide = True
-
-    def build(self) -> None:
-        super().build()
-        self.method = MethodPicker(self, smoothers(), "add-lambda")
-        self.controls.insertWidget(0, self.method)
-        self.controls.setStretchFactor(self.bar, 4)
-
-    def restore(self) -> None:
-        self.method.restore()
-
-    def refresh(self) -> None:
-        self.try_methods(2, [self.method.currentData()])
-
-    def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
-        try:
-            self.canvas.show_figure(pair_tables(raw, named_models[0], self.context, self.options))
-        except UserError as problem:
-            self.fail(str(problem))
-        return [None]

@@ -1,0 +1,113 @@
+"""Typing, pasting or opening a table of counts."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtGui import QFontDatabase
+from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
+
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.store import Record
+from lmexplorer.gui import theme
+from lmexplorer.gui.dialogs.files import choose_files
+from lmexplorer.gui.services import Services
+from lmexplorer.gui.widgets.form import SettingsBar
+from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, named, row, set_role
+from lmexplorer.text.count_table import TableSizes
+from lmexplorer.text.readers.count_tables import as_typed, typed_count_table
+
+_HOW = (
+    "Give a matrix with a row for each history, or a list of n-grams and counts. A total may be larger "
+    "than its row: the rest went to words that are not listed. V is the size of the whole vocabulary."
+)
+_EXAMPLES = """\
+A matrix:
+
+        total   red   fox   runs
+red     40      0     12    1
+fox     25      0     0     9
+
+or a list, in which a word's own count is its total:
+
+red        40
+red fox    12
+red runs   1"""
+_NO_NAME = "Your table"
+
+
+def _opened(path: Path, monitor: Monitor) -> str:
+    return as_typed(path)
+
+
+def _summary(text: str, sizes: TableSizes, name: str, monitor: Monitor) -> str:
+    table = typed_count_table(text, sizes, name)
+    summary = f"{len(table.words):,} words, in n-grams of order {table.order}."
+    if table.vocabulary_size is None:
+        return f"{summary} The totals show that there are other words, so smoothing needs V."
+    return f"{summary} V = {table.vocabulary_size:,}."
+
+
+class CountTableDialog(QDialog):
+    """`typed` and what `then` is given hold the table's "name", its "text" and its "sizes"."""
+
+    def __init__(
+        self, parent: QWidget, services: Services, typed: Record, then: Callable[[Record], object]
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Count table")
+        self._then, self._runner = then, services.jobs.runner(self)
+        self.name = named(QLineEdit(typed.get("name", _NO_NAME)), "Name", "For labels and captions.")
+        self.text = named(QPlainTextEdit(typed.get("text", ""), placeholderText=_EXAMPLES), "Counts")
+        self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
+        self.text.setTabStopDistance(10 * self.text.fontMetrics().horizontalAdvance("0"))
+        self.text.setTabChangesFocus(True)
+        self.sizes = SettingsBar(TableSizes.parse(typed.get("sizes", {})))
+        self.verdict = label(quiet=True, wrap=True)
+        open_file = button("Open a file…", lambda: choose_files(self, "Count table", self._open))
+        use = button("Use the table", lambda: self._check(finish=True))
+        use.setDefault(True)
+        self.setLayout(
+            column(
+                label(_HOW, wrap=True),
+                self.text,
+                row(label("Name"), self.name, self.sizes),
+                self.verdict,
+                row(open_file, STRETCH, use, button("Cancel", self.reject)),
+                margin=theme.MARGIN,
+            )
+        )
+        self.resize(860, 480)
+        self.text.textChanged.connect(self._check)
+        self.sizes.changed.connect(self._check)
+        self.text.setFocus()
+
+    def _open(self, paths: list[Path]) -> None:
+        def done(text: str) -> None:
+            self.name.setText(paths[0].name)
+            self.text.setPlainText(text)
+
+        self._runner.run(_opened, paths[0], done=done, failed=self._refuse)
+
+    def _check(self, finish: bool = False) -> None:
+        try:
+            sizes = self.sizes.settings()
+        except UserError as problem:
+            self._runner.cancel()
+            self._refuse(str(problem))
+            return
+        text, name = self.text.toPlainText(), self.name.text().strip() or _NO_NAME
+
+        def done(summary: str) -> None:
+            self.verdict.setText(summary)
+            set_role(self.verdict, "muted")
+            if finish:
+                self._then({"name": name, "text": text, "sizes": sizes.values()})
+                self.accept()
+
+        self._runner.run(_summary, text, sizes, name, done=done, failed=self._refuse)
+
+    def _refuse(self, problem: str) -> None:
+        self.verdict.setText(problem)
+        set_role(self.verdict, "error")

@@ -1,0 +1,132 @@
+"""Counts before and after smoothing: the corpus's word pairs, or a table of the user's."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+from PySide6.QtCore import Qt
+
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.store import Record
+from lmexplorer.figures.palette import ACCENT
+from lmexplorer.gui.dialogs.count_table import CountTableDialog
+from lmexplorer.gui.views.smoothing.choosers import MethodPicker
+from lmexplorer.gui.views.smoothing.count_table_bar import CountTableBar
+from lmexplorer.gui.views.smoothing.sliders_page import SlidersPage
+from lmexplorer.gui.widgets.pickers import Picker
+from lmexplorer.models.ngram.from_counts import CountTableModel
+from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.models.registry import model_type
+from lmexplorer.text.count_table import TableSizes
+from lmexplorer.topics.named_model import NamedModel, default_label
+from lmexplorer.topics.smoothing.count_table_figure import TriedTable, count_table_figure, try_table
+from lmexplorer.topics.smoothing.methods import RAW, smoothers
+from lmexplorer.topics.smoothing.tables_figure import TableOptions, pair_tables
+
+_CORPUS, _OWN_TABLE = 0, 1
+
+
+class TablesPage(SlidersPage[TableOptions]):
+    """The state's "table" is as `CountTableDialog` gives it, and "table settings" has each method's."""
+
+    name = "smoothing/tables"
+    title = "Tables"
+    help = "Counts and probabilities before and after smoothing, from the corpus or from a table of counts."
+    wide = True
+
+    def build(self) -> None:
+        super().build()
+        self.source = Picker("Counts from", "The corpus, or a table of counts such as textbooks give.", 12)
+        self.source.addItems(["The corpus", "A count table…"])
+        self.source.activated.connect(self._source_picked)
+        self.method = MethodPicker(self, [RAW, *smoothers()], "add-lambda")
+        self.controls.insertWidget(0, self.source)
+        self.controls.insertWidget(1, self.method)
+        self.controls.setStretchFactor(self.bar, 4)
+        self.table_bar = CountTableBar(self.edit_table, self._shelve)
+        self.table_bar.changed.connect(self._settings_changed)
+        self.body.insertWidget(1, self.table_bar)
+        self._model: CountTableModel | None = None
+
+    def restore(self) -> None:
+        self.method.restore()
+        self._form_for: tuple[str, int] | None = None
+
+    def refresh(self) -> None:
+        typed, method = self.state.get("table"), self.method.currentData()
+        uses_table = bool(typed and self.state.get("uses table"))
+        self.source.setItemText(_OWN_TABLE, typed["name"] if typed else "A count table…")
+        self.source.setCurrentIndex(_OWN_TABLE if uses_table else _CORPUS)
+        self.table_bar.setVisible(uses_table)
+        if typed and uses_table:
+            self.panel.hide()
+            self._model = None
+            sizes, settings = TableSizes.parse(typed["sizes"]), self._settings().get(method, {})
+            self.compute(
+                try_table, typed["text"], typed["name"], sizes, method, settings, then=self._show_tried
+            )
+        else:
+            self.try_methods(2, [method])
+
+    def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
+        try:
+            self.canvas.show_figure(pair_tables(raw, named_models[0], self.context, self.options))
+        except UserError as problem:
+            self.fail(str(problem))
+        return [None]
+
+    def edit_table(self) -> None:
+        def use(typed: Record) -> None:
+            self.state.update({"table": typed, "uses table": True})
+            self.session.touch()
+            self.invalidate()
+
+        dialog = CountTableDialog(self, self.services, self.state.get("table", {}), use)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.open()
+
+    def _source_picked(self, index: int) -> None:
+        self.state["uses table"] = index == _OWN_TABLE
+        self.invalidate()
+        if index == _OWN_TABLE and "table" not in self.state:
+            self.edit_table()
+
+    def _settings(self) -> Record:
+        settings: Record = self.state.setdefault("table settings", {})
+        return settings
+
+    def _settings_changed(self) -> None:
+        if self._form_for:
+            self._settings()[self._form_for[0]] = self.table_bar.values()
+            self.invalidate()
+
+    def _show_tried(self, tried: TriedTable) -> None:
+        method, self._model = self.method.currentData(), tried.model
+        if self._form_for != (method, tried.order):
+            self._form_for = method, tried.order
+            settings = model_type(method).settings_type.parse({"order": tried.order})
+            with suppress(UserError):
+                settings = settings.replace(**self._settings().get(method, {}))
+            self.table_bar.show_settings(settings)
+        self.table_bar.shelve.setEnabled(tried.model is not None)
+        self.table_bar.note.setText(" ".join(tried.model.training.notices) if tried.model else "")
+        if tried.model is None:
+            usable = ", ".join(model_type(name).title for name in tried.usable)
+            self.say(
+                tried.problem if method in tried.usable else f"{tried.problem} It is enough for: {usable}."
+            )
+            return
+        try:
+            named_model = NamedModel(_label(tried.model), ACCENT, tried.model)
+            self.canvas.show_figure(count_table_figure(named_model, self.options))
+        except UserError as problem:
+            self.fail(str(problem))
+
+    def _shelve(self) -> None:
+        if model := self._model:
+            entry = self.session.shelf.put(model, imported=True)
+            self.session.shelf.rename(entry, _label(model))
+            self.services.status.emit(f"“{entry.label}” is on the shelf.")
+
+
+def _label(model: CountTableModel) -> str:
+    return f"{default_label(type(model.smoother), model.smoother.settings)}: {model.counts.table.name}"

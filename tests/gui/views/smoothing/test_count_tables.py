@@ -1,0 +1,40 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from tests.helpers import corpus_of
+
+
+def test_a_table_is_smoothed_explained_shelved_and_saved(app, tmp_path):
+    (path := tmp_path / "foxes.csv").write_text("history,total,red,fox\nred,40,0,12\nfox,25,2,0\n")
+    app.use(corpus_of("one two three"))
+    page = app.go("smoothing/tables")
+    QTest.keyClick(page.source, Qt.Key.Key_Down)
+    dialog = app.dialog()
+    app.type(dialog.text, "red fox many")
+    app.press("Use the table")
+    app.settle()
+    assert dialog.isVisible() and "line 1" in dialog.verdict.text()
+    app.press("Open a file…")
+    app.pick_file(path)
+    app.settle()
+    app.type(dialog.sizes.editors["vocabulary_size"].control, "60")
+    app.press("Use the table", dialog)
+    assert app.figure.figures[1].values[0, 1] == pytest.approx(13 / 100 * 40)
+    app.click_key(lambda key: key.word == 4, page.canvas.canvas().views[1])
+    assert "0.13" in app.window.why.answer.text()
+    app.press("Add to the shelf")
+    app.select(page.method, "Witten-Bell")
+    app.settle()
+    assert "how many different words" in page.canvas.message() and not page.table_bar.shelve.isEnabled()
+    app.select(page.method, "Maximum likelihood")
+    app.session.save(tmp_path / "a.lmxp")
+    app.settle()
+
+    app.session.open_project(tmp_path / "a.lmxp")
+    assert app.figure.figures[1].values[0, 1] == pytest.approx(12)
+    (entry,) = app.session.project.entries
+    assert entry.label == "Add-lambda bigram: foxes.csv"
+    assert 2 ** -entry.model.score("red fox red").bits == pytest.approx(13 / 100 * 3 / 85)
+    QTest.keyClick(page.source, Qt.Key.Key_Up)
+    assert "one" in app.figure.figures[0].rows
