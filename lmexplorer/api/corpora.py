@@ -1,7 +1,9 @@
 """Making a corpus."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from lmexplorer.api.arguments import check_options, options_of
 from lmexplorer.core.errors import UserError, require_type, string_list
@@ -12,8 +14,10 @@ from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.readers.sources import read_text
 from lmexplorer.text.readers.unpack import files_read
-from lmexplorer.text.text import Document
+from lmexplorer.text.text import END, Document
 from lmexplorer.text.tokenize import tokenize_documents
+
+_BLOCK = 1 << 18  # tokens
 
 
 def load_corpus(
@@ -63,6 +67,17 @@ def catalogue_corpus(key: str, *, monitor: Monitor = SILENT, **options: object) 
     require_type("key", key, str, "the key of a corpus of the catalogue")
     entry = catalogue.entry(key)
     return _load(loading.Source(key=key), entry.reading.values() | entry.split.values() | options, monitor)
+
+
+def tokenized(path: PathLike, *, monitor: Monitor = SILENT, **options: object) -> Iterator[str]:
+    """A file as the models see it, in blocks: a sentence a line, with tokens separated by one space."""
+    text = read_text(path, Reading.parse(options), monitor).with_learned_tokens(monitor)
+    # Every token in two spellings: as the first of its line, and after another.
+    spellings = np.array([text.types, [f" {token}" for token in text.types]], object)
+    spellings[:, END] = "\n"
+    follows = (np.roll(text.tokens, 1) != END).view(np.int8)
+    blocks = (slice(start, start + _BLOCK) for start in range(0, len(follows), _BLOCK))
+    return ("".join(spellings[follows[block], text.tokens[block]].tolist()) for block in blocks)
 
 
 def _held_out_files(dev_file: PathLike | None, test_file: PathLike | None) -> tuple[str | None, str | None]:

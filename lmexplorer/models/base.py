@@ -52,7 +52,7 @@ class Training:
     corpus: str = ""
     seconds: float = 0.0
     notices: tuple[str, ...] = ()
-    curve: tuple[CurvePoint, ...] = ()
+    curve: tuple[CurvePoint, ...] = field(default=(), repr=False)
     stopped: bool = False
     """Whether the model is a checkpoint, taken before training had finished."""
     seen: tuple[int, ...] = field(default=(), repr=False)
@@ -198,7 +198,7 @@ class Model(ABC, Generic[S]):
 
     def explain(self, context: str, word: str, *, monitor: Monitor = SILENT) -> "Explanation":
         """The working of P(word | context). The context starts a sentence."""
-        from lmexplorer.models.explanation import Explanation  # late, since it brings the plotting library
+        from lmexplorer.models.explanation import Explanation  # late, since most commands do without it
 
         notes = NoticeList(monitor)
         ids = self.vocabulary.ids(inputs.context_tokens(context, self.vocabulary, notes))

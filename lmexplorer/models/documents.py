@@ -20,6 +20,8 @@ _EXPECTED = "a string, a list of strings, or a part of a corpus such as corpus.d
 
 def read_as_model(text: Scorable, vocabulary: Vocabulary, monitor: Monitor = SILENT) -> Ints:
     """The ids of a text. Unless bare ids were given, they are `PartIds` of a part in the model's tokens."""
+    if hasattr(text, "to_numpy") and not hasattr(text, "columns"):  # a column of a data frame
+        text = text.to_numpy()
     require_type("The text", text, str | list | tuple | Text | Part | np.ndarray, _EXPECTED)
     tokenizer = vocabulary.tokenizer
     if isinstance(text, np.ndarray):

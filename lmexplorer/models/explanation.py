@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 
 from lmexplorer.core import formats
-from lmexplorer.models.notation import MathJax, Written
+from lmexplorer.models.notation import MathJax, Notation, Written
+
+_LINE = 130  # letters of plain text, up to which a step stays on one line
 
 
 @dataclass(frozen=True, repr=False)
@@ -21,6 +23,10 @@ class Explanation(Written):
         return f"<Explanation {self.name()} = {formats.probability(self.probability)}>"
 
     def _repr_latex_(self) -> str:
-        notation = MathJax()
-        lines = [*self.equations(notation), *(f"&{notation.words(note)}" for note in self.working.notes)]
+        notation, lines = MathJax(), []
+        for step in self.working.steps:
+            fits = len("".join(Notation().sides(step))) <= _LINE
+            gap = " " if fits else " \\\\\n&"
+            lines.append(f"{notation.name(step.name)} &{gap.join(notation.sides(step))}")
+        lines += (f"&{notation.words(note)}" for note in self.working.notes)
         return "$\\displaystyle \\begin{aligned}\n" + " \\\\[1ex]\n".join(lines) + "\n\\end{aligned}$"

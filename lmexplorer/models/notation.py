@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from lmexplorer.core import formats
-from lmexplorer.figures.latex import escape
-from lmexplorer.figures.latex_signs import MATH_SIGNS
 from lmexplorer.models.glossary import meaning, quantities
 from lmexplorer.models.terms import Number, Operation, Quantity, Term
 from lmexplorer.models.working import Equation, Working
@@ -18,7 +16,6 @@ _UNBROKEN = 24  # letters, below which a quantity's argument stays on one line
 _LINE = 80  # letters
 _CELL = '<td valign="middle">'
 _BINDING = {"+": 1, "-": 1, "*": 2, "/": 2}
-_MATH = MATH_SIGNS | {"|": r"\mid", "*": "^{*}"}
 _MATHJAX_SIGNS = {sign: "\\" + sign for sign in "{}$&#%_"}
 _MATHJAX_SIGNS |= {"\\": r"{\backslash}", "^": r"{\wedge}", "~": r"{\sim}"}
 
@@ -115,23 +112,31 @@ class Notation:
 class Latex(Notation):
     minus, times, about = "-", r"\times", r"\approx"
 
+    def __init__(self) -> None:
+        # Late, so that a working in plain text does not wait for the plotting library.
+        from lmexplorer.figures.latex import escape
+        from lmexplorer.figures.latex_signs import MATH_SIGNS
+
+        self.escape, self.signs = escape, MATH_SIGNS | {"|": r"\mid", "*": "^{*}"}
+
     def stacks(self, fraction: Operation, numeric: bool) -> bool:
         return True
 
     def words(self, text: str) -> str:
-        return rf"\text{{{escape(text)}}}"
+        return rf"\text{{{self.escape(text)}}}"
 
     def _symbol(self, symbol: str) -> str:
         """A word is set as text, and letters, digits and signs as mathematics."""
         is_word = re.search("[A-Za-z]{2}", symbol)
-        if is_word or not all(each in _MATH or re.match("[A-Za-z0-9+]", each) for each in symbol):
+        if is_word or not all(each in self.signs or re.match("[A-Za-z0-9+]", each) for each in symbol):
             return self.words(symbol)
-        return " ".join(_MATH.get(each, each) for each in symbol).replace(" ^", "^")
+        return " ".join(self.signs.get(each, each) for each in symbol).replace(" ^", "^")
 
     def name(self, quantity: Quantity) -> str:
         subscript = f"_{{{self._symbol(quantity.subscript)}}}" if quantity.subscript else ""
         pieces = [
-            _MATH[piece] if piece in ("|", "•") else self.words(piece) for piece in quantity.argument.split()
+            self.signs[piece] if piece in ("|", "•") else self.words(piece)
+            for piece in quantity.argument.split()
         ]
         argument = r"\ ".join(pieces).replace(r"\ \mid\ ", r" \mid ")
         return self._symbol(quantity.symbol) + subscript + (f"({argument})" if argument else "")
@@ -243,14 +248,12 @@ class Written:
 
     def latex(self) -> str:
         """Needs the amsmath package. Each step is a block of its own, so that a page can break between."""
-        return "\n".join(f"\\begin{{align*}}\n{each}\n\\end{{align*}}" for each in self.equations(Latex()))
-
-    def equations(self, notation: Latex) -> list[str]:
-        """Each step as aligned lines."""
-        return [
+        notation = Latex()
+        equations = (
             notation.name(step.name) + " \\\\\n".join(f" &{side}" for side in notation.sides(step))
             for step in self.working.steps
-        ]
+        )
+        return "\n".join(f"\\begin{{align*}}\n{equation}\n\\end{{align*}}" for equation in equations)
 
     def html(self, linked: bool = True, line: float = _LINE) -> str:
         """From the answer back to the counts, since that is the order in which one asks."""

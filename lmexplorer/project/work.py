@@ -9,7 +9,6 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
-from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.models.score import Score
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
@@ -58,13 +57,8 @@ def import_model(path: PathLike, corpus: Corpus | None, monitor: Monitor) -> Ass
 
 
 def save_model(model: Model, path: PathLike, monitor: Monitor) -> None:
-    if is_arpa_name(path):
-        save_arpa(model, path, monitor)
-    else:
-        model.save(path)
+    model.save(path, monitor)
 
 
 def save_arpa(model: Model, path: PathLike, monitor: Monitor) -> None:
-    from lmexplorer.models.ngram.arpa_writer import write_arpa
-
-    write_arpa(model, path, monitor)
+    model.save_arpa(path, monitor)

@@ -21,6 +21,15 @@ def test_strings_are_scored_as_by_hand(sam):
     assert sam.score("am am").bits == math.inf
 
 
+def test_a_column_of_a_data_frame_is_a_list_of_strings(sam):
+    frame = pytest.importorskip("pandas").DataFrame({"text": ["I am Sam", "Sam I am"]})
+    assert sam.score(frame["text"]).bits == pytest.approx(6)
+    assert lm.compare(sam, frame["text"]).to_pandas()["Bits per token"][0] == pytest.approx(0.75)
+    assert lm.corpus_from(frame["text"]).vocabulary.words == sam.vocabulary.words
+    with pytest.raises(lm.UserError):
+        lm.corpus_from(frame)
+
+
 def test_each_string_of_a_list_starts_afresh(corpus, bigram):
     cached = lm.train(corpus, "mixture", sources=[bigram])
     alone = cached.score("see you at the station").bits

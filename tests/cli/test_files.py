@@ -139,10 +139,11 @@ def test_the_other_plots_of_a_model(cli, arguments):
     assert cli("plot", arguments[0], "m.lmx", *arguments[1:], "--set", "no=1", "--out", "o.csv").status == 1
 
 
-def test_predicting_imports_no_other_topic():
+def test_asking_a_model_imports_no_topic_and_no_plotting():
     script = (
         "import sys; from lmexplorer.__main__ import main\n"
-        "sys.argv[1:] = ['predict', 'm.lmx', 'the']; assert main() == 0\n"
+        "for sys.argv[1:] in map(str.split, ['predict m.lmx the', 'explain m.lmx a b', 'generate m.lmx']):\n"
+        "    assert main() == 0\n"
         "assert not [name for name in sys.modules if '.topics.' in name and name.count('.') > 2]\n"
         "assert not {'lmexplorer.figures', 'scipy', 'numba', 'matplotlib'} & sys.modules.keys()"
     )

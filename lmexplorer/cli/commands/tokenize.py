@@ -3,15 +3,10 @@
 import argparse
 import sys
 
-import numpy as np
-
-from lmexplorer.cli.options import add_settings, settings_from
+from lmexplorer.api.corpora import tokenized
+from lmexplorer.cli.options import add_settings, given_options
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.text.options import Reading
-from lmexplorer.text.readers.sources import read_text
-from lmexplorer.text.text import END
-
-_BLOCK = 1 << 18
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
@@ -21,11 +16,5 @@ def declare(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     with Terminal() as monitor:
-        text = read_text(args.corpus, settings_from(args, Reading), monitor).with_learned_tokens(monitor)
-    # Every token in two spellings: as the first of its line, and after another.
-    spellings = np.array([text.types, [f" {token}" for token in text.types]], object)
-    spellings[:, END] = "\n"
-    follows = (np.roll(text.tokens, 1) != END).view(np.int8)
-    for start in range(0, len(follows), _BLOCK):
-        block = slice(start, start + _BLOCK)
-        sys.stdout.write("".join(spellings[follows[block], text.tokens[block]].tolist()))
+        blocks = tokenized(args.corpus, monitor=monitor, **given_options(args, Reading))
+    sys.stdout.writelines(blocks)

@@ -13,14 +13,14 @@ from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import CurvePoint, Training
 from lmexplorer.models.neural.layers import GradientTape, Weights
-from lmexplorer.models.neural.model import NeuralModel
 from lmexplorer.models.neural.settings import NetworkSettings
+from lmexplorer.models.neural.softmax_network import SoftmaxNetwork
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.models.seen_text import sample_checksums
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END
 
-M = TypeVar("M", bound=NeuralModel)
+M = TypeVar("M", bound=SoftmaxNetwork)
 
 _DEV_SAMPLE_TOKENS = (2048, 8192)
 """The least and the most. Between them, the sample is a hundredth of what training reads."""
@@ -162,7 +162,7 @@ def dev_sample(dev: Ints, training_tokens: float = math.inf) -> Ints:
     return dev[: starts[-1]][wanted.repeat(np.diff(starts))][: 2 * size]
 
 
-def _perplexity(model: NeuralModel, ids: Ints) -> float:
+def _perplexity(model: SoftmaxNetwork, ids: Ints) -> float:
     return perplexity_of(_mean_loss(model.log_probs(ids), model.vocabulary.predicted[ids]))
 
 

@@ -10,8 +10,8 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.base import Estimate, Model
 from lmexplorer.models.neural.layers import GradientTape, Weights
-from lmexplorer.models.neural.model import Optimiser
 from lmexplorer.models.neural.settings import Hyperparameters
+from lmexplorer.models.neural.softmax_network import Optimiser
 from lmexplorer.models.neural.windowed_model import WindowedModel
 from lmexplorer.models.neural.windows import Windows
 from lmexplorer.models.transformer.network import Network
