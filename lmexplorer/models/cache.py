@@ -5,7 +5,7 @@ Each of the last tokens votes for its own word, and a host model smooths the res
     P(w) = (votes for w + α · P_host(w)) / (all votes + α)
 
 In the word cache (Kuhn and De Mori, 1990) every token has one vote. In the hidden-state cache (Grave et al.,
-2017) a token's vote grows with the cosine between the LSTM's state before it and the state now.
+2017) a token's vote grows with the cosine between a network's state before it and the state now.
 """
 
 from abc import ABC, abstractmethod

@@ -15,8 +15,8 @@ from lmexplorer.text.corpus import Corpus
 class MixtureSettings(Settings):
     cache: Literal["auto", "words", "states", "both", "none"] = setting(
         "auto",
-        "Which caches of recent tokens join the mixture. words: counts them. states: weighs them by an "
-        "LSTM's hidden states, so it needs an LSTM among the members. auto: states if it can, else words.",
+        "Which caches of recent tokens join the mixture. words: counts them. states: weighs them by the "
+        "hidden states of a member that is an LSTM or a transformer. auto: states if it can, else words.",
     )
     weights: tuple[float, ...] = setting(
         (),
@@ -53,7 +53,7 @@ class MixtureSettings(Settings):
             caches.append(WordCache(host=0, size=size, prior=size / 10))
         if kind in ("states", "both"):
             if state_host is None:
-                raise UserError("A hidden-state cache needs an LSTM among the members.")
+                raise UserError("A hidden-state cache needs an LSTM or a transformer among the members.")
             caches.append(StateCache(host=state_host, size=size))
         return caches
 
