@@ -12,8 +12,9 @@ from lmexplorer.models.base import Model
 from lmexplorer.topics.corpus_parts import learned_sentences
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity import scoring
-from lmexplorer.topics.perplexity.comparison import comparable_groups, leaders_of, ranked_groups
-from lmexplorer.topics.perplexity.comparison_figure import TextResults, comparison_tables
+from lmexplorer.topics.perplexity.comparison import TextResults, best_model
+from lmexplorer.topics.perplexity.comparison_figure import comparison_tables
+from lmexplorer.topics.perplexity.stretches import on_common_stretches
 from lmexplorer.topics.perplexity.texts import seen_sentences
 
 
@@ -27,7 +28,7 @@ class ComparisonTable(Table):
 
     @property
     def best(self) -> Model:
-        """The model of lowest perplexity on the first text. If none can fairly be named, this says why."""
+        """The model with the fewest bits per character on the first text, or else the reason for none."""
         if self.winner is None:
             raise UserError(f"No model is best. {self.subtitle}")
         return self.winner
@@ -42,7 +43,7 @@ def compare(
     monitor: Monitor = SILENT,
     **options: object,
 ) -> ComparisonTable:
-    """Each model's perplexity, with its interval and a paired test against `reference` or else the lowest.
+    """Bits per character and perplexity, with intervals and paired tests against `reference` or the lowest.
 
     `text` is a corpus (for its dev part), a part such as `corpus.test`, strings, a `Path`, or a dictionary
     of these by label. `accuracy` adds top-1 and top-5 accuracy, size and training time. A file takes the
@@ -56,8 +57,9 @@ def compare(
     results = results_on(named, given_texts(text, options), accuracy, monitor)
     sizes = [each.model.file_size() if accuracy else None for each in named]
     tables = comparison_tables(named, sizes, results, places[0] if places else None)
-    table = tables.whole if accuracy else tables.perplexity
-    return ComparisonTable(**vars(table), winner=_winner([each.model for each in named], results[0]))
+    table = tables.whole if accuracy else tables.scores
+    best = best_model([each.model for each in named], results[0])
+    return ComparisonTable(**vars(table), winner=None if best is None else named[best].model)
 
 
 def results_on(
@@ -85,13 +87,4 @@ def _results(named: Sequence[NamedModel], text: GivenText, accuracy: bool, monit
     seen = None
     if text.training:
         seen = seen_sentences(text.training, part.read_as(text.training.text.tokenizer))
-    return TextResults(text.label, scored, accuracies, len(part), seen, learned_by)
-
-
-def _winner(models: list[Model], results: TextResults) -> Model | None:
-    groups = ranked_groups(models, results.ranked_scores())
-    scorers = [model for model in models if model.normalised]
-    if not results.held_out or not groups or len(comparable_groups(scorers)) > 1:
-        return None
-    leaders = leaders_of(groups[0])
-    return models[leaders.with_unknown] if leaders.agree else None
+    return TextResults(text.label, on_common_stretches(scored), accuracies, len(part), seen, learned_by)

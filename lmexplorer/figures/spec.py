@@ -375,6 +375,8 @@ class Passage(Figure):
     """False for characters."""
     given: Sequence[int] = ()
     """The places of tokens that only lead in to the text. They are grey."""
+    unknown: Sequence[int] = ()
+    """The places of tokens that a model does not know. They are underlined."""
     keys: Sequence[Any] = ()
     tips: Sequence[str] = ()
 

@@ -53,6 +53,8 @@ def data_of(figure: Figure) -> Table:
                 Column(figure.label or "Value", [figure.values[index] for index in kept], figure.format),
                 Column("Line", lines[kept], "count"),
             ]
+            if figure.unknown:
+                columns.append(Column("Unknown", np.isin(kept, figure.unknown).astype(int), "count"))
         case _:
             assert isinstance(figure, Panels)
             named = [

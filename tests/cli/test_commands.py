@@ -30,7 +30,10 @@ def test_eval(cli, toy):
     unseen = cli("eval", toy, "unseen.txt", "--json")
     assert json.loads(unseen.out).items() >= {"oov": 1, "perplexity": None, "bits_per_token": None}.items()
     assert "“red <unk>”" in unseen.err
-    assert "1.316" in cli("eval", toy, "seen.txt").out
+    assert (seen["characters"], seen["log_probability"]) == (13, pytest.approx(-1.58496, abs=1e-5))
+    assert seen["bits_per_character"] == pytest.approx(sum(seen["parts_per_character"].values()))
+    printed = cli("eval", toy, "seen.txt").out
+    assert printed.startswith("Bits per character") and "1.316" in printed
 
 
 def test_predict(cli, toy):

@@ -14,7 +14,6 @@ from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.topics.named_model import NamedModel, caption
 from lmexplorer.topics.perplexity import curves_figure, sweep_figure, text_figure
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
-from lmexplorer.topics.perplexity.comparison_figure import learned_remarks
 from lmexplorer.topics.perplexity.scoring import score_text
 from lmexplorer.topics.perplexity.texts import NamedText
 
@@ -25,14 +24,11 @@ class _ColouredTextOptions(text_figure.TokenOptions):
 
 
 def perplexity(models: Models, text: Texts, *, monitor: Monitor = SILENT, **options: object) -> Figure:
-    """Each model's perplexity as a bar. `text` and the options are as for `lmexplorer.compare`."""
+    """Each model's bits per character as a bar. `text` and the options are as for `lmexplorer.compare`."""
     named = named_models(models)
     for each in named:
         each.model.require_probabilities()
-    results = results_on(named, given_texts(text, options), False, monitor)
-    by_model = zip(*(each.scored for each in results), strict=True)
-    scores = [[scored.score if scored else None for scored in row] for row in by_model]
-    return comparison_plot(named, [each.label for each in results], scores, learned_remarks(named, results))
+    return comparison_plot(named, results_on(named, given_texts(text, options), False, monitor))
 
 
 def sweep(result: SweepTable, **options: object) -> Figure:

@@ -7,6 +7,18 @@ from lmexplorer.cli.options import add_file_options, add_json, add_model, file_o
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
 
+_JSON_NAMES = (
+    "bits_per_character",
+    "characters",
+    "tokens",
+    "log_probability",
+    "oov",
+    "bits_per_token",
+    "perplexity",
+    "known_perplexity",
+    "oov_rate",
+)
+
 
 def declare(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
@@ -19,14 +31,19 @@ def run(args: argparse.Namespace) -> None:
     with Terminal() as monitor:
         model = load_model(args.model, monitor)
         score = model.evaluate(args.text, monitor, **file_options(args))
+        parts = score.code_length.parts_per_character()
     conventions = model.vocabulary.conventions
     if args.json:
-        names = ("tokens", "oov", "bits_per_token", "perplexity", "known_perplexity", "oov_rate")
-        print_json({name: getattr(score, name) for name in names} | conventions.values())
+        figures = {name: getattr(score, name) for name in _JSON_NAMES}
+        print_json(figures | {"parts_per_character": parts} | conventions.values())
         return
     print_facts(
         [
+            ("Bits per character", f"{score.bits_per_character:.4f}"),
+            *((f"  for {name}", f"{bits:.4f}") for name, bits in parts.items()),
+            ("Characters", formats.count(score.characters)),
             ("Tokens", formats.count(score.tokens)),
+            ("Log2 probability", f"{score.log_probability:,.3f}"),
             ("Unknown", f"{formats.count(score.oov)} ({formats.percent(score.oov_rate)})"),
             ("Bits per token", f"{score.bits_per_token:.4f}"),
             ("Perplexity", f"{score.perplexity:.3f}"),

@@ -8,7 +8,7 @@ import numpy as np
 from lmexplorer.figures.drawing.drawing import Drawing
 from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.drawing.heading import draw_colour_scale, shares, value_range
-from lmexplorer.figures.drawing.shapes import Box
+from lmexplorer.figures.drawing.shapes import Box, Stroke
 from lmexplorer.figures.spec import Passage, at, shown
 
 _SIZE = 1.1
@@ -20,7 +20,7 @@ class PassageLayout:
 
     def __init__(self, drawing: Drawing, passage: Passage, rect: Rect) -> None:
         self.passage, self.palette = passage, drawing.palette
-        self._given = set(passage.given)
+        self._given, self._unknown = set(passage.given), set(passage.unknown)
         values = np.asarray(passage.values, float)
         low, high = value_range(values, passage.log, passage.limits)
         self.signed = low < 0
@@ -66,6 +66,11 @@ class PassageLayout:
             token = drawing.elide(self.passage.tokens[index], rect.width, _SIZE)
             colour = self.palette.muted if index in self._given else self.palette.ink
             drawing.write(*rect.centre, token, colour=colour, size=_SIZE, anchor=0.5)
+            if index in self._unknown:
+                inset, y = min(0.18 * drawing.em, rect.width / 8), rect.bottom - 0.16 * drawing.em
+                drawing.add(
+                    Stroke([(rect.left + inset, y), (rect.right - inset, y)], colour, 1.2 * drawing.hair)
+                )
         return int(last)
 
     def _colour(self, share: float) -> str:

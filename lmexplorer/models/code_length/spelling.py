@@ -14,6 +14,8 @@ from lmexplorer.text.vocabulary import Vocabulary
 
 ORDER = 4
 _MOST_WORDS = 40_000
+_NOVELTY = 2
+"""Witten-Bell has 1. Unknown words are stranger than the known ones, so the lower orders get more."""
 _WORD_END = "\n"
 _LAST_CODES = np.array([0x7F, 0x7FF, 0xFFFF, 0x10FFFF])
 _ANY_CHARACTER = np.array([1 / 2, 1 / 4, 1 / 8, 1 / 16]) / np.diff(_LAST_CODES, prepend=-1)
@@ -60,8 +62,8 @@ class Speller:
         for level, (histories, ngrams) in zip(self.levels, _hashes(codes), strict=False):
             count = _look_up(level.ngrams, level.counts, ngrams)
             total = _look_up(level.histories, level.totals, histories)
-            followers = np.maximum(_look_up(level.histories, level.followers, histories), 1)
-            p = (count + followers * p) / (total + followers)
+            novel = _NOVELTY * np.maximum(_look_up(level.histories, level.followers, histories), 1)
+            p = (count + novel * p) / (total + novel)
         return np.bincount(np.cumsum(ends) - ends, -np.log2(p), len(words))
 
 

@@ -1,9 +1,9 @@
 """A scored text close up: its sentences, its tokens, and one token's rivals."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import compress, islice
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -16,7 +16,6 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import HIGHLIGHT
 from lmexplorer.figures.spec import Axis, Bars, Column, Passage, Plot, Table, shown
 from lmexplorer.models.likeliest import likeliest
-from lmexplorer.models.score import perplexity_of
 from lmexplorer.text.text import END, SYMBOLS, UNK, quote
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.perplexity.curves_figure import with_and_without
@@ -29,6 +28,7 @@ _WHOLE_SENTENCE = 6  # tokens
 _LISTED = 100
 _LONGEST_SENTENCE = 400  # tokens written in the list
 _PAGE, _LONGEST_PAGE = 300, 3000  # tokens
+_UNKNOWN_NAMED = 2
 _RIVALS = 4
 _DEEPEST_BITS = 20
 
@@ -72,32 +72,40 @@ class TokenKey(NamedTuple):
     position: int
 
 
-def spelt(text: NamedText, scored: Scored, start: int, stop: int) -> list[str]:
-    return [text.part.text.types[i] for i in scored.tokens[start:stop].tolist()]
+def spelt(scored: Scored, position: int) -> str:
+    """A token, even if the model does not know it."""
+    return scored.part.text.types[scored.part.tokens()[position]]
 
 
-def beginning(text: NamedText, sentence: int, tokens: int) -> str:
+def beginning(scored: Scored, sentence: int, tokens: int) -> str:
     """The first tokens of a sentence, as it was written."""
-    return quote(text.part.written[sentence], text.part.spans(sentence)[:tokens])
+    return quote(scored.part.written[sentence], scored.part.spans(sentence)[:tokens])
 
 
-def _as_written(text: NamedText, sentences: range) -> Iterator[str]:
+def _as_written(scored: Scored, sentences: Iterable[int]) -> Iterator[str]:
     """Each token of some sentences with its own capitals and typography. One that is blank has its name."""
     for sentence in sentences:
-        string = text.part.written[sentence]
-        for start, stop, token in text.part.spans(sentence):
+        string = scored.part.written[sentence]
+        for start, stop, token in scored.part.spans(sentence):
             yield string[start:stop].strip() or token
         yield SYMBOLS[END]
+
+
+def _unknown_words(scored: Scored, sentence: int) -> str:
+    """The first few."""
+    ids = scored.ids[scored.starts[sentence] : scored.starts[sentence + 1]]
+    words = list(dict.fromkeys(compress(_as_written(scored, [sentence]), ids == UNK)))
+    return ", ".join(words[:_UNKNOWN_NAMED]) + (", …" if len(words) > _UNKNOWN_NAMED else "")
 
 
 def _sentence_at(scored: Scored, position: int) -> int:
     return int(np.searchsorted(scored.starts, position, side="right")) - 1
 
 
-def context_of(text: NamedText, scored: Scored, position: int) -> str:
+def context_of(scored: Scored, position: int) -> str:
     """The sentence up to a token, as a user would type it."""
     sentence = _sentence_at(scored, position)
-    return beginning(text, sentence, position - int(scored.starts[sentence]))
+    return beginning(scored, sentence, position - int(scored.starts[sentence]))
 
 
 def sentence_table(text: NamedText, scores: ModelScores, options: SentenceOptions) -> Table:
@@ -110,28 +118,39 @@ def sentence_table(text: NamedText, scores: ModelScores, options: SentenceOption
     if not len(chosen):
         raise UserError(f"No sentence has {shortest} tokens or more.")
     spans = list(zip(scored.starts[chosen].tolist(), scored.starts[chosen + 1].tolist(), strict=True))
-    bits = scored.sentence_bits[chosen] / scored.sentence_tokens[chosen]
     hardest = [start + int(np.nanargmax(scored.surprisals[start:stop])) for start, stop in spans]
     sentences = [
-        beginning(text, sentence, _LONGEST_SENTENCE) + ("…" if stop - 1 > start + _LONGEST_SENTENCE else "")
+        beginning(scored, sentence, _LONGEST_SENTENCE) + ("…" if stop - 1 > start + _LONGEST_SENTENCE else "")
         for sentence, (start, stop) in zip(chosen.tolist(), spans, strict=True)
     ]
+    overall = f"perplexity {with_and_without(scored.score)}"
+    if scored.codes and not scored.score.zero:
+        overall = f"{formats.bits(scored.score.bits_per_character)} bits per character and {overall}"
     return Table(
         [
             Column("Sentence", sentences),
-            Column("Perplexity", [*map(perplexity_of, bits)], "perplexity"),
+            Column(
+                "Bits per token",
+                scored.sentence_surprisals()[chosen],
+                "bits",
+                help="With the spelling of the unknown tokens.",
+            ),
             Column("Tokens", scored.sentence_tokens[chosen], "count"),
-            Column("<unk>", [int((scored.ids[a:b] == UNK).sum()) for a, b in spans], "count"),
+            Column(
+                "Unknown",
+                [_unknown_words(scored, sentence) for sentence in chosen.tolist()],
+                help="The tokens that the model reads as <unk>.",
+            ),
             Column(
                 "Hardest",
-                [spelt(text, scored, at, at + 1)[0] for at in hardest],
+                [spelt(scored, at) for at in hardest],
                 help="The token that was least expected. Click a row to see why.",
                 align="right",
             ),
         ],
         title=f"{text.label}: the {len(chosen)} {'most' if worst else 'least'} surprising sentences "
         f"for {named_model.label}",
-        subtitle=f"The whole text has perplexity {with_and_without(scored.score)}."
+        subtitle=f"The whole text has {overall}."
         + (f" Sentences under {shortest} tokens are left out." if shortest > 1 else ""),
         caption=caption([named_model]),
         keys=[*map(TokenKey, chosen.tolist(), hardest)],
@@ -169,7 +188,8 @@ def coloured_text(
     label, limits, styles = "Surprisal (bits)", (0.0, float(_DEEPEST_BITS)), (HIGHLIGHT, HIGHLIGHT)
     title = f"{text.label}: surprisal under {named_model.label}"
     if colour == "rank":
-        values = np.where(np.isnan(surprisals), np.nan, ranks(named_model.model, scored.ids, at, monitor))
+        found = ranks(named_model.model, scored.ids, scored.document_starts, at, monitor)
+        values = np.where(np.isnan(surprisals), np.nan, found)
         label, limits = "Rank", (1, max(named_model.model.vocabulary.size, 2))
         title = f"{text.label}: rank under {named_model.label}"
     elif colour == "difference":
@@ -180,20 +200,26 @@ def coloured_text(
         title = f"{text.label}: where {named_model.label} does better than {rival.label}"
 
     def tip(word: str, position: int, value: float) -> str:
-        lines = [f"{word} (read as <unk>)" if scored.ids[position] == UNK else word]
+        is_unknown = scored.ids[position] == UNK
+        lines = [f"{word} (unknown, so read as <unk>)" if is_unknown else word]
         for each in model_scores:
-            bits = each.scored.surprisals[position]
+            spelling = each.scored.spelling[position]
+            bits = each.scored.surprisals[position] - spelling
             lines.append(
                 f"{each.named_model.label}: P = {formats.probability(2**-bits)}, {formats.bits(bits)} bits"
+                + (f", and {formats.bits(spelling)} to spell it" if is_unknown else "")
             )
-        if colour == "rank":
+        if colour == "rank" and not is_unknown:
             lines.append(f"Rank {shown(value, 'count')}")
         return "\n".join([*lines, "Click to see why"])
 
     cells: list[tuple[str, float, TokenKey | None, str]] = []
-    words = islice(_as_written(text, range(sentence or 0, sentences)), len(at))
+    unknown = []
+    words = islice(_as_written(scored, range(sentence or 0, sentences)), len(at))
     for word, position, value in zip(words, at.tolist(), values.tolist(), strict=True):
         is_scored = not np.isnan(scored.surprisals[position])
+        if scored.ids[position] == UNK:
+            unknown.append(len(cells))
         if is_scored and sentence is None:  # for an export, where nothing is pointed at
             cells.append((word, value, None, ""))
         elif is_scored:
@@ -210,21 +236,24 @@ def coloured_text(
         limits=limits,
         log=colour == "rank",
         styles=styles,
-        spaced=bool(text.part.text.tokenizer.separator),
+        spaced=bool(scored.part.text.tokenizer.separator),
+        unknown=unknown,
         keys=keys,
         tips=tips,
         title=title,
-        subtitle=stretch,
+        subtitle=f"{stretch}. Underlined tokens are unknown, and pay for their spelling."
+        if unknown
+        else stretch,
         whole=partial(coloured_text, text, model_scores, None, colour) if is_part else None,
         caption=caption([each.named_model for each in model_scores]),
     )
 
 
 def rivals_plot(
-    named_model: NamedModel, ids: Ints, position: int, word: str, monitor: Monitor = SILENT
+    named_model: NamedModel, context: Ints, actual: int, word: str, monitor: Monitor = SILENT
 ) -> Plot:
-    """What the model expected where a token stands. `word` is that token as the text spells it."""
-    model, context, actual = named_model.model, ids[:position], int(ids[position])
+    """What the model expected where the token `actual` stands. `word` is that token as the text spells it."""
+    model = named_model.model
     p: Floats = model.distribution(context)
     drawn = list(dict.fromkeys([*likeliest(p, _RIVALS, np.flatnonzero(p)).tolist(), actual]))
     bars = Bars(
@@ -233,12 +262,15 @@ def rivals_plot(
         styles=[HIGHLIGHT if each == actual else named_model.style for each in drawn],
         keys=[Probability(named_model, context, each) for each in drawn],
     )
-    rank = ranks(model, ids, np.array([position]))[0]
+    rank = ranks(
+        model, np.r_[context, actual].astype(context.dtype), np.zeros(1, int), np.array([len(context)])
+    )[0]
+    verdict = f"has rank {rank:,.0f}" if np.isfinite(rank) else "has no probability"
     return Plot(
         [bars],
         Axis("Probability"),
         Axis(categories=model.vocabulary.decode(drawn)),
-        title=f"“{word}” has " + (f"rank {rank:,.0f}" if np.isfinite(rank) else "no probability"),
-        subtitle="It is unknown, so read as <unk>." if actual == UNK else "",
+        title=f"“{word}” is unknown" if actual == UNK else f"“{word}” {verdict}",
+        subtitle="It is read as <unk>, and spelt out." if actual == UNK else "",
         caption=caption([named_model]),
     )

@@ -5,11 +5,11 @@ import pytest
 from lmexplorer import compare
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.models.registry import model_type
+from lmexplorer.plot import perplexity as perplexity_bars
 from lmexplorer.text.loading import Source, load_corpus
 from lmexplorer.topics.inside.prior import PriorPlan, prior_figure
 from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.named_model import NamedModel
-from lmexplorer.topics.perplexity.bars_figure import comparison_plot
 from lmexplorer.topics.perplexity.sweep import Candidate, SweepPlan, best_point
 from lmexplorer.topics.perplexity.sweep_figure import SweepOptions, sweep_plot, sweep_table
 from tests.helpers import TOY, corpus_of, random_text, trained
@@ -58,9 +58,7 @@ def test_no_model_is_best_when_the_rankings_with_and_without_unknowns_disagree(m
     assert "best" not in [row["Paired test"] for row in rows]
     why = "None is best: katz leads with the unknown tokens, but modified-kneser-ney without them."
     assert why in table.subtitle
-    assert (
-        why in comparison_plot(named, ["dev"], [[each.model.score(messages.dev)] for each in named]).subtitle
-    )
+    assert why in perplexity_bars({each.label: each.model for each in named}, messages).subtitle
 
     agreed = compare([each.model for each in named[1:]], messages)
     assert next(iter(agreed))["Paired test"] == "best" and "None is best" not in agreed.subtitle

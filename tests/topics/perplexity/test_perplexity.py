@@ -9,7 +9,6 @@ import pytest
 from lmexplorer.api.plots.perplexity import perplexity as perplexity_bars
 from lmexplorer.api.plots.perplexity import training
 from lmexplorer.core.errors import UserError
-from lmexplorer.figures.spec import Panels
 from lmexplorer.models import registry
 from lmexplorer.models.ngram import counts
 from lmexplorer.project.score_cache import ScoreCache, ScoreRequest
@@ -20,7 +19,7 @@ from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity import scoring
 from lmexplorer.topics.perplexity import sweep as sweeps
 from lmexplorer.topics.perplexity import sweep_planning as planning
-from lmexplorer.topics.perplexity.comparison import paired_tests
+from lmexplorer.topics.perplexity.comparison import perplexity_tests
 from lmexplorer.topics.perplexity.resampling import Resampled
 from lmexplorer.topics.perplexity.scoring import accuracy, score_text
 from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, SweepPlan
@@ -75,7 +74,7 @@ def test_accuracy_agrees_with_the_lists_of_predictions(monkeypatch):
 
 def test_the_interval_has_the_width_that_theory_gives():
     bits = np.random.default_rng(1).normal(50, 10, 400)
-    low, high = np.log2(Resampled.of(bits, np.full(400, 10)).interval)
+    low, high = Resampled.of(bits, np.full(400, 10)).interval
     error = 1.96 * bits.std() / 10 / 20
     assert [low, high] == pytest.approx(bits.mean() / 10 + np.array([-error, error]), abs=error / 8)
     assert Resampled.of(bits[:3], np.full(3, 10)).interval is None
@@ -94,10 +93,10 @@ def test_only_finite_models_of_one_vocabulary_are_ranked():
     foreign = trained(corpus_of(TOY), "witten-bell")
     models = [trained(CORPUS, "add-lambda"), trained(CORPUS, "kneser-ney"), trained(CORPUS, "mle"), foreign]
     scores = [score_text(model, CORPUS.parts["dev"]) for model in models]
-    found = paired_tests(models, scores)
+    found = perplexity_tests(models, scores)
     assert {n: each.reference for n, each in found.items()} == {0: 1, 1: 1}
     assert found[0].change > 0 and found[0].p < 0.001
-    assert paired_tests(models, scores, reference=0)[1].change < 0
+    assert perplexity_tests(models, scores, reference=0)[1].change < 0
 
 
 def test_repeated_sentences_are_those_of_the_same_words_in_the_same_order():
@@ -179,13 +178,11 @@ def test_the_figure_of_saved_models(tmp_path):
     ]
     models = [each.model for each in named_models]
     plot = perplexity_bars(models, path)
-    assert [bars.values[0] for bars in plot.series] == [
-        named_models[0].model.evaluate(path).perplexity,
-        math.inf,
-    ]
+    assert plot.series[0].values == [models[0].evaluate(path).bits_per_character, math.inf]
+    assert plot.to_table().column("Perplexity") == [models[0].evaluate(path).perplexity, math.inf]
     assert "hen sleeps" in plot.subtitle
     maxent = NamedModel("Maxent", 2, trained(CORPUS, "maxent", steps=3))
-    assert isinstance(perplexity_bars([*models, maxent.model], path), Panels)
+    assert len(perplexity_bars([*models, maxent.model], path).series[0].values) == 3
     dev = training([*models, maxent.model]).series[0]
     assert list(dev.y) == [point.dev for point in maxent.model.training.curve]
     with pytest.raises(UserError, match="text to score"):

@@ -16,21 +16,18 @@ from lmexplorer.project.score_cache import ScoreRequest
 from lmexplorer.topics.corpus_parts import learned_sentences
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
-from lmexplorer.topics.perplexity.comparison_figure import (
-    ModelOnText,
-    TextResults,
-    comparison_tables,
-    learned_remarks,
-)
+from lmexplorer.topics.perplexity.comparison import ModelOnText, TextResults
+from lmexplorer.topics.perplexity.comparison_figure import comparison_tables
 from lmexplorer.topics.perplexity.scoring import accuracy, can_read, score_text
 from lmexplorer.topics.perplexity.texts import NamedText, seen_sentences
 
 
 @dataclass(frozen=True)
 class CompareOptions(Settings):
-    show: Literal["perplexity", "accuracy, cost", "bars"] = setting(
-        "perplexity",
-        "Export also offers both tables as one.",
+    show: Literal["per character", "parts", "perplexity", "accuracy, cost", "bars"] = setting(
+        "per character",
+        "Bits per character ranks any models, and its parts show where the bits go. Export also offers all "
+        "the tables as one.",
     )
     test: bool = setting(
         False, "Choose models on the dev text, and score the test text once, at the end.", label="Test text"
@@ -119,11 +116,10 @@ class ComparePage(ScoringPage[CompareOptions]):
         tables = comparison_tables(named_models, [*map(sizes.get, labels)], results, reference)
         self._whole, show = [tables.whole], self.options.show
         if show == "bars" and any(named_model.model.normalised for named_model in named_models):
-            scores = [[s and s.score for s in row] for row in zip(*(r.scored for r in results), strict=True)]
-            names, remarks = [text.label for text in texts], learned_remarks(named_models, results)
-            self.canvas.show_figure(comparison_plot(named_models, names, scores, remarks))
+            self.canvas.show_figure(comparison_plot(named_models, results))
         else:
-            self.canvas.show_figure(tables.perplexity if show == "perplexity" else tables.accuracy)
+            others = {"per character": tables.summary, "parts": tables.parts, "perplexity": tables.perplexity}
+            self.canvas.show_figure(others.get(show, tables.accuracy))
 
     def _offer_texts(self) -> None:
         compared = [text.label for text in self.texts.compared(self.options.test)]

@@ -18,7 +18,6 @@ from lmexplorer.topics.perplexity.text_figure import (
     rivals_plot,
     spelt,
 )
-from lmexplorer.topics.perplexity.texts import NamedText
 
 
 class ColouredTextPage(OneTextPage[TokenOptions]):
@@ -48,7 +47,7 @@ class ColouredTextPage(OneTextPage[TokenOptions]):
         sides.addWidget(self.canvas, 2)
         sides.addWidget(self.detail, 1)
         self.body.addLayout(sides, 1)
-        self._shown: tuple[NamedText, ModelScores] | None = None
+        self._shown: ModelScores | None = None
         self._position = 0
 
     def refresh(self) -> None:
@@ -70,7 +69,7 @@ class ColouredTextPage(OneTextPage[TokenOptions]):
             chosen.append(self.rival_picker.pick(others))
         if not (model_scores := self.model_scores(text, chosen)):
             return
-        self._shown, sentences = (text, model_scores[0]), len(text.part)
+        self._shown, sentences = model_scores[0], len(text.part)
         sentence = self.shared["sentence"] = self.shared.get("sentence", 0) % sentences
         self.back.setEnabled(sentence > 0)
         self.on.setEnabled(page_from(model_scores[0].scored, sentence) < sentences)
@@ -86,33 +85,25 @@ class ColouredTextPage(OneTextPage[TokenOptions]):
 
     def _turn(self, step: int) -> None:
         if self._shown:
-            self.share(sentence=page_from(self._shown[1].scored, self.shared["sentence"], step))
+            self.share(sentence=page_from(self._shown.scored, self.shared["sentence"], step))
 
     def _choose(self, position: int) -> None:
         if not self._shown:
             return
-        text, (named_model, scored) = self._shown
-        self._position, word = position, int(scored.ids[position])
-        self.services.explain.emit(Probability(named_model, scored.ids[:position], word))
+        named_model, scored = self._shown
+        self._position, context, word = position, scored.context(position), int(scored.ids[position])
+        self.services.explain.emit(Probability(named_model, context, word))
         self.detail.show()
-        self.compute(
-            rivals_plot,
-            named_model,
-            scored.ids,
-            position,
-            spelt(text, scored, position, position + 1)[0],
-            on=self.rivals,
-        )
+        self.compute(rivals_plot, named_model, context, word, spelt(scored, position), on=self.rivals)
 
     def _concordance(self) -> None:
         assert self._shown
-        text, scores = self._shown
         # By its spelling: an imported model does not share the corpus's ids.
-        [word] = spelt(text, scores.scored, self._position, self._position + 1)
+        word = spelt(self._shown.scored, self._position)
         known = self.corpus.vocabulary.index.get(word)
         self.services.concordance.emit(word if known is None else Occurrences((known,)))
 
     def _distribution(self) -> None:
         assert self._shown
-        self.session.set_context(context_of(self._shown[0], self._shown[1].scored, self._position))
+        self.session.set_context(context_of(self._shown.scored, self._position))
         self.services.go.emit("next-word/distribution")

@@ -78,7 +78,7 @@ def test_sweep_lambda_compare_the_best_and_score_the_test_text(app, tmp_path):
     app.select(app.page.reference, f"Against {entries[1].label}")
     assert cells(app.figure)["Paired test"][1] == "reference"
     app.select(app.page.bar.editors["show"].control, "bars")
-    assert app.figure.series[1].values == table["Perplexity"][1::2]
+    assert app.figure.series[1].values == table["Bits per character"][1::2]
     app.export(tmp_path / "bars.pdf", size="One column")
     (sheet,) = PdfReader(tmp_path / "bars.pdf").pages
     assert (
