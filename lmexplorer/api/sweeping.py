@@ -1,7 +1,7 @@
 """Perplexity against one setting, or against the amount of training text."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from numbers import Real
 
 from lmexplorer.api.arguments import checked_corpus, checked_model, model_list, named_models
@@ -59,7 +59,9 @@ class SweepTable(Table):
 
 
 def table_of(sweep: Sweep, corpus: Corpus | None, members: Mapping[str, Model]) -> SweepTable:
-    return SweepTable(**vars(sweep_table(sweep)), sweep=sweep, corpus=corpus, members=members)
+    table = sweep_table(sweep)
+    table = replace(table, subtitle=" ".join([*sweep.notices, table.subtitle]).strip())
+    return SweepTable(**vars(table), sweep=sweep, corpus=corpus, members=members)
 
 
 def sweep(

@@ -28,7 +28,8 @@ class FigureOutput:
         return as_html(figure, _ROWS_SHOWN) if isinstance(figure, Table) else None
 
     def text(self, figure: Figure) -> str:
-        return as_plain_text(data_of(figure), _ROWS_SHOWN)
+        """The subtitle comes too, since it says what is doubtful about the numbers."""
+        return "\n".join(filter(None, [as_plain_text(data_of(figure), _ROWS_SHOWN), figure.subtitle]))
 
     def table(self, figure: Figure) -> Table:
         return data_of(_whole(figure))

@@ -44,3 +44,9 @@ def test_a_sweep_takes_over_the_settings_of_a_model(corpus, bigram):
 def test_a_mixture_is_swept_with_its_members(corpus, bigram):
     table = lm.sweep(corpus, "mixture", "cache_size", [10, 100], sources=[bigram])
     assert table.lowest().score(corpus.dev).perplexity == pytest.approx(min(table.column("Dev")))
+
+
+def test_a_printed_table_says_what_is_doubtful(corpus, bigram):
+    table = lm.compare(bigram, corpus.train)
+    assert "was trained on" in str(table) and "was trained on" in table._repr_html_()
+    assert "no dev text" in str(lm.sweep(lm.corpus_from("a b\nb a"), "witten-bell", values=[1]))

@@ -80,7 +80,7 @@ def test_holding_out_a_dev_text_is_announced(cli):
         ("tokenize empty.txt", "empty"),
         ("tokenize toy.lmx", "not text"),
         ("tokenize toy.txt --encoding klingon", "klingon"),
-        ("tokenize toy.txt --tokens letters", "one of words, characters, spaces"),
+        ("tokenize toy.txt --tokens letters", "tokens must be one of words"),
         ("train toy.txt --model mle --order 11 --out m", "from 1 to 10"),
         ("train toy.txt --model magic --out m", "no model 'magic'"),
         ("train toy.txt --model mle --set order --out m", "KEY=VALUE"),
