@@ -103,9 +103,8 @@ class ProjectFile:
 
     def _result(self, experiment: Experiment[Any, Any]) -> object:
         if isinstance(experiment.plan, SweepPlan):
-            readings = self._project.readings()
-            corpus = next((each for each in readings if each.reading_identity == experiment.corpus), None)
-            return table_of(experiment, corpus, self.shelf)
+            reading = self._project.reading_with(experiment.corpus)
+            return table_of(experiment, reading.corpus if reading else None, self.shelf)
         # Late, since these need SciPy and the labs' libraries.
         from lmexplorer.api.experiments import result_of
 

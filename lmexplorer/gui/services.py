@@ -1,9 +1,12 @@
 """What every part of the window is given: the session, workers, and ways to reach the other parts."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import QObject, Signal
 
 from lmexplorer.gui.jobs import JobPoller
 from lmexplorer.project.session import Session
+from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NextToken, Occurrences, Probability
 
 
@@ -26,14 +29,15 @@ class Services(QObject):
         self.session = session
         self.jobs = JobPoller(session.pool, self)
 
-    def follow(self, key: object) -> None:
-        """Do what a click on a figure's key means everywhere."""
+    def follow(self, key: object, corpus: Corpus | None = None) -> None:
+        """Do what a click on a figure's key means everywhere. `corpus` is the one that the figure counts."""
         session = self.session
         if isinstance(key, Probability):
             self.explain.emit(key)
         elif isinstance(key, Occurrences):
-            self.concordance.emit(key)
+            self.concordance.emit(replace(key, corpus=key.corpus or corpus))
         elif isinstance(key, NextToken) and (named_models := session.project.named_models()):
-            context, tokenizer = session.project.context, named_models[0].model.vocabulary.tokenizer
+            vocabulary = (corpus or named_models[0].model).vocabulary
+            context, tokenizer = session.project.context, key.tokenizer or vocabulary.tokenizer
             token = tokenizer.join([key.token]) or key.token
             session.set_context(context + tokenizer.space_between(context, token) + token)

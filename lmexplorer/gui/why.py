@@ -9,7 +9,9 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row
 from lmexplorer.gui.widgets.shares import ShareBar
+from lmexplorer.models.base import Model
 from lmexplorer.models.notation import Written
+from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import Occurrences, Probability
 
 _INVITATION = "Click any probability to see how it comes about."
@@ -21,7 +23,9 @@ class WhyPanel(QWidget):
         super().__init__()
         self.services = services
         self.written: Written | None = None
-        self._style, self._linked = 0, False
+        self._style = 0
+        self._corpus: Corpus | None = None
+        """The one that has the lines behind the counts."""
         self.model = ElidedLabel(quiet=True)
         self.answer = label(bold=True, wrap=True)
         self.shares = ShareBar()
@@ -38,19 +42,27 @@ class WhyPanel(QWidget):
         self.clear()
 
     def explain(self, key: Probability) -> None:
-        named_model, corpus = key.named_model, self.services.session.corpus
+        named_model = key.named_model
         self.written, self._style = Written(key.working()), named_model.style
-        # The counts of a model from elsewhere have no lines in this corpus.
-        self._linked = corpus is not None and named_model.model.training.corpus in ("", corpus.describe())
-        self._linked &= corpus is not None and named_model.model.vocabulary.comparable(corpus.vocabulary)
+        self._corpus = named_model.corpus or self._corpus_of(named_model.model)
         self.model.setText(named_model.label)
         self.answer.setText(
             f"{self.written.name()} = {formats.probability(self.written.working.probability)}"
         )
         self._draw()
 
+    def _corpus_of(self, model: Model) -> Corpus | None:
+        """For a model that a page has made, or an imported one. That may have no lines in this project."""
+        for reading in self.services.session.project.readings():
+            corpus = reading.corpus
+            is_described = model.training.corpus == corpus.describe()
+            is_counted_here = not model.training.corpus and model.vocabulary is corpus.vocabulary
+            if (is_described or is_counted_here) and model.vocabulary.comparable(corpus.vocabulary):
+                return corpus
+        return None
+
     def clear(self) -> None:
-        self.written = None
+        self.written = self._corpus = None
         self.model.clear()
         self.answer.setText(_INVITATION)
         self._draw()
@@ -71,14 +83,14 @@ class WhyPanel(QWidget):
             f".note {{ color: {colours.highlight}; margin-top: 4px; }} a {{ color: {colours.accent}; }}"
         )
         line = (self.width() - _MARGINS) / self.steps.fontMetrics().averageCharWidth()
-        self.steps.setHtml(self.written.html(self._linked, line) if self.written else "")
+        self.steps.setHtml(self.written.html(self._corpus is not None, line) if self.written else "")
         shares = self.written.working.shares if self.written else ()
         self.shares.set_shares([(share.label, share.value) for share in shares], self._style)
         for widget in (self.copy_text, self.copy_latex):
             widget.setEnabled(self.written is not None)
 
     def _open_count(self, link: QUrl) -> None:
-        self.services.concordance.emit(Occurrences(tuple(map(int, link.path().split(",")))))
+        self.services.concordance.emit(Occurrences(tuple(map(int, link.path().split(","))), self._corpus))
 
     def _copy(self, latex: bool) -> None:
         if self.written:

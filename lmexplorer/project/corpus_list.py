@@ -87,7 +87,7 @@ class CorpusList:
         for each in project.with_removed():
             if each.origin is entry:
                 each.take_corpus_name()
-        identities = {corpus.reading_identity for corpus in project.readings_of(entry)}
+        identities = {each.corpus.reading_identity for each in project.readings() if each.origin is entry}
         for experiment in project.experiments:
             if experiment.corpus in identities:
                 experiment.caption = entry.corpus.name + experiment.caption.removeprefix(old)

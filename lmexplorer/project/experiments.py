@@ -7,6 +7,7 @@ from lmexplorer.project.events import Event
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.jobs import Pool
 from lmexplorer.project.project import Project
+from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.measurements import PlanInputs, PlanT
 
 AnyExperiment = Experiment[Any, Any]
@@ -26,27 +27,34 @@ class Experiments:
         """Oldest first, whatever their corpus."""
         return [each for each in self._project().experiments if isinstance(each.plan, plan_type)]
 
-    def current(self, plan_type: type[PlanT]) -> list[Experiment[PlanT, Any]]:
-        """Those that belong to the open corpus."""
-        return [each for each in self.of_type(plan_type) if self.is_current(each)]
+    def current(self, plan_type: type[PlanT], corpus: Corpus | None = None) -> list[Experiment[PlanT, Any]]:
+        """Those that belong to a corpus, which is by default the current one."""
+        corpus = corpus or self._project().corpus
+        identity = corpus.reading_identity if corpus else None
+        return [
+            each for each in self.of_type(plan_type) if not each.plan.uses_corpus or each.corpus == identity
+        ]
 
-    def is_current(self, experiment: AnyExperiment) -> bool:
-        return _belongs(experiment, self._project())
+    def has_corpus(self, experiment: AnyExperiment) -> bool:
+        """Whether the project still has the corpus that it was measured on, so that it can go on."""
+        return _has_corpus(experiment, self._project())
 
-    def new(self, plan: PlanT) -> Experiment[PlanT, Any]:
-        """An experiment on the open corpus that has not begun, and that the project does not keep."""
-        corpus = self._project().corpus
+    def new(self, plan: PlanT, corpus: Corpus | None = None) -> Experiment[PlanT, Any]:
+        """An experiment that has not begun, and that the project does not keep."""
+        corpus = corpus or self._project().corpus
         if not plan.uses_corpus:
             return Experiment(plan)
         assert corpus is not None
         return Experiment(plan, caption=corpus.describe(), corpus=corpus.reading_identity)
 
-    def start(self, plan: PlanT, replacing: Collection[AnyExperiment] = ()) -> Experiment[PlanT, Any]:
+    def start(
+        self, plan: PlanT, replacing: Collection[AnyExperiment] = (), corpus: Corpus | None = None
+    ) -> Experiment[PlanT, Any]:
         """Run a plan, and keep it in the project.
 
         The last results among those it is `replacing` stay until it has a point of its own.
         """
-        project, experiment = self._project(), self.new(plan)
+        project, experiment = self._project(), self.new(plan, corpus)
         kept = next((each for each in reversed(list(replacing)) if each.points), None)
         for old in replacing:
             old.stop()
@@ -62,17 +70,15 @@ class Experiments:
     def resume(self, experiment: AnyExperiment, slow: bool = True) -> None:
         """This also runs a `new` one. Work that is not `slow` does not wait behind training."""
         project, plan = self._project(), experiment.plan
-        imported = [each for each in project.entries if each.imported]
-        shelved = {
-            each.label: each.model
-            for each in project.entries_of(project.current) + imported
-            if each.named_model and each.model
-        }
+        reading = project.reading_with(experiment.corpus) if plan.uses_corpus else None
+        # Labels are unique within a corpus, so that of the experiment has the last word.
+        entries = [*project.entries, *project.entries_of(reading.origin if reading else None)]
+        shelved = {each.label: each.model for each in entries if each.model and not each.stale}
         models = {label: shelved[label] for label in plan.model_labels() if label in shelved}
         self._running[experiment] = project
         experiment.run(
             self._pool,
-            PlanInputs(project.corpus if plan.uses_corpus else None, models),
+            PlanInputs(reading.corpus if reading else None, models),
             changed=lambda: self._advanced(experiment, project),
             progressed=lambda: self.progressed.emit(experiment),
             slow=slow,
@@ -110,12 +116,4 @@ class Experiments:
 
 
 def _has_corpus(experiment: AnyExperiment, project: Project) -> bool:
-    return not experiment.plan.uses_corpus or any(
-        each.reading_identity == experiment.corpus for each in project.readings()
-    )
-
-
-def _belongs(experiment: AnyExperiment, project: Project) -> bool:
-    if not experiment.plan.uses_corpus:
-        return True
-    return project.corpus is not None and experiment.corpus == project.corpus.reading_identity
+    return not experiment.plan.uses_corpus or project.reading_with(experiment.corpus) is not None

@@ -108,6 +108,22 @@ class ShelfEntry:
             self.model.training = replace(self.model.training, corpus=self.corpus.describe())
 
 
+@dataclass(frozen=True)
+class CorpusReading:
+    """One of the project's corpora, as some of its models read it."""
+
+    origin: CorpusEntry
+    text: TrainingText
+    corpus: Corpus
+
+    @property
+    def label(self) -> str:
+        return ", ".join([self.origin.name, *self.text.label_parts()])
+
+    def has(self, entry: ShelfEntry) -> bool:
+        return entry.origin is self.origin and entry.training_text == self.text
+
+
 @dataclass
 class Removal:
     """What one click removed, with the places to which undoing puts it back."""
@@ -166,12 +182,30 @@ class Project:
         """Those of other corpora than the current one."""
         return [entry for entry in self.entries if entry.origin not in (None, self.current)]
 
-    def readings_of(self, corpus: CorpusEntry) -> list[Corpus]:
-        """The corpus, and the other ways in which its models read it."""
-        return [corpus.corpus, *(entry.corpus for entry in self.entries_of(corpus) if entry.corpus)]
+    def in_shelf_order(self) -> list[ShelfEntry]:
+        """The current corpus's models and the imported ones come first, then each other corpus's."""
+        places = {each: n for n, each in enumerate(reversed(self.corpora), 1) if each is not self.current}
+        return sorted(self.entries, key=lambda entry: places.get(entry.origin, 0) if entry.origin else 0)
 
-    def readings(self) -> list[Corpus]:
-        return [corpus for entry in self.corpora for corpus in self.readings_of(entry)]
+    def readings(self) -> list[CorpusReading]:
+        """Each corpus, the current one first, and the other ways in which their models read them."""
+        corpora = sorted(self.corpora, key=lambda each: each is not self.current)
+        readings = [CorpusReading(each, TrainingText(), each.corpus) for each in corpora]
+        for entry in self.entries:
+            text = entry.training_text_before or entry.training_text
+            known = [(each.origin, each.text) for each in readings]
+            if entry.origin and entry.corpus and (entry.origin, text) not in known:
+                readings.append(CorpusReading(entry.origin, text, entry.corpus))
+        return readings
+
+    def reading_with(self, identity: str) -> CorpusReading | None:
+        """The one that has this `reading_identity`."""
+        return next((each for each in self.readings() if each.corpus.reading_identity == identity), None)
+
+    def ticked_readings(self) -> list[CorpusReading]:
+        """Those of the ticked models; or, if there are none, the current corpus."""
+        readings, ticked = self.readings(), [entry for entry in self.entries if entry.ticked]
+        return [each for each in readings if any(map(each.has, ticked))] or readings[:1]
 
     def title(self, entry: ShelfEntry) -> str:
         """The label for legends, which names the corpus unless all that is on show is of the current one."""
@@ -183,7 +217,7 @@ class Project:
     def named_models(self, ticked_only: bool = True) -> list[NamedModel]:
         return [
             replace(named_model, label=self.title(entry))
-            for entry in self.entries
+            for entry in self.in_shelf_order()
             if (entry.ticked or not ticked_only) and (named_model := entry.named_model)
         ]
 

@@ -185,7 +185,11 @@ class Shelf:
             self._place(entry, place)
 
     def can_mix(
-        self, member: ShelfEntry, mixture: ShelfEntry | None, text: TrainingText | None = None
+        self,
+        member: ShelfEntry,
+        mixture: ShelfEntry | None,
+        text: TrainingText | None = None,
+        origin: CorpusEntry | None = None,
     ) -> bool:
         """Whether `member` may go into a mixture, which takes its corpus as `text` says.
 
@@ -193,7 +197,8 @@ class Shelf:
         """
         if mixture in self.project.with_members([member]):
             return False
-        origin, text = mixture.origin if mixture else self.project.current, text or TrainingText()
+        origin = mixture.origin if mixture else origin or self.project.current
+        text = text or TrainingText()
         if not member.imported and member.origin is origin and member.training_text == text:
             return model_type(member.name).normalised
         if origin is None or text.reading or not (named_model := member.named_model):
@@ -303,9 +308,9 @@ class Shelf:
 
     def _already_read(self, entry: ShelfEntry) -> tuple[Corpus, TrainingText] | None:
         """The corpus as the entry wants it, with its counts, if a model has read it that way before."""
-        for other in self.project.entries_of(entry.origin):
-            if other.corpus and (other.training_text_before or other.training_text) == entry.training_text:
-                return other.corpus, TrainingText()
+        for reading in self.project.readings():
+            if reading.has(entry):
+                return reading.corpus, TrainingText()
         return None
 
     def _run(

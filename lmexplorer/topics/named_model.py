@@ -1,7 +1,7 @@
 """The models that a figure is about, and what a click on a figure can mean."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import START
+from lmexplorer.text.tokenizers.base import Tokenizer
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,8 @@ class NextToken:
     """The key of a drawn word: a click adds it to the context."""
 
     token: str
+    tokenizer: Tokenizer | None = field(default=None, compare=False)
+    """What spells it, where a figure has models of several kinds of token."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,8 @@ class Occurrences:
     """The key of a drawn count: a click opens the concordance of these ids in the training text."""
 
     ngram: tuple[int, ...]
+    corpus: Corpus | None = field(default=None, compare=False)
+    """The one whose ids they are, if not the current corpus. The window fills it in."""
 
 
 @dataclass(frozen=True)

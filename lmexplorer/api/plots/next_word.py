@@ -1,11 +1,15 @@
 """The pictures of the Next word tab."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 from lmexplorer.api.arguments import Models, checked_corpus, chosen_figure, models_after
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Figure
+from lmexplorer.models.base import Model
 from lmexplorer.models.sampling import Sampling
+from lmexplorer.models.seen_text import found_in
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.next_word import distribution_figure, samples_figure
 
@@ -25,8 +29,31 @@ def next_word(
 
 
 def samples(
-    models: Models, corpus: Corpus, context: str = "", *, monitor: Monitor = SILENT, **options: object
+    models: Models,
+    corpus: Corpus | Sequence[Corpus] = (),
+    context: str = "",
+    *,
+    monitor: Monitor = SILENT,
+    **options: object,
 ) -> Figure:
-    """Sampled sentences, with what they copy from the corpus marked. The options are `Model.generate`'s."""
-    named = models_after(models, context, monitor)
-    return samples_figure.samples(named, checked_corpus(corpus), context, Sampling.parse(options), monitor)
+    """Sampled sentences. The options are `Model.generate`'s.
+
+    What a model copies is marked if its own corpus is given, or is in a list.
+    """
+    given = corpus if isinstance(corpus, Sequence) and not isinstance(corpus, str) else [corpus]
+    corpora = [checked_corpus(each) for each in given]
+    named = [
+        replace(each, corpus=_own_corpus(each.model, corpora, monitor))
+        for each in models_after(models, context, monitor)
+    ]
+    return samples_figure.samples(named, context, Sampling.parse(options), monitor)
+
+
+def _own_corpus(model: Model, corpora: Sequence[Corpus], monitor: Monitor) -> Corpus | None:
+    """The one that has every sentence that the model remembers having learned, in the model's tokens."""
+    seen = {checksum for each in (model, *model.members) for checksum in each.training.seen}
+    for corpus in corpora:
+        read = corpus.with_vocabulary(model.vocabulary, monitor)
+        if seen and found_in(tuple(sorted(seen)), read.train) == seen:
+            return read
+    return None

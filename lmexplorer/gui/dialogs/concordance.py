@@ -27,7 +27,10 @@ class ConcordanceWindow(QDialog):
         """A word is looked up by its spelling, so it need not be in the vocabulary."""
         from lmexplorer.topics.corpus.concordance_figure import Search, lines
 
-        if corpus := self.services.session.corpus:
+        own = None if isinstance(key, str) else key.corpus
+        if corpus := own or self.services.session.corpus:
+            several = len(self.services.session.project.corpora) > 1
+            self.setWindowTitle(f"Concordance of {corpus.title}" if several else "Concordance")
             self.canvas.show_progress("Searching…")
             done, failed = self.canvas.show_figure, self.canvas.show_message
             if isinstance(key, str):

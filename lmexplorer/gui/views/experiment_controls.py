@@ -40,7 +40,7 @@ class ExperimentControls(QWidget, Generic[PlanT]):
         self.experiment = experiment
         resumable = False
         if experiment and not (experiment.running or experiment.finished):
-            resumable = self._experiments.is_current(experiment)
+            resumable = self._experiments.has_corpus(experiment)
         self.progress.setValue(
             round(_STEPS * experiment.job.fraction) if experiment and experiment.job else 0
         )

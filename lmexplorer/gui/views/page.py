@@ -51,6 +51,7 @@ class BasePage(QWidget, Generic[OptionsT]):
     options_type: ClassVar[type[Settings]]
     uses_context: ClassVar[bool] = True
     uses_models: ClassVar[bool] = True
+    uses_corpus: ClassVar[bool] = True
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -64,6 +65,8 @@ class BasePage(QWidget, Generic[OptionsT]):
         self.services, self.session = services, services.session
         self.problem = ""
         """Why the last figure could not be made, if something went wrong."""
+        self.model_corpus: Corpus | None = None
+        """A page about one model sets this to the model's own corpus, in `refresh`."""
         self._runners: dict[FigureView, JobRunner] = {}
         self._figure_stays = False
         self.canvas = self.new_canvas()
@@ -105,7 +108,7 @@ class BasePage(QWidget, Generic[OptionsT]):
         raise NotImplementedError
 
     def clicked(self, key: Any) -> None:
-        self.services.follow(key)
+        self.services.follow(key, self.model_corpus)
 
     @property
     def state(self) -> Record:
@@ -126,7 +129,8 @@ class BasePage(QWidget, Generic[OptionsT]):
 
     @property
     def corpus(self) -> Corpus:
-        return self.require_corpus()
+        """The `model_corpus`, or else the current one."""
+        return self.model_corpus or self.require_corpus()
 
     def require_corpus(self) -> Corpus:
         """With none open, the page says so."""
@@ -146,7 +150,11 @@ class BasePage(QWidget, Generic[OptionsT]):
         if found := [named_model for named_model in project.named_models() if accept(named_model.model)]:
             return found
         self.require_corpus()
-        likely = [e for e in project.entries if e.name == kind or not need or (e.model and accept(e.model))]
+        likely = [
+            e for e in project.in_shelf_order() if e.name == kind or not need or (e.model and accept(e.model))
+        ]
+        elsewhere = project.entries_elsewhere()
+        likely = [entry for entry in likely if entry.ticked or entry not in elsewhere]
         for entry in sorted(likely, key=lambda entry: not entry.ticked):
             if entry.status in ("training", "waiting") and entry.ticked:
                 raise NothingToShow(f"Training {entry.label}…")
@@ -323,7 +331,7 @@ class BasePage(QWidget, Generic[OptionsT]):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        self._outdated, self.problem = False, ""
+        self._outdated, self.problem, self.model_corpus = False, "", None
         try:
             self.refresh()
         except NothingToShow as reason:

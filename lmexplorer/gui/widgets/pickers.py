@@ -7,6 +7,7 @@ from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QStylePainter
 
 from lmexplorer.gui.widgets.parts import named
+from lmexplorer.project.project import CorpusReading
 from lmexplorer.topics.named_model import NamedModel
 
 NARROW = 3
@@ -18,6 +19,13 @@ class Picker(QComboBox):
         super().__init__(minimumContentsLength=letters)
         named(self, name, tooltip)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def offer(self, labels: list[str], wanted: str) -> None:
+        """Show `wanted`, or else the first."""
+        if labels != [self.itemText(i) for i in range(self.count())]:
+            self.clear()
+            self.addItems(labels)
+        self.setCurrentIndex(labels.index(wanted) if wanted in labels else 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self.initStyleOption(option := QStyleOptionComboBox())
@@ -36,6 +44,32 @@ class Picker(QComboBox):
         super().showPopup()
 
 
+class ReadingPicker(Picker):
+    """For the pages that can show the models of only one corpus, in one kind of token.
+
+    It is in sight only while the ticked models differ in those.
+    """
+
+    picked = Signal()
+
+    def __init__(self) -> None:
+        super().__init__("Corpus", "The ticked models differ in corpus or tokens. Whose to show.", letters=16)
+        self._wanted = ""
+        self.textActivated.connect(self._activated)
+        self.hide()
+
+    def pick(self, readings: Sequence[CorpusReading]) -> CorpusReading:
+        """Offer these, and return the chosen one."""
+        labels = [reading.label for reading in readings]
+        self.offer(labels, self._wanted)
+        self.setVisible(len(labels) > 1)
+        return readings[self.currentIndex()]
+
+    def _activated(self, label: str) -> None:
+        self._wanted = label
+        self.picked.emit()
+
+
 class ModelPicker(Picker):
     """For the places that can show only one model."""
 
@@ -49,11 +83,7 @@ class ModelPicker(Picker):
 
     def pick(self, named_models: Sequence[NamedModel]) -> NamedModel:
         """Offer these, and return the chosen one."""
-        labels = [named_model.label for named_model in named_models]
-        if labels != [self.itemText(i) for i in range(self.count())]:
-            self.clear()
-            self.addItems(labels)
-        self.setCurrentIndex(labels.index(self.wanted) if self.wanted in labels else 0)
+        self.offer([named_model.label for named_model in named_models], self.wanted)
         return named_models[self.currentIndex()]
 
     def _activated(self, label: str) -> None:

@@ -90,6 +90,7 @@ class LessonPlayer:
         project = self.session.project
         if not self.lesson or project is not self._project or project.corpus is None:
             return
+        corpus = project.corpora[0].corpus  # the lesson's own, even if the user has added another
         ready = {
             key: entry
             for key, entry in self._entries.items()
@@ -98,7 +99,7 @@ class LessonPlayer:
         models = {key: entry.model for key, entry in ready.items() if entry.model}
         state = self.session.view_state(self.step.page)
         typed = deepcopy({key: state[key] for key in _TYPED_KEYS if key in state})
-        if (inputs := (project.corpus, models, typed)) == self._inputs:
+        if (inputs := (corpus, models, typed)) == self._inputs:
             return
 
         def done(result: tuple[dict[str, float], dict[str, str]]) -> None:
@@ -107,7 +108,7 @@ class LessonPlayer:
 
         self._cancel_job()
         scores = {key: entry.dev for key, entry in ready.items() if entry.dev}
-        arguments = (self.step.numbers, project.corpus, models, scores, typed)
+        arguments = (self.step.numbers, corpus, models, scores, typed)
         self._inputs, self._job = inputs, Job(_measure, arguments, done, lambda _: done(({}, {})))
         self.session.pool.submit(self._job)
 

@@ -58,9 +58,10 @@ class InsidePage(BasePage[OptionsT]):
         for holder in holders:
             for model in within(holder.model):
                 label = holder.label if model is holder.model else f"{holder.label}: {model.title}"
-                offered[NamedModel(label, holder.style, model)] = holder.model
+                offered[NamedModel(label, holder.style, model, holder.corpus)] = holder.model
         named_model = self.picker.pick(list(offered))
         self.watch([offered[named_model]])
+        self.model_corpus = named_model.corpus
         return named_model
 
     def watch(self, models: Sequence[Model]) -> None:

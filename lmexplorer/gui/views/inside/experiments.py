@@ -54,11 +54,11 @@ class MaxentExperimentPage(MaxentModelPage[OptionsT], Generic[OptionsT, MaxentPl
 
     def _runs(self) -> list[Experiment[MaxentPlanT, Any]]:
         settings = self.plan().settings
-        runs = self.session.experiments.current(self.plan_type)
+        runs = self.session.experiments.current(self.plan_type, self.corpus)
         return [run for run in runs if run.plan.settings == settings]
 
     def _start(self) -> None:
-        self.session.experiments.start(self.plan(), replacing=self._runs())
+        self.session.experiments.start(self.plan(), self._runs(), self.corpus)
 
 
 class PriorPage(MaxentExperimentPage[Settings, PriorPlan]):

@@ -54,7 +54,7 @@ class WeightsPage(MaxentModelPage[WeightOptions]):
         self.counts = self.beside(11, 9)
 
     def refresh(self) -> None:
-        named_model, corpus = self.named_model(), self.session.corpus
+        named_model = self.named_model()
         offered = templates(named_model)
         if offered != [self.template.itemData(i) for i in range(1, self.template.count())]:
             while self.template.count() > 1:
@@ -62,7 +62,7 @@ class WeightsPage(MaxentModelPage[WeightOptions]):
             for title in offered:
                 self.template.addItem(title, title)
         self.template.setCurrentIndex(max(self.template.findData(self.state.get("template", "")), 0))
-        linked = corpus is not None and named_model.model.training.corpus == corpus.describe()
+        linked = named_model.corpus is not None
         self.compute(
             weight_figures, named_model, self.options, self.template.currentData(), linked, then=self._show
         )

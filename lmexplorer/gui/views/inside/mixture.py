@@ -57,10 +57,15 @@ class MixturePage(InsidePage[Settings]):
         entries = self._entries()
         models = [entry.model for entry in entries if entry.model]
         self.watch(models)
+        self.model_corpus = entries[0].corpus
 
         def show(prepared: PreparedMixture) -> None:
             self._prepared, self._prepared_models, self._entries_mixed = prepared, models, entries
-            parts = part_labels(prepared.mixture, self.session.project.named_models(ticked_only=False))
+            project = self.session.project
+            styles = [entry.style for entry in project.with_members(entries)]
+            # Models of other corpora may have the same settings, so those that are mixed come first.
+            shelf = sorted(project.named_models(ticked_only=False), key=lambda each: each.style not in styles)
+            parts = part_labels(prepared.mixture, shelf)
             if parts != self._parts:
                 self._lay_out(parts)
             self._name = f"{self.picker.currentText()}: {' + '.join(name for name, _ in parts)}"
@@ -71,14 +76,22 @@ class MixturePage(InsidePage[Settings]):
         if models == self._prepared_models:
             self.compute(with_context, self._prepared, self.context, then=show)
         else:
-            self.compute(prepare_mixture, models, self.session.corpus, self.context, then=show)
+            self.compute(
+                prepare_mixture, models, entries[0].corpus or self.session.corpus, self.context, then=show
+            )
 
     def _entries(self) -> list[ShelfEntry]:
         """The picked mixture, or else the ticked models that can be mixed."""
-        ticked = [entry for entry in self.session.project.entries if entry.ticked and entry.named_model]
-        offers = {entry.label: [entry] for entry in ticked if entry.model and entry.model.members}
-        if plain := [e for e in ticked if e.label not in offers and self.session.shelf.can_mix(e, None)]:
-            offers[_TICKED] = plain
+        project = self.session.project
+        ticked = [entry for entry in project.in_shelf_order() if entry.ticked and entry.named_model]
+        offers = {project.title(entry): [entry] for entry in ticked if entry.model and entry.model.members}
+        plain = [entry for entry in ticked if entry.model and not entry.model.members]
+        readings = project.ticked_readings()
+        for reading in readings:
+            mixable = [e for e in plain if self.session.shelf.can_mix(e, None, reading.text, reading.origin)]
+            if mixable:
+                name = _TICKED if len(readings) == 1 else f"{_TICKED} of {reading.label}"
+                offers[name] = sorted(mixable, key=lambda entry: not reading.has(entry))
         if not offers:
             self.ticked_models(
                 lambda model: model.normalised, need="Mixing needs a model that gives probabilities."

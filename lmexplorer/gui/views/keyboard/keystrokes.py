@@ -11,4 +11,8 @@ class KeystrokesPage(BasePage[KeystrokesOptions]):
     uses_context = False
 
     def refresh(self) -> None:
-        self.compute(keystrokes, self.ticked_models(), self.corpus, self.options)
+        named_models = self.ticked_models()
+        self.require_corpus()
+        # All type the same text, which is that of the current corpus if it has a ticked model.
+        corpus = self.session.project.ticked_readings()[0].origin.corpus
+        self.compute(keystrokes, named_models, corpus, self.options)

@@ -27,6 +27,7 @@ class LongRunPage(BasePage[LongRunOptions]):
             lambda model: isinstance(model, HasNgrams) and model.normalised, need=need
         )
         named_model, options = self.choice.pick(named_models), self.options
+        self.model_corpus = named_model.corpus
 
         def show(run: LongRun) -> None:
             self._solved[named_model.model] = run

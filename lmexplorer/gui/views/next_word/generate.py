@@ -11,14 +11,14 @@ from lmexplorer.topics.next_word.samples_figure import samples
 class GeneratePage(BasePage[Sampling]):
     name = "next-word/generate"
     title = "Generate"
-    help = "Sentences sampled from each model, with the stretches that are copied from the corpus marked."
+    help = "Sentences sampled from each model, with the stretches that are copied from its corpus marked."
 
     def build(self) -> None:
         self.again = button("Sample again", self._next_seed, "Try the next seed.")
         self.controls.insertWidget(0, self.again)
 
     def refresh(self) -> None:
-        self.compute(samples, self.ticked_models(), self.corpus, self.context, self.options)
+        self.compute(samples, self.ticked_models(), self.context, self.options)
 
     def _next_seed(self) -> None:
         self.set_options(replace(self.options, seed=(self.options.seed + 1) % 2**31))

@@ -10,7 +10,7 @@ from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.views.perplexity.new_sweep import SweepDialog
 from lmexplorer.gui.views.perplexity.training import baselines
 from lmexplorer.gui.widgets.parts import button
-from lmexplorer.gui.widgets.pickers import Picker
+from lmexplorer.gui.widgets.pickers import Picker, ReadingPicker
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.topics.measurements import PlanInputs
@@ -54,12 +54,16 @@ class SweepPage(BasePage[SweepOptions]):
         self.controls.insertWidget(0, self.new)
         self.controls.insertWidget(1, self.picker, 2)
         self.controls.setStretch(3, 1)
+        self.readings = ReadingPicker()
+        self.readings.picked.connect(lambda: self._show(_AUTOMATIC))
+        self.controls.insertWidget(0, self.readings, 1)
         for widget in (self.run_controls, self.delete, self.keep):
             self.controls.addWidget(widget)
             widget.hide()
 
     def refresh(self) -> None:
         identity = self.corpus.reading_identity
+        self.reading = self.readings.pick(self.session.project.ticked_readings())
         if self.state.setdefault("corpus", identity) != identity:
             self.state.update(corpus=identity, shown=_AUTOMATIC)
         for record in self.state.pop("sweeps", []):
@@ -79,7 +83,9 @@ class SweepPage(BasePage[SweepOptions]):
         return shown
 
     def clicked(self, key: SweepPoint) -> None:
-        plan, shelf, entries = self.sweep.plan, self.session.shelf, self.session.project.entries
+        project, plan, shelf = self.session.project, self.sweep.plan, self.session.shelf
+        reading = project.reading_with(self.sweep.corpus) or self.reading
+        entries = [entry for entry in project.entries if reading.has(entry) or entry.imported]
         candidate = plan.candidates[key.curve]
         settings = candidate.at(plan.variable, key.value)
         members = [entry for name in candidate.members for entry in entries if entry.label == name]
@@ -89,7 +95,10 @@ class SweepPage(BasePage[SweepOptions]):
             if entry.status in ("stale", "untrained"):
                 shelf.train(entry)
         else:
-            entry = shelf.add(candidate.name, settings, chosen_label(plan, key), members)
+            label = ", ".join([chosen_label(plan, key), *reading.text.label_parts()])
+            entry = shelf.add(
+                candidate.name, settings, label, members, text=reading.text, origin=reading.origin
+            )
         self.services.status.emit(f"{entry.label} is on the shelf.")
 
     def hideEvent(self, event: QHideEvent) -> None:
@@ -105,18 +114,21 @@ class SweepPage(BasePage[SweepOptions]):
         return [
             Candidate(entry.name, entry.settings, entry.style, tuple(each.label for each in entry.members))
             for entry in self.session.project.entries
-            if not entry.imported and (entry.ticked or not ticked_only) and model_type(entry.name).normalised
+            if self.reading.has(entry)
+            and (entry.ticked or not ticked_only)
+            and model_type(entry.name).normalised
         ]
 
     def _automatic_sweep(self) -> SweepExperiment:
         """The sweep against order. It runs only while it is in sight, and the project does not keep it."""
         plan, sweep = order_sweep(self._shelved(ticked_only=True)), self._automatic
-        if sweep is None or sweep.plan != plan or not self.session.experiments.is_current(sweep):
+        corpus = self.reading.corpus
+        if sweep is None or sweep.plan != plan or sweep.corpus != corpus.reading_identity:
             if sweep:
                 sweep.stop()
-            sweep = self._automatic = self.session.experiments.new(plan)
+            sweep = self._automatic = self.session.experiments.new(plan, corpus)
         if not (sweep.running or sweep.finished or sweep.problem):
-            sweep.run(self.session.pool, PlanInputs(self.corpus), self.invalidate, slow=False)
+            sweep.run(self.session.pool, PlanInputs(corpus), self.invalidate, slow=False)
         return sweep
 
     def _show_planned(self, plan: SweepPlan) -> None:
@@ -135,13 +147,14 @@ class SweepPage(BasePage[SweepOptions]):
         self.picker.setCurrentIndex(shown + 1)
 
     def _draw(self, sweep: SweepExperiment) -> None:
-        current, best = self.session.experiments.is_current(sweep), best_point(sweep)
+        reading = self.session.project.reading_with(sweep.corpus)
+        current, best = reading is not None, best_point(sweep)
         self.keep.setVisible(current and best is not None and can_become_model(sweep.plan, best))
         if sweep.points and self.options.table:
             self.canvas.show_figure(sweep_table(sweep, current))
         elif sweep.points:
             styles = {each.style for each in sweep.plan.candidates}
-            shelved = baselines(self.session.project).values() if current else ()
+            shelved = baselines(self.session.project, reading.corpus).values() if reading else ()
             others = [each for each in shelved if each.style not in styles]
             self.canvas.show_figure(sweep_plot(sweep, others, self.options, current))
         elif sweep.running:
@@ -154,11 +167,12 @@ class SweepPage(BasePage[SweepOptions]):
             self.say("This sweep was stopped before its first point.")
 
     def _ask(self) -> None:
-        if corpus := self.session.corpus:
-            SweepDialog(self, corpus, self._shelved(ticked_only=False), self._start).open()
+        if self.session.corpus:
+            self.reading = self.readings.pick(self.session.project.ticked_readings())
+            SweepDialog(self, self.reading.corpus, self._shelved(ticked_only=False), self._start).open()
 
     def _start(self, plan: SweepPlan) -> None:
-        self.session.experiments.start(plan)
+        self.session.experiments.start(plan, corpus=self.reading.corpus)
         self.state["shown"] = len(self._kept()) - 1
         # Many training curves would squeeze the dev curves that are being compared into one line.
         self.set_options(replace(self.options, train=len(plan.candidates) <= _MOST_PAIRS))
