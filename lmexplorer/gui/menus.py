@@ -111,6 +111,7 @@ def _fill_models_menu(menu: QMenu, targets: MenuTargets) -> None:
     _add(menu, "&Add a model…", targets.shelf.add_model, "Ctrl+M")
     _add(menu, "&Import a saved model or an ARPA file…", targets.shelf.import_model)
     _add(menu, "&Retrain those that are out of date", lambda: session.shelf.retrain_stale(), "F5")
+    _add(menu, "Train the &same models on this corpus", targets.shelf.train_same)
     undo = _add(menu, "&Undo remove", lambda: session.corpora.undo_remove())
     menu.aboutToShow.connect(lambda: undo.setEnabled(bool(session.project.removed)))
 

@@ -76,7 +76,7 @@ class Window(QMainWindow):
 
         self.context.textChanged.connect(session.set_context)
         session.context_changed.connect(self._show_context)
-        self.tabs.turned.connect(self._fade_context)
+        self.tabs.turned.connect(self._fade_unused)
         session.failed.connect(self.show_problem)
         session.pool.crashed.connect(self._report_crash)
         theme.notifier().changed.connect(self._arrange_for_type_size)
@@ -90,7 +90,7 @@ class Window(QMainWindow):
         services.status.connect(lambda message: self.statusBar().showMessage(message, _STATUS_MS))
         self.statusBar().setSizeGripEnabled(False)
         self._show_context()
-        self._fade_context()
+        self._fade_unused()
         self.context.setFocus()
         QTimer.singleShot(0, self, self.projects.offer_recovery)
 
@@ -173,8 +173,9 @@ class Window(QMainWindow):
         if self.context.text() != self.session.project.context:
             self.context.setText(self.session.project.context)
 
-    def _fade_context(self) -> None:
+    def _fade_unused(self) -> None:
         set_role(self.context, "" if self.tabs.page.uses_context else "idle")
+        self.corpus.set_in_use(self.tabs.page.uses_corpus)
 
     def _arrange_for_lesson(self) -> None:
         """A lesson takes the room of the corpus summary and the typing pane, and then gives it back."""

@@ -12,6 +12,7 @@ from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.project import opening, saving
 from lmexplorer.project.corpus_list import CorpusList
+from lmexplorer.project.dev_bits import DevBits
 from lmexplorer.project.encoding_doubt import open_corpus_or_doubt
 from lmexplorer.project.events import Event
 from lmexplorer.project.experiments import Experiments
@@ -55,6 +56,7 @@ class Session:
         self.shelf = self._shelf_for(Project())
         self._set_aside: Shelf | None = None
         self.scores = ScoreCache()
+        self.dev_bits = DevBits(pool, self.scores, self.entry_progressed.emit)
         self.experiments = Experiments(pool, lambda: self.project, self.touch)
         self.corpus_changed.connect(lambda: self.experiments.stop_outdated({self.project, self.own_project}))
 

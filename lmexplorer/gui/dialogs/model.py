@@ -1,6 +1,8 @@
 """The form that adds or edits a model. It is made from the model's declared settings."""
 
-from PySide6.QtCore import Qt
+from contextlib import suppress
+
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -13,34 +15,37 @@ from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings
 from lmexplorer.gui import theme
+from lmexplorer.gui.dialogs.training_text import TrainingTextForm
 from lmexplorer.gui.widgets.focus import step_focus
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, named, row, scrolling
 from lmexplorer.models.registry import names, trainable_type
 from lmexplorer.project.project import ShelfEntry
 from lmexplorer.project.session import Session
+from lmexplorer.project.training_text import TrainingText
 
 
 class ModelDialog(QDialog):
     def __init__(self, parent: QWidget, session: Session, name: str, entry: ShelfEntry | None = None) -> None:
         super().__init__(parent)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setWindowTitle(f"Edit {entry.label}" if entry else "Add a model")
-        self.session, self.entry = session, entry
+        self.session, self.entry, project = session, entry, session.project
+        origin = entry.origin if entry else project.current
+        corpus = origin.corpus if origin else None
+        title = f"Edit {entry.label}" if entry else "Add a model"
+        self.setWindowTitle(f"{title} of {origin.name}" if origin and len(project.corpora) > 1 else title)
+        self.text = TrainingTextForm(project, corpus, entry.training_text if entry else TrainingText())
 
         self.kinds = named(QListWidget(), "Kind of model")
         self.kinds.addItems([trainable_type(each).title for each in names()])
         self.kinds.setFixedWidth(self.kinds.sizeHintForColumn(0) + 30)
         self.summary = label(wrap=True)
         self.form = SettingsForm(Settings())
-        self._settings = column(self.form, STRETCH)
+        self._settings = column(self.form, label("Text", bold=True), self.text, STRETCH)
         self.members_heading = label("Mix these models. With none ticked, it trains its own.", wrap=True)
         self.members = named(QListWidget(), "Models to mix")
-        self._candidates = [each for each in session.project.entries if session.shelf.can_mix(each, entry)]
-        for candidate in self._candidates:
-            item = QListWidgetItem(candidate.label, self.members)
-            ticked = candidate in entry.members if entry else candidate.ticked and candidate.status == "ready"
-            item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+        self._candidates: list[ShelfEntry] = []
+        self._offer_members()
         self.members.setMaximumHeight(self.fontMetrics().height() * 7)
         self.estimate = label(wrap=True, quiet=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
@@ -58,14 +63,31 @@ class ModelDialog(QDialog):
             buttons,
         )
         self.setLayout(row(self.kinds, right, margin=theme.MARGIN, spacing=14))
-        self.resize(720, 500)
+        self.resize(720, 560)
         self.kinds.currentRowChanged.connect(self._show_kind)
+        self.text.changed.connect(self._text_changed)
         self.members.itemChanged.connect(self._check)
         self.kinds.setCurrentRow(names().index(name))
 
     @property
     def name(self) -> str:
         return names()[self.kinds.currentRow()]
+
+    def _offer_members(self) -> None:
+        """Those that have the vocabulary which the mixture will have."""
+        entry, project, text = self.entry, self.session.project, self.text.value()
+        self._candidates = [e for e in project.in_shelf_order() if self.session.shelf.can_mix(e, entry, text)]
+        with QSignalBlocker(self.members):
+            self.members.clear()
+            for each in self._candidates:
+                item = QListWidgetItem(project.title(each), self.members)
+                ticked = each in entry.members if entry else each.ticked and each.status == "ready"
+                item.setCheckState(Qt.CheckState.Checked if ticked else Qt.CheckState.Unchecked)
+
+    def _text_changed(self) -> None:
+        with suppress(UserError):  # which `_check` shows
+            self._offer_members()
+        self._check()
 
     def _chosen_members(self) -> list[ShelfEntry]:
         states = (self.members.item(i).checkState() for i in range(self.members.count()))
@@ -85,21 +107,26 @@ class ModelDialog(QDialog):
         self.form.changed.connect(self._check)
         self._settings.insertWidget(0, self.form)
         self.form.show()
-        for widget in (self.members_heading, self.members):
-            widget.setVisible(trainable_type(self.name).takes_members and bool(self._candidates))
         self._check()
 
     def _check(self) -> None:
+        for widget in (self.members_heading, self.members):
+            widget.setVisible(trainable_type(self.name).takes_members and bool(self._candidates))
         self.estimate.clear()
         try:
-            settings = self.form.settings()
+            settings, text = self.form.settings(), self.text.value()
         except UserError as error:
             self.estimate.setText(str(error))
             self.train.setEnabled(False)
             return
         self.train.setEnabled(True)
-        if (corpus := self.session.corpus) and not self._chosen_members():
-            estimate = trainable_type(self.name).estimate(corpus, settings)
+        # The time for other tokens is not known until the corpus has been cut into them.
+        origin = self.entry.origin if self.entry else self.session.project.current
+        read = [
+            each for each in self.session.project.readings() if (each.origin, each.text) == (origin, text)
+        ]
+        if read and not self._chosen_members():
+            estimate = trainable_type(self.name).estimate(read[0].corpus, settings)
             time = (
                 "a moment" if estimate.seconds < 1 else f"about {formats.duration(round(estimate.seconds))}"
             )
@@ -108,8 +135,9 @@ class ModelDialog(QDialog):
     def accept(self) -> None:
         if not self.train.isEnabled():
             return
+        settings, members, text = self.form.settings(), self._chosen_members(), self.text.value()
         if self.entry:
-            self.session.shelf.edit(self.entry, self.name, self.form.settings(), self._chosen_members())
+            self.session.shelf.edit(self.entry, self.name, settings, members, text)
         else:
-            self.session.shelf.add(self.name, self.form.settings(), members=self._chosen_members())
+            self.session.shelf.add(self.name, settings, members=members, text=text)
         super().accept()

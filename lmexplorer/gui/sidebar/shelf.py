@@ -3,14 +3,15 @@
 from pathlib import Path
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QWidget
 
 from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.files import choose_files, choose_target
 from lmexplorer.gui.dialogs.model import ModelDialog
+from lmexplorer.gui.dialogs.rename import ask_for_name
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.sidebar.card import ModelCard
-from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row, scrolling
+from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row, scrolling, tip
 from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.project import work
@@ -25,21 +26,28 @@ class ShelfPanel(QWidget):
         self.cards: dict[ShelfEntry, ModelCard] = {}
         self.add = button("+ Add", self.add_model, "Choose and train another model (Ctrl+M).")
         self.undo = button("Undo remove", lambda: self.session.corpora.undo_remove())
-        self.retrain = button("Retrain on the new corpus", lambda: self.session.shelf.retrain_stale())
+        self.retrain = button("Retrain on the changed corpus", lambda: self.session.shelf.retrain_stale())
+        self.same = button("Train the same models here", self.train_same)
         self._list = column(STRETCH, spacing=6)
         self.scroller = scrolling(self._list)
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         heading = row(label("MODELS", bold=True, quiet=True), STRETCH, self.add)
-        self.setLayout(column(heading, self.retrain, self.scroller, self.undo))
+        self.setLayout(column(heading, self.retrain, self.same, self.scroller, self.undo))
 
         services.add_model.connect(self.add_model)
         theme.notifier().changed.connect(self._restyle)
         self.session.shelf_changed.connect(self._refresh)
+        self.session.corpus_changed.connect(lambda: self.scroller.verticalScrollBar().setValue(0))
         self.session.entry_progressed.connect(self._refresh_card)
         self._refresh()
 
     def add_model(self, name: str = "modified-kneser-ney") -> None:
         ModelDialog(self, self.session, name).open()
+
+    def train_same(self) -> None:
+        """Give the current corpus the models that only the others have."""
+        if current := self.session.project.current:
+            self.session.shelf.train_on(current, self.session.shelf.missing_models())
 
     def import_model(self) -> None:
         patterns = "Models (*.lmx *.arpa *.lm *.gz *.bz2 *.xz);;All files (*)"
@@ -67,14 +75,19 @@ class ShelfPanel(QWidget):
             self._list.removeWidget(card)
             card.hide()
             card.deleteLater()
-        for place, entry in enumerate(project.entries):
+        for place, entry in enumerate(project.in_shelf_order()):
             if entry not in self.cards:
                 card = self.cards[entry] = ModelCard(self.session, entry)
                 card.menu_wanted.connect(self._show_menu)
                 card.edit_wanted.connect(self._edit)
-                self._list.insertWidget(place, card)
+            if self._list.indexOf(self.cards[entry]) != place:
+                self._list.removeWidget(self.cards[entry])
+                self._list.insertWidget(place, self.cards[entry])
             self.cards[entry].refresh()
         self.retrain.setVisible(any(entry.status == "stale" for entry in project.entries))
+        missing = self.session.shelf.missing_models()
+        self.same.setVisible(bool(missing))
+        self.same.setToolTip(tip("\n".join(["Other corpora have:", *(entry.label for entry in missing)])))
         self.undo.setVisible(bool(project.removed))
 
     def _show_menu(self, entry: ShelfEntry, place: QPoint) -> None:
@@ -99,13 +112,9 @@ class ShelfPanel(QWidget):
         menu.popup(place)
 
     def _rename(self, entry: ShelfEntry) -> None:
-        dialog = QInputDialog(self)
-        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        dialog.setWindowTitle("Rename the model")
-        dialog.setLabelText("Name")
-        dialog.setTextValue(entry.label)
-        dialog.textValueSelected.connect(lambda name: self.session.shelf.rename(entry, name))
-        dialog.open()
+        ask_for_name(
+            self, "Rename the model", entry.label, lambda name: self.session.shelf.rename(entry, name)
+        )
 
     def _write(
         self, entry: ShelfEntry, model: Model, write: JobFunction[Model, Path, None], kind: str, suffix: str

@@ -20,7 +20,7 @@ class EntropyPage(BasePage[EntropyOptions]):
     name = "labs/entropy"
     title = "Entropy"
     help = "Drag two distributions, and see their entropy, cross-entropy and codes."
-    uses_context = uses_models = False
+    uses_context = uses_corpus = uses_models = False
 
     def build(self) -> None:
         self.examples = QMenu(self)

@@ -23,7 +23,7 @@ class MaxentPage(BasePage[Settings]):
     name = "labs/maxent"
     title = "Maximum entropy"
     help = "The most uniform distribution that meets your constraints, step by step."
-    uses_context = uses_models = False
+    uses_context = uses_corpus = uses_models = False
 
     def build(self) -> None:
         self._solved: tuple[tuple[str, str], SolvedProblem] | None = None

@@ -33,7 +33,7 @@ class LearningLabPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
     it is not kept.
     """
 
-    uses_models = False
+    uses_corpus = uses_models = False
     plan_type: ClassVar[type[LabPlan[Any, Any]]]
     examples: ClassVar[dict[str, Source]]
     downloads: ClassVar[tuple[str, ...]] = ()

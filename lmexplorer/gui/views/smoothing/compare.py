@@ -9,6 +9,7 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.smoothing.choosers import MethodsButton
 from lmexplorer.gui.views.smoothing.sliders_page import SlidersPage
+from lmexplorer.gui.widgets.pickers import ReadingPicker
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.topics.named_model import NamedModel
@@ -40,14 +41,19 @@ class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):
     def build(self) -> None:
         super().build()
         self._known: dict[str, AdjustableModel] = {}
+        self.readings = ReadingPicker()
+        self.readings.picked.connect(self.invalidate)
+        self.controls.insertWidget(0, self.readings)
 
     def refresh(self) -> None:
-        named_models, vocabulary = self.ticked_models(), self.corpus.vocabulary
+        self.readings.hide()
+        named_models, vocabulary = self._models_of_one_corpus(), self.corpus.vocabulary
         own = [s.model for s in named_models if s.model.vocabulary.comparable(vocabulary)]
         order = max((model.order for model in own if isinstance(model, HasNgrams)), default=3)
         if self.prepare(order) is None:
             return
-        scores, known = {entry.label: entry.dev for entry in self.session.project.entries}, self._known
+        project = self.session.project
+        scores, known = {project.title(entry): entry.dev for entry in project.entries}, self._known
         self._known = {}
         for named_model in named_models:
             label, model = named_model.label, named_model.model
@@ -55,6 +61,18 @@ class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):
             same = label in known and known[label].model is model and known[label].dev is dev
             self._known[label] = known[label] if same else AdjustableModel(model, dev)
         self.present(self._known, {s.label: (s.label, s.style) for s in named_models})
+
+    def _models_of_one_corpus(self) -> list[NamedModel]:
+        """The raw counts are those of one corpus. Imported models join those of the same unit."""
+        project, ticked = self.session.project, self.ticked_models()
+        self.require_corpus()
+        reading = self.reading = self.readings.pick(project.ticked_readings())
+        self.model_corpus, unit = reading.corpus, reading.corpus.vocabulary.tokenizer.unit
+        models = [entry.model for entry in project.entries if reading.has(entry) or entry.imported]
+        shown = [s for s in ticked if s.model in models and s.model.vocabulary.tokenizer.unit == unit]
+        if not shown:
+            raise NothingToShow(f"No ticked model of {reading.label} is ready.")
+        return shown
 
     def keep(self, key: str) -> None:
         """The adjusted model now has a card of its own, so the one it came from goes back."""

@@ -13,6 +13,7 @@ from lmexplorer.gui.views.smoothing.choosers import styles_for
 from lmexplorer.gui.views.smoothing.slider_card import SliderCard
 from lmexplorer.gui.widgets.parts import STRETCH, column, row, tip
 from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.project.project import CorpusReading
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.smoothing.compare_figure import readout
 from lmexplorer.topics.smoothing.methods import AdjustableModel, adjust_all, train_methods
@@ -37,6 +38,8 @@ class SlidersPage(BasePage[OptionsT]):
         self._labels: dict[str, tuple[str, int]] = {}
         self._prepared: tuple[object, Smoother, dict[str, AdjustableModel]] | None = None
         self._step: Future[dict[str, AdjustableModel]] | None = None
+        self.reading: CorpusReading | None = None
+        """That of the models on show, if it may not be the current corpus."""
         self._behind = False
         """Whether a slider has moved since the running step began."""
         self._poll = QTimer(self, singleShot=True, interval=10)
@@ -111,7 +114,8 @@ class SlidersPage(BasePage[OptionsT]):
 
     def keep(self, key: str) -> None:
         model = self.models[key].model
-        entry = self.session.shelf.add(model.name, model.settings)
+        text, origin = (self.reading.text, self.reading.origin) if self.reading else (None, None)
+        entry = self.session.shelf.add(model.name, model.settings, text=text, origin=origin)
         self.services.status.emit(f"“{entry.label}” is on the shelf.")
 
     def invalidate(self) -> None:
