@@ -14,7 +14,15 @@ from lmexplorer.models.base import Model
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.perplexity import sweep_planning
-from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, Sweep, SweepPoint, best_point, lowest_point
+from lmexplorer.topics.perplexity.sweep import (
+    SIZE,
+    Candidate,
+    Sweep,
+    SweepPoint,
+    SweptValue,
+    best_point,
+    lowest_point,
+)
 from lmexplorer.topics.perplexity.sweep_figure import sweep_table
 
 
@@ -27,7 +35,7 @@ class SweepTable(Table):
     corpus: Corpus | None
     """None if the sweep comes from a project whose corpus has since been changed."""
     members: Mapping[str, Model]
-    _trained: dict[tuple[int, float], Model] = field(default_factory=dict)
+    _trained: dict[tuple[int, SweptValue], Model] = field(default_factory=dict)
 
     @property
     def best(self) -> Model:
@@ -51,7 +59,7 @@ class SweepTable(Table):
             candidate = plan.candidates[point.curve]
             if missing := set(candidate.members) - self.members.keys():
                 raise UserError(f"“{min(missing)}” has to be trained before it can be mixed.")
-            corpus = self.corpus.fraction(point.value) if plan.variable == SIZE else self.corpus
+            corpus = self.corpus.fraction(float(point.value)) if plan.variable == SIZE else self.corpus
             settings = candidate.at(plan.variable, point.value)
             sources = [self.members[label] for label in candidate.members]
             self._trained[key] = registry.train(corpus, candidate.name, settings, sources=sources)
@@ -68,7 +76,7 @@ def sweep(
     corpus: Corpus,
     models: str | Model | Iterable[str | Model],
     setting: str = "order",
-    values: str | Iterable[float] | None = None,
+    values: str | Iterable[SweptValue] | None = None,
     *,
     sources: Sequence[Model] = (),
     monitor: Monitor = SILENT,
@@ -125,11 +133,14 @@ def _variable(setting: str, candidates: Sequence[Candidate]) -> str:
     return shared[wanted]
 
 
-def _typed(values: str | Iterable[float]) -> str:
+def _typed(values: str | Iterable[SweptValue]) -> str:
     require_type("values", values, Iterable, "a list of numbers")
     if isinstance(values, str):
         return values
-    numbers = list(values)
-    for number in numbers:
-        require_type("each value", number, Real, "a number")
-    return " ".join(f"{float(number):.15g}" for number in numbers)
+    words = []
+    for value in values:
+        if not isinstance(value, str):
+            require_type("each value", value, Real, "a number")
+            value = f"{float(value):.15g}"
+        words.append(value)
+    return " ".join(words)

@@ -32,6 +32,9 @@ SIZE = "training_size"
 TRAINING_TOKENS = 100_000
 """The training perplexity is measured on about so many."""
 
+SweptValue = float | str
+"""A number, or one of a setting's choices."""
+
 
 @dataclass(frozen=True)
 class Candidate:
@@ -51,7 +54,7 @@ class Candidate:
     def quick(self) -> bool:
         return issubclass(self.kind, NgramModel)
 
-    def at(self, variable: str, value: float) -> Settings:
+    def at(self, variable: str, value: SweptValue) -> Settings:
         if variable == SIZE:
             return self.settings
         changes = {variable: value}
@@ -63,7 +66,7 @@ class Candidate:
 @dataclass(frozen=True)
 class SweepPoint:
     curve: int
-    value: float
+    value: SweptValue
     tokens: int
     """Of training text."""
     train: Score
@@ -76,10 +79,10 @@ class SweepPlan(Plan[SweepPoint]):
     kind = "sweep"
 
     variable: str
-    values: Sequence[float]
+    values: Sequence[SweptValue]
     candidates: Sequence[Candidate]
 
-    def missing(self, done: Sequence[SweepPoint]) -> list[tuple[float, int]]:
+    def missing(self, done: Sequence[SweepPoint]) -> list[tuple[SweptValue, int]]:
         """The values and curves still to be worked out."""
         known = {(point.value, point.curve) for point in done}
         pairs = product(self.values, range(len(self.candidates)))
@@ -115,7 +118,8 @@ class SweepPlan(Plan[SweepPoint]):
             try:
                 model = registry.train(training.corpus, candidate.name, settings, stage, sources)
             except UserError as error:  # such as more folds than there are sentences
-                first_problem = first_problem or f"No point for {candidate.kind.title} at {value:g}: {error}"
+                where = value if isinstance(value, str) else f"{value:g}"
+                first_problem = first_problem or f"No point for {candidate.kind.title} at {where}: {error}"
                 monitor.notice(first_problem)
             else:
                 monitor.publish(SweepPoint(curve, value, training.tokens, *training.scores(model)))
@@ -138,9 +142,9 @@ class SweepPlan(Plan[SweepPoint]):
         dev = Score(**record["dev"]) if record["dev"] else None
         return SweepPoint(record["curve"], record["value"], record["tokens"], Score(**record["train"]), dev)
 
-    def _share(self, value: float) -> float:
+    def _share(self, value: SweptValue) -> float:
         """How much of the training text is used at this value."""
-        return value if self.variable == SIZE else 1
+        return float(value) if self.variable == SIZE else 1
 
     def _held_out(self, inputs: PlanInputs, monitor: Monitor) -> tuple[Corpus, dict[str, Model]]:
         """The corpus with a dev part, and the members of any mixtures, none of which has seen that part."""

@@ -84,7 +84,19 @@ def can_become_model(plan: SweepPlan, point: SweepPoint) -> bool:
 
 
 def _x(plan: SweepPlan, point: SweepPoint) -> float:
+    if isinstance(point.value, str):
+        return plan.values.index(point.value)
     return point.tokens if plan.variable == SIZE else point.value
+
+
+def _x_axis(plan: SweepPlan) -> Axis:
+    field = _field(plan)
+    if field.choices:
+        return Axis(field.label, categories=[str(value) for value in plan.values])
+    least, most = float(min(plan.values)), float(max(plan.values))
+    wide = least > 0 and (field.log or most > 100 * least)
+    label = "Training tokens" if plan.variable == SIZE else field.label
+    return Axis(label, log=wide, integer=field.type is int and not wide)
 
 
 def _where(plan: SweepPlan, point: SweepPoint) -> str:
@@ -131,7 +143,7 @@ def _line(sweep: Sweep, curve: int, dev: bool, options: SweepOptions, current: b
     elif options.train:
         label += ", dev"
     x, y, tips, keys = [], [], [], []
-    for point in sorted(sweep.points, key=lambda point: point.value):
+    for point in sorted(sweep.points, key=lambda point: _x(plan, point)):
         score = point.dev if dev else point.train
         if point.curve != curve or score is None:
             continue
@@ -181,7 +193,6 @@ def sweep_plot(
         if has_train:
             lines.append(_line(sweep, curve, False, options, current))
     rules = baseline_rules(baselines, options.known) if options.others else []
-    wide = min(plan.values) > 0 and (field.log or max(plan.values) > 100 * min(plan.values))
     measure = "Perplexity" if has_train else "Dev perplexity"
     if options.known:
         measure += " without <unk>"
@@ -189,11 +200,7 @@ def sweep_plot(
     about_rules = "".join(f" The level line is {rule.label}." for rule in rules)
     return Plot(
         lines,
-        Axis(
-            "Training tokens" if plan.variable == SIZE else field.label,
-            log=wide,
-            integer=field.type is int and not wide,
-        ),
+        _x_axis(plan),
         Axis(measure, log=options.log),
         title=f"Perplexity against {_name(field)}",
         subtitle=" ".join(_remarks(sweep, current)) + about_rules,
@@ -205,9 +212,10 @@ def sweep_plot(
 
 def sweep_table(sweep: Sweep, current: bool = True) -> Table:
     plan, best = sweep.plan, best_point(sweep)
-    points = sorted(sweep.points, key=lambda point: (point.curve, point.value))
+    points = sorted(sweep.points, key=lambda point: (point.curve, _x(plan, point)))
     candidates = [plan.candidates[point.curve] for point in points]
-    swept = Column(_field(plan).label, [point.value for point in points], "number")
+    field = _field(plan)
+    swept = Column(field.label, [point.value for point in points], "text" if field.choices else "number")
     if plan.variable == SIZE:
         swept = Column("Training tokens", [point.tokens for point in points], "count")
     columns = [

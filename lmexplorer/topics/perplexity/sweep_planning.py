@@ -14,7 +14,7 @@ from lmexplorer.models.ngram.interpolation import InterpolationSettings
 from lmexplorer.models.ngram.smoother import OrderSettings
 from lmexplorer.models.registry import model_type, names, trainable_type
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, SweepPlan
+from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, SweepPlan, SweptValue
 
 _MOST_VALUES = 200
 _MOST_SLOWDOWN = 5
@@ -34,13 +34,19 @@ def field_of(variable: str, candidate: Candidate) -> Field | None:
         # The members of a mixture are already trained, on all the text.
         return None if candidate.members else _TrainingSize.fields()[SIZE]
     found = candidate.settings.fields().get(variable)
-    return found if found and found.numeric else None
+    return found if found and _can_be_swept(found) else None
+
+
+def _can_be_swept(field: Field) -> bool:
+    return field.numeric or (bool(field.choices) and not field.many)
 
 
 def variables(candidates: Iterable[Candidate]) -> dict[str, Field]:
     """Everything that can be swept for any of these models, order and training size first."""
     found: dict[str, Field] = {"order": OrderSettings.fields()["order"], **_TrainingSize.fields()}
-    fields = [field for each in candidates for field in each.settings.fields().values() if field.numeric]
+    fields = [
+        field for each in candidates for field in each.settings.fields().values() if _can_be_swept(field)
+    ]
     for field in sorted(fields, key=lambda field: field.more):
         found.setdefault(field.name, field)
     return found
@@ -65,7 +71,7 @@ def distinct(variable: str, candidates: Iterable[Candidate]) -> list[Candidate]:
     return list(found.values())
 
 
-def usual_values(variable: str, candidate: Candidate, corpus: Corpus) -> list[float]:
+def usual_values(variable: str, candidate: Candidate, corpus: Corpus) -> list[SweptValue]:
     """Values to start from. Those that would take far longer than the model does now are left out."""
     field = field_of(variable, candidate)
     assert field is not None
@@ -80,7 +86,9 @@ def usual_values(variable: str, candidate: Candidate, corpus: Corpus) -> list[fl
     return [value for value in values if seconds(candidate.at(variable, value)) <= longest]
 
 
-def _spread(field: Field, mantissas: Sequence[int]) -> list[float]:
+def _spread(field: Field, mantissas: Sequence[int]) -> list[SweptValue]:
+    if field.choices:
+        return list(field.choices)
     if field.name == "order":
         return list(_ORDERS)
     if field.name == SIZE:
@@ -90,6 +98,9 @@ def _spread(field: Field, mantissas: Sequence[int]) -> list[float]:
         return list(range(5))
     if field.type is int and high - low <= 20:
         return list(range(int(low), int(high) + 1))
+    if field.type is int and math.log2(high).is_integer():  # the size of a network
+        powers = (2**exponent for exponent in range(0, 31, 1 if high <= 32 else 2))
+        return [power for power in powers if low <= power <= high]
     if field.type is float and not field.log:
         return [float(f"{value:.2g}") for value in np.linspace(low, high, 11)]
     low = low or high * 1e-6
@@ -98,7 +109,7 @@ def _spread(field: Field, mantissas: Sequence[int]) -> list[float]:
 
 
 def plan(variable: str, typed: str, candidates: Sequence[Candidate], taken: Iterable[int] = ()) -> SweepPlan:
-    """A sweep over typed values, such as "1-5" or "0.1, 0.5". New models avoid `taken` styles."""
+    """A sweep over typed values, such as "1-5" or "rotary, none". New models avoid `taken` styles."""
     if not candidates:
         raise UserError("Tick at least one model.")
     words: list[str] = []
@@ -110,13 +121,15 @@ def plan(variable: str, typed: str, candidates: Sequence[Candidate], taken: Iter
     if not 0 < len(words) <= _MOST_VALUES:
         raise UserError(f"Give from 1 to {_MOST_VALUES} values, such as “1-5” or “0.1, 0.5, 1”.")
     fields = [field for each in candidates if (field := field_of(variable, each))]
-    values = {field.parse(word) for field in fields for word in words}
+    values = list(dict.fromkeys(field.parse(word) for field in fields for word in words))
     if None in values:
         raise UserError("The values must be numbers.")
+    if not any(field.choices for field in fields):  # choices stay in the order given
+        values.sort()
     used = set(taken)
     free = (style for style in count() if style not in used)
     styled = [each if each.style >= 0 else replace(each, style=next(free)) for each in candidates]
-    return SweepPlan(variable, sorted(values), styled)
+    return SweepPlan(variable, values, styled)
 
 
 def order_sweep(candidates: Iterable[Candidate]) -> SweepPlan:

@@ -46,7 +46,7 @@ class SweepDialog(QDialog):
         for name, field in planning.variables(self._all).items():
             self.variable.addItem(field.label, name)
         self.about = label(quiet=True, wrap=True)
-        self.values = named(QLineEdit(), "Values", "Such as “1-5” or “0.1, 0.5, 1”.")
+        self.values = named(QLineEdit(), "Values", "Such as “1-5”, “0.1, 0.5, 1” or “rotary, none”.")
         self.models = named(QListWidget(), "Models", "Each ticked model gets a curve.")
         self.estimate = label(wrap=True)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
