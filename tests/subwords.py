@@ -2,10 +2,15 @@
 
 import json
 
+import numpy as np
+
+from lmexplorer.core.settings import Settings
+from lmexplorer.models.base import Model
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Reading
 from lmexplorer.text.tokenize import tokenize
 from lmexplorer.text.tokenizers.pretrained import PretrainedTokenizer
+from lmexplorer.text.vocabulary import Vocabulary
 
 _MERGES = ["a t", "Ġ c", "Ġc at", "h e", "Ġ t", "Ġt he", "Ġ s", "Ġs at", "T he", "' s", "Ċ Ċ", "Ã ©"]
 
@@ -29,3 +34,24 @@ def byte_level_tokenizer(folder):
     }
     (folder / "tokenizer.json").write_text(json.dumps(definition))
     return PretrainedTokenizer.from_file(folder / "tokenizer.json")
+
+
+class FixedPieces(Model):
+    """A model on `byte_level_tokenizer` that gives these probabilities after any context."""
+
+    name, title, settings_type = "fixed-pieces", "Fixed pieces", Settings
+
+    def __init__(self, folder, probabilities):
+        self.vocabulary, self.settings = Vocabulary.of_pretrained(byte_level_tokenizer(folder)), Settings()
+        self.p = np.zeros(len(self.vocabulary))
+        self.p[self.vocabulary.ids(probabilities)] = list(probabilities.values())
+
+    def distribution(self, context):
+        return self.p
+
+    def state(self):
+        raise NotImplementedError
+
+    @classmethod
+    def restore(cls, vocabulary, settings, state):
+        raise NotImplementedError

@@ -10,7 +10,7 @@ import numpy as np
 
 from lmexplorer.core import store
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.core.errors import UserError, require_count
+from lmexplorer.core.errors import UserError, require_count, require_type
 from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor, NoticeList
 from lmexplorer.core.settings import Settings
@@ -22,12 +22,15 @@ from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.models.sampling import Sampling, sample
 from lmexplorer.models.score import Score
 from lmexplorer.models.seen_text import overlaps_dev
+from lmexplorer.models.whole_words.word_starts import word_start_log_probs
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
     from lmexplorer.models.explanation import Explanation
+    from lmexplorer.models.scored_text import ScoredText
 
 S = TypeVar("S", bound=Settings)
 
@@ -116,6 +119,10 @@ class Model(ABC, Generic[S]):
     def distribution(self, context: Ints) -> Floats:
         """P(w | context) for every id w, as float64; zero outside `vocabulary.predicted`."""
 
+    def distributions_after(self, context: Ints, continuations: Sequence[Ints]) -> Sequence[Floats]:
+        """`distribution` after each of several ways to go on. A slow model reads them all in one pass."""
+        return [self.distribution(np.concatenate([context, ids])) for ids in continuations]
+
     def log_probs(self, ids: Ints) -> Floats:
         """log₂ P of every token of a text. Positions outside `vocabulary.scored` may hold anything.
 
@@ -132,6 +139,15 @@ class Model(ABC, Generic[S]):
         if self.window is not None or len(starts) == 1:
             return self.log_probs(ids)
         return np.concatenate([self.log_probs(document) for document in np.split(ids, starts[1:])])
+
+    def word_start_log_probs(self, scored: "ScoredText", monitor: Monitor = SILENT) -> Floats | None:
+        """For a subword model: log₂ P that the token at each position begins a word. See `word_starts.py`.
+
+        This makes a whole distribution for each word, so a large model overrides it.
+        """
+        if not isinstance(self.vocabulary.tokenizer, PieceTokenizer):
+            return None
+        return word_start_log_probs(self.distribution, self.vocabulary, scored.ids, monitor)
 
     def working(self, context: Ints, word: int) -> Working:
         """How P(word | context) comes about. Unless a model overrides this, it is just the number."""
@@ -184,25 +200,44 @@ class Model(ABC, Generic[S]):
         return score
 
     def predict(
-        self, context: str = "", top: int = 10, *, monitor: Monitor = SILENT
+        self, context: str = "", top: int = 10, *, words: bool = False, monitor: Monitor = SILENT
     ) -> list[tuple[str, float]]:
-        """The likeliest tokens after the start of a sentence; `top=0` lists them all."""
+        """The likeliest tokens after the start of a sentence; `top=0` lists them all.
+
+        With `words`, a model of subwords or characters lists whole words.
+        """
         require_count("top", top)
         if not self.normalised:
             monitor.notice(f"{self.title} gives scores, not probabilities: they do not sum to 1.")
-        p = self.distribution(self.vocabulary.ids(inputs.context_tokens(context, self.vocabulary, monitor)))
+        ids = self.vocabulary.ids(inputs.context_tokens(context, self.vocabulary, monitor))
+        if words and not self.vocabulary.tokenizer.whole_words:
+            from lmexplorer.models.whole_words.next_words import likeliest_words
+
+            return likeliest_words(self, context, top)
+        p = self.distribution(ids)
         best = likeliest(p, top or len(p))
         if p[best[-1]] == 0:  # symbols that are never predicted may be among these
             best = likeliest(p, top or len(p), np.flatnonzero(self.vocabulary.predicted))
         return list(zip(self.vocabulary.decode(best.tolist()), p[best].tolist(), strict=True))
 
-    def explain(self, context: str, word: str, *, monitor: Monitor = SILENT) -> "Explanation":
-        """The working of P(word | context). The context starts a sentence."""
+    def explain(
+        self, context: str, word: str, *, piece: bool = False, monitor: Monitor = SILENT
+    ) -> "Explanation":
+        """The working of P(word | context). The context starts a sentence.
+
+        A subword model multiplies out the word's pieces. With `piece`, or a name like "▁un", it is a piece.
+        """
         from lmexplorer.models.explanation import Explanation  # late, since most commands do without it
 
         notes = NoticeList(monitor)
         ids = self.vocabulary.ids(inputs.context_tokens(context, self.vocabulary, notes))
-        working = self.working(ids, inputs.word_id(word, self.vocabulary, notes))
+        require_type("word", word, str, "a string")
+        if piece or not inputs.is_word_of_pieces(word, self.vocabulary):
+            working = self.working(ids, inputs.word_id(word, self.vocabulary, notes))
+        else:
+            from lmexplorer.models.whole_words.next_words import NextWords
+
+            working = NextWords(self, context).working(self.vocabulary.tokenizer.normalise(word.strip()))
         return Explanation(replace(working, notes=(*working.notes, *notes.notices)))
 
     def generate(self, context: str = "", *, monitor: Monitor = SILENT, **options: object) -> list[str]:

@@ -28,6 +28,8 @@ def meaning(quantity: Quantity) -> str:
             return "the number of tokens in the training text"
         case "c" if not subscript:
             return "a count in the training text"
+        case "E" if words:
+            return "the probability that the word ends here: that of all the pieces that do not go on with it"
         case "V":
             return "the size of the vocabulary"
         case "D" if subscript:

@@ -11,10 +11,12 @@ def declare(parser: argparse.ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("context", metavar="CONTEXT")
     parser.add_argument("word", metavar="WORD")
+    parser.add_argument("--piece", action="store_true", help="WORD is one token of a subword model")
     parser.add_argument("--latex", action="store_true", help="print LaTeX")
 
 
 def run(args: argparse.Namespace) -> None:
     with Terminal() as monitor:
-        explanation = load_model(args.model, monitor).explain(args.context, args.word, monitor=monitor)
+        model = load_model(args.model, monitor)
+        explanation = model.explain(args.context, args.word, piece=args.piece, monitor=monitor)
     print(explanation.latex() if args.latex else explanation)

@@ -124,6 +124,11 @@ class Tokenizer(ABC):
         """What to put between the text so far and the next token: a space or nothing."""
         return self.separator if before and token and not before[-1].isspace() else ""
 
+    def append(self, text: str, token: str) -> str:
+        """Typed text with one more token."""
+        written = self.join([token]) or token
+        return text + self.space_between(text, written) + written
+
     def plain_form(self, word: str) -> str:
         """The one form of a word that can be typed in many ways, with its capitals kept."""
         return word
@@ -142,6 +147,10 @@ class Tokenizer(ABC):
 
     def all_tokens(self) -> list[str]:
         """Every token that it can give, if they are known beforehand. They are then the vocabulary."""
+        return []
+
+    def special_tokens(self) -> list[str]:
+        """Those of `all_tokens` that no text gives, such as a pretrained model's <|endoftext|>."""
         return []
 
     def state(self) -> Record:

@@ -115,6 +115,11 @@ class PieceTokenizer(Tokenizer):
     def space_between(self, before: str, token: str) -> str:
         return ""
 
+    def append(self, text: str, token: str) -> str:
+        """Part of a character cannot be typed, and changes nothing."""
+        piece = piece_text([token])
+        return text if "\ufffd" in piece else text.rstrip(" ") + piece
+
 
 def _with_capitals(line: str, spellings: Mapping[str, str], opening: bool) -> str:
     line = _WORD.sub(lambda word: spellings.get(word[0], word[0]), line)

@@ -1,0 +1,93 @@
+"""Which of a vocabulary's pieces begin a word, go on with one, or are punctuation."""
+
+import unicodedata
+from bisect import bisect_left
+from collections import defaultdict
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from lmexplorer.core.arrays import Bools, Ints
+from lmexplorer.text import layout
+from lmexplorer.text.options import Reading
+from lmexplorer.text.text import END, SYMBOLS
+from lmexplorer.text.tokenizers import tokenizer_for
+from lmexplorer.text.tokenizers.pieces import LINE_BREAK, piece_bytes
+from lmexplorer.text.vocabulary import Vocabulary
+
+_LARGE_VOCABULARY = 20_000
+_PUNCTUATION_BYTE = 0xE2
+"""Begins curly quotation marks, dashes and other signs, and hardly any letter."""
+
+
+class PieceKinds:
+    """Arrays are indexed by id."""
+
+    def __init__(self, names: tuple[str, ...], special: tuple[str, ...]) -> None:
+        self.names = names
+        unspelt = {*SYMBOLS, *special}
+        self.spelt = [b"" if name in unspelt else piece_bytes(name) for name in names]
+        self.is_spaced: Bools = np.array([piece[:1].isspace() for piece in self.spelt])
+        """Whether it begins with white space."""
+        self.is_lettered: Bools = np.array([_is_lettered(each.removeprefix(b" ")) for each in self.spelt])
+        """Whether it begins with a letter or a digit, perhaps after a space."""
+        self.goes_on: Bools = np.array([_goes_on(piece) for piece in self.spelt])
+        """Whether it would be part of a word that stands before it."""
+        self.may_open_word: Bools = self.is_lettered | np.array([piece == b" " for piece in self.spelt])
+        self.has_most_words = len(names) > _LARGE_VOCABULARY
+        """Whether most words are one piece, so that a short search finds them."""
+        self.ends_text: Bools = np.array([name in special for name in names])
+        self.ends_text[END] = True
+
+    @staticmethod
+    def of(vocabulary: Vocabulary) -> "PieceKinds":
+        return _cached_kinds(tuple(vocabulary.words), tuple(vocabulary.tokenizer.special_tokens()))
+
+    @cached_property
+    def marks(self) -> dict[str, list[int]]:
+        """Each punctuation mark or symbol, as a word model has it, and the pieces that begin with it."""
+        words, marks = tokenizer_for(Reading(case="keep")), defaultdict(list)
+        for i in np.flatnonzero(~self.is_lettered).tolist():
+            text = self.spelt[i].removeprefix(b" ").decode(errors="replace")
+            if self.ends_text[i]:
+                marks[self.names[i]].append(i)
+            elif text.startswith("\n"):
+                marks[LINE_BREAK].append(i)
+            elif (tokens := words.split(text)) and "\ufffd" not in tokens[0]:
+                marks[tokens[0]].append(i)
+        return dict(marks)
+
+    def fitting(self, typed: bytes) -> Ints:
+        """The pieces that begin with these bytes, or are a beginning of them. Case does not matter."""
+        keys, ids = self._sorted
+        typed = typed.lower()
+        found = [ids[bisect_left(keys, typed) : bisect_left(keys, typed + b"\xff")]]
+        for length in range(1, len(typed)):
+            found.append(ids[bisect_left(keys, typed[:length]) : bisect_left(keys, typed[:length] + b"\0")])
+        return np.concatenate(found)
+
+    @cached_property
+    def _sorted(self) -> tuple[list[bytes], Ints]:
+        keys = [piece.lower() for piece in self.spelt]
+        ids = sorted(range(len(keys)), key=keys.__getitem__)
+        return [keys[i] for i in ids], np.array(ids)
+
+
+# A worker is sent the vocabulary anew with each job.
+_cached_kinds = lru_cache(maxsize=8)(PieceKinds)
+
+
+def _is_lettered(piece: bytes) -> bool:
+    if not piece or piece[0] < 0x80:
+        return piece[:1].isalnum()
+    first = piece.decode(errors="replace")[0]
+    if first == "\ufffd":
+        return piece[0] != _PUNCTUATION_BYTE
+    return unicodedata.category(first)[0] in "LMN" or first in "\u200c\u200d"
+
+
+def _goes_on(piece: bytes) -> bool:
+    if piece.startswith(b"'"):
+        return len(piece) == 1 or _is_lettered(piece[1:])
+    # In a script without spaces, each piece counts as a word.
+    return _is_lettered(piece) and (piece[0] < 0x80 or not layout.unspaced(piece.decode(errors="replace")[0]))
