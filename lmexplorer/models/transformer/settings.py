@@ -30,7 +30,7 @@ class _Preset:
     epochs: float
 
 
-_FOR_LETTERS = {"quick": _Preset(2, 64, 0.4), "standard": _Preset(3, 128, 5), "thorough": _Preset(4, 192, 12)}
+_FOR_LETTERS = {"quick": _Preset(2, 64, 0.4), "standard": _Preset(3, 128, 6), "thorough": _Preset(4, 192, 12)}
 _FOR_WORDS = {"quick": _Preset(2, 96, 1.3), "standard": _Preset(3, 160, 4), "thorough": _Preset(3, 224, 9)}
 
 
@@ -84,7 +84,8 @@ def hyperparameters(settings: TransformerSettings, corpus: Corpus) -> Hyperparam
     """The constants here were fitted on dev texts."""
     tokens = len(corpus.train)
     millions = tokens / 1e6
-    preset = (_FOR_LETTERS if is_alphabet(corpus.vocabulary) else _FOR_WORDS)[settings.preset]
+    letters = is_alphabet(corpus.vocabulary)
+    preset = (_FOR_LETTERS if letters else _FOR_WORDS)[settings.preset]
     width = settings.width or int(np.clip(16 * round(preset.width * millions**0.2 / 16), 32, preset.width))
     # A small text is read more often, and a very large one less than once.
     epochs = settings.epochs or max(preset.epochs * millions**-0.4, FEWEST_TOKENS / tokens)
@@ -93,7 +94,7 @@ def hyperparameters(settings: TransformerSettings, corpus: Corpus) -> Hyperparam
     steps = math.ceil(epochs * tokens / (streams * settings.context))
     # Only a text that is read again can be overfitted. Weight decay guards against that better than dropout
     # does, and is best when its time constant, 1 / (rate × decay) steps, is about an epoch.
-    dropout = float(np.clip(0.04 * math.log(epochs / 1.5), 0, 0.2))
+    dropout = float(np.clip((0.01 if letters else 0.02) * (epochs - 2), 0, 0.15))
     decay = min(max(epochs - 1, 0) / (steps * _RATE), 0.3)
     return Hyperparameters(
         size=width,
