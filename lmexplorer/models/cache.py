@@ -67,15 +67,17 @@ class WordCache(Cache):
     def vote_sizes(self, model: Model, context: Ints) -> Floats:
         return np.ones(min(self.size, len(context)))
 
-    def count_votes(self, model: Model, ids: Ints) -> tuple[Floats, Floats]:
-        """Before each token of a text: the votes for that token, and all votes."""
+    def count_votes(self, model: Model, ids: Ints, starts: Ints) -> tuple[Floats, Floats]:
+        """Before each token of documents that begin at `starts`: the votes for that token, and all votes."""
         voting, positions = model.vocabulary.predicted[ids], np.arange(len(ids))
+        reach = np.minimum(positions - starts.repeat(np.diff(starts, append=len(ids))), self.size)
         # Sorted by word and then by position, a word's recent uses lie just before it.
         keys = np.sort(ids.astype(np.int64) * (len(ids) + self.size) + positions)
         votes = np.empty(len(ids))
-        votes[keys % (len(ids) + self.size)] = positions - np.searchsorted(keys, keys - self.size)
+        places = keys % (len(ids) + self.size)
+        votes[places] = positions - np.searchsorted(keys, keys - reach[places])
         so_far = np.r_[0, np.cumsum(voting)]
-        return votes * voting, so_far[:-1] - so_far[np.maximum(positions - self.size, 0)]
+        return votes * voting, so_far[:-1] - so_far[positions - reach]
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,8 @@ class StateCache(Cache):
         the votes for each token and all votes before it."""
         network, voting = cast(HasHiddenStates, model), model.vocabulary.predicted[ids]
         log_probs, tallies = np.empty(len(ids)), np.zeros((len(sharpnesses), 2, len(ids)))
-        rows, columns = np.ogrid[:_TOKENS_AT_ONCE, : self.size + _TOKENS_AT_ONCE]
+        at_once = min(len(ids), _TOKENS_AT_ONCE)
+        rows, columns = np.ogrid[:at_once, : self.size + at_once]
         # Added to the cosines, this hides every token but the `size` before each position.
         mask = np.where((rows <= columns) & (columns < rows + self.size), 0, -np.inf).astype(np.float32)
         states, end = np.zeros((0, 0), np.float32), 0

@@ -17,6 +17,7 @@ from lmexplorer.models import registry
 from lmexplorer.models.base import Estimate, Model, TrainableModel, Training
 from lmexplorer.models.cache import Cache, StateCache, WordCache
 from lmexplorer.models.capabilities import HasHiddenStates
+from lmexplorer.models.documents import document_starts
 from lmexplorer.models.held_out import can_hold_out, held_out_members
 from lmexplorer.models.mixture_fitting import (
     TUNING_TOKENS,
@@ -122,7 +123,7 @@ class Mixture(TrainableModel[MixtureSettings]):
         else:
             text = corpus.train[:TUNING_TOKENS]
             monitor.notice("The mixture is not tuned: there is no dev text, only what its members have seen.")
-        probs = part_probs(tuning_members, caches, text, monitor.part(0.3, 0.95))
+        probs = part_probs(tuning_members, caches, text, document_starts(text), monitor.part(0.3, 0.95))
         probs = probs[:, corpus.vocabulary.scored(text)].astype(np.float32)
         # These are saved with the model. In the order of the text, they would give the text away.
         probs = np.ascontiguousarray(probs[:, np.lexsort(probs)])
@@ -190,8 +191,11 @@ class Mixture(TrainableModel[MixtureSettings]):
         return self.weights @ np.array(parts)
 
     def log_probs(self, ids: Ints) -> Floats:
+        return self.document_log_probs(ids, np.zeros(1, np.int64))
+
+    def document_log_probs(self, ids: Ints, starts: Ints) -> Floats:
         with np.errstate(divide="ignore"):
-            return np.log2(self.weights @ part_probs(self.members, self.caches, ids))
+            return np.log2(self.weights @ part_probs(self.members, self.caches, ids, starts))
 
     def working(self, context: Ints, word: int) -> Working:
         spelt, steps = self.vocabulary.words[word], []

@@ -32,23 +32,31 @@ def fit_weights(probs: Floats, rounds: int = 300) -> Floats:
 
 
 def part_probs(
-    members: Sequence[Model], caches: Sequence[Cache], ids: Ints, monitor: Monitor = SILENT
+    members: Sequence[Model], caches: Sequence[Cache], ids: Ints, starts: Ints, monitor: Monitor = SILENT
 ) -> Floats:
-    """The probability that each member and cache gives each token: (member or cache, token)."""
+    """The probability that each member and cache gives each token: (member or cache, token).
+
+    `starts` are where the documents begin.
+    """
     known = {}  # a hidden-state cache yields its host's log probabilities too
     tallies = []
     for cache in caches:
         if isinstance(cache, StateCache):
-            known[cache.host], (tally,) = cache.count_votes(
-                members[cache.host], ids, [cache.sharpness], monitor.part(0, 0.7)
-            )
-            tallies.append(tuple(tally))
+            shares = 0.7 * np.r_[starts, len(ids)] / max(len(ids), 1)
+            counted = [
+                cache.count_votes(members[cache.host], document, [cache.sharpness], monitor.part(a, b))
+                for document, a, b in zip(np.split(ids, starts[1:]), shares, shares[1:], strict=False)
+            ]
+            known[cache.host] = np.concatenate([log_probs for log_probs, _ in counted])
+            tallies.append(tuple(np.hstack([tally for _, (tally,) in counted])))
         elif isinstance(cache, WordCache):
-            tallies.append(cache.count_votes(members[cache.host], ids))
+            tallies.append(cache.count_votes(members[cache.host], ids, starts))
     rows = []
     for k, model in enumerate(members):
         monitor.progress(0.7 + 0.3 * k / len(members), "Fitting the weights")
-        rows.append(np.exp2(known[k] if k in known else model.log_probs(ids), dtype=np.float64))
+        rows.append(
+            np.exp2(known[k] if k in known else model.document_log_probs(ids, starts), dtype=np.float64)
+        )
     rows += [
         cache.smooth(votes, total, rows[cache.host])
         for cache, (votes, total) in zip(caches, tallies, strict=True)

@@ -45,7 +45,9 @@ def random_letters(seed, lines):
 
 
 @pytest.mark.parametrize("name", NAMES)
-@pytest.mark.parametrize(("tokens", "min_count"), [("words", 2), ("words", 1000), ("characters", 1)])
+@pytest.mark.parametrize(
+    ("tokens", "min_count"), [("words", 2), ("words", 1000), ("characters", 1), ("subwords", 1)]
+)
 def test_no_model_gets_below_the_entropy_of_random_letters(name, tokens, min_count):
     corpus = corpus_of(random_letters(0, 40), tokens=tokens, dev=0.1, min_count=min_count)
     assert trained(corpus, name).score(random_letters(1, 30)).bits_per_character >= 2 * 4 / 5
@@ -125,7 +127,14 @@ def test_an_unknown_word_is_marked_and_pays_for_its_spelling(tokens):
 
 
 @pytest.mark.parametrize(
-    ("name", "settings"), [("lstm", {}), ("mixture", {}), ("maxent", {"recent": True}), ("kneser-ney", {})]
+    ("name", "settings"),
+    [
+        ("lstm", {}),
+        ("mixture", {}),
+        ("mixture", {"cache": "words"}),
+        ("maxent", {"recent": True}),
+        ("kneser-ney", {}),
+    ],
 )
 def test_each_document_is_scored_from_a_fresh_state(name, settings):
     model = story_model(name, **settings)
@@ -143,6 +152,15 @@ def test_each_document_is_scored_from_a_fresh_state(name, settings):
     )
     totals = np.concatenate([each.sentence_codes.total for each in apart])
     assert together.detail.sentence_codes.total == pytest.approx(totals, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", ["lstm", "mixture"])
+def test_the_curve_ends_at_the_score_of_a_dev_text_of_many_documents(name):
+    documents = [Document("", story(seed, 3)) for seed in range(40)]
+    corpus = Corpus.build("rows", tokenize_documents(documents, Reading()), Split(dev=0.2, min_count=2))
+    model = trained(corpus, name)
+    [kept] = [point for point in model.training.curve if point.kept]
+    assert kept.dev == pytest.approx(model.score(corpus.dev).perplexity, rel=1e-5)
 
 
 def test_a_saved_model_and_its_arpa_file_have_bits_per_character(tmp_path):

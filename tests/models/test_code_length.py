@@ -16,7 +16,7 @@ ALPHABETS = ['aA ."”', "a. …\xad▁", "iIİ \u200b\x01", "σςΣ'’é"]
 
 
 @pytest.mark.parametrize("alphabet", ALPHABETS)
-@pytest.mark.parametrize("tokens", ["words", "characters", "spaces"])
+@pytest.mark.parametrize("tokens", ["words", "characters", "spaces", "subwords"])
 @pytest.mark.parametrize("end", [True, False])
 def test_krafts_inequality_holds_for_all_short_texts(alphabet, tokens, end):
     model = trained(corpus_of(TRAINING, tokens=tokens, end=end), "witten-bell", order=2)

@@ -12,6 +12,7 @@ from lmexplorer.core import formats
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import CurvePoint, Training
+from lmexplorer.models.documents import document_starts
 from lmexplorer.models.neural.layers import GradientTape, Weights
 from lmexplorer.models.neural.settings import NetworkSettings
 from lmexplorer.models.neural.softmax_network import SoftmaxNetwork
@@ -163,7 +164,8 @@ def dev_sample(dev: Ints, training_tokens: float = math.inf) -> Ints:
 
 
 def _perplexity(model: SoftmaxNetwork, ids: Ints) -> float:
-    return perplexity_of(_mean_loss(model.log_probs(ids), model.vocabulary.predicted[ids]))
+    log_probs = model.document_log_probs(ids, document_starts(ids))
+    return perplexity_of(_mean_loss(log_probs, model.vocabulary.predicted[ids]))
 
 
 def _mean_loss(log_probs: Floats, counted: Bools) -> float:
