@@ -14,7 +14,7 @@ pytest.importorskip("mypy")
 
 ROOT = Path(__file__).parent.parent
 
-# Each line that must be an error names mypy's code for it. Every other line must pass.
+# Each line that must be an error names mypy's codes for it. Every other line must pass.
 SNIPPETS = """
 from dataclasses import dataclass, replace
 
@@ -43,7 +43,7 @@ class Page(BasePage[Options]):
         self.options.rosw  # error: attr-defined
         self.set_options(replace(self.options, rosw=1))  # error: call-arg
         self.compute(count, "text", 3, then=hex)
-        self.compute(count, "text", 3, then=str.upper)  # error: arg-type
+        self.compute(count, "text", 3, then=str.upper)  # error: call-arg misc
 
 def jobs(runner: JobRunner) -> None:
     runner.run(count, "text", 3, done=print, failed=print)
@@ -75,8 +75,8 @@ def test_mistakes_at_the_seams_are_type_errors(tmp_path):
     result = subprocess.run(command, cwd=ROOT, env=environment, capture_output=True, encoding="utf-8")
     errors = re.findall(r"snippets\.py:(\d+): error: .*\[([\w-]+)\]$", result.stdout, re.MULTILINE)
     expected = {
-        (str(number), line.partition("# error: ")[2])
+        (str(number), code)
         for number, line in enumerate(source.splitlines(), 1)
-        if "# error: " in line
+        for code in line.partition("# error: ")[2].split()
     }
     assert set(errors) == expected, result.stdout + result.stderr
