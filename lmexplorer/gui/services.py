@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from lmexplorer.gui.jobs import JobPoller
 from lmexplorer.project.session import Session
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.named_model import NextToken, Occurrences, Probability
+from lmexplorer.topics.named_model import NextToken, Occurrences, Probability, WordProbability
 
 
 class Services(QObject):
@@ -32,12 +32,11 @@ class Services(QObject):
     def follow(self, key: object, corpus: Corpus | None = None) -> None:
         """Do what a click on a figure's key means everywhere. `corpus` is the one that the figure counts."""
         session = self.session
-        if isinstance(key, Probability):
+        if isinstance(key, Probability | WordProbability):
             self.explain.emit(key)
         elif isinstance(key, Occurrences):
             self.concordance.emit(replace(key, corpus=key.corpus or corpus))
         elif isinstance(key, NextToken) and (named_models := session.project.named_models()):
             vocabulary = (corpus or named_models[0].model).vocabulary
             context, tokenizer = session.project.context, key.tokenizer or vocabulary.tokenizer
-            token = tokenizer.join([key.token]) or key.token
-            session.set_context(context + tokenizer.space_between(context, token) + token)
+            session.set_context(tokenizer.append(context, key.token))

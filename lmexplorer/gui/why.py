@@ -1,5 +1,7 @@
 """The "Why?" panel: the working of whichever probability was last clicked."""
 
+import html
+
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
@@ -12,9 +14,12 @@ from lmexplorer.gui.widgets.shares import ShareBar
 from lmexplorer.models.base import Model
 from lmexplorer.models.notation import Written
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.named_model import Occurrences, Probability
+from lmexplorer.text.tokenizers.pieces import PieceTokenizer
+from lmexplorer.topics.named_model import Occurrences, Probability, WordProbability
+from lmexplorer.topics.next_word.corpus_counts import CorpusCount, corpus_counts
 
 _INVITATION = "Click any probability to see how it comes about."
+_OPEN_CORPUS = "corpus"  # the scheme of a link
 _MARGINS = 70  # pixels beside a fraction: borders, the scroll bar and the equals sign
 
 
@@ -26,6 +31,8 @@ class WhyPanel(QWidget):
         self._style = 0
         self._corpus: Corpus | None = None
         """The one that has the lines behind the counts."""
+        self._counts = ""
+        """For a subword model: what the open corpus has after the same context, as HTML."""
         self.model = ElidedLabel(quiet=True)
         self.answer = label(bold=True, wrap=True)
         self.shares = ShareBar()
@@ -41,8 +48,12 @@ class WhyPanel(QWidget):
         theme.notifier().changed.connect(self._draw)
         self.clear()
 
-    def explain(self, key: Probability) -> None:
-        named_model = key.named_model
+    def explain(self, key: Probability | WordProbability) -> None:
+        named_model, open_corpus = key.named_model, self.services.session.corpus
+        self._counts = ""
+        in_pieces = isinstance(named_model.model.vocabulary.tokenizer, PieceTokenizer)
+        if open_corpus and in_pieces and isinstance(key, Probability | WordProbability):
+            self._counts = _counts_html(open_corpus, corpus_counts(open_corpus, *key.as_text()))
         self.written, self._style = Written(key.working()), named_model.style
         self._corpus = named_model.corpus or self._corpus_of(named_model.model)
         self.model.setText(named_model.label)
@@ -83,16 +94,39 @@ class WhyPanel(QWidget):
             f".note {{ color: {colours.highlight}; margin-top: 4px; }} a {{ color: {colours.accent}; }}"
         )
         line = (self.width() - _MARGINS) / self.steps.fontMetrics().averageCharWidth()
-        self.steps.setHtml(self.written.html(self._corpus is not None, line) if self.written else "")
+        self.steps.setHtml(
+            self._counts + self.written.html(self._corpus is not None, line) if self.written else ""
+        )
         shares = self.written.working.shares if self.written else ()
         self.shares.set_shares([(share.label, share.value) for share in shares], self._style)
         for widget in (self.copy_text, self.copy_latex):
             widget.setEnabled(self.written is not None)
 
     def _open_count(self, link: QUrl) -> None:
-        self.services.concordance.emit(Occurrences(tuple(map(int, link.path().split(","))), self._corpus))
+        corpus = None if link.scheme() == _OPEN_CORPUS else self._corpus
+        self.services.concordance.emit(Occurrences(tuple(map(int, link.path().split(","))), corpus))
 
     def _copy(self, latex: bool) -> None:
         if self.written:
             QApplication.clipboard().setText(self.written.latex() if latex else self.written.text())
             self.services.status.emit(f"Copied the working as {'LaTeX' if latex else 'text'}.")
+
+
+def _counts_html(corpus: Corpus, counts: list[CorpusCount]) -> str:
+    def words(ids: tuple[int, ...]) -> str:
+        return html.escape(f"“{corpus.vocabulary.tokenizer.separator.join(corpus.vocabulary.decode(ids))}”")
+
+    def link(count: int, ids: tuple[int, ...]) -> str:
+        target = f"{_OPEN_CORPUS}:{','.join(map(str, ids))}"
+        return f'<a href="{target}">{count:,}</a>' if count and ids else f"{count:,}"
+
+    title = html.escape(corpus.title)
+    if not counts:
+        return f'<p class="remark">This is not in the vocabulary of {title}.</p>'
+    lines = [f'<p class="name">{words(counts[0].word)} in {title}</p>']
+    for history, word, together, of_history in counts:
+        place = f"times after {words(history)}" if history else "tokens"
+        lines.append(
+            f'<p class="side">{link(together, history + word)} of {link(of_history, history)} {place}</p>'
+        )
+    return "".join(lines)

@@ -9,7 +9,8 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.models.likeliest import likeliest
-from lmexplorer.text.text import END, START
+from lmexplorer.text.text import END, START, SYMBOLS
+from lmexplorer.text.typed import typed_spans
 from lmexplorer.text.vocabulary import Vocabulary
 
 _LONGEST = 60  # words
@@ -60,17 +61,30 @@ def reshape(p: Floats, sampling: Sampling) -> Floats:
 def sample(
     model: _Predicting, context: Ints, sampling: Sampling, monitor: Monitor = SILENT
 ) -> list[list[int]]:
-    """Ways to go on from `context`. Each ends with `END`, unless it was cut off for length."""
+    """Ways to go on from `context`. Each ends with `END`, unless it was cut off or the model has none."""
     rng, sentences = np.random.default_rng(sampling.seed), []
     for number in range(sampling.sentences):
-        monitor.progress(number / sampling.sentences, "Sampling")
         sentence: list[int] = []
         while (
             END not in sentence[-1:] and len(sentence) < _LONGEST * model.vocabulary.tokenizer.tokens_per_word
         ):
-            mass = np.cumsum(
-                reshape(model.distribution(np.r_[context, np.array(sentence, np.int32)]), sampling)
-            )
-            sentence.append(int(np.searchsorted(mass, rng.random() * mass[-1], "right")))
+            monitor.progress(number / sampling.sentences, "Sampling")
+            p = reshape(model.distribution(np.r_[context, np.array(sentence, np.int32)]), sampling)
+            mass = np.cumsum(p)
+            token = int(np.searchsorted(mass, rng.random() * mass[-1], "right"))
+            if _begins_another_sentence(model.vocabulary, sentence, token):
+                break
+            sentence.append(token)
         sentences.append(sentence)
     return sentences
+
+
+def _begins_another_sentence(vocabulary: Vocabulary, sentence: list[int], token: int) -> bool:
+    """A model of running text has no end symbol, so the rules for finding sentences say where to stop."""
+    tokenizer = vocabulary.tokenizer
+    if not tokenizer.lossless or not sentence:
+        return False
+    tokens = vocabulary.decode([*sentence, token])
+    if tokens[-1] in tokenizer.special_tokens():
+        return True
+    return any(span.token == SYMBOLS[END] for span in typed_spans(tokenizer.join(tokens), tokenizer))

@@ -9,9 +9,11 @@ import numpy as np
 from lmexplorer.core.arrays import Ints
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import Model
+from lmexplorer.models.whole_words.next_words import NextWords
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.text import START
+from lmexplorer.text.text import END, START
+from lmexplorer.text.tokenizers import word_tokenizer
 from lmexplorer.text.tokenizers.base import Tokenizer
 
 
@@ -36,6 +38,31 @@ class Probability:
 
     def working(self) -> Working:
         return self.named_model.model.working(np.asarray(self.context, np.int32), self.word)
+
+    def as_text(self) -> tuple[str, str]:
+        """The context as it might be typed, without and with the word."""
+        vocabulary = self.named_model.model.vocabulary
+        context = vocabulary.tokenizer.join(vocabulary.decode(self.context))
+        if len(self.context) and self.context[-1] == END:
+            context += "\n"
+        return context, vocabulary.tokenizer.append(context, vocabulary.words[self.word])
+
+
+@dataclass(frozen=True, eq=False)
+class WordProbability:
+    """The same, for a whole word under a subword model. With `fold` it stands for its capitals too."""
+
+    named_model: NamedModel
+    context: str
+    word: str
+    fold: bool
+
+    def working(self) -> Working:
+        return NextWords(self.named_model.model, self.context, self.fold).working(self.word)
+
+    def as_text(self) -> tuple[str, str]:
+        words = word_tokenizer(self.named_model.model.vocabulary.tokenizer)
+        return self.context, words.append(self.context, self.word)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,10 @@ def next_word(
     monitor: Monitor = SILENT,
     **options: object,
 ) -> Figure:
-    """The likeliest next words, or a table that sums up each distribution. Options: `top`, `find`, `log`."""
+    """The likeliest next words, or a table that sums up each distribution.
+
+    Options: `top`, `find`, `log`, `subwords`.
+    """
     chosen = distribution_figure.NextWordOptions.parse(options)
     plot, table = distribution_figure.next_word(models_after(models, context, monitor), context, chosen)
     return chosen_figure(show, plot=plot, table=table)

@@ -35,9 +35,9 @@ class PassageLayout:
         pad, gap = (0.36 * drawing.em, 0.14 * drawing.em) if passage.spaced else (0.06 * drawing.em, 0)
         widths = {token: drawing.width(token, _SIZE) + pad for token in set(passage.tokens)}
         x, y, height, spots = 0.0, rect.top + 0.3 * drawing.em, 1.6 * drawing.em, []
-        for token in passage.tokens:
+        for token, ahead in zip(passage.tokens, _widths_of_words(passage, widths), strict=True):
             width = 0 if token == "\n" else min(widths[token], rect.width)
-            if x + width > rect.width and token != "\n":
+            if x + (ahead if width < ahead < rect.width / 2 else width) > rect.width and token != "\n":
                 x, y = 0, y + 1.2 * height
             spots.append((x, y, x + width, y + height))
             x, y = (0, y + 1.35 * height) if token == "\n" else (x + width + gap, y)
@@ -77,6 +77,18 @@ class PassageLayout:
         share = 2 * share - 1 if self.signed else share
         colour = self.palette.colour(self.passage.styles[1 if share > 0 else 0])
         return self.palette.tint(colour, abs(share) * _DEEPEST)
+
+
+def _widths_of_words(passage: Passage, widths: dict[str, float]) -> list[float]:
+    """At a token that begins with a space, the width up to the next such, which keeps a word on one line."""
+    found, word = [0.0] * len(passage.tokens), 0.0
+    if passage.spaced:
+        return found
+    for index, token in reversed(list(enumerate(passage.tokens))):
+        word = 0.0 if token == "\n" else word + widths[token]
+        if token.startswith(" "):
+            found[index], word = word, 0.0
+    return found
 
 
 def _reads_leftwards(passage: Passage) -> bool:

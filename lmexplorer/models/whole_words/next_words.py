@@ -14,6 +14,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 from lmexplorer.models.base import Model
+from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.terms import Quantity, Term
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.models.whole_words.search import Pieces, SearchEffort, Spelling, WordSearch
@@ -48,8 +49,8 @@ class NextWords:
         self._may_follow = ~self.kinds.goes_on if self._last_word else np.ones(len(self.kinds.names), bool)
         self._total = (self.search.after[()].end if self._last_word else 1.0) or 1.0
 
-    def likeliest(self, count: int) -> list[str]:
-        """Candidates, in no order, among which the `count` likeliest words and marks are."""
+    def likeliest(self, count: int) -> list[tuple[str, float]]:
+        """The likeliest words and marks, with their probabilities."""
         effort = _SHORT if self.kinds.has_most_words else _THOROUGH
         words = list(self.search.likeliest(" ", count, effort))
         if not self._last_word:
@@ -57,10 +58,12 @@ class NextWords:
         p = self.search.after[()].p * self._may_follow
         marks = {mark: p[pieces].sum() for mark, pieces in self.kinds.marks.items()}
         words += sorted(filter(marks.__getitem__, marks), key=marks.__getitem__, reverse=True)[:count]
-        return list(dict.fromkeys(map(lower_case, words) if self.fold else words))
+        words = list(dict.fromkeys(map(lower_case, words) if self.fold else words))
+        found = np.nan_to_num(self.probabilities(words))
+        return [(words[i], float(found[i])) for i in likeliest(found, count, np.flatnonzero(found)).tolist()]
 
     def probabilities(self, words: Sequence[str]) -> Floats:
-        """NaN for a symbol that the model does not predict."""
+        """NaN for a symbol that the model does not predict, or capitals that it folds."""
         sums = [
             sum(each.probability for each in found) if found else np.nan for found in self._spellings(words)
         ]
@@ -115,7 +118,8 @@ class NextWords:
         """The pieces of each way to write a word here: with and without a space, and with capitals."""
         vocabulary, tokenizer = self.model.vocabulary, self.tokenizer
         cuts: list[Pieces] = [(i,) for i in self.kinds.marks.get(word, ()) if vocabulary.predicted[i]]
-        if word not in SYMBOLS and word not in tokenizer.special_tokens():
+        is_own_form = not tokenizer.folds or word == lower_case(word)
+        if is_own_form and word not in SYMBOLS and word not in tokenizer.special_tokens():
             forms = [word]
             if self.fold and not tokenizer.folds:
                 forms += [word.capitalize(), word.upper()]
@@ -130,10 +134,7 @@ class NextWords:
 def likeliest_words(model: Model, context: str, top: int) -> list[tuple[str, float]]:
     if not 0 < top <= _MOST_LISTED:
         raise UserError(f"Pieces make endless words, so top must be from 1 to {_MOST_LISTED}, not {top}.")
-    next_words = NextWords(model, context)
-    words = next_words.likeliest(top)
-    p = np.nan_to_num(next_words.probabilities(words))
-    return [(words[i], float(p[i])) for i in np.argsort(-p, kind="stable")[:top].tolist()]
+    return NextWords(model, context).likeliest(top)
 
 
 def _needs_end(word: str) -> bool:

@@ -1,5 +1,6 @@
 """What subword tokenizers share. A piece is some bytes of UTF-8, and its token names them readably."""
 
+import codecs
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
@@ -44,6 +45,12 @@ def piece_bytes(name: str) -> bytes:
 def piece_text(names: Iterable[str]) -> str:
     """What some pieces spell. Bytes that make no whole character become �."""
     return b"".join(map(piece_bytes, names)).decode(errors="replace")
+
+
+def running_text(names: Iterable[str]) -> list[str]:
+    """What each piece adds to a line of text. A character that is split comes with its last byte."""
+    decode = codecs.getincrementaldecoder("utf-8")("replace").decode
+    return [decode(piece_bytes(name)).replace("\n", LINE_BREAK) for name in names]
 
 
 class PieceTokenizer(Tokenizer):

@@ -9,21 +9,26 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.figures.palette import ACCENT
 from lmexplorer.figures.spec import Column, Panels, Passage, Table
 from lmexplorer.models.sampling import Sampling, sample
-from lmexplorer.text.text import END, SPACE, START
+from lmexplorer.text.text import END, START
+from lmexplorer.text.tokenizers.pieces import running_text
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.next_word.copying import copied
 from lmexplorer.topics.titles import quoted
 
-_COPY_LENGTH, _COPY_LENGTH_IN_PIECES = 5, 20
+_COPY_WORDS, _MOST_COPY_TOKENS = 5, 20
 _MOST_COLUMNS = 3
 
 
 def _passage(named_model: NamedModel, context: str, sampling: Sampling, monitor: Monitor) -> Passage:
     vocabulary = named_model.model.vocabulary
-    start, spaced = vocabulary.context(context), bool(vocabulary.tokenizer.separator)
+    start, spaced = vocabulary.context(context), vocabulary.tokenizer.whole_words
+
+    def shown(tokens: list[str]) -> list[str]:
+        return tokens if spaced else running_text(tokens)
+
     sentences = sample(named_model.model, start, sampling, monitor)
     corpus = named_model.corpus
-    length = _COPY_LENGTH if vocabulary.tokenizer.whole_words else _COPY_LENGTH_IN_PIECES
+    length = min(_COPY_WORDS * vocabulary.tokenizer.tokens_per_word, _MOST_COPY_TOKENS)
     if corpus:
         marks = copied(sentences, corpus.train, length)
         subtitle = f"{formats.percent(np.concatenate(marks).mean())} copied, in runs of {length} or more"
@@ -38,22 +43,21 @@ def _passage(named_model: NamedModel, context: str, sampling: Sampling, monitor:
     lead = ["…", *lead[-length:]] if len(lead) > length else lead
     for sentence, mark in zip(sentences, marks, strict=True):
         given += range(len(tokens), len(tokens) + len(lead))
-        tokens += lead
         values += [np.nan] * len(lead)
         keys += [None] * len(lead)
         ids = np.r_[start, np.array(sentence, np.int32)]
         words = [i for i in range(len(sentence)) if sentence[i] != END]
-        tokens += [*vocabulary.decode(sentence[i] for i in words), "\n"]
+        tokens += [*shown(lead + vocabulary.decode(sentence[i] for i in words)), "\n"]
         values += [*(1.0 if mark[i] else np.nan for i in words), np.nan]
         keys += [*(Probability(named_model, ids[: len(start) + i], sentence[i]) for i in words), None]
     texts = [vocabulary.decode(word for word in sentence if word != END) for sentence in sentences]
     columns = [
         Column("Sample", range(1, len(sentences) + 1), "count"),
-        Column("Text", [vocabulary.tokenizer.separator.join(words).replace(SPACE, " ") for words in texts]),
+        Column("Text", [(" " if spaced else "").join(shown(words)).strip() for words in texts]),
         Column("Copied", [float(mark.mean()) if corpus else None for mark in marks], "percent"),
     ]
     return Passage(
-        tokens if spaced else [" " if token == SPACE else token for token in tokens],
+        tokens,
         values,
         title=named_model.label,
         subtitle=subtitle,

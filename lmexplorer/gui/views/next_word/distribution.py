@@ -1,8 +1,9 @@
 """The next-word distribution of every ticked model."""
 
+from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.views.page import BasePage
-from lmexplorer.topics.next_word.distribution_figure import NextWordOptions, next_word
+from lmexplorer.topics.next_word.distribution_figure import NextWordOptions, has_subwords, next_word
 
 _MOST_ROWS, _MOST_LARGE_ROWS = 4, 2
 
@@ -23,8 +24,14 @@ class DistributionPage(BasePage[NextWordOptions]):
 
     def refresh(self) -> None:
         named_models = self.ticked_models()
-        plot, table = next_word(named_models, self.context, self.options)
+        any_subwords = any(map(has_subwords, named_models))
+        self.compute(
+            next_word, named_models, self.context, self.options, then=self._show, at_once=not any_subwords
+        )
+
+    def _show(self, figures: tuple[Figure, Table]) -> None:
+        plot, table = figures
         self.canvas.show_figure(plot)
         self.summary.show_figure(table)
-        self.summary.fit_rows(min(len(named_models), _MOST_LARGE_ROWS if theme.is_large() else _MOST_ROWS))
+        self.summary.fit_rows(min(len(table), _MOST_LARGE_ROWS if theme.is_large() else _MOST_ROWS))
         self.summary.show()
