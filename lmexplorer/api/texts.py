@@ -36,10 +36,10 @@ class GivenText:
     _readings: list[tuple[Vocabulary, Part]] = field(default_factory=list)
 
     def read_by(self, model: Model, monitor: Monitor) -> NamedText:
-        """Models that share a vocabulary get the same sentences, so that they can be compared on each."""
+        """A file is read once for all the models that read in the same way."""
         vocabulary = model.vocabulary
         for other, part in self._readings:
-            if other.comparable(vocabulary):
+            if other.reading == vocabulary.reading:
                 return NamedText(self.label, part.read_as(vocabulary.tokenizer))
         if isinstance(self.content, Part):
             part = self.content

@@ -25,6 +25,9 @@ MATH_SIGNS = {sign: "\\" + name for sign, name in (_GREEK | _SYMBOLS).items()} |
 TEXT_SIGNS = {
     "␣": r"\rule{0.1ex}{0.6ex}\rule{0.4em}{0.1ex}\rule{0.1ex}{0.6ex}",  # drawn, since many fonts lack it
     "▁": r"\rule[-0.3ex]{0.7em}{0.3ex}",
+    "ʼ": "'",
+    "‐": "-",
+    "‑": r"\mbox{-}",  # the hyphen that does not break
     "\u2060": "",  # the word joiner
     **{chr(0x2400 + code): rf"\texttt{{U+{code:04X}}}" for code in range(32)},  # for control characters
 }

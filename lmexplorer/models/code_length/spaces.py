@@ -14,7 +14,9 @@ from lmexplorer.text.splits import Part
 from lmexplorer.text.text import END
 from lmexplorer.text.tokenizers.base import Tokenizer
 
-_WORD, _NUMBER, _UNSPACED, _SIGN = "a", "1", "字", "☺"
+_WORD, _NUMBER, _UNSPACED, _SIGN = "a", "1", "字", "~"
+_FIRST_PICTURE = 0x2100
+"""Signs from here on, such as emoji, are all spaced alike."""
 _QUOTE = '"'
 _STOPS = frozenset(".!?。！？।؟")
 
@@ -23,7 +25,7 @@ def space_bits(wording: Wording, tokenizer: Tokenizer) -> Floats:
     """For each sentence: whether a space stands between each two of its tokens."""
     if tokenizer.pretokenised or not tokenizer.whole_words:
         return np.zeros(len(wording.documents))
-    numbers: dict[str, int] = defaultdict(count().__next__, {})
+    numbers: dict[str, int] = defaultdict(count().__next__)
     quote, kind_of = numbers[_QUOTE], cache(lambda token: numbers[_kind(token)])
     rows = [[(kind_of(token), n == 0) for n, token in enumerate(chunk.tokens)] for chunk in wording.distinct]
     (right, spaced), sentences = wording.expand(rows, 2)
@@ -51,7 +53,7 @@ def _kind(token: str) -> str:
     first = token[0]
     if first.isalnum():
         return _UNSPACED if layout.unspaced(first) else _NUMBER if first.isdigit() else _WORD
-    return token[:3] if first < "\u2100" or layout.unspaced(first) else _SIGN
+    return token[:3] if ord(first) < _FIRST_PICTURE or layout.unspaced(first) else _SIGN
 
 
 def _chance_of_space(tokenizer: Tokenizer, left: str, right: str, left_spaced: bool, closes: bool) -> float:

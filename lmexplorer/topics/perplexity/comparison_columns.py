@@ -65,7 +65,8 @@ def character_columns(scored: Sequence[Scored | None], verdicts: Sequence[Verdic
             [each.score.bits_per_character if each and each.codes else None for each in scored],
             "bits",
             tips=[parts_note(each.score) if each and each.codes else "" for each in scored],
-            help="What the text takes as it was written, so it ranks any two models. Lower is better.",
+            help="What the text takes as it was written, so it ranks any two models. Lower is better. "
+            "Click one for its parts.",
         ),
         _interval_column([each.draws.per_character if each else None for each in scored], formats.bits),
         _test_column(verdicts, "bits per character"),
@@ -106,7 +107,7 @@ def token_columns(scored: Sequence[Scored | None]) -> list[Column]:
         Column(
             "log₂ P",
             _values(scores, lambda score: score.log_probability),
-            "bits",
+            "number",
             help="The log probability of all the tokens.",
         ),
     ]

@@ -1,7 +1,7 @@
 """Models side by side on one or more texts."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from lmexplorer.core import formats
@@ -37,6 +37,11 @@ class ComparisonTables(NamedTuple):
     parts: Table
     perplexity: Table
     accuracy: Table
+
+
+@dataclass(frozen=True)
+class ShowParts:
+    """The key of a figure in bits per character: a click shows its parts."""
 
 
 def _verdicts(
@@ -80,7 +85,11 @@ def comparison_tables(
     if len(results) > 1:
         names.append(Column("Text", [text.label for text, _ in rows]))
     units = [named_models[n].model.vocabulary.tokenizer.unit for _, n in rows]
-    unit = [Column("Token", units, help="What the model predicts.")] if len(set(units)) > 1 else []
+    unit = (
+        [Column("Token", units, align="right", help="What the model predicts.")]
+        if len(set(units)) > 1
+        else []
+    )
 
     by_character, by_perplexity = _all_verdicts(named_models, results, reference)
     characters, parts = columns.character_columns(scored, by_character), columns.part_columns(scored)
@@ -117,7 +126,12 @@ def comparison_tables(
     scores = [*unit, perplexity, interval, test, *unknown]
     summary = parts_table = perplexity_table = table("Perplexity", scores, notes)
     if any(text.has_characters for text in results):
-        summary = table("Bits per character", [*characters, *unit, perplexity, unknown_share, *tokens], notes)
+        lead = replace(characters[0], keys=[ShowParts() if each else None for each in scored])
+        # With columns for both the text and the token, a small screen has no room for the unknown rate.
+        rate = [] if unit and len(results) > 1 else [unknown_share]
+        summary = table(
+            "Bits per character", [lead, *characters[1:], *unit, perplexity, *rate, *tokens], notes
+        )
         parts_table = table("The parts of bits per character", [characters[0], *parts], common)
         renamed = [replace(interval, name="Perplexity interval"), replace(test, name="Perplexity test")]
         scores = [*characters, *parts, *unit, perplexity, *renamed, *unknown]

@@ -140,6 +140,7 @@ def sentence_table(text: NamedText, scores: ModelScores, options: SentenceOption
                 "Unknown",
                 [_unknown_words(scored, sentence) for sentence in chosen.tolist()],
                 help="The tokens that the model reads as <unk>.",
+                align="right",
             ),
             Column(
                 "Hardest",

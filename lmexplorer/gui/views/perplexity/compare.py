@@ -17,7 +17,7 @@ from lmexplorer.topics.corpus_parts import learned_sentences
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
 from lmexplorer.topics.perplexity.comparison import ModelOnText, TextResults
-from lmexplorer.topics.perplexity.comparison_figure import comparison_tables
+from lmexplorer.topics.perplexity.comparison_figure import ShowParts, comparison_tables
 from lmexplorer.topics.perplexity.scoring import accuracy, can_read, score_text
 from lmexplorer.topics.perplexity.texts import NamedText, seen_sentences
 
@@ -134,6 +134,10 @@ class ComparePage(ScoringPage[CompareOptions]):
         self.texts.choose(label, compared)
         self.invalidate()
 
-    def clicked(self, key: ModelOnText) -> None:
+    def clicked(self, key: ModelOnText | ShowParts) -> None:
+        if isinstance(key, ShowParts):
+            self.set_options(replace(self.options, show="parts"))
+            self.invalidate()
+            return
         self.shared.update(model=key.model, text=key.text, sentence=0)
         self.services.go.emit("perplexity/sentences")

@@ -31,9 +31,9 @@ def cells(table):
     return {column.name: list(column.values) for column in table.columns}
 
 
-def click_row(app, row):
+def click_row(app, row, column=0):
     grid = app.page.canvas.canvas().grid
-    QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(grid.cells.index(row, 0)).center())
+    QTest.mouseClick(grid.viewport(), LEFT, pos=grid.visualRect(grid.cells.index(row, column)).center())
     app.settle()
 
 
@@ -159,6 +159,16 @@ def test_from_another_text_to_a_word_and_its_lines(app, tmp_path, monkeypatch):
     app.settle()
     app.session.open(tmp_path / "work.lmxp")
     assert cells(app.figure) == before
+
+
+def test_compare_leads_with_bits_per_character_and_a_click_shows_the_parts(app):
+    corpus = corpus_of(random_text(1), dev=0.15)
+    app.use(corpus, "witten-bell")
+    code = app.session.project.entries[0].model.score(corpus.dev).code_length
+    app.go("perplexity/compare")
+    assert app.figure.rows[0]["Bits per character"] == code.bits_per_character
+    click_row(app, 0, column=app.figure.names.index("Bits per character"))
+    assert app.figure.rows[0]["For tokens"] == code.tokens / code.characters
 
 
 def test_a_curve_grows_while_its_model_trains(app):
