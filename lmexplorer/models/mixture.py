@@ -36,12 +36,14 @@ from lmexplorer.text.vocabulary import Vocabulary
 
 _CHECKPOINT_SECONDS = 10.0
 _CHECKPOINT_DEV_TOKENS = 4000
+_LSTM = 1
+"""Its place among the default members."""
 
 
 class Mixture(TrainableModel[MixtureSettings]):
     name = "mixture"
     title = "Mixture"
-    summary = "A weighted sum of models: by default modified Kneser-Ney, an LSTM and a cache of recent words."
+    summary = "A weighted sum of models: by default modified Kneser-Ney, an LSTM, a transformer and a cache."
     settings_type = MixtureSettings
     takes_members = True
 
@@ -66,34 +68,41 @@ class Mixture(TrainableModel[MixtureSettings]):
 
     @classmethod
     def fit(cls, corpus: Corpus, settings: MixtureSettings, monitor: Monitor) -> Self:
-        settings.check_weight_count(2 + len(settings.caches(state_host=1)))
         corpus = corpus.with_dev(monitor)
-        ngram_recipe, lstm_recipe = settings.default_members(corpus)
-        ngram = registry.train(corpus, *ngram_recipe, monitor.part(0, 0.02))
+        recipes = settings.default_members(corpus)
+        settings.check_weight_count(len(recipes) + len(settings.caches(state_host=_LSTM)))
         sample = (
             corpus if corpus.dev is corpus.train else replace(corpus, dev=corpus.dev[:_CHECKPOINT_DEV_TOKENS])
         )
-        checkpoints = _MixedCheckpoints(
-            monitor, lambda lstm: cls._with_curve(ngram, lstm, sample, settings, SILENT)
-        )
-        lstm = registry.train(corpus, *lstm_recipe, checkpoints.part(0.02, 0.96))
-        return cls._with_curve(ngram, lstm, corpus, settings, monitor.part(0.96, 1))
+        members: list[Model] = []
+
+        def mix(checkpoint: Model) -> Model:
+            complete = len(members) + 1 == len(recipes)  # or the weights that were given do not fit
+            own = settings if complete else settings.replace(weights=())
+            return cls._with_curve([*members, checkpoint], sample, own, SILENT)
+
+        seconds = [0.1 + estimate.seconds for estimate in _member_estimates(corpus, settings)]
+        edges = (0.96 * np.cumsum([0, *seconds]) / sum(seconds)).tolist()
+        for number, recipe in enumerate(recipes):
+            checkpoints = _MixedCheckpoints(monitor, mix, show_curve=number == _LSTM)
+            members.append(registry.train(corpus, *recipe, checkpoints.part(*edges[number : number + 2])))
+        return cls._with_curve(members, corpus, settings, monitor.part(0.96, 1))
 
     def measured_on_whole_dev(self, corpus: Corpus, monitor: Monitor) -> Self:
-        ngram, lstm = self.members  # only the default mixture has checkpoints
-        assert isinstance(lstm, TrainableModel)
-        lstm = lstm.measured_on_whole_dev(corpus, monitor)
-        mixture = self._with_curve(ngram, lstm, corpus, self.settings, monitor)
+        *finished, stopped = self.members  # only the default mixture has checkpoints
+        assert isinstance(stopped, TrainableModel)
+        members = [*finished, stopped.measured_on_whole_dev(corpus, monitor)]
+        mixture = self._with_curve(members, corpus, self.settings, monitor)
         mixture.training = replace(self.training, curve=mixture.training.curve)
         return mixture
 
     @classmethod
     def _with_curve(
-        cls, ngram: Model, lstm: Model, corpus: Corpus, settings: MixtureSettings, monitor: Monitor
+        cls, members: Sequence[Model], corpus: Corpus, settings: MixtureSettings, monitor: Monitor
     ) -> Self:
         """Mix the default members. The curve is the LSTM's, and ends at the mixture's own perplexity."""
-        mixture = cls.fit_from([ngram, lstm], corpus, settings, monitor)
-        if curve := [replace(point, kept=False) for point in lstm.training.curve]:
+        mixture = cls.fit_from(members, corpus, settings, monitor)
+        if curve := [replace(point, kept=False) for point in members[_LSTM].training.curve]:
             own = replace(curve[-1], dev=mixture.dev_perplexity if mixture.held_out else None, kept=True)
             mixture.training = replace(mixture.training, curve=(*curve, own))
         return mixture
@@ -138,12 +147,9 @@ class Mixture(TrainableModel[MixtureSettings]):
 
     @classmethod
     def estimate(cls, corpus: Corpus, settings: MixtureSettings) -> Estimate:
-        ngram, lstm = (
-            registry.trainable_type(name).estimate(corpus, own)
-            for name, own in settings.default_members(corpus)
-        )
-        seconds = ngram.seconds + lstm.seconds + len(corpus.dev) / 20_000
-        return Estimate(seconds, ngram.memory + lstm.memory, lstm.warning)
+        members = _member_estimates(corpus, settings)
+        seconds = sum(each.seconds for each in members) + len(corpus.dev) / 20_000
+        return Estimate(seconds, sum(each.memory for each in members), members[_LSTM].warning)
 
     @property
     def labels(self) -> list[str]:
@@ -237,6 +243,11 @@ class Mixture(TrainableModel[MixtureSettings]):
         )
 
 
+def _member_estimates(corpus: Corpus, settings: MixtureSettings) -> list[Estimate]:
+    recipes = settings.default_members(corpus)
+    return [registry.trainable_type(name).estimate(corpus, own) for name, own in recipes]
+
+
 def _check_members(members: Sequence[Model], corpus: Corpus) -> None:
     for model in members:
         if not model.normalised:
@@ -250,15 +261,16 @@ def _check_members(members: Sequence[Model], corpus: Corpus) -> None:
 
 
 class _MixedCheckpoints(Stage):
-    """Turns the LSTM's checkpoints into mixtures, now and then, so that stopping keeps a mixture."""
+    """Turns a network's checkpoints into mixtures, now and then, so that stopping keeps a mixture."""
 
-    def __init__(self, whole: Monitor, mix: Callable[[Model], Model]) -> None:
+    def __init__(self, whole: Monitor, mix: Callable[[Model], Model], show_curve: bool) -> None:
         super().__init__(whole)
-        self.mix, self.due = mix, 0.0
+        self.mix, self.show_curve, self.due = mix, show_curve, 0.0
 
     def publish(self, partial: object) -> None:
         if not isinstance(partial, Model):
-            super().publish(partial)
+            if self.show_curve:
+                super().publish(partial)
         elif time.perf_counter() >= self.due:
             super().publish(self.mix(partial))
             self.due = time.perf_counter() + _CHECKPOINT_SECONDS

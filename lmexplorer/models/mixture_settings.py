@@ -27,8 +27,7 @@ class MixtureSettings(Settings):
     )
     preset: Literal["quick", "standard", "thorough"] = setting(
         "thorough",
-        "How long to train the LSTM, when no members are given.",
-        label="LSTM preset",
+        "How long to train the LSTM, when no members are given. thorough also adds a standard transformer.",
     )
     cache_size: int = setting(1000, "How many tokens a cache holds.", low=1, high=10_000, log=True, more=True)
     seed: int = setting(0, "The same seed gives the same model.", low=0, high=2**31 - 1, more=True)
@@ -64,4 +63,6 @@ class MixtureSettings(Settings):
             "modified-kneser-ney": {"order": order},
             "lstm": {"preset": self.preset, "seed": self.seed},
         }
+        if self.preset == "thorough":
+            own["transformer"] = {"preset": "standard", "seed": self.seed}
         return [(name, registry.model_type(name).settings_type.parse(values)) for name, values in own.items()]

@@ -71,7 +71,7 @@ def test_distributions_agree_with_running_text(mixture, corpus):
 
 @pytest.mark.parametrize("conventions", [{"end": False}, {"conventions": "textbook"}])
 def test_symbols_that_are_never_predicted_get_no_votes(conventions):
-    model = trained(corpus_of(TOY, **conventions), "mixture", cache="both", weights=(1, 1, 1, 1))
+    model = trained(corpus_of(TOY, **conventions), "mixture", cache="both", weights=(1, 1, 1, 1, 1))
     ids = ids_of(model, "red owl runs\nred fox")
     p = model.distribution(ids[:-2])
     assert p[model.vocabulary.predicted].sum() == pytest.approx(1, abs=1e-12)
@@ -127,20 +127,21 @@ def test_the_default_mixture_publishes_only_mixtures():
     monitor = Monitor()
     monitor.publish = published.append
     model = registry.train(corpus_of(TOY), "mixture", monitor=monitor)
-    assert model.labels == ["Modified Kneser-Ney", "LSTM", "Hidden-state cache"]
-    assert model.weights == pytest.approx([0.4, 0.4, 0.2])  # three lines cannot spare a dev text
+    assert model.labels == ["Modified Kneser-Ney", "LSTM", "Transformer", "Hidden-state cache"]
+    assert model.weights == pytest.approx(np.array([4, 4, 4, 3]) / 15)  # three lines cannot spare a dev text
     assert {type(partial) for partial in published if isinstance(partial, Model)} == {Mixture}
 
 
-def test_a_stopped_mixture_is_fitted_on_the_whole_dev_text():
+@pytest.mark.parametrize("members", [2, 3])
+def test_a_stopped_mixture_is_fitted_on_the_whole_dev_text(members):
     def stop_at_a_checkpoint(partial):
-        if isinstance(partial, Model):
+        if isinstance(partial, Model) and len(partial.members) == members:
             raise Cancelled(partial)
 
-    corpus, monitor = corpus_of(random_text(4, 1500), dev=0.5), Monitor()
+    corpus, monitor = corpus_of(random_text(4, 1500), dev=0.5).fraction(0.1), Monitor()
     monitor.publish = stop_at_a_checkpoint
     with pytest.raises(Cancelled) as stopped:
-        registry.train(corpus, "mixture", MixtureSettings(preset="quick"), monitor)
+        registry.train(corpus, "mixture", MixtureSettings(weights=(1, 2, 3, 4)), monitor)
     model = registry.keep_checkpoint(stopped.value.args[0], corpus)
     assert model.dev_perplexity == pytest.approx(model.score(corpus.dev).perplexity, rel=1e-5)
     assert model.training.curve[-1].dev == model.dev_perplexity
