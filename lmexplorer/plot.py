@@ -2,12 +2,12 @@
 
 from lmexplorer.api.plots.corpus import concordance, ngrams, overview, tokens, zipf
 from lmexplorer.api.plots.count_tables import count_table
+from lmexplorer.api.plots.hypotheses import hypotheses
 from lmexplorer.api.plots.inside import embeddings, features, influence, mixture, prior, trainers, weights
 from lmexplorer.api.plots.keyboard import keystrokes
 from lmexplorer.api.plots.labs import (
     classifying,
     entropy,
-    hypotheses,
     maximum_entropy,
     tagging,
     transliteration,

@@ -1,20 +1,16 @@
-"""The labs that learn from examples, and choosing between hypotheses."""
+"""The labs that learn from examples."""
 
 import html
-import math
 import os
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Generic
 
-from lmexplorer.api.arguments import checked_model
-from lmexplorer.core import formats
-from lmexplorer.core.errors import UserError, require_type, string_list
+from lmexplorer.api.rescoring import rescore as rescore
+from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.files import PathLike, protect_inputs
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Table
-from lmexplorer.figures.table_text import as_plain_text
-from lmexplorer.models.base import Model
 from lmexplorer.text.loading import Source
 from lmexplorer.topics.labs import report_figures
 from lmexplorer.topics.labs.classifying import figures as classifying_figures
@@ -28,11 +24,8 @@ from lmexplorer.topics.labs.tagging.taggers import Taggers
 from lmexplorer.topics.labs.transliteration import figures as transliteration_figures
 from lmexplorer.topics.labs.transliteration import lab as transliteration
 from lmexplorer.topics.labs.transliteration.model import Transliterator, example_pairs
-from lmexplorer.topics.sentences.hypotheses import rescoring
-from lmexplorer.topics.sentences.hypotheses.figures import ranking
 
 Paths = PathLike | Iterable[PathLike]
-_SHOWN_LINES = 5
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -144,47 +137,3 @@ def transliterate(
     source = _source(data, test, example_pairs(script))
     chosen = transliteration.TransliterationSettings.parse(settings)
     return TransliterationResult(transliteration.train(source, chosen, monitor))
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class RescoringResult:
-    rankings: list[Table]
-    """For each line, its hypotheses, best first."""
-    accuracy: float
-    """The share of starred choices that come out right; NaN if none is starred."""
-
-    def __repr__(self) -> str:
-        return f"<RescoringResult of {len(self.rankings):,} lines>"
-
-    def __str__(self) -> str:
-        tables = [as_plain_text(replace(table, title=""), len(table)) for table in self.rankings]
-        return "\n\n".join([*tables, self._accuracy_line()]).rstrip()
-
-    def _repr_html_(self) -> str:
-        tables = "".join(table._repr_html_() or "" for table in self.rankings[:_SHOWN_LINES])
-        if len(self.rankings) > _SHOWN_LINES:
-            tables += f"<p>The first {_SHOWN_LINES} of {len(self.rankings):,} lines.</p>"
-        return f"{tables}<p>{self._accuracy_line()}</p>"
-
-    def _accuracy_line(self) -> str:
-        return "" if math.isnan(self.accuracy) else f"Starred choices right: {formats.percent(self.accuracy)}"
-
-
-def rescore(
-    model: Model,
-    lines: str | Iterable[str] | os.PathLike[str],
-    weight: float = 1.0,
-    *,
-    encoding: str | None = None,
-    monitor: Monitor = SILENT,
-) -> RescoringResult:
-    """Rank the readings of lines such as "the {*big:0.4/pig:0.6} dog". A `Path` is a file of them."""
-    weight = rescoring.RescoringSettings(weight).weight
-    if isinstance(lines, os.PathLike):
-        protect_inputs([lines])
-        lines = rescoring.read_lines(lines, encoding)
-    lattices = [rescoring.parse(line) for line in string_list("lines", lines)]
-    ranked = rescoring.rank_all(checked_model(model), lattices, weight, monitor)
-    if not all(ranked):
-        monitor.notice("The model gives every hypothesis of some lines a probability of zero.")
-    return RescoringResult([ranking(each, weight) for each in ranked], rescoring.accuracy(lattices, ranked))

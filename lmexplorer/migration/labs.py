@@ -5,7 +5,6 @@ from pathlib import PureWindowsPath
 
 from lmexplorer.core.store import Record
 from lmexplorer.migration.models import upgrade_model, upgrade_model_file
-from lmexplorer.migration.pages import rename_pages
 from lmexplorer.migration.text import upgrade_vocabulary
 
 _SETTINGS = {
@@ -25,7 +24,7 @@ def move_labs(project: Record) -> Record:
         if "model" in view and "report" in view:
             views[f"labs/{kind}"] = {name: view[name] for name in ("options", "example") if name in view}
             experiments.append(_experiment(kind, view))
-    return {"views": rename_pages(views), "experiments": experiments}
+    return {"views": views, "experiments": experiments}
 
 
 def _experiment(kind: str, view: Record) -> Record:

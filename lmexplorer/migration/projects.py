@@ -4,6 +4,7 @@ from lmexplorer.core.store import Record
 from lmexplorer.migration.experiments import move_experiments
 from lmexplorer.migration.labs import move_labs
 from lmexplorer.migration.models import upgrade_model
+from lmexplorer.migration.pages import rename_pages
 from lmexplorer.migration.text import upgrade_corpus, upgrade_vocabulary
 from lmexplorer.migration.typing_pane import upgrade_typing
 from lmexplorer.text.corpus import Corpus
@@ -21,13 +22,16 @@ def upgrade_project(project: Record) -> Record:
         "current": 0,
         "vocabularies": [upgrade_vocabulary(vocabulary) for vocabulary in project["vocabularies"]],
         "entries": [_upgrade_entry(entry, len(corpora)) for entry in project["entries"]],
-        "views": {name: _upgrade_view(name, view) for name, view in project["views"].items()},
+        "views": {name: _upgrade_view(name, view) for name, view in rename_pages(project["views"]).items()},
     }
 
 
 def _upgrade_view(name: str, view: Record) -> Record:
     if name == "typing":
         return upgrade_typing(view)
+    if name == "sentences/hypotheses" and "lines" in view:  # the user's own file
+        own = {"name": view.get("name", ""), "lines": view["lines"]}
+        return {"options": view.get("options", {}), "own": own, "data": "own"}
     return view
 
 

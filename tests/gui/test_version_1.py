@@ -27,6 +27,9 @@ PAGES = {
     "classifying": "labs/classifying",
     "hypotheses": "sentences/hypotheses",
 }
+# These two are of a hypothesis with an unknown word, which now pays for its spelling.
+SHOWN["pages"]["hypotheses"].remove(5.708359e-11)
+SHOWN["pages"]["hypotheses"].remove(0.0005319939)
 DATA_FIELDS = {"figures", "series", "columns", "values", "y", "arcs", "probability"}
 
 

@@ -46,7 +46,7 @@ def draw_table(drawing: Drawing, table: Table, rect: Rect) -> tuple[float, int]:
             return 0
         if row in table.highlighted:
             drawing.add(
-                Box(Rect(rect.left, top, rect.right, top + height), palette.tint(palette.highlight, 0.12))
+                Box(Rect(rect.left, top, rect.right, top + height), palette.tint(palette.accent, 0.12))
             )
         if row is not None and (style := at(table.styles, row)) is not None:
             drawing.mark(

@@ -87,7 +87,7 @@ class TableModel(QAbstractTableModel):
 
     def _shade(self, index: Index) -> QColor | None:
         palette, lit = theme.palette(), self.table.row_numbers[index.row()] in self.table.highlighted
-        return QColor(palette.tint(palette.highlight, 0.14)) if lit else None
+        return QColor(palette.tint(palette.accent, 0.14)) if lit else None
 
     _ANSWERS: Any = {  # noqa: RUF012
         int(Role.DisplayRole): _text,

@@ -28,7 +28,7 @@ class ApplicationPage(BasePage[OptionsT]):
         self.side = column(self.data_row, self.scores, self.note, spacing=6)
         side.setLayout(self.side)
         self.body.removeWidget(self.canvas)
-        halves = row(self.canvas, side)
+        self.halves = halves = row(self.canvas, side)
         for i, (half, share) in enumerate(((self.canvas, 8), (side, 5))):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
             halves.setStretch(i, share)

@@ -149,14 +149,16 @@ class SettingsBar(_SettingsWidget):
         super().__init__(settings, hidden, sliders=True)
         layout = row(spacing=14)
         self.setLayout(layout)
-        for editor in self.editors.values():
+        self._parts: dict[str, list[QWidget]] = {}
+        for name, editor in self.editors.items():
             if editor.field.more:
                 continue
             if isinstance(editor, LineEditor):
                 editor.control.setClearButtonEnabled(True)
-            layout.addLayout(
-                row(editor) if isinstance(editor, CheckBoxEditor) else row(self._caption(editor), editor)
+            self._parts[name] = (
+                [editor] if isinstance(editor, CheckBoxEditor) else [self._caption(editor), editor]
             )
+            layout.addLayout(row(*self._parts[name]))
         if more := self._panel(more=True):
             more.setContentsMargins(10, 10, 10, 10)
             self.more, menu = QPushButton("More"), QMenu(self)
@@ -167,6 +169,14 @@ class SettingsBar(_SettingsWidget):
             layout.addWidget(self.more)
             self.changed.connect(self._show_changes)
             self._show_changes()
+
+    def show_only(self, names: Collection[str]) -> None:
+        """Hide the other settings, which keep their values. "More" stays if any of its own is named."""
+        for name, parts in self._parts.items():
+            for part in parts:
+                part.setVisible(name in names)
+        if editors := self._under_more():
+            self.more.setVisible(any(editor.field.name in names for editor in editors))
 
     def _show_changes(self) -> None:
         if editors := self._under_more():

@@ -1,20 +1,32 @@
-"""Choosing between hypotheses with the ticked models."""
+"""Choosing between hypotheses with the ticked models: those of a typed line, or of an n-best list."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Literal
 
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings, setting
+from lmexplorer.core.store import Record
+from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.views.application import ApplicationPage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import label, row
 from lmexplorer.gui.widgets.pickers import ModelPicker
+from lmexplorer.text.readers.tables import TableFile
 from lmexplorer.topics.labs.examples import example, title_of
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences.hypotheses import rescoring
 from lmexplorer.topics.sentences.hypotheses.figures import accuracies, figure
+from lmexplorer.topics.sentences.hypotheses.n_best import WEIGHT_HELP, NBestSettings, ScoredList, score_list
+from lmexplorer.topics.sentences.hypotheses.n_best_figures import NO_REFERENCES, n_best_figures, notices
+from lmexplorer.topics.sentences.hypotheses.n_best_reading import NBestReading, n_best_table, read_n_best
+from lmexplorer.topics.sentences.hypotheses.references import references_table, with_references
 
-_EXAMPLE = "Sound-alikes (model-written)"
+_LINES, _LIST, _OWN = "lines", "list", "own"
+_EXAMPLES = {_LINES: "Sound-alikes (model-written)", _LIST: "An n-best list (model-written)"}
 
 
 @dataclass(frozen=True)
@@ -27,16 +39,46 @@ class HypothesesView(Settings):
 
 
 @dataclass(frozen=True)
-class HypothesesOptions(rescoring.RescoringSettings, HypothesesView):
+class NBestView(Settings):
+    show: Literal["hypotheses", "sweep"] = setting(
+        "hypotheses", "Each utterance's hypotheses, best first, or the word error rate at every weight."
+    )
+    list_weight: float = setting(1.0, WEIGHT_HELP, label="Model weight", low=0)
+    penalty: float = setting(0.0, NBestSettings.fields()["penalty"].help, label="Word penalty")
+
+
+@dataclass(frozen=True)
+class HypothesesOptions(NBestReading, NBestView, rescoring.RescoringSettings, HypothesesView):
     pass
 
 
+def _read_file(path: Path, monitor: Monitor) -> Record:
+    if table := n_best_table(path):
+        return {"name": path.name, "table": vars(table)}
+    return {"name": path.name, "lines": rescoring.read_lines(path)}
+
+
+def _read_references(path: Path, data: Record, reading: NBestReading, monitor: Monitor) -> Record:
+    references = references_table(path)
+    with_references(read_n_best(TableFile(**data["table"]), reading), references)
+    return data | {"references": vars(references)}
+
+
+def _score(
+    data: Record, reading: NBestReading, named_models: list[NamedModel], monitor: Monitor
+) -> ScoredList:
+    n_best = read_n_best(TableFile(**data["table"]), reading)
+    if "references" in data:
+        n_best = with_references(n_best, TableFile(**data["references"]))
+    return score_list(n_best, named_models, monitor)
+
+
 class HypothesesPage(ApplicationPage[HypothesesOptions]):
-    """`state` keeps the "name" and "lines" of the user's own file."""
+    """The state's "own" is the user's file: its "name", and its "lines" or its "table" and "references"."""
 
     name = "sentences/hypotheses"
     title = "Hypotheses"
-    help = "Choose between things that sound alike, by Bayes' rule."
+    help = "Choose between things that sound alike, or rescore an n-best list for its word error rate."
 
     def build(self) -> None:
         super().build()
@@ -45,63 +87,128 @@ class HypothesesPage(ApplicationPage[HypothesesOptions]):
         self.picker.picked.connect(self.invalidate)
         self.side.insertLayout(0, line := row(label("Model"), self.picker))
         line.setStretch(1, 1)
-        source = example("hypotheses.txt")
-        self._example = title_of(source), rescoring.read_lines(source.paths[0], encoding="utf-8")
+        for name in ("list_weight", "penalty"):
+            box = self.bar.editors[name].control
+            box.setClearButtonEnabled(False)
+            box.setFixedWidth(8 * self.fontMetrics().horizontalAdvance("0"))
+        self._scored_for: object = None
+        """The models and options behind the scores on show."""
+        self._scored_list: ScoredList | None = None
+        lines, n_best = example("hypotheses.txt"), example("n-best.tsv")
+        table = n_best_table(n_best.paths[0], "utf-8")
+        self._examples: dict[str, Record] = {
+            _LINES: {"name": title_of(lines), "lines": rescoring.read_lines(lines.paths[0], "utf-8")},
+            _LIST: {"table": vars(table) | {"name": title_of(n_best)}},
+        }
 
     def restore(self) -> None:
-        self.cancel(self.scores)
-        self._scored: object = None
-        self._use("lines" in self.state)
+        self._use(self.state.get("data", _LINES))
 
     def refresh(self) -> None:
+        is_list = "table" in self._data
         try:
             named_models = self.ticked_models(
-                lambda model: model.normalised, need="This needs a model that gives probabilities."
+                lambda model: is_list or model.normalised, need="This needs a model that gives probabilities."
             )
         except NothingToShow:
-            self.cancel(self.scores)
-            self.scores.show_message("No score yet.")
-            self._scored = None
+            self._forget_scores()
             raise
-        named_model, weight = self.picker.pick(named_models), self.options.weight
-        name, lines = (self.state.get("name", ""), self.state["lines"]) if self._own else self._example
-        if (inputs := ([(each.label, each.model) for each in named_models], lines, weight)) != self._scored:
-            self._scored = inputs
-            self.compute(accuracies, named_models, name, lines, weight, on=self.scores)
-        lattice = rescoring.parse(self.options.text)
-        self.compute(
-            rescoring.rank,
-            named_model.model,
-            lattice,
-            weight,
-            then=lambda found: self._draw(named_model, found),
-        )
-
-    def _draw(self, named_model: NamedModel, found: list[rescoring.Hypothesis]) -> None:
-        if found:
-            self.canvas.show_figure(figure(named_model, found, self.options.weight))
+        if is_list:
+            self._refresh_list(named_models)
         else:
-            self.say(f"{named_model.label} gives every hypothesis a probability of zero.")
+            self._refresh_line(named_models)
 
-    def _use(self, own: bool) -> None:
-        self._own, name = own, f"Yours: {self.state.get('name', '')}"
-        choices = {_EXAMPLE: lambda: self._use(False)}
-        if "lines" in self.state:
-            choices[name] = lambda: self._use(True)
-        self.offer(choices | {"Your file…": self._choose}, name if own else _EXAMPLE)
+    def fail(self, problem: str) -> None:
+        super().fail(problem)
+        if "table" in self._data:
+            self._forget_scores()
+
+    def _refresh_line(self, named_models: list[NamedModel]) -> None:
+        named_model, weight = self.picker.pick(named_models), self.options.weight
+        if (inputs := ([(each.label, each.model) for each in named_models], weight)) != self._scored_for:
+            self._scored_for = inputs
+            self.compute(
+                accuracies, named_models, self._data["name"], self._data["lines"], weight, on=self.scores
+            )
+
+        def draw(found: list[rescoring.Hypothesis]) -> None:
+            if found:
+                self.canvas.show_figure(figure(named_model, found, weight))
+            else:
+                self.say(f"{named_model.label} gives every hypothesis a probability of zero.")
+
+        self.compute(rescoring.rank, named_model.model, rescoring.parse(self.options.text), weight, then=draw)
+
+    def _refresh_list(self, named_models: list[NamedModel]) -> None:
+        """The models score the list once. A new weight or penalty only adds the scores up again."""
+        shown, reading = named_models.index(self.picker.pick(named_models)), self._reading()
+        settings = NBestSettings(self.options.list_weight, self.options.penalty)
+        inputs = [(each.label, each.model) for each in named_models], reading
+
+        def weigh(scored: ScoredList) -> None:
+            self._scored_for, self._scored_list = inputs, scored
+            self.remark(" ".join(notices(scored)))
+            self.compute(n_best_figures, scored, shown, settings, self.options.show == "sweep", then=draw)
+
+        def draw(figures: tuple[Table | Plot, Table | None]) -> None:
+            self.canvas.show_figure(figures[0])
+            if figures[1]:
+                self.scores.show_figure(figures[1])
+            else:
+                self.scores.show_message(NO_REFERENCES, "Open references…", self._choose_references)
+
+        if self._scored_list and inputs == self._scored_for:
+            weigh(self._scored_list)
+        else:
+            self._forget_scores()
+            self.compute(_score, self._data, reading, named_models, then=weigh)
+
+    def _reading(self) -> NBestReading:
+        """The examples are read as they were written, whatever is set for the user's own list."""
+        values = {name: getattr(self.options, name) for name in NBestReading.fields()}
+        return NBestReading(**values) if self.state.get("data") == _OWN else NBestReading(base=values["base"])
+
+    def _forget_scores(self) -> None:
+        self.cancel(self.scores)
+        self.scores.show_message("No score yet.")
+        self._scored_for = self._scored_list = None
+
+    def _use(self, key: str) -> None:
+        self.state["data"], titles = key, dict(_EXAMPLES)
+        if own := self.state.get(_OWN):
+            titles[_OWN] = f"Yours: {own['name']}"
+        self._data: Record = self.state[_OWN] if key == _OWN else self._examples[key]
+        is_list = "table" in self._data
+        choices: dict[str, Callable[[], object]] = {
+            title: partial(self._use, each) for each, title in titles.items()
+        }
+        choices["Your file…"] = partial(
+            self._choose, "An n-best list, or lines with alternatives", _read_file
+        )
+        if key == _OWN and is_list:
+            choices["References for it…"] = self._choose_references
+        self.offer(choices, titles[key])
+        shown = [*NBestView.fields(), "base"] if is_list else ["text", "weight"]
+        self.bar.show_only([*shown, *NBestReading.fields()] if is_list and key == _OWN else shown)
+        self.controls.setStretch(0, 0 if is_list else 1)
+        self.halves.setStretch(0, 12 if is_list else 8)
+        self._forget_scores()
         self.remark("")
         self.invalidate()
 
-    def _choose(self) -> None:
-        def read(paths: list[Path]) -> None:
-            def done(lines: list[str]) -> None:
-                self.state.update(name=paths[0].name, lines=lines)
-                self.session.touch()
-                self._use(True)
+    def _choose_references(self) -> None:
+        self._choose("References", partial(_read_references, data=self._data, reading=self._reading()))
 
+    def _choose(self, title: str, read: Callable[..., Record]) -> None:
+        def done(own: Record) -> None:
+            self.state[_OWN] = own
+            self.session.touch()
+            self._use(_OWN)
+
+        def chosen(paths: list[Path]) -> None:
             # The score makes way for the progress, or for what is wrong with the file.
-            self._scored = None
-            self.compute(rescoring.read_lines, paths[0], None, then=done, on=self.scores)
+            self._forget_scores()
+            self.compute(read, paths[0], then=done, on=self.scores)
 
-        self._use(self._own)
-        choose_files(self, "Lines with alternatives", read)
+        self.data.setCurrentIndex([*_EXAMPLES, _OWN].index(self.state["data"]))
+        choose_files(self, title, chosen)

@@ -1,21 +1,17 @@
 """Hypotheses ranked by Bayes' rule, with the working."""
 
-import math
 from collections.abc import Sequence
 
-from lmexplorer.core import formats
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.figures.spec import Column, HeatMap, Panels, Table
-from lmexplorer.text.text import UNK
+from lmexplorer.figures.spec import Column, Panels, Table
+from lmexplorer.text.text import END, UNK
 from lmexplorer.topics.labs.evaluation import Evaluation
 from lmexplorer.topics.labs.report_figures import score_columns
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.sentences.hypotheses import rescoring
 from lmexplorer.topics.sentences.hypotheses.rescoring import Hypothesis
 
-_WORKED = 4
-_ROOMY = 5
-"""Up to so many tokens, there is room for their probabilities beside them."""
+_WORKED = 3
 
 
 def ranking(hypotheses: Sequence[Hypothesis], weight: float) -> Table:
@@ -41,36 +37,29 @@ def ranking(hypotheses: Sequence[Hypothesis], weight: float) -> Table:
     )
 
 
-def working(named_model: NamedModel, hypotheses: Sequence[Hypothesis]) -> HeatMap:
-    """Each token's probability. Their product is P(words)."""
-    places = range(max(len(each.ids) for each in hypotheses))
-    shared = rescoring.unknown_words(named_model.model)
-    unknown = f"\nAn unknown word: P(<unk>) is shared among {shared:,}."
+def working(named_model: NamedModel, hypotheses: Sequence[Hypothesis]) -> Table:
+    """Each token's probability, in a pair of columns for each hypothesis. Their product is P(words)."""
+    length, columns = max(len(each.ids) for each in hypotheses), []
+    for rank, each in enumerate(hypotheses, 1):
+        cells = [_cell(named_model, each, place) for place in range(length)]
+        tokens, probabilities, tips, keys = zip(*cells, strict=True)
+        columns.append(Column(f"No. {rank}", tokens, align="right", keys=keys, tips=tips))
+        columns.append(Column("P", probabilities, "probability", align="left", keys=keys, tips=tips))
+    unit = named_model.model.vocabulary.tokenizer.unit
+    return Table(columns, title=f"P(words), {unit} by {unit}")
 
-    def cell(each: Hypothesis, i: int) -> tuple[float, str, str, Probability | None]:
-        if i >= len(each.ids) or not named_model.model.vocabulary.scored(each.ids)[i]:
-            return math.nan, "", "", None
-        p, word = 2 ** float(each.log_probs[i]), int(each.ids[i])
-        text, tip = each.tokens[i], f"P({each.tokens[i]} | …) = {formats.probability(p)}"
-        if word == UNK:
-            tip += unknown
-        if len(places) <= _ROOMY:
-            text += f"  {formats.probability(p)}"
-        return p, text, f"{tip}\nClick for why.", Probability(named_model, each.ids[:i], word)
 
-    rows = [zip(*(cell(each, i) for i in places), strict=True) for each in hypotheses]
-    values, texts, tips, keys = zip(*rows, strict=True)
-    return HeatMap(
-        [f"No. {rank}" for rank in range(1, len(rows) + 1)],
-        [str(i + 1) for i in places],
-        values,
-        format="probability",
-        log=True,
-        texts=texts,
-        tips=tips,
-        keys=keys,
-        title="P(words), word by word",
-    )
+def _cell(
+    named_model: NamedModel, hypothesis: Hypothesis, place: int
+) -> tuple[str, float | str, str, Probability | None]:
+    if place >= len(hypothesis.ids):
+        return "", "", "", None
+    token, word = hypothesis.tokens[place], int(hypothesis.ids[place])
+    if not named_model.model.vocabulary.scored(hypothesis.ids)[place] and word != UNK:
+        return ("", "", "", None) if word == END else (token, "given", "", None)
+    tip = "An unknown word: P(<unk>) times the probability of its spelling. " if word == UNK else ""
+    key = Probability(named_model, hypothesis.ids[:place], word)
+    return token, 2 ** float(hypothesis.log_probs[place]), f"{tip}Click for why.", key
 
 
 def figure(named_model: NamedModel, hypotheses: Sequence[Hypothesis], weight: float) -> Panels:

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -15,9 +15,8 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.models.base import Model
 from lmexplorer.text.readers import unpack
-from lmexplorer.text.text import UNK
-from lmexplorer.text.typed import typed_spans
 from lmexplorer.topics.decoding import SearchPath, beam_search
+from lmexplorer.topics.sentences.hypotheses.scoring import score_hypotheses
 
 WIDTH = 32
 _CHOICE = re.compile(r"\{([^{}]*)\}")
@@ -56,7 +55,7 @@ class Hypothesis:
     """The language model's, for each token."""
     acoustic: float
     score: float
-    posterior: float
+    posterior: float = math.nan
 
 
 def parse(line: str) -> Lattice:
@@ -82,43 +81,39 @@ def _choice(typed: str) -> list[Alternative]:
     ]
 
 
-def unknown_words(model: Model) -> int:
-    """How many words share the probability of <unk>. Unshared, it would beat most known words."""
-    return len(model.vocabulary.rare) + 1
-
-
 def rank(model: Model, lattice: Lattice, weight: float = 1.0, monitor: Monitor = SILENT) -> list[Hypothesis]:
     """The best hypotheses first: all of them, or the `WIDTH` that a beam search keeps."""
     if not model.normalised:
         raise UserError(
             f"{model.title} gives scores, not probabilities, and Bayes' rule needs probabilities."
         )
-    vocabulary = model.vocabulary
 
-    def weigh(chosen: tuple[Alternative, ...], total: float = 0.0) -> Hypothesis:
-        text = " ".join("".join(each.text for each in chosen).split())
-        ending = "\n" if len(chosen) == len(lattice) else ""
-        tokens = [span.token for span in typed_spans(text + ending, vocabulary.tokenizer)]
-        ids = vocabulary.ids(tokens)
-        logs = model.log_probs(ids) if tokens else np.zeros(0)
-        logs = np.where(ids == UNK, logs - math.log2(unknown_words(model)), logs)
-        logs = np.where(vocabulary.scored(ids), logs, 0)
-        acoustic = sum(each.acoustic for each in chosen)
-        score = acoustic + (weight * float(logs.sum()) if weight else 0)
-        return Hypothesis(chosen, text, tokens, ids, logs, acoustic, score, 2 ** min(score - total, 0))
+    def weigh(choices: list[tuple[Alternative, ...]]) -> list[Hypothesis]:
+        texts = [" ".join("".join(each.text for each in chosen).split()) for chosen in choices]
+        scored, found = score_hypotheses(model, texts), []
+        for i, chosen in enumerate(choices):
+            start, stop = scored.starts[i : i + 2]
+            own = slice(start, stop if len(chosen) == len(lattice) else stop - 1)  # a beginning has no end
+            logs, acoustic = scored.log_probs[own], sum(each.acoustic for each in chosen)
+            score = acoustic + (weight * float(logs.sum()) if weight else 0)
+            tokens = scored.tokens[own].tolist()
+            found.append(Hypothesis(chosen, texts[i], tokens, scored.ids[own], logs, acoustic, score))
+        return found
 
     def extend(paths: list[SearchPath]) -> Iterator[SearchPath]:
         # A choice is judged together with the text that follows it.
         at = paths[0].position
-        for path in paths:
-            monitor.progress(at / len(lattice), "Scoring the hypotheses")
-            for alternative in lattice[at + 1]:
-                chosen = (*(path.labels or lattice[0]), alternative, *lattice[at + 2])
-                yield SearchPath(weigh(chosen).score, chosen, at + 2)
+        monitor.progress(at / len(lattice), "Scoring the hypotheses")
+        beginnings = (path.labels or lattice[0] for path in paths)
+        choices = [(*begun, each, *lattice[at + 2]) for begun in beginnings for each in lattice[at + 1]]
+        return (SearchPath(each.score, each.chosen, at + 2) for each in weigh(choices))
 
     paths = beam_search(len(lattice) - 1, extend, WIDTH, best=WIDTH)
+    if not paths:
+        return []
     total = float(np.logaddexp2.reduce([path.score for path in paths]))
-    return [weigh(path.labels, total) for path in paths]
+    ranked = weigh([path.labels for path in paths])
+    return [replace(each, posterior=2 ** min(each.score - total, 0)) for each in ranked]
 
 
 def rank_all(
