@@ -88,7 +88,7 @@ def hyperparameters(settings: TransformerSettings, corpus: Corpus) -> Hyperparam
     preset = (_FOR_LETTERS if letters else _FOR_WORDS)[settings.preset]
     width = settings.width or int(np.clip(16 * round(preset.width * millions**0.2 / 16), 32, preset.width))
     # A small text is read more often, and a very large one less than once.
-    epochs = settings.epochs or max(preset.epochs * millions**-0.4, FEWEST_TOKENS / tokens)
+    epochs = settings.epochs or max(preset.epochs * min(millions**-0.4, 5), FEWEST_TOKENS / tokens)
     batch = min(math.sqrt(epochs * tokens), _BATCH_TOKENS)
     streams = math.ceil(batch / settings.context)
     steps = math.ceil(epochs * tokens / (streams * settings.context))

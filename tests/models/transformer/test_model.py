@@ -100,8 +100,9 @@ def test_it_hosts_a_hidden_state_cache(model, corpus):
     assert np.log2(one_by_one) == pytest.approx(mixture.log_probs(ids), abs=1e-3)
 
 
-def test_training_goes_on_only_with_the_same_architecture(model, corpus):
-    longer = model.settings.replace(width=None, layers=None)
+def test_training_goes_on_only_with_the_same_architecture(corpus):
+    model = trained(corpus, "transformer", width=24, layers=2, epochs=0.1)
+    longer = model.settings.replace(width=None, layers=None, epochs=1)
     again = registry.train(corpus, "transformer", longer, sources=[model])
     assert again.network.architecture == model.network.architecture
     assert again.score(corpus.dev).perplexity < model.score(corpus.dev).perplexity
