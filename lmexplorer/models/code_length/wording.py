@@ -1,8 +1,9 @@
 """A text as its distinct chunks, the runs between white space, each beside what a tokenizer keeps of it."""
 
 import unicodedata
+from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, count
@@ -52,20 +53,18 @@ class Wording:
     @classmethod
     def of(cls, written: WrittenText, tokenizer: Tokenizer) -> Self:
         reader = _ChunkReader(tokenizer)
-        sentences = [unicodedata.normalize("NFC", sentence).split() for sentence in written]
-        odd = {chunk for chunk in set(chain.from_iterable(sentences)) if not reader.is_regular(chunk)}
-        tidied = {chunk: reader.tidied(chunk) for chunk in odd}
+        distinct, ids, sentences = _numbered(_split(written))
+        tidied = {chunk: reader.tidied(chunk) for chunk in distinct if not reader.is_regular(chunk)}
         oddities = []
-        for number, chunks in enumerate(sentences if odd else ()):
-            if not odd.isdisjoint(chunks):
-                oddities += [Oddity(number, chunk, tidied[chunk]) for chunk in chunks if chunk in odd]
-                sentences[number] = " ".join(tidied.get(chunk, chunk) for chunk in chunks).split()
-        index: dict[str, int] = defaultdict(count().__next__)
-        ids = np.fromiter(map(index.__getitem__, chain.from_iterable(sentences)), np.int64)
-        numbers = np.arange(len(sentences))
-        documents = np.searchsorted(written.document_starts, numbers, side="right") - 1
-        lengths = np.fromiter(map(len, sentences), np.int64)
-        return cls([*map(reader.read, index)], ids, numbers.repeat(lengths), documents, oddities)
+        if tidied:
+            for place in np.flatnonzero(np.array([chunk in tidied for chunk in distinct])[ids]).tolist():
+                chunk = distinct[ids[place]]
+                oddities.append(Oddity(int(sentences[place]), chunk, tidied[chunk]))
+            distinct, ids, sentences = _numbered(
+                " ".join(map(tidied.get, chunks, chunks)).split() for chunks in _split(written)
+            )
+        documents = np.searchsorted(written.document_starts, np.arange(len(written)), side="right") - 1
+        return cls([*map(reader.read, distinct)], ids, sentences, documents, oddities)
 
     def expand(self, rows: Sequence[Sequence[tuple[int, ...]]], columns: int) -> tuple[Ints, Ints]:
         """From some rows of numbers for each distinct chunk: the text's, as columns, and their sentences."""
@@ -74,6 +73,20 @@ class Wording:
         firsts, lengths = (np.cumsum(sizes) - sizes)[self.ids], sizes[self.ids]
         places = np.arange(lengths.sum()) + (firsts - (np.cumsum(lengths) - lengths)).repeat(lengths)
         return table.T[:, places], self.sentences.repeat(lengths)
+
+
+def _split(written: WrittenText) -> Iterator[list[str]]:
+    return (unicodedata.normalize("NFC", sentence).split() for sentence in written)
+
+
+def _numbered(sentences: Iterable[list[str]]) -> tuple[list[str], Ints, Ints]:
+    """The distinct chunks, and for each chunk of the text which of them it is and its sentence."""
+    index: dict[str, int] = defaultdict(count().__next__)
+    ids, lengths = array("i"), []
+    for chunks in sentences:
+        ids.extend(map(index.__getitem__, chunks))
+        lengths.append(len(chunks))
+    return list(index), np.asarray(ids), np.arange(len(lengths)).repeat(lengths)
 
 
 def plain_marks(tokenizer: Tokenizer) -> dict[str, str]:
