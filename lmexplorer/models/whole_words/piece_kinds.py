@@ -58,13 +58,17 @@ class PieceKinds:
         return dict(marks)
 
     def fitting(self, typed: bytes) -> Ints:
-        """The pieces that begin with these bytes, or are a beginning of them. Case does not matter."""
-        keys, ids = self._sorted
-        typed = typed.lower()
-        found = [ids[bisect_left(keys, typed) : bisect_left(keys, typed + b"\xff")]]
-        for length in range(1, len(typed)):
-            found.append(ids[bisect_left(keys, typed[:length]) : bisect_left(keys, typed[:length] + b"\0")])
-        return np.concatenate(found)
+        """The pieces that begin with these bytes, or are a beginning of them. Small letters fit capitals."""
+        (keys, ids), small = self._sorted, typed.lower()
+        found = [ids[bisect_left(keys, small) : bisect_left(keys, small + b"\xff")]]
+        for length in range(1, len(small)):
+            found.append(ids[bisect_left(keys, small[:length]) : bisect_left(keys, small[:length] + b"\0")])
+        fitting = np.concatenate(found)
+        if small == typed:
+            return fitting
+        return fitting[
+            np.array([typed.startswith(self.spelt[i][: len(typed)]) for i in fitting.tolist()], bool)
+        ]
 
     @cached_property
     def _sorted(self) -> tuple[list[bytes], Ints]:

@@ -1,5 +1,6 @@
 """All that the typing pane holds, with no Qt in it."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -35,10 +36,13 @@ class TypingOptions(Settings):
 
 
 class TypingState:
-    """`saved` is the project's record of the pane, and is changed in place."""
+    """`saved` is the project's record of the pane, and is changed in place.
 
-    def __init__(self, saved: Record) -> None:
-        self.saved = saved
+    With `on_progress`, a slow model works in a thread, which calls it when `suggestions` has more to give.
+    """
+
+    def __init__(self, saved: Record, on_progress: Callable[[], object] | None = None) -> None:
+        self.saved, self._on_progress = saved, on_progress
         self.learned = LearnedWords(saved.setdefault("learned", []), saved.setdefault("learned_places", []))
         if len(self.learned.tokens) != len(self.learned.places):
             self.learned.tokens.clear()
@@ -71,6 +75,8 @@ class TypingState:
         for suggester in self.suggesters:
             suggester.learned = self.learned.tokens if self.options.learn else []
             suggester.script = self.script
+            if self._on_progress:
+                suggester.predictor.work_in_background(self._on_progress)
             suggester.move(self.before)
 
     def move(self, text: str, before: str, typed: bool = False) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QToolButton, QWidget
 
@@ -34,6 +34,9 @@ class _SuggestionWorking(NamedTuple):
 
 
 class TypingPane(QWidget):
+    suggestions_changed = Signal()
+    """Emitted by the thread of a slow model."""
+
     def __init__(self, services: Services) -> None:
         super().__init__()
         self.services, self.session = services, services.session
@@ -68,6 +71,7 @@ class TypingPane(QWidget):
                     _SuggestionWorking(named_model, offer.working)
                 )
             )
+        self.suggestions_changed.connect(self._show_suggestions, Qt.ConnectionType.QueuedConnection)
         self.editor.moved.connect(self._moved)
         self.editor.verticalScrollBar().valueChanged.connect(lambda: self._pause.start())
         self.picker.picked.connect(lambda: self.choose(model=self.picker.wanted))
@@ -129,7 +133,8 @@ class TypingPane(QWidget):
         self._expanding.run(expand, model, learned, before, line, done=done, failed=say)
 
     def _restore(self) -> None:
-        self.state, self.named_models = TypingState(self.session.view_state("typing")), []
+        self.state = TypingState(self.session.view_state("typing"), self.suggestions_changed.emit)
+        self.named_models = []
         self._expanding.cancel()
         self.editor.load(self.state.text)
         self._cursor_moved = False
@@ -173,14 +178,17 @@ class TypingPane(QWidget):
             self.session.set_context(self.state.sentence() if following else "")
 
     def _show(self) -> None:
+        self._show_suggestions()
+        self.counter.setText(self.state.counter())
+        self._explained = -1
+        self._pause.start()
+
+    def _show_suggestions(self) -> None:
         offers = self.state.suggestions()
         self.strips[0].offer(None)
         for strip, named_model, suggestions in zip(self.strips, self.named_models, offers, strict=False):
             strip.offer(named_model, suggestions)
         self.editor.set_ghost(self.state.ghost(offers[0][0]) if offers and offers[0] else "")
-        self.counter.setText(self.state.counter())
-        self._explained = -1
-        self._pause.start()
 
     def _paused(self) -> None:
         state = self.state
