@@ -15,8 +15,8 @@ def upgrade_project(project: Record) -> Record:
     corpus = project["corpus"] and upgrade_corpus(project["corpus"])
     project = project | move_experiments(project["views"], corpus)
     project = project | move_labs(project)
-    corpora = [corpus] if corpus else []
-    corpora += [_text_as_corpus(name, text) for name, text in project["texts"].items()]
+    corpora = [corpus] if project.pop("corpus") else []
+    corpora += [_text_as_corpus(name, text) for name, text in project.pop("texts").items()]
     return project | {
         "corpora": corpora,
         "current": 0,

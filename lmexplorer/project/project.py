@@ -1,6 +1,7 @@
 """What the user has open, as plain data."""
 
 import itertools
+import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -20,6 +21,8 @@ from lmexplorer.text.splits import Part
 from lmexplorer.topics.named_model import NamedModel
 
 Status = Literal["untrained", "waiting", "training", "ready", "stale", "failed"]
+_SHORT_NAME = 16
+_FILE_ENDINGS = re.compile(r"(?<=.)(\.[a-z][a-z0-9]{1,5})+$")
 
 
 @dataclass(eq=False)
@@ -115,10 +118,7 @@ class CorpusReading:
     origin: CorpusEntry
     text: TrainingText
     corpus: Corpus
-
-    @property
-    def label(self) -> str:
-        return ", ".join([self.origin.name, *self.text.label_parts()])
+    label: str
 
     def has(self, entry: ShelfEntry) -> bool:
         return entry.origin is self.origin and entry.training_text == self.text
@@ -190,12 +190,15 @@ class Project:
     def readings(self) -> list[CorpusReading]:
         """Each corpus, the current one first, and the other ways in which their models read them."""
         corpora = sorted(self.corpora, key=lambda each: each is not self.current)
-        readings = [CorpusReading(each, TrainingText(), each.corpus) for each in corpora]
+        readings = [
+            CorpusReading(each, TrainingText(), each.corpus, self.short_name(each)) for each in corpora
+        ]
         for entry in self.entries:
             text = entry.training_text_before or entry.training_text
             known = [(each.origin, each.text) for each in readings]
             if entry.origin and entry.corpus and (entry.origin, text) not in known:
-                readings.append(CorpusReading(entry.origin, text, entry.corpus))
+                label = ", ".join([self.short_name(entry.origin), *text.label_parts()])
+                readings.append(CorpusReading(entry.origin, text, entry.corpus, label))
         return readings
 
     def reading_with(self, identity: str) -> CorpusReading | None:
@@ -207,12 +210,20 @@ class Project:
         readings, ticked = self.readings(), [entry for entry in self.entries if entry.ticked]
         return [each for each in readings if any(map(each.has, ticked))] or readings[:1]
 
+    def short_name(self, corpus: CorpusEntry) -> str:
+        """For legends and tables, where a whole file name would crowd out the model's."""
+        stems = {each: _FILE_ENDINGS.sub("", each.name) for each in (*self.corpora, corpus)}
+        for names in ({each: _shortened(stem) for each, stem in stems.items()}, stems):
+            if list(names.values()).count(names[corpus]) == 1:
+                return names[corpus]
+        return corpus.name
+
     def title(self, entry: ShelfEntry) -> str:
         """The label for legends, which names the corpus unless all that is on show is of the current one."""
         mixed = any(each.ticked for each in self.entries_elsewhere())
         if entry.origin is None or (entry.origin is self.current and not mixed):
             return entry.label
-        return f"{entry.origin.name}: {entry.label}"
+        return f"{self.short_name(entry.origin)}: {entry.label}"
 
     def named_models(self, ticked_only: bool = True) -> list[NamedModel]:
         return [
@@ -237,6 +248,10 @@ class Project:
         if corpus.title not in {each.name for each in others}:
             return corpus.name
         return _numbered(corpus.name, {each.corpus.name for each in others})
+
+
+def _shortened(name: str) -> str:
+    return name if len(name) <= _SHORT_NAME + 2 else f"{name[:_SHORT_NAME].rstrip(' -_')}…"
 
 
 def _numbered(name: str, taken: Collection[str]) -> str:

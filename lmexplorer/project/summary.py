@@ -1,5 +1,6 @@
 """The corpus and the entries of the shelf, in words."""
 
+import math
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -10,7 +11,6 @@ from lmexplorer.project.project import ShelfEntry, Status
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading
 from lmexplorer.text.text import UNK
-from lmexplorer.topics.corpus_parts import same_units
 
 _STATUS: dict[Status, str] = {
     "untrained": "Not trained yet",
@@ -76,12 +76,27 @@ def can_resume(entry: ShelfEntry) -> bool:
     return entry.stopped and entry.model.resumable
 
 
-def status_line(entry: ShelfEntry) -> str:
+def dev_figure(entry: ShelfEntry, unlike_others: bool, bits: float | None) -> str:
+    """Perplexity, unless the model is `unlike_others` on the shelf. `bits` is None until it is known."""
+    if entry.dev is None or entry.model is None:
+        return ""
+    perplexity = f"Dev perplexity {formats.perplexity(entry.dev.perplexity)}"
+    if not unlike_others:
+        return perplexity
+    if bits is None:
+        return "Scoring…"
+    if math.isnan(bits):
+        return f"{perplexity} per {entry.model.vocabulary.tokenizer.unit}"
+    return f"Dev {formats.bits(bits)} bits per character"
+
+
+def status_line(entry: ShelfEntry, figure: str | None = None) -> str:
+    """`figure` is the `dev_figure`, if that is not plain perplexity."""
     if entry.job:
         return job_line(entry.job)
     if entry.status != "ready" or entry.model is None:
         return _STATUS[entry.status]
-    parts = [f"Dev perplexity {formats.perplexity(entry.dev.perplexity)}"] if entry.dev else []
+    parts = [figure or dev_figure(entry, False, None)] if entry.dev else []
     if not entry.model.normalised:
         parts.append("scores only")
     if entry.size:
@@ -95,17 +110,11 @@ def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
     """What the user must not miss."""
     if entry.problem or entry.status != "ready" or entry.model is None:
         return entry.problem
-    if (
-        corpus
-        and entry.imported
-        and not entry.dev
-        and entry.model.normalised
-        and len(corpus.dev)
-        and same_units(entry.model.vocabulary, corpus.parts["dev"])
-    ):
+    corpus = entry.corpus or corpus
+    if corpus and entry.imported and not entry.dev and entry.model.normalised and len(corpus.dev):
         return "It has learned sentences of the dev text, so it has no dev perplexity."
     if corpus and entry.dev and not entry.model.vocabulary.comparable(corpus.vocabulary):
-        return f"Its own vocabulary ({formats.percent(entry.dev.oov_rate)} unknown), so not comparable."
+        return f"Its own vocabulary ({formats.percent(entry.dev.oov_rate)} unknown)."
     if entry.dev and entry.dev.zero:
         return f"It gives “{entry.dev.zero}” no probability."
     if entry.dev and entry.imported and not entry.model.training.seen:
@@ -124,9 +133,10 @@ def details(entry: ShelfEntry) -> str:
         (entry.model if entry.status == "ready" and entry.model else entry.settings).describe(),
         entry.job.message if entry.job else "",
     ]
-    if dev := entry.dev:
+    if entry.model and (dev := entry.dev):
+        unit = entry.model.vocabulary.tokenizer.unit
         lines.append(
-            f"Dev perplexity {formats.perplexity(dev.perplexity)}, or "
+            f"Dev perplexity {formats.perplexity(dev.perplexity)} per {unit}, or "
             f"{formats.perplexity(dev.known_perplexity)} without the {formats.percent(dev.oov_rate)} of "
             "tokens that are unknown."
         )

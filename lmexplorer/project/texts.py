@@ -75,7 +75,7 @@ class TextsToScore:
         is_whole = part == "train" and not (len(entry.corpus.dev) or len(entry.corpus.test))
         if is_whole and entry.name not in _LABELS.values():
             return entry.name
-        return f"{entry.name}: {_LABELS[part].lower()}"
+        return f"{project.short_name(entry)}: {_LABELS[part].lower()}"
 
     def _categories(self, entry: CorpusEntry) -> list[NamedText]:
         """The dev text by category, or the whole text if there is no dev text."""

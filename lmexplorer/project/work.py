@@ -12,7 +12,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.score import Score
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.corpus_parts import has_learned_dev, ids_for
+from lmexplorer.topics.corpus_parts import has_learned_dev
 
 
 @dataclass(frozen=True)
@@ -29,8 +29,8 @@ def assess(model: Model, corpus: Corpus | None, monitor: Monitor) -> Assessed:
     if corpus:
         model = registry.keep_checkpoint(model, corpus, monitor)
     dev = None
-    if corpus and model.normalised and len(ids := ids_for(corpus, "dev", model.vocabulary)):
-        dev = model.score(ids)
+    if corpus and model.normalised and len(corpus.dev):
+        dev = model.score(corpus.dev)
     return Assessed(model, dev, model.file_size(), corpus.shared if corpus else {})
 
 

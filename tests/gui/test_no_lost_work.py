@@ -135,17 +135,14 @@ def test_a_save_that_fails_after_its_dialog_has_gone_is_told_and_keeps_the_windo
     assert app.window.isVisible()
 
 
-def test_a_file_dropped_over_unsaved_pasted_text_asks_first(app, tmp_path):
+def test_a_file_dropped_over_unsaved_pasted_text_keeps_that_text(app, tmp_path):
     app.session.open_corpus(Source(pasted=TOY))
     app.settle()
     pasted = app.session.corpus
     (path := tmp_path / "other.txt").write_text("quite another text\n")
-    for answer in ("Cancel", "Replace it"):
-        assert app.session.corpus is pasted
-        drop(app, path)
-        assert "not been saved" in question(app)
-        app.press(answer)
-        app.settle()
+    drop(app, path)
+    app.settle()
+    assert app.session.project.corpora[0].corpus is pasted and app.session.project.unsaved
     assert app.session.corpus.name == "other.txt"
 
 

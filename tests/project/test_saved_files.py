@@ -75,8 +75,10 @@ def test_files_of_version_1_still_open():
         (("entries", 0, "members"), [7]),
         (("entries", 0, "dev"), {"tokens": "x", "oov": 0, "bits_per_token": 1, "bits_per_known_token": 1}),
         (("entries", 0, "size"), [1]),
-        (("corpus", "vocabulary", "counts"), [1] * 9),
-        (("corpus", "vocabulary", "words", 4), ""),
+        (("entries", 0, "corpus"), 3),
+        (("entries", 0, "training_text", "share"), 0),
+        (("corpora", 0, "vocabulary", "counts"), [1] * 9),
+        (("corpora", 0, "vocabulary", "words", 4), ""),
     ],
 )
 def test_a_sound_checksum_does_not_excuse_nonsense(tmp_path, place, value):

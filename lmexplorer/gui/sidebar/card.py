@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar, QToolButton
 from lmexplorer.gui import theme
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, named, row, tip
 from lmexplorer.project import summary
+from lmexplorer.project.dev_bits import needs_bits
 from lmexplorer.project.project import ShelfEntry, Status
 from lmexplorer.project.session import Session
 
@@ -37,13 +38,16 @@ class ModelCard(QFrame):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(lambda at: self.menu_wanted.emit(entry, self.mapToGlobal(at)))
 
+        self.corpus = ElidedLabel(quiet=True)
         self.status = ElidedLabel(quiet=True)
         self.action = button("", self._act)
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
         self.progress.setFixedHeight(4)
         self.remark = label(wrap=True, quiet=True)
         heading = row(self.tick, self.title, self.more, spacing=2)
-        layout = column(heading, row(self.status, self.action), self.progress, self.remark, spacing=3)
+        layout = column(
+            heading, self.corpus, row(self.status, self.action), self.progress, self.remark, spacing=3
+        )
         layout.setContentsMargins(12, 4, 6, 8)
         self.setLayout(layout)
         self.restyle()
@@ -58,12 +62,17 @@ class ModelCard(QFrame):
         )
 
     def refresh(self) -> None:
-        entry = self.entry
+        entry, title = self.entry, self.session.project.title(self.entry)
         self.tick.setChecked(entry.ticked)
-        self.tick.setAccessibleName(f"Show {entry.label}")
-        self.more.setAccessibleName(f"Menu of {entry.label}")
+        self.tick.setAccessibleName(f"Show {title}")
+        self.more.setAccessibleName(f"Menu of {title}")
         self.title.setText(entry.label)
-        self.status.setText(summary.status_line(entry))
+        project = self.session.project
+        self.corpus.setText(entry.origin.name if entry.origin else "")
+        self.corpus.setVisible(entry.origin is not None and len(project.corpora) > 1)
+        unlike_others = entry.status == "ready" and project.corpus is not None and needs_bits(project, entry)
+        bits = self.session.dev_bits.of(project, entry) if unlike_others else None
+        self.status.setText(summary.status_line(entry, summary.dev_figure(entry, unlike_others, bits)))
         self.action.setText("Go on" if summary.can_resume(entry) else _ACTIONS.get(entry.status, ""))
         if self.action.hasFocus() and not self.action.text():
             self.more.setFocus()  # or the keys would go on to the context, and overwrite it

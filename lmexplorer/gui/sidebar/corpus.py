@@ -106,7 +106,6 @@ class CorpusPanel(QWidget):
         self.title.setVisible(len(project.corpora) <= 1)
         self.picker.setVisible(len(project.corpora) > 1)
         self.more.setVisible(corpus is not None)
-        self.change.setVisible(corpus is not None)
         self.set_in_use(self._in_use)
         self.setToolTip(tip("\n".join([corpus.describe(), *corpus.text.notices]) if corpus else ""))
         if corpus and corpus.text.notices:

@@ -53,7 +53,7 @@ class ReadingPicker(Picker):
     picked = Signal()
 
     def __init__(self) -> None:
-        super().__init__("Corpus", "The ticked models differ in corpus or tokens. Whose to show.", letters=16)
+        super().__init__("Corpus", "The ticked models differ in corpus or tokens. Whose to show.", letters=20)
         self._wanted = ""
         self.textActivated.connect(self._activated)
         self.hide()

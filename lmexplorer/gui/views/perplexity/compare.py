@@ -73,7 +73,7 @@ class ComparePage(ScoringPage[CompareOptions]):
         scores = [ScoreRequest(score_text, *pair) for pair in pairs if pair[0].normalised]
         parts = [self.corpus.parts["train"], *(text.part for text in texts)]
         learned = [
-            ScoreRequest(learned_sentences, model, part) for model in self._imported() for part in parts
+            ScoreRequest(learned_sentences, model, part) for model in self._from_elsewhere() for part in parts
         ]
         if self.fetch([*map(self._overlap, texts), *learned, *scores], self.invalidate):
             return
@@ -85,14 +85,15 @@ class ComparePage(ScoringPage[CompareOptions]):
     def _overlap(self, text: NamedText) -> ScoreRequest:
         return ScoreRequest(seen_sentences, self.corpus.parts["train"], text.part)
 
-    def _imported(self) -> list[Model]:
-        """The ticked models that may have been trained on another split of the corpus."""
-        entries = [entry for entry in self.session.project.entries if entry.ticked and entry.imported]
+    def _from_elsewhere(self) -> list[Model]:
+        """The ticked models that may have been trained on another corpus, or another split of this one."""
+        project = self.session.project
+        entries = [entry for entry in project.entries if entry.ticked and entry.origin is not project.current]
         return [entry.model for entry in entries if entry.model]
 
     def _has_learned(self, model: Model, text: NamedText) -> bool:
         """Sentences that the training text has too are counted for all models alike, by `_overlap`."""
-        if model not in self._imported():
+        if model not in self._from_elsewhere():
             return False
         in_text = self.known(ScoreRequest(learned_sentences, model, text.part))
         return bool(in_text - self.known(ScoreRequest(learned_sentences, model, self.corpus.parts["train"])))

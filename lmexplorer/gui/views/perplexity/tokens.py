@@ -100,8 +100,10 @@ class ColouredTextPage(OneTextPage[TokenOptions]):
         assert self._shown
         # By its spelling: an imported model does not share the corpus's ids.
         word = spelt(self._shown.scored, self._position)
-        known = self.corpus.vocabulary.index.get(word)
-        self.services.concordance.emit(word if known is None else Occurrences((known,)))
+        named_model, _ = self._shown
+        corpus = named_model.corpus or self.corpus
+        known = corpus.vocabulary.index.get(word)
+        self.services.concordance.emit(word if known is None else Occurrences((known,), corpus))
 
     def _distribution(self) -> None:
         assert self._shown

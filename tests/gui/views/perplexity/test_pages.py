@@ -147,7 +147,7 @@ def test_from_another_text_to_a_word_and_its_lines(app, tmp_path, monkeypatch):
     assert app.figure.values[:4] == pytest.approx(smoothed.log_probs(ids) - unsmoothed.log_probs(ids))
 
     app.go("perplexity/compare")
-    app.choose(app.page.removable, "a.txt")
+    app.choose(app.page.choices, "a.txt")
     app.press("Add a text…")
     chooser = app.dialog().chooser
     chooser.origin.setCurrentIndex(PASTE)
