@@ -8,9 +8,9 @@ from lmexplorer.core.arrays import Ints
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.text.part_ids import PartIds
-from lmexplorer.text.sentences.documents import find_sentences
 from lmexplorer.text.splits import Part
 from lmexplorer.text.text import END, Document, Text
+from lmexplorer.text.tokenize import tokenize_with
 from lmexplorer.text.vocabulary import Vocabulary
 
 Scorable = str | Sequence[str] | Text | Part | Ints
@@ -44,8 +44,7 @@ def read_as_model(text: Scorable, vocabulary: Vocabulary, monitor: Monitor = SIL
         for string in strings:
             require_type("Each text", string, str, "a string")
         documents = [Document("", string) for string in strings or [""]]
-        written, chunks = find_sentences(documents, tokenizer.finds_sentences, tokenizer.pretokenised, SILENT)
-        text = Text.of(written, tokenizer, monitor, chunks)
+        text = tokenize_with(documents, tokenizer, monitor)
     part = Part.whole(text) if isinstance(text, Text) else text
     if not len(part):
         raise UserError("There is nothing to score: the text has no words.")

@@ -8,7 +8,8 @@ from lmexplorer.text.corpus import FILE_OPTIONS, Corpus
 from lmexplorer.text.options import Reading
 from lmexplorer.text.vocabulary import Vocabulary
 
-TOKEN_OPTIONS = tuple(name for name in Reading.fields() if name not in (*FILE_OPTIONS, "sentences"))
+_OF_THE_CORPUS = (*FILE_OPTIONS, "sentences", "language")
+TOKEN_OPTIONS = tuple(name for name in Reading.fields() if name not in _OF_THE_CORPUS)
 """The reading options that a model may choose for itself, since they need no file."""
 
 

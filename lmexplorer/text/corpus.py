@@ -145,7 +145,9 @@ class Corpus:
         sentences = (
             "lines" if own.pretokenised and reading.tokens != own.reading.tokens else own.reading.sentences
         )
-        reading = reading.replace(**kept, sentences=sentences)
+        reading = reading.replace(
+            **kept, sentences=sentences, language=reading.language or own.reading.language
+        )
         split = self.split.replace(min_count=min_count or self.split.min_count)
         if (reading, split) == (own.reading, self.split) and self.min_count:
             return self

@@ -65,6 +65,8 @@ class Preview:
     notices: tuple[str, ...] = ()
     format: str = ""
     """Those found, as the format option names them."""
+    language: str | None = None
+    """Its code. Text that is tokenised already has none."""
 
 
 def load_corpus(
@@ -119,6 +121,7 @@ def preview(source: Source, reading: Reading, sentences: int = 50, monitor: Moni
         tuple(text.sentences(sentences)),
         text.notices,
         ", ".join(format.name for format in reader.formats),
+        text.reading.language,
     )
 
 

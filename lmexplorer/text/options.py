@@ -5,6 +5,7 @@ from typing import Literal
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
+from lmexplorer.text.languages import language_code
 from lmexplorer.text.readers.formats import FormatName
 
 
@@ -43,10 +44,19 @@ class Reading(Settings):
     format: FormatName = setting(  # noqa: RUF009 (its choices are strings)
         "auto", "The files' format, if the guess is wrong. “plain” reads all that a file holds, as text."
     )
+    language: str | None = setting(
+        None,
+        "Whose rules find sentence ends, elisions and small letters: a code or a name, such as de or German. "
+        "Auto finds it from the text.",
+    )
+
+    def check(self) -> None:
+        if self.language:
+            object.__setattr__(self, "language", language_code(self.language))
 
     def for_other_files(self) -> "Reading":
-        """The same tokens and sentences, without what was particular to the training files."""
-        return Reading(self.tokens, self.case, self.sentences, self.merges)
+        """The same tokens, sentences and language, without what was particular to the training files."""
+        return Reading(self.tokens, self.case, self.sentences, self.merges, language=self.language)
 
 
 @dataclass(frozen=True)

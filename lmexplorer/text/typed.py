@@ -1,7 +1,7 @@
 """The tokens of text as it is typed, whose last sentence may be unfinished."""
 
 from lmexplorer.text import layout
-from lmexplorer.text.sentences import rules
+from lmexplorer.text.sentences.rules import rules_of, without_symbols
 from lmexplorer.text.sentences.typed import sentence_ends
 from lmexplorer.text.text import END, SYMBOLS
 from lmexplorer.text.tokenizers.base import Span, Tokenizer
@@ -9,7 +9,7 @@ from lmexplorer.text.tokenizers.base import Span, Tokenizer
 
 def typed_spans(string: str, tokenizer: Tokenizer) -> list[Span]:
     """The tokens of a string, with "</s>" after each finished sentence. That has no width unless typed."""
-    plain = rules.without_symbols(string, tokenizer.pretokenised)
+    plain = without_symbols(string, tokenizer.pretokenised)
     spans: list[Span] = []
 
     def add_sentence(start: int, stop: int, finished: bool) -> None:
@@ -23,7 +23,7 @@ def typed_spans(string: str, tokenizer: Tokenizer) -> list[Span]:
             spans.append(Span(stop, after, SYMBOLS[END]))
 
     start = 0
-    for end in sentence_ends(plain, tokenizer.finds_sentences):
+    for end in sentence_ends(plain, rules_of(tokenizer.language) if tokenizer.finds_sentences else None):
         add_sentence(start, end, finished=True)
         start = end
     add_sentence(start, len(plain), finished=False)

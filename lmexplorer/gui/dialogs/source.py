@@ -19,12 +19,13 @@ from PySide6.QtWidgets import (
 from lmexplorer.core.errors import UserError
 from lmexplorer.gui.dialogs.encoding import EncodingQuestion
 from lmexplorer.gui.dialogs.files import choose_files
+from lmexplorer.gui.dialogs.language import LanguageChoice
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, named, row, tip
 from lmexplorer.project.encoding_doubt import preview_or_doubt
 from lmexplorer.project.opening import FEWEST_TO_SPLIT
-from lmexplorer.text import catalogue
+from lmexplorer.text import catalogue, languages
 from lmexplorer.text.loading import Preview, Source
 from lmexplorer.text.options import Reading
 from lmexplorer.text.readers.decoding import UncertainEncoding
@@ -58,15 +59,17 @@ class SourceChooser(QWidget):
         self.pasted.setAccessibleName("Pasted text")
         self.origin.addTab(self.pasted, "Paste")
 
-        self.form = SettingsForm(Reading(), hidden=("column", "categories"))
+        self.form = SettingsForm(Reading(), hidden=("column", "categories", "language"))
+        self.language = LanguageChoice()
         self.column = named(QComboBox(), "Column", "The column of the table that holds the text.")
         self.categories = named(QListWidget(), "Categories", "With none ticked, all are read.")
         self.categories.setFixedHeight(self.fontMetrics().height() * 6)
         self._choices = QFormLayout()
+        self._choices.addRow("Language", self.language)
         self._choices.addRow("Column", self.column)
         self._choices.addRow("Categories", self.categories)
         self.reading_panel = QWidget()
-        self.reading_panel.setLayout(column(self.form, self._choices))
+        self.reading_panel.setLayout(column(self._choices, self.form))
 
         self.found = label(wrap=True, quiet=True)
         self.sentences = named(QPlainTextEdit(readOnly=True, tabChangesFocus=True), "Preview")
@@ -83,6 +86,7 @@ class SourceChooser(QWidget):
         for edited in (
             self.pasted.textChanged,
             self.form.changed,
+            self.language.activated,
             self.column.activated,
             self.categories.itemChanged,
             self.dev.editingFinished,
@@ -106,6 +110,7 @@ class SourceChooser(QWidget):
             self._offer_choices(
                 (reading.column,) if reading.column else (), reading.column, reading.categories
             )
+            self.language.set_code(reading.language)
             self._column_is_chosen = reading.column is not None
             for item in self._category_items():
                 item.setCheckState(Qt.CheckState.Checked)
@@ -131,7 +136,7 @@ class SourceChooser(QWidget):
         reading: Reading = self.form.settings()
         # A guess is not passed on as a choice, because each file or sheet may name its column differently.
         chosen_column = self.column.currentText() if self._column_is_chosen else None
-        return reading.replace(column=chosen_column, categories=self._ticked())
+        return reading.replace(column=chosen_column, categories=self._ticked(), language=self.language.code())
 
     def _choose_column(self) -> None:
         self._column_is_chosen = True
@@ -188,6 +193,7 @@ class SourceChooser(QWidget):
         if entry := self.entry():
             self.about.setText(f"{entry.description}\n\nCredit: {entry.credit}\nLicence: {entry.licence}")
         self.form.suggest(entry.reading if entry else Reading())
+        self.language.forget_guess()
         self._offer_choices((), None, ())
         self._column_is_chosen = False
         if not self.question.isHidden():  # the answer was about the file before
@@ -231,11 +237,13 @@ class SourceChooser(QWidget):
             self.question.ask(seen)
             return
         self.sentences.setPlainText("\n".join(" ".join(sentence[:200]) for sentence in seen.sentences))
-        facts = [
-            f"{name}: {value}."
-            for name, value in (("Format", seen.format), ("Encoding", seen.encoding), ("Layout", seen.layout))
-            if value
-        ]
+        found = {
+            "Format": seen.format,
+            "Encoding": seen.encoding,
+            "Language": seen.language and languages.NAMES[seen.language],
+            "Layout": seen.layout,
+        }
+        facts = [f"{name}: {value}." for name, value in found.items() if value]
         # The last notices name the formats.
         lines = [*reversed(seen.notices[-_NOTICES_SHOWN:]), " ".join(facts)]
         if len(seen.notices) > _NOTICES_SHOWN:

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cache
 from itertools import accumulate, pairwise
 
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.text import layout
+from lmexplorer.text import layout, wrapping
 from lmexplorer.text.chunks import Chunker, Chunks
-from lmexplorer.text.sentences import rules
+from lmexplorer.text.sentences.rules import DEPENDS, ENOUGH, NO, SentenceRules, without_symbols
 from lmexplorer.text.text import Document, look_up
 from lmexplorer.text.written import LINES, PARAGRAPHS, WRAPPED, WrittenText
 
@@ -38,19 +39,23 @@ class _Scan:
 
 
 def find_sentences(
-    documents: Sequence[Document], within_lines: bool, pretokenised: bool, monitor: Monitor
+    documents: Sequence[Document], rules: SentenceRules | None, pretokenised: bool, monitor: Monitor
 ) -> tuple[WrittenText, Chunks]:
-    """The sentences, and their chunks for a tokenizer to use. Unless `within_lines`, each line is one."""
-    scan = _scan(documents, within_lines, pretokenised, monitor)
+    """The sentences, and their chunks for a tokenizer to use. Without `rules`, each line is one."""
+    scan = _scan(documents, rules, pretokenised, monitor)
     ids, ends = scan.ids, np.zeros(len(scan.ids), bool)
     ends[scan.line_ends[scan.line_ends > 0] - 1] = True
     lines = np.count_nonzero(ends)
-    if within_lines and len(ids):
-        ends[_ends_within_lines(scan, ends, np.array([document.lined for document in documents]))] = True
+    if rules and len(ids):
+        ends[_ends_within_lines(scan, rules, ends, np.array([document.lined for document in documents]))] = (
+            True
+        )
     ends[scan.inner_ends - 1] = True
 
     bounds = np.r_[0, np.flatnonzero(ends) + 1]
-    visible = np.array([chunk.isascii() or not layout.is_blank(chunk) for chunk in scan.distinct], bool)
+    visible = np.fromiter(map(str.isascii, scan.distinct), bool, len(scan.distinct))
+    others = np.flatnonzero(~visible)
+    visible[others] = [not layout.is_blank(scan.distinct[i]) for i in others.tolist()]
     kept = np.logical_or.reduceat(look_up(visible, ids), bounds[:-1])
     firsts, lasts = bounds[:-1][kept], bounds[1:][kept] - 1
 
@@ -73,37 +78,43 @@ def find_sentences(
     return written, Chunks(distinct, ids, ends)
 
 
-def _scan(documents: Sequence[Document], within_lines: bool, pretokenised: bool, monitor: Monitor) -> _Scan:
+def _scan(
+    documents: Sequence[Document], rules: SentenceRules | None, pretokenised: bool, monitor: Monitor
+) -> _Scan:
     size = sum(len(document.text) + 1 for document in documents)
     first_lines, wrapped = [], np.zeros(len(documents), bool)
 
-    def batches() -> Iterator[str]:
-        """Long documents are cut up and short ones put together. Each ends with a line break."""
-        batch, waiting, done, lines = [], 0, 0, 0
+    def batches() -> Iterator[tuple[str, bool]]:
+        """Long documents cut up and short ones put together, and whether their lines are sentences."""
+        batch: list[str] = []
+        waiting, done, lines, lined = 0, 0, 0, False
         for number, document in enumerate(documents):
+            if document.lined != lined:
+                yield "".join(batch), lined
+                batch, waiting, lined = [], 0, document.lined
             first_lines.append(lines)
             for block in layout.blocks(layout.plain_line_ends(document.text, pretokenised)):
                 done += len(block)
-                if within_lines and not document.lined and (width := layout.wrap_width(block)):
-                    block, wrapped[number] = layout.unwrap(block, width), True
-                block = rules.without_symbols(block, pretokenised)
+                if rules and not document.lined and (width := wrapping.wrap_width(block)):
+                    block, wrapped[number] = wrapping.unwrap(block, width), True
+                block = without_symbols(block, pretokenised)
                 batch.append(block)
                 waiting += len(block)
                 if number + 1 < len(documents):
                     lines += block.count("\n")
                 if waiting > _BATCH_CHARACTERS:
                     monitor.progress(done / size, "Finding the sentences")
-                    yield "".join(batch)
+                    yield "".join(batch), lined
                     batch, waiting = [], 0
             batch.append("\n")
             lines += 1
-        yield "".join(batch)
+        yield "".join(batch), lined
 
     # Room for the most chunks that there could be. Pages that are never written take no memory.
     ids, offsets = np.empty(size // 2 + 1, np.int32), np.empty(size // 2 + 1, np.uint32)
     chunker, data, line_ends, inner_ends, total = Chunker(size), bytearray(), [], [], 0
-    for batch in batches():
-        encoded, cuts = _encode(batch, rules.inner_ends(batch) if within_lines else [])
+    for batch, lined in batches():
+        encoded, cuts = _encode(batch, rules.inner_ends(batch) if rules and not lined else [])
         batch_ids, batch_offsets, batch_line_ends = chunker.split(encoded, cuts)
         ids[total : total + len(batch_ids)] = batch_ids
         offsets[total : total + len(batch_ids)] = batch_offsets + len(data)
@@ -130,24 +141,29 @@ def _encode(string: str, places: list[int]) -> tuple[bytes, Ints]:
     return b"".join(pieces), np.fromiter(accumulate(map(len, pieces[:-1])), np.int64)
 
 
-def _ends_within_lines(scan: _Scan, line_ends: Bools, lined: Bools) -> Ints:
+def _ends_within_lines(scan: _Scan, rules: SentenceRules, line_ends: Bools, lined: Bools) -> Ints:
     """The chunks that end a sentence but no line, in documents that do not have one sentence a line."""
     ids, distinct = scan.ids, scan.distinct
     endings = np.fromiter(map(rules.ending, distinct), np.int8)
-    candidates = look_up(endings != rules.NO, ids) & ~line_ends
-    candidates[scan.inner_ends - 1] = False
-    places = np.flatnonzero(candidates)
+    ended = line_ends.copy()
+    ended[scan.inner_ends - 1] = True
+    places = np.flatnonzero(look_up(endings != NO, ids) & ~ended)
     left, right = ids[places], ids[places + 1]
     beginnings = np.zeros(len(distinct), np.int8)
     followers = np.flatnonzero(np.bincount(right))
-    beginnings[followers] = [rules.beginning(distinct[i][0]) for i in followers.tolist()]
-    is_end = endings[left] + beginnings[right] >= rules.ENOUGH
-    # After an abbreviation it depends on the very word that follows.
-    unsure = np.flatnonzero(endings[left] == rules.ABBREVIATION)
-    pairs, pair_of = np.unique(left[unsure] * np.int64(len(distinct)) + right[unsure], return_inverse=True)
-    asked = (divmod(pair, len(distinct)) for pair in pairs.tolist())
-    answers = np.array([rules.ends_sentence(distinct[a], distinct[b]) for a, b in asked], bool)
-    is_end[unsure] = answers[pair_of]
+    beginnings[followers] = [rules.beginning(distinct[i]) for i in followers.tolist()]
+    is_end = endings[left] + beginnings[right] >= ENOUGH
+    unsure = np.flatnonzero(endings[left] == DEPENDS)
+    # Place -1 is the end of the last line, which so stands before the first too.
+    earlier = places[unsure] - 1
+    before = np.where(ended[earlier], -1, ids[earlier])
+    ends_sentence = cache(rules.ends_sentence)
+    is_end[unsure] = [
+        ends_sentence(
+            distinct[a] if a >= 0 and rules.looks_back(distinct[b]) else "", distinct[b], distinct[c]
+        )
+        for a, b, c in zip(before.tolist(), left[unsure].tolist(), right[unsure].tolist(), strict=True)
+    ]
     places = places[is_end]
 
     bounds = np.r_[scan.document_starts, len(ids)]

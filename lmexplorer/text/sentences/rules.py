@@ -1,23 +1,58 @@
-"""Where a sentence ends. Whole corpora and typed text follow these same rules."""
+"""Where a sentence ends. Whole corpora and typed text follow these same rules.
+
+sentencex knows each language's stops and abbreviations. It is asked about one gap between words at a time,
+because given a paragraph it ends no sentence inside a quotation. docs/corpora.md lists where it is overruled.
+"""
 
 import re
+import unicodedata
+from functools import cache
+
+from lmexplorer.text import languages
 
 _CLOSERS = "\"'”’»)]_*」』）】》"
+_ANY_CLOSERS = _CLOSERS + "“‘«‹›"
+"""With those that close a quotation in German and open one in Chinese."""
 _FULL_STOPS = "।॥。！？؟۔።｡"
-_ENDINGS = frozenset(".!?…" + _FULL_STOPS + _CLOSERS)
-_NEVER_FIRST = frozenset(".,;:!?)]»”」』）" + _FULL_STOPS)
-_LAST_WORD = re.compile(r"[\w.]+")
+"""Those that need no space after them."""
+_NEVER_FIRST = frozenset(".,;:!?)]»›”」』）" + _FULL_STOPS)
+_NEVER_LAST = frozenset("abcdefghijklmnopqrstuvwxyz,")
+"""Only a quick way out for most chunks."""
+_EMOTICONS = frozenset((":)", ":-)", ";)", ";-)", ":(", ":-(", ":D", ":P", "=)"))
+_FRENCH_CLOSERS = ("»", "›")
+_SPACE_IN_QUOTATION = re.compile("[\xa0\u202f\u2009](?=[»›])")
+_LAST_WORD = re.compile(r"[\w.\u0900-\u0dff]+")  # \w has no vowel signs
+
+# sentencex knows "me." for Maine and "ill." for Illinois, which in small letters they are not.
 _VOWEL = re.compile("[aeiouy]")
 _LONGEST_ABBREVIATION = len("Messrs")
 _SHORTENED = frozenset(("etc", "viz", "prof", "vol", "fig", "approx", "al"))
+_TAKEN_FOR_ABBREVIATIONS = {
+    "de": ("mag.",),
+    "es": ("no.", "mar."),
+    "fr": ("art.", "vol.", "sec."),
+    "it": ("me.", "te.", "no.", "re.", "mai.", "via."),
+}
+# German nouns have capitals, so only the word before tells "im 19. Jahrhundert" from "Er war 19. Dann".
+_BEFORE_GERMAN_ORDINAL = re.compile(
+    r"\W*(?:d(?:e[mnrs]|ie|as)|[ai]m|beim|vom|zu[mr]|ins|(?:[dms]?ein|ihr|unser|jed|dies)(?:e[mnrs]?)?|\d+\.)",
+    re.IGNORECASE,
+)
 
 # How surely a chunk ends a sentence, and how well the next one begins one. See `ends_sentence`.
-NO, WEAK, STRONG, ABBREVIATION = 0, 1, 2, -1
+NO, WEAK, STRONG, DEPENDS = 0, 1, 2, -1
 ENOUGH = 3
 
 _INNER_END = re.compile(
     rf"[{_FULL_STOPS}][{re.escape(_CLOSERS)}]{{0,3}}(?=[^\x00-\x20{_FULL_STOPS}{re.escape(_CLOSERS)}])"
+    r"(?!(?<=[」』）])(?:と(?!ころ|ても|にかく)|って|など|[をの]))"  # a particle that takes up a quotation
 )
+# A pattern that starts with one fixed character is found several times faster than one with a choice.
+_BEFORE_CAPITAL = [re.compile(rf"{re.escape(stop)}(?=[^\W\d_a-z][^.])") for stop in ".!?"]
+_LETTERS = r"(?:[^\W\d_]|['’\u0300-\u036f])"
+_WORD_BEFORE = re.compile(rf"[\x00-\x20\"“(-]({_LETTERS}{{2,}}+[.!?])\Z")
+_WORD_AFTER = re.compile(rf"{_LETTERS}++(?![\w@(/]|\.[a-z])")
+_LONGEST_WORD = 30
 _SYMBOL = re.compile("</?s>")
 _SYMBOL_ALONE = re.compile(r"(?<![^\s\x00-\x1f\ufeff])</?s>(?![^\s\x00-\x1f\ufeff])")
 
@@ -30,55 +65,126 @@ def without_symbols(string: str, pretokenised: bool) -> str:
     return symbol.sub(lambda match: "\n".ljust(len(match[0])), string)
 
 
-def inner_ends(string: str) -> list[int]:
-    """Where sentences end with no space after them, as in Chinese."""
-    if not any(stop in string for stop in _FULL_STOPS):
-        return []
-    return [match.end() for match in _INNER_END.finditer(string)]
+class SentenceRules:
+    """The rules of one language. A chunk is a run of characters between spaces."""
+
+    def __init__(self, language: str) -> None:
+        self.language = "en" if language == languages.OTHER else languages.unsegmented(language)
+        self._is_stop = cache(self._ask_if_stop)
+
+    def ends_sentence(self, before: str, chunk: str, following: str) -> bool:
+        """Whether a sentence ends after `chunk`: not in "Mr. Smith" or '"Oh!" said she'.
+
+        `before` is empty at the start of a line.
+        """
+        strength = self.ending(chunk)
+        if strength != DEPENDS:
+            return strength + self.beginning(following) >= ENOUGH
+        if chunk in _FRENCH_CLOSERS:
+            return self.ending(before + chunk) + self.beginning(following) >= ENOUGH
+        if self.language == "en":
+            return self._splits(chunk, following)
+        if self.beginning(following) < STRONG or self._is_ordinal(before, chunk):
+            return False
+        if chunk in _TAKEN_FOR_ABBREVIATIONS.get(self.language, ()):
+            return not following[0].isdigit()
+        # sentencex would take an opening quotation mark for a closing one.
+        return self._splits(chunk, following.lstrip(_ANY_CLOSERS + "„‚") or "Smith")
+
+    def looks_back(self, chunk: str) -> bool:
+        """Whether the chunk before this one can make a difference to `ends_sentence`."""
+        return chunk[0].isdigit() or chunk in _FRENCH_CLOSERS
+
+    def ending(self, chunk: str) -> int:
+        """How surely a chunk ends a sentence, or `DEPENDS` if that takes the very words around it."""
+        if chunk[-1] in _NEVER_LAST:
+            return NO
+        if chunk in _EMOTICONS:
+            return WEAK
+        if not chunk.isascii():
+            if chunk in _FRENCH_CLOSERS:
+                return DEPENDS
+            chunk = unicodedata.normalize("NFC", _SPACE_IN_QUOTATION.sub("", chunk))
+        if not (bare := chunk.rstrip(_ANY_CLOSERS)):
+            return NO
+        stop, closed = bare[-1], len(bare) < len(chunk)
+        if stop in _FULL_STOPS:
+            return STRONG
+        if stop in "!…" or bare.endswith(".."):
+            return WEAK
+        if stop not in ".?" and not self._is_stop(stop):
+            return NO
+        if closed:
+            return WEAK
+        return self._full_stop(chunk) if stop == "." else STRONG
+
+    def beginning(self, chunk: str) -> int:
+        """How well a sentence could begin with this chunk."""
+        if chunk[0] in _NEVER_FIRST:
+            # These marks close a quotation in French or English, and open one in German or Swedish.
+            return STRONG if chunk[0] in "»›”" and chunk[1:2].isalnum() else NO
+        return WEAK if chunk[0].islower() else STRONG
+
+    def inner_ends(self, string: str) -> list[int]:
+        """Where sentences end with no space after them: in Chinese, or by a slip as in "cold.The"."""
+        stops = (match.end() for pattern in _BEFORE_CAPITAL for match in pattern.finditer(string))
+        ends = [place for place in stops if self._lacks_space(string, place)]
+        if not string.isascii() and any(stop in string for stop in _FULL_STOPS):
+            ends += [match.end() for match in _INNER_END.finditer(string)]
+        return sorted(ends)
+
+    def _full_stop(self, chunk: str) -> int:
+        word = chunk[:-1]
+        if self.language == "en":
+            small_or_long = word.islower() or len(word) > _LONGEST_ABBREVIATION
+            if word.isalpha() and small_or_long and _VOWEL.search(word) and word not in _SHORTENED:
+                return STRONG
+        else:
+            # For most languages sentencex knows neither initials nor ordinal numbers.
+            word = _last_word(chunk)[:-1].rpartition(".")[2]
+            if len(word) == 1 and word.isupper():
+                return NO
+            if word.isdigit() or (len(word) == 1 and word.islower()):
+                return DEPENDS
+        return STRONG if self._splits(chunk, "Smith") and self._splits(chunk, "smith") else DEPENDS
+
+    def _is_ordinal(self, before: str, chunk: str) -> bool:
+        if not chunk[:-1].isdigit() or len(chunk) > len("999."):
+            return False
+        if self.language == "de" and _BEFORE_GERMAN_ORDINAL.fullmatch(before):
+            return True
+        return not before or self.ending(before) in (WEAK, STRONG)  # a number alone is no sentence
+
+    def _lacks_space(self, string: str, place: int) -> bool:
+        """Whether a stop stands between two plain words, and not in an address, a file's name or code."""
+        word = _WORD_BEFORE.search(" " + string[max(place - _LONGEST_WORD, 0) : place])
+        following = _WORD_AFTER.match(string, place)
+        if not word or not following or word[1].isupper():
+            return False
+        begins = following[0].partition("'")[0].partition("’")[0]
+        is_word = begins.istitle() and (len(following[0]) > 1 or begins == "I")
+        return is_word and self.ends_sentence("", word[1], following[0])
+
+    def _ask_if_stop(self, mark: str) -> bool:
+        """Such as the Armenian full stop, or the semicolon that is the question mark of Greek."""
+        return unicodedata.category(mark) == "Po" and self._ends_after(f"so that{mark} ", "Smith")
+
+    def _splits(self, chunk: str, following: str) -> bool:
+        # Only the last word matters. A quotation mark before it would make sentencex wait for its partner.
+        return self._ends_after(f"so {_last_word(chunk)} ", following)
+
+    def _ends_after(self, start: str, following: str) -> bool:
+        import sentencex
+
+        after = following[:_LONGEST_WORD].encode(errors="replace").decode()  # half an emoji can be pasted
+        after = unicodedata.normalize("NFC", after)
+        return start in sentencex.segment(self.language, f"{start}{after} so")[:1]
 
 
-def ending(chunk: str) -> int:
-    """How surely a run of characters between spaces ends a sentence."""
-    if chunk[-1] not in _ENDINGS or not (bare := chunk.rstrip(_CLOSERS)):
-        return NO
-    stop, closed = bare[-1], len(bare) < len(chunk)
-    if stop in _FULL_STOPS or (stop == "?" and not closed):
-        return STRONG
-    if stop != ".":
-        return WEAK if stop in "!?…" else NO
-    if closed or bare.endswith(".."):
-        return WEAK
-    # sentencex knows "me." for Maine and "ill." for Illinois, which in small letters they are not.
-    word = bare[:-1]
-    if (
-        word.isalpha()
-        and (len(word) > _LONGEST_ABBREVIATION or word.islower())
-        and _VOWEL.search(word)
-        and word not in _SHORTENED
-    ):
-        return STRONG
-    return STRONG if _splits(chunk, "Smith") and _splits(chunk, "smith") else ABBREVIATION
+@cache
+def rules_of(language: str) -> SentenceRules:
+    return SentenceRules(language)
 
 
-def beginning(character: str) -> int:
-    """How well a sentence could begin with this character."""
-    return NO if character in _NEVER_FIRST else WEAK if character.islower() else STRONG
-
-
-def ends_sentence(chunk: str, following: str) -> bool:
-    """Whether a sentence ends in the space between two chunks: not in "Mr. Smith" or '"Oh!" said she'."""
-    strength = ending(chunk)
-    return (
-        _splits(chunk, following)
-        if strength == ABBREVIATION
-        else strength + beginning(following[0]) >= ENOUGH
-    )
-
-
-def _splits(chunk: str, following: str) -> bool:
-    import sentencex
-
-    # Only the last word matters. A quotation mark before it would make sentencex wait for its partner.
-    before = "so " + _LAST_WORD.findall(chunk[-30:])[-1] + " "
-    after = following[:30].encode(errors="replace").decode()  # half an emoji can be typed or pasted
-    return before in sentencex.segment("en", f"{before}{after} so")[:1]
+def _last_word(chunk: str) -> str:
+    return str(_LAST_WORD.findall(unicodedata.normalize("NFC", chunk[-_LONGEST_WORD:]))[-1])

@@ -13,6 +13,7 @@ import xxhash
 from lmexplorer.core.arrays import Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
+from lmexplorer.text import languages, layout
 from lmexplorer.text.chunks import Chunks
 from lmexplorer.text.options import Reading
 from lmexplorer.text.written import WrittenText
@@ -77,6 +78,11 @@ class Tokenizer(ABC):
         return f"<Tokenizer: {self.name}, case {'folded' if self.folds else 'kept'}>"
 
     @property
+    def language(self) -> str:
+        """One of `languages.NAMES`."""
+        return self.reading.language or languages.OTHER
+
+    @property
     def folds(self) -> bool:
         """Whether capitals become small letters."""
         return self.reading.case == "fold" and not self.pretokenised
@@ -89,7 +95,9 @@ class Tokenizer(ABC):
     @cached_property
     def identity(self) -> str:
         """Equal for tokenizers that cut every sentence in the same way."""
-        return xxhash.xxh3_128_hexdigest(json.dumps([self.folds, self.record()], sort_keys=True).encode())
+        language = self.language if languages.has_own_tokens(self.language) else None
+        described = json.dumps([self.folds, language, self.record()], sort_keys=True)
+        return xxhash.xxh3_128_hexdigest(described.encode())
 
     @abstractmethod
     def spans(self, sentence: str, finished: bool = True) -> list[Span]:
@@ -139,7 +147,18 @@ class Tokenizer(ABC):
 
     def fold(self, word: str) -> str:
         """A word in small letters, if this tokenizer folds case."""
-        return lower_case(word) if self.folds else word
+        if not self.folds:
+            return word
+        return lower_case(word.replace("I", "ı") if self.reading.language in languages.DOTLESS_I else word)
+
+    def capitalise(self, word: str) -> str:
+        """A word with a capital at its start."""
+        dotted = word[:1] == "i" and self.language in languages.DOTLESS_I
+        return ("İ" if dotted else word[:1].upper()) + word[1:]
+
+    def runs_together(self, character: str) -> bool:
+        """Whether tokens in this character's script have no spaces between them."""
+        return layout.unspaced(character) and not (self.pretokenised or languages.is_segmented(self.language))
 
     def learn(self, training: WrittenText, monitor: Monitor) -> Self:
         """A tokenizer that is fitted to the training sentences."""

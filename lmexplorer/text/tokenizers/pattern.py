@@ -17,7 +17,7 @@ from lmexplorer.text.capitals import find_capitals
 from lmexplorer.text.chunks import Chunks
 from lmexplorer.text.layout import INVISIBLE
 from lmexplorer.text.text import END, START, SYMBOLS, UNK, look_up
-from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenized, Tokenizer, lower_case
+from lmexplorer.text.tokenizers.base import Capitals, Span, Tokenized, Tokenizer
 from lmexplorer.text.tokenizers.chunk_tokens import ChunkTokens
 from lmexplorer.text.written import WrittenText
 
@@ -35,12 +35,14 @@ class PatternTokenizer(Tokenizer):
 
     space_token: ClassVar[str | None] = None
     """The token that stands between chunks, if any does."""
-    safe_cut: ClassVar[str] = "\n|[\u4e00-\u9fff](?=[\u4e00-\u9fff])|[a-z],(?=[a-z])"
-    """Matches up to a place that no token straddles, so that even Chinese can be read in batches."""
 
     @abstractmethod
     def pattern(self) -> Any:
         """A compiled pattern of `re` or `regex` that matches each token and each line break."""
+
+    def safe_cut(self) -> str:
+        """A pattern that ends where no token straddles, so that even Chinese can be read in batches."""
+        return "\n|[\u4e00-\u9fff](?=[\u4e00-\u9fff])|[a-z],(?=[a-z])"
 
     def plain_form(self, word: str) -> str:
         return plain_typography(word)
@@ -63,7 +65,7 @@ class PatternTokenizer(Tokenizer):
                 token = " " if token == self.space_token else usual.get(token, token)
                 if opening:
                     if restores_capitals and token[0].isalnum():
-                        token = token[0].upper() + token[1:]
+                        token = self.capitalise(token)
                     opening = not any(map(str.isalnum, token))
                 line += self.space_between(line, token) + token
         return "\n".join([*lines, line] if line else lines)
@@ -75,14 +77,14 @@ class PatternTokenizer(Tokenizer):
         tokens = table.expand(chunks, self.space_token is not None, monitor.part(0.7, 1))
         if not self.folds:
             return Tokenized(types, tokens)
-        folded_types, folded_ids = _merge(types, list(map(lower_case, types)))
+        folded_types, folded_ids = _merge(types, self.fold("\n".join(types)).split("\n"))
         capitals = Capitals()
         if self.whole_words:
             capitals = find_capitals(types, [folded_types[i] for i in folded_ids.tolist()], tokens)
         return Tokenized(folded_types, look_up(folded_ids, tokens, out=tokens), capitals)
 
     def _tokenize_distinct(self, chunks: list[str], monitor: Monitor) -> tuple[list[str], ChunkTokens]:
-        joined, pattern, safe_cut = "\n".join([*chunks, ""]), self.pattern(), re.compile(self.safe_cut)
+        joined, pattern, safe_cut = "\n".join([*chunks, ""]), self.pattern(), re.compile(self.safe_cut())
         # The regex module would otherwise release and take the interpreter's lock for every token.
         options = {} if isinstance(pattern, re.Pattern) else {"concurrent": False}
         reserved = [*SYMBOLS, self.space_token] if self.space_token else SYMBOLS
@@ -98,7 +100,9 @@ class PatternTokenizer(Tokenizer):
             start = stop
         matches, match_ids = list(index)[1:], np.concatenate(found)
         del index, found
-        forms = [match if match.isascii() else self.plain_form(match) for match in matches]
+        forms = [
+            match if match.isascii() and "&" not in match else self.plain_form(match) for match in matches
+        ]
         types, type_ids = _merge(matches, forms)
         # Sentences have been found already, so whatever still looks like a boundary symbol is none.
         type_ids[(type_ids == START) | (type_ids == END)] = UNK

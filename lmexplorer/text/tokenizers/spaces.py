@@ -11,10 +11,12 @@ _TOKEN = re.compile(r"\n|[^\s\x00-\x1f\ufeff]+")
 class SpaceTokenizer(PatternTokenizer):
     name = "spaces"
     pretokenised = True
-    safe_cut = "\n"
 
     def pattern(self) -> re.Pattern[str]:
         return _TOKEN
+
+    def safe_cut(self) -> str:
+        return "\n"
 
     def plain_form(self, word: str) -> str:
         return unicodedata.normalize("NFC", word)
