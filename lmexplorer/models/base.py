@@ -131,14 +131,18 @@ class Model(ABC, Generic[S]):
         with np.errstate(divide="ignore"):
             return np.log2([self.distribution(ids[:position])[word] for position, word in enumerate(ids)])
 
-    def document_log_probs(self, ids: Ints, starts: Ints) -> Floats:
+    def document_log_probs(self, ids: Ints, starts: Ints, monitor: Monitor = SILENT) -> Floats:
         """`log_probs` of documents that begin at `starts`, with nothing carried from one to the next.
 
         A model with no window can override this to score many short documents side by side.
         """
         if self.window is not None or len(starts) == 1:
             return self.log_probs(ids)
-        return np.concatenate([self.log_probs(document) for document in np.split(ids, starts[1:])])
+        found = []
+        for start, document in zip(starts.tolist(), np.split(ids, starts[1:]), strict=True):
+            monitor.progress(start / len(ids), f"Scoring with {self.title}")
+            found.append(self.log_probs(document))
+        return np.concatenate(found)
 
     def word_start_log_probs(self, scored: "ScoredText", monitor: Monitor = SILENT) -> Floats | None:
         """For a subword model: log₂ P that the token at each position begins a word. See `word_starts.py`.
@@ -187,8 +191,8 @@ class Model(ABC, Generic[S]):
         The model reads it in its own tokens, and each string or document from a fresh state.
         """
         self.require_probabilities()
-        ids = read_as_model(text, self.vocabulary, monitor)
-        log_probs = self.document_log_probs(ids, document_starts(ids))
+        ids = read_as_model(text, self.vocabulary, monitor.part(0, 0.1))
+        log_probs = self.document_log_probs(ids, document_starts(ids), monitor.part(0.1, 1))
         return Score.of(log_probs, ids, self.vocabulary, self.window)
 
     def evaluate(self, path: PathLike, monitor: Monitor = SILENT, **options: object) -> Score:

@@ -199,9 +199,9 @@ class Mixture(TrainableModel[MixtureSettings]):
     def log_probs(self, ids: Ints) -> Floats:
         return self.document_log_probs(ids, np.zeros(1, np.int64))
 
-    def document_log_probs(self, ids: Ints, starts: Ints) -> Floats:
+    def document_log_probs(self, ids: Ints, starts: Ints, monitor: Monitor = SILENT) -> Floats:
         with np.errstate(divide="ignore"):
-            return np.log2(self.weights @ part_probs(self.members, self.caches, ids, starts))
+            return np.log2(self.weights @ part_probs(self.members, self.caches, ids, starts, monitor))
 
     def working(self, context: Ints, word: int) -> Working:
         spelt, steps = self.vocabulary.words[word], []

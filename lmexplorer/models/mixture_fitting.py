@@ -53,7 +53,7 @@ def part_probs(
             tallies.append(cache.count_votes(members[cache.host], ids, starts))
     rows = []
     for k, model in enumerate(members):
-        monitor.progress(0.7 + 0.3 * k / len(members), "Fitting the weights")
+        monitor.progress(0.7 + 0.3 * k / len(members), f"Scoring with {model.title}")
         rows.append(
             np.exp2(known[k] if k in known else model.document_log_probs(ids, starts), dtype=np.float64)
         )

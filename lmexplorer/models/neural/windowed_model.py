@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.capabilities import HasHiddenStates
 from lmexplorer.models.neural.layers import BLANK
 from lmexplorer.models.neural.model import NeuralModel, S
@@ -51,11 +52,12 @@ class WindowedModel(NeuralModel[S], HasHiddenStates[S]):
             already_given = first * windows.stride + windows.overlap if first else 0
             yield self._join(list(outputs), first)[: len(ids) - already_given]
 
-    def document_log_probs(self, ids: Ints, starts: Ints) -> Floats:
+    def document_log_probs(self, ids: Ints, starts: Ints, monitor: Monitor = SILENT) -> Floats:
         """Documents that fit one window are read side by side, those of like length together."""
         result, lengths = np.empty(len(ids)), np.diff(starts, append=len(ids))
         waiting = np.argsort(-lengths, kind="stable")[: np.count_nonzero(lengths)]
         while len(waiting):
+            monitor.progress(1 - len(waiting) / len(starts), f"Scoring with {self.title}")
             start, longest = starts[waiting[0]], lengths[waiting[0]]
             if longest > self.windows.length:
                 result[start : start + longest] = self.log_probs(ids[start : start + longest])
