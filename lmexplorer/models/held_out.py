@@ -14,12 +14,26 @@ def held_out_members(
     members: Sequence[Model], corpus: Corpus, monitor: Monitor
 ) -> tuple[Corpus, list[Model]]:
     """The corpus with a dev part, and the members, each trained again without that part if it saw it."""
-    split = corpus.with_dev(monitor)
+    return _members_for(corpus.with_dev(monitor), members, corpus, monitor)
+
+
+def members_for_measuring(
+    members: Sequence[Model], corpus: Corpus, monitor: Monitor
+) -> tuple[Corpus, list[Model]]:
+    """`held_out_members` on `Corpus.for_measuring`, unless a member is tied to the present vocabulary."""
+    if not can_hold_out(members, corpus):
+        return held_out_members(members, corpus, monitor)
+    return _members_for(corpus.for_measuring(monitor), members, corpus, monitor)
+
+
+def _members_for(
+    split: Corpus, members: Sequence[Model], corpus: Corpus, monitor: Monitor
+) -> tuple[Corpus, list[Model]]:
     if split.dev is split.train:  # too short to hold anything out
         return split, list(members)
     result = []
     for number, member in enumerate(members):
-        if _has_seen_dev(member, corpus, split):
+        if split.vocabulary is not corpus.vocabulary or _has_seen_dev(member, corpus, split):
             stage = ProgressOnly(monitor, number / len(members), (number + 1) / len(members))
             member = _retrained(member, split, stage)
         result.append(member)

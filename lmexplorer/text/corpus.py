@@ -211,6 +211,15 @@ class Corpus:
         _, held = hold_out_passages(first_copies(self.text)[training.chosen], 0, 0.1, self.split.seed)
         return self._with_parts(train=training.only(~held), dev=training.only(held))
 
+    def for_measuring(self, monitor: Monitor) -> Self:
+        """`with_dev`, for a dev figure that is shown: words that only the held-out text has are unknown."""
+        held = self.with_dev(monitor)
+        if held is self or held.dev is held.train or self.min_count is None:
+            return held
+        split = self.split.replace(min_count=self.min_count)
+        tokenizer, conventions = self.vocabulary.tokenizer, self.vocabulary.conventions
+        return self._from_parts(self.name, split, held.parts, tokenizer, conventions, monitor)
+
     def fraction(self, share: float) -> Self:
         """Less training text, for learning curves, with the same vocabulary, dev and test parts.
 

@@ -3,6 +3,8 @@
 import pytest
 
 import lmexplorer as lm
+from lmexplorer.topics.measurements import measure
+from lmexplorer.topics.perplexity import sweep_planning
 
 
 def test_compare_gives_each_models_own_score(corpus, bigram, unigram):
@@ -50,3 +52,11 @@ def test_a_printed_table_says_what_is_doubtful(corpus, bigram):
     table = lm.compare(bigram, corpus.train)
     assert "was trained on" in str(table) and "was trained on" in table._repr_html_()
     assert "no dev text" in str(lm.sweep(lm.corpus_from("a b\nb a"), "witten-bell", values=[1]))
+
+
+def test_a_sweep_with_no_dev_part_does_not_know_the_held_out_words():
+    corpus = lm.corpus_from([f"we saw name{n}x today" for n in range(100)], tokens="spaces")
+    plan = sweep_planning.order_sweep([])
+    points = measure(plan, corpus).points
+    # One of the five tokens of each sentence occurs nowhere else.
+    assert {point.dev.oov_rate for point in points} == {1 / 5}

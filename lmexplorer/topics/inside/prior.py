@@ -48,7 +48,7 @@ class PriorPlan(Plan[PriorPoint]):
         return cls(replace(model.settings, l2=None, tune=False, trainer="lbfgs"))
 
     def run(self, inputs: PlanInputs, done: Sequence[PriorPoint], monitor: Monitor) -> None:
-        corpus = inputs.required_corpus().with_dev(monitor)
+        corpus = inputs.required_corpus().for_measuring(monitor.part(0, 0))
         if dev_is_held_out(corpus):
             monitor.publish(CorpusCaption(corpus.describe()))
         problem = TrainingProblem(corpus, self.settings, monitor.part(0, 0.1))

@@ -13,7 +13,7 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model, TrainableModel
-from lmexplorer.models.held_out import held_out_members
+from lmexplorer.models.held_out import members_for_measuring
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.model import NgramModel
@@ -153,7 +153,7 @@ class SweepPlan(Plan[SweepPoint]):
             if label not in inputs.models:
                 raise UserError(f"“{label}” has to be trained before it can be mixed.")
         members = [inputs.models[label] for label in labels]
-        corpus, members = held_out_members(members, inputs.required_corpus(), monitor.part(0, 0))
+        corpus, members = members_for_measuring(members, inputs.required_corpus(), monitor.part(0, 0))
         return corpus, dict(zip(labels, members, strict=True))
 
     def _longest_ngram(self, corpus: Corpus) -> int:
