@@ -1,10 +1,17 @@
 """Keeping a copy of unsaved work, for the next start to offer after a crash."""
 
+import math
+import shutil
 import time
+import uuid
 from contextlib import suppress
+from weakref import WeakKeyDictionary
 
-from lmexplorer.project import saving
+from lmexplorer.models.base import Model
+from lmexplorer.project import recovery_pieces, saving
 from lmexplorer.project.jobs import Job
+from lmexplorer.project.project import Project
+from lmexplorer.project.recovery_pieces import Piece
 from lmexplorer.project.session import Session
 
 _PAUSE_FACTOR = 20  # of the time that the last copy took, so that a huge project leaves the disk free
@@ -16,6 +23,7 @@ class Autosave:
         self._copied: object = None
         self._not_before = 0.0
         self._failing = False
+        self._names: WeakKeyDictionary[Piece, tuple[str, str]] = WeakKeyDictionary()
 
     def check(self) -> None:
         """Call every few seconds."""
@@ -24,6 +32,8 @@ class Autosave:
             # Windows refuses while a virus scanner has the file open; the next check gets it.
             with suppress(OSError):
                 path.unlink()
+            if self._not_before < math.inf:  # no copy is being written
+                shutil.rmtree(recovery_pieces.folder_of(path), ignore_errors=True)
             self._copied = None
             return
         if (began := time.monotonic()) < self._not_before:
@@ -42,6 +52,23 @@ class Autosave:
             self._failing = bool(problem)
             self._not_before = now + _PAUSE_FACTOR * (now - (job.started or began))
 
-        self._not_before = float("inf")
-        job = Job(saving.save, (saving.snapshot(project), path), done=end, failed=end)
+        self._not_before = math.inf
+        snapshot = saving.snapshot(project)
+        job = Job(saving.save_recovery_copy, (snapshot, path, self._name_pieces(snapshot)), end, end)
         self.session.pool.submit(job)
+
+    def _name_pieces(self, project: Project) -> dict[Piece, str]:
+        """A file name for each, which stays the same from copy to copy."""
+        pieces: list[Piece | None] = [each.corpus for each in project.corpora]
+        for entry in project.with_removed():
+            pieces += [entry.model, entry.model.vocabulary if entry.model else None]
+            pieces += [text.vocabulary for text in (entry.training_text, entry.training_text_before) if text]
+        names = {}
+        for piece in pieces:
+            if piece is not None:
+                # All that ever changes in a model is its caption, when its corpus is renamed.
+                caption = piece.training.corpus if isinstance(piece, Model) else ""
+                if piece not in self._names or self._names[piece][0] != caption:
+                    self._names[piece] = (caption, uuid.uuid4().hex)
+                names[piece] = self._names[piece][1]
+        return names

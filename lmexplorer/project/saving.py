@@ -1,5 +1,6 @@
 """A whole project in one file. See docs/formats.md."""
 
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import asdict, fields, replace
 from graphlib import TopologicalSorter
@@ -14,8 +15,10 @@ from lmexplorer.core.store import Record
 from lmexplorer.figures.records import figure_from_record, figure_record
 from lmexplorer.models import registry
 from lmexplorer.models.score import Score
+from lmexplorer.project import recovery_pieces
 from lmexplorer.project.experiment import restore_experiment
 from lmexplorer.project.project import CorpusEntry, Project, Removal, ShelfEntry
+from lmexplorer.project.recovery_pieces import Piece
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Reading
@@ -79,6 +82,17 @@ def snapshot(project: Project) -> Project:
 
 
 def save(project: Project, path: PathLike, monitor: Monitor) -> None:
+    store.write(path, "project", _record(project, recovery_pieces.record_of))
+
+
+def save_recovery_copy(project: Project, path: Path, names: Mapping[Piece, str], monitor: Monitor) -> None:
+    """Like `save`, but the large things lie in files beside it, and only new ones are written."""
+    writer = recovery_pieces.PieceWriter(path, names)
+    store.write(path, "project", _record(project, writer.refer_to) | {"in_pieces": True})
+    writer.delete_unused()
+
+
+def _record(project: Project, record_of: Callable[[Piece], Record]) -> Record:
     entries = project.with_members(project.entries)
     own = [each.corpus.vocabulary for each in project.corpora]
     vocabularies = list(own)
@@ -100,7 +114,7 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
             "settings": entry.settings.values(),
             "members": [entries.index(member) for member in entry.members],
             "removed": entry not in project.entries,
-            "model": model and model.record(),
+            "model": model and record_of(model),
             "vocabulary": number(model.vocabulary) if model else None,
             "corpus": project.corpora.index(entry.origin) if entry.origin else None,
             "training_text": text_record(entry.training_text),
@@ -111,23 +125,24 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
         }
 
     records = [entry_record(entry) for entry in entries]
-    record = {
-        "corpora": [each.corpus.state() for each in project.corpora],
+    return {
+        "corpora": [record_of(each.corpus) for each in project.corpora],
         "current": project.corpora.index(project.current) if project.current else 0,
-        "vocabularies": [vocabulary.state() for vocabulary in vocabularies[len(own) :]],
+        "vocabularies": [record_of(vocabulary) for vocabulary in vocabularies[len(own) :]],
         "entries": records,
         "context": project.context,
         "views": project.views,
         "experiments": [experiment.record() for experiment in project.experiments],
         "report": [figure_record(figure) for figure in project.report],
     }
-    store.write(path, "project", record)
 
 
 def load(path: PathLike, monitor: Monitor) -> Project:
     monitor.progress(0, "Opening the project")
     checksum = store.checksum_of(path)
     with migration.opened(path, "project") as record:
+        if record.get("in_pieces"):
+            recovery_pieces.put_together(record, Path(path))
         corpora = [CorpusEntry(Corpus.restore(each)) for each in record["corpora"]]
         vocabularies = [each.corpus.vocabulary for each in corpora]
         vocabularies += map(Vocabulary.restore, record["vocabularies"])

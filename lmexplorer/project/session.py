@@ -10,7 +10,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
-from lmexplorer.project import opening, saving
+from lmexplorer.project import opening, recovery_pieces, saving
 from lmexplorer.project.corpus_list import CorpusList
 from lmexplorer.project.dev_bits import DevBits
 from lmexplorer.project.encoding_doubt import open_corpus_or_doubt
@@ -200,7 +200,7 @@ class Session:
             if recovered:
                 # From here on it is this window's unsaved work.
                 with suppress(OSError):
-                    path.replace(self.pool.working_folder.recovery)
+                    recovery_pieces.move_copy(path, self.pool.working_folder.recovery)
             else:
                 self.opened.emit(path)
             self.show_own_project()
