@@ -171,6 +171,16 @@ class Model(ABC, Generic[S]):
         """How many tokens of the current sentence the model looks back; None if it has no such limit."""
         return None
 
+    @property
+    def is_pretrained(self) -> bool:
+        """Whether others trained it, or a member of it, on a text that cannot be checked."""
+        return any(member.is_pretrained for member in self.members)
+
+    @property
+    def is_available(self) -> bool:
+        """False if it needs pretrained weights that are not on this computer."""
+        return all(member.is_available for member in self.members)
+
     def describe(self) -> str:
         """For captions: what it would take to make this model again."""
         if self.training.stopped:

@@ -18,6 +18,7 @@ from lmexplorer.core.monitor import SILENT, Monitor, Stage
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import CurvePoint, Model, TrainableModel, Training
+from lmexplorer.models.pretrained.names import is_pretrained_name
 from lmexplorer.models.seen_text import sample_checksums
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
@@ -42,7 +43,11 @@ MODELS = {
     "transformer": "transformer.model:Transformer",
     "mixture": "mixture:Mixture",
 }
-_SAVED = MODELS | {"arpa": "ngram.imported:ImportedModel", "counts": "ngram.from_counts:CountTableModel"}
+_SAVED = MODELS | {
+    "pretrained": "pretrained.model:PretrainedModel",
+    "arpa": "ngram.imported:ImportedModel",
+    "counts": "ngram.from_counts:CountTableModel",
+}
 
 
 _registered: dict[str, type[TrainableModel]] = {}
@@ -165,6 +170,8 @@ def restore(record: Record, vocabulary: Vocabulary) -> Model:
     kind = model_type(record["name"])
     model = kind.restore(vocabulary, kind.settings_type.parse(record["settings"]), record["state"])
     model.training = Training.restore(record["training"])
+    if model.is_pretrained:  # its weights are not in the file, and may be missing
+        return model
     # Arrays that do not belong together fail here, while the file can still be blamed.
     p = model.distribution(np.zeros(1, np.int32))
     if p.shape != (len(vocabulary),) or not np.isfinite(p).all():
@@ -173,7 +180,11 @@ def restore(record: Record, vocabulary: Vocabulary) -> Model:
 
 
 def load_model(path: PathLike, monitor: Monitor = SILENT) -> Model:
-    """Open a saved model or an ARPA file."""
+    """Open a saved model, an ARPA file, or a pretrained model: hf:OWNER/NAME or a folder."""
+    if is_pretrained_name(path):
+        from lmexplorer.models.pretrained.loading import load_pretrained
+
+        return load_pretrained(path, monitor)
     if store.kind_of(path) is None:
         from lmexplorer.models.ngram.arpa_reader import read_arpa
 

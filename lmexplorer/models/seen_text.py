@@ -10,6 +10,8 @@ from lmexplorer.core.arrays import Ints
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END
 
+MAY_HAVE_SEEN = "pretrained, so it may have seen this text"
+"""What is said beside the figures of a model whose training text cannot be checked."""
 _SAMPLED_SENTENCES = 256
 
 

@@ -131,9 +131,13 @@ class Vocabulary:
         return cls(words, counts, tokenizer, conventions, state["rare"], state["spellings"])
 
     @classmethod
-    def of_pretrained(cls, tokenizer: Tokenizer) -> Self:
-        """`SYMBOLS`, then all of a tokenizer's tokens in their order. No end symbol is predicted."""
-        words = [*SYMBOLS, *tokenizer.all_tokens()]
+    def of_pretrained(cls, tokenizer: Tokenizer, size: int | None = None) -> Self:
+        """`SYMBOLS`, then a tokenizer's tokens in their order. No end symbol is predicted.
+
+        They are cut or padded to `size`, which is how many the model has embeddings for.
+        """
+        tokens = tokenizer.all_tokens()[:size]
+        words = [*SYMBOLS, *tokens, *(f"<token{i}>" for i in range(len(tokens), size or 0))]
         return cls(words, np.zeros(len(words), np.int64), tokenizer, Conventions(end=False))
 
     @classmethod

@@ -17,12 +17,16 @@ class TracedModel(HasAttention[S], HasLayers[S]):
     @abstractmethod
     def network(self) -> Network: ...
 
+    def network_inputs(self, context: Ints) -> Ints:
+        """`last_inputs` as the network numbers them."""
+        return self.last_inputs(context)
+
     def attention(self, context: Ints) -> Floats:
         weights: list[Floats] = []
-        self.network.forward(self.last_inputs(context)[None], trace=Trace(attention=weights, streams=None))
+        self.network.forward(self.network_inputs(context)[None], trace=Trace(attention=weights, streams=None))
         return np.concatenate(weights)
 
     def layer_states(self, context: Ints) -> Floats:
         streams: list[Floats] = []
-        self.network.forward(self.last_inputs(context)[None], trace=Trace(attention=None, streams=streams))
+        self.network.forward(self.network_inputs(context)[None], trace=Trace(attention=None, streams=streams))
         return self.network.read_out(np.concatenate(streams))

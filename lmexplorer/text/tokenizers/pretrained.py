@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.files import reading as reading_file
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.text.chunks import Chunks
@@ -26,6 +27,9 @@ FIRST_ID = len(SYMBOLS)
 """Our id of the model's token 0. The others follow in the model's order."""
 _BATCH_SENTENCES = 1 << 10
 _LONGEST_GAP = 256
+_END_OF_TEXT = "<|endoftext|>"
+_SPECIAL = {"special": True, "single_word": False, "lstrip": False, "rstrip": False, "normalized": False}
+_BYTE_LEVEL = {"type": "ByteLevel", "add_prefix_space": False, "trim_offsets": True, "use_regex": True}
 _SHOWN_BYTES = (*range(0x21, 0x7F), *range(0xA1, 0xAD), *range(0xAE, 0x100))
 # A byte-level vocabulary writes each of the other bytes as a letter from U+0100 on.
 _TO_BYTES = {0x100 + n: byte for n, byte in enumerate(sorted(set(range(256)).difference(_SHOWN_BYTES)))}
@@ -48,10 +52,35 @@ class PretrainedTokenizer(PieceTokenizer):
     @classmethod
     def from_file(cls, path: Path) -> Self:
         """From a model's tokenizer.json."""
+        with reading_file(path):
+            return cls._from_json(path.read_text("utf-8", "replace"), path)
+
+    @classmethod
+    def from_merges(cls, vocabulary: Path, merges: Path) -> Self:
+        """From vocab.json and merges.txt, as GPT-2's tokenizer was first saved."""
+        try:
+            tokens, lines = json.loads(vocabulary.read_bytes()), merges.read_text("utf-8").splitlines()
+            special = [
+                {"id": tokens[name], "content": name, **_SPECIAL} for name in tokens if name == _END_OF_TEXT
+            ]
+        except (OSError, ValueError, TypeError) as problem:
+            raise UserError(f"{vocabulary.parent} has no tokenizer that can be read: {problem}") from None
+        pairs = [line for line in lines if line and not line.startswith("#version")]
+        model = {"type": "BPE", "vocab": tokens, "merges": pairs}
+        parts = {
+            "added_tokens": special,
+            "pre_tokenizer": _BYTE_LEVEL,
+            "decoder": _BYTE_LEVEL,
+            "model": model,
+        }
+        return cls._from_json(json.dumps({"version": "1.0", **parts}), vocabulary)
+
+    @classmethod
+    def _from_json(cls, text: str, path: Path) -> Self:
         import tokenizers
 
         try:
-            definition = tokenizers.Tokenizer.from_file(str(path)).to_str()
+            definition = tokenizers.Tokenizer.from_str(text).to_str()
         except Exception as problem:  # the library raises no narrower kind
             raise UserError(f"{path} cannot be read as a tokenizer: {problem}") from None
         if not json.loads(definition)["model"].get("byte_level"):
