@@ -33,3 +33,24 @@ def test_the_window_asks_about_a_damaged_file(app, tmp_path):
     app.press("Open")
     app.settle()
     assert "étions" in app.session.corpus.vocabulary.words
+
+
+def test_the_language_is_shown_and_can_be_changed(app, tmp_path):
+    (path := tmp_path / "book.txt").write_text(FRENCH, "utf-8")
+    app.press("Change…")
+    chooser = app.dialog().chooser
+    chooser.origin.setCurrentIndex(FILES)
+    app.type(chooser.paths, str(path))
+    app.wait(lambda: "Language: French." in chooser.found.text())
+    assert chooser.sentences.toPlainText().startswith("l' été")
+    app.select(chooser.language, "German")
+    app.wait(lambda: chooser.sentences.toPlainText().startswith("l'été"))
+    app.press("Open")
+    app.settle()
+    assert app.session.corpus.vocabulary.reading.language == "de"
+
+    app.press("Change…")
+    chooser = app.dialog().chooser
+    assert chooser.language.currentText() == "German"
+    app.type(chooser.paths, str(tmp_path))
+    assert chooser.language.currentText() == "auto"

@@ -114,7 +114,7 @@ class PieceTokenizer(Tokenizer):
         for sentence in sentences if sentences[-1] else sentences[:-1]:
             line = piece_text(sentence).lstrip(" ") if opening else piece_text(sentence)
             if spellings is not None and self.folds:
-                line = _with_capitals(line, spellings, opening)
+                line = self._with_capitals(line, spellings, opening)
             lines.append(line)
             opening = True
         return "\n".join(lines)
@@ -127,10 +127,11 @@ class PieceTokenizer(Tokenizer):
         piece = piece_text([token])
         return text if "\ufffd" in piece else text.rstrip(" ") + piece
 
-
-def _with_capitals(line: str, spellings: Mapping[str, str], opening: bool) -> str:
-    line = _WORD.sub(lambda word: spellings.get(word[0], word[0]), line)
-    return re.sub(r"[^\W_]", lambda letter: letter[0].upper(), line, count=1) if opening else line
+    def _with_capitals(self, line: str, spellings: Mapping[str, str], opening: bool) -> str:
+        line = _WORD.sub(lambda word: spellings.get(word[0], word[0]), line)
+        return (
+            re.sub(r"[^\W_]", lambda letter: self.capitalise(letter[0]), line, count=1) if opening else line
+        )
 
 
 @cache

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
-from lmexplorer.text import layout
+from lmexplorer.text.sentences.rules import rules_of
 from lmexplorer.text.text import END, SYMBOLS
 from lmexplorer.text.tokenizers import word_tokenizer
 from lmexplorer.text.tokenizers.base import Span
@@ -108,7 +108,8 @@ class TypedContext:
         while kept > least and (gaps < 2 or self.spans[kept].token == SYMBOLS[END]):
             kept -= 1
             start, _, token = self.spans[kept]
-            if token != SYMBOLS[END] and self.text[start - 1 : start].isspace():
+            looks_back = rules_of(self.tokenizer.language).looks_back(token)
+            if token != SYMBOLS[END] and not looks_back and self.text[start - 1 : start].isspace():
                 gaps += 1
         if kept > 0 and self.spans[kept].token == SYMBOLS[END]:
             kept -= 1
@@ -121,7 +122,7 @@ class TypedContext:
             if span.stop != stop or span.token == SYMBOLS[END]:
                 break
             if self.tokenizer.pretokenised or (
-                span.token[0].isalnum() and not layout.unspaced(span.token[0])
+                span.token[0].isalnum() and not self.tokenizer.runs_together(span.token[0])
             ):
                 return count
             if span.token != "'":

@@ -11,7 +11,6 @@ from lmexplorer.core.arrays import Ints
 from lmexplorer.models.base import Model
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.working import Working
-from lmexplorer.text import layout
 from lmexplorer.topics.keyboard.context import TokenChange
 from lmexplorer.topics.keyboard.learned_words import LONGEST_WORD
 from lmexplorer.topics.keyboard.predictor import NextWordProbabilities, Predictor
@@ -139,10 +138,9 @@ class Suggester:
             return token
         typed, word = context.text[context.start :], self.predictor.spellings.get(token, token)
         if len(typed) > 1 and typed.isupper():
-            return word.upper()
-        return (
-            word[0].upper() + word[1:] if typed[:1].isupper() or context.opens(len(context.spans)) else word
-        )
+            return "".join(map(context.tokenizer.capitalise, word))
+        has_capital = typed[:1].isupper() or context.opens(len(context.spans))
+        return context.tokenizer.capitalise(word) if has_capital else word
 
     def phrase(self, first: Suggestion) -> str:
         """The suggestion, and any words after it that are each likelier than all the others together."""
@@ -168,7 +166,8 @@ class Suggester:
         rest = "".join(takewhile(lambda letter: not letter.isspace() and letter not in '.,;:!?")', after))
         forward = len(rest) if typed and words.lower() == (typed + rest).lower() else 0
         following = after[forward : forward + 1]
-        space = "" if layout.unspaced(words[-1]) and not tokenizer.pretokenised else " "
+        is_elided = words[-1] in "'’" and not tokenizer.space_between(words, "a")
+        space = "" if is_elided or tokenizer.runs_together(words[-1]) else " "
         if following.strip():
             space = tokenizer.space_between(words, following)
         gap = "" if typed else tokenizer.space_between(head[-200:], words)

@@ -4,7 +4,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from lmexplorer import load_corpus
+from lmexplorer import corpus_from, load_corpus
 from lmexplorer.core.files import bundled
 from lmexplorer.models.notation import Written
 from lmexplorer.text.tokenizers import tokenizer_for
@@ -252,3 +252,24 @@ def test_the_language_model_chooses_among_spellings():
     assert [each.text for each in (best, *others)] == ["कम", "काम", "कॉम"]
     assert best.working().probability == pytest.approx(p["कम"] / (p["कम"] + 2 * p["काम"] + 0.01 / 8))
     assert suggester.press(" ") == TextEdit(3, "कम ")
+
+
+@pytest.mark.parametrize(
+    ("language", "typed"),
+    [
+        ("de", "Im 19. Jahr war er 30. Dann kam der 2. Brief an. "),
+        ("fr", "Il dit : « Tu viens ? » Elle rit un peu. "),
+    ],
+)
+def test_typing_letter_by_letter_finds_the_sentences_of_the_language(language, typed):
+    vocabulary = corpus_from([typed], language=language).vocabulary
+    context = TypedContext(vocabulary)
+    for stop in range(len(typed) + 1):
+        context.move(typed[:stop])
+    assert context.spans == typed_spans(typed, vocabulary.tokenizer)
+
+
+def test_no_space_follows_an_elided_word():
+    suggester = Suggester(trained(corpus_from(["Il boit de l'eau."], language="fr"), KN))
+    suggester.move("Il boit de ")
+    assert suggester.take("l'") == suggester.take("l")._replace(text="l'")
