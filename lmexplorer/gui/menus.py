@@ -106,10 +106,19 @@ def _fill_file_menu(menu: QMenu, window: QMainWindow, targets: MenuTargets) -> N
     _add(menu, "&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
 
+def _edit_count_table(tabs: Tabs) -> None:
+    from lmexplorer.gui.views.smoothing.tables import TablesPage
+
+    tabs.go(TablesPage.name)
+    assert isinstance(tabs.page, TablesPage)
+    tabs.page.edit_table()
+
+
 def _fill_models_menu(menu: QMenu, targets: MenuTargets) -> None:
     session = targets.session
     _add(menu, "&Add a model…", targets.shelf.add_model, "Ctrl+M")
     _add(menu, "&Import a saved model or an ARPA file…", targets.shelf.import_model)
+    _add(menu, "Type or open a &count table…", partial(_edit_count_table, targets.tabs))
     _add(menu, "&Retrain those that are out of date", lambda: session.shelf.retrain_stale(), "F5")
     _add(menu, "Train the &same models on this corpus", targets.shelf.train_same)
     undo = _add(menu, "&Undo remove", lambda: session.corpora.undo_remove())

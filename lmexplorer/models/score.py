@@ -97,7 +97,7 @@ class Score:
     def of(cls, log_probs: Floats, ids: Ints, vocabulary: Vocabulary, window: int | None = None) -> Self:
         """Sum up a text's log₂ probabilities. `window` is how many tokens of context they depend on."""
         scored = vocabulary.scored(ids)
-        unknown = ids == UNK
+        unknown = (ids == UNK) & scored
         bits = _mean_bits(log_probs, scored)
         zero = ""
         if math.isinf(bits):

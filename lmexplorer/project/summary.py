@@ -6,6 +6,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from lmexplorer.core import formats
+from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.project import ShelfEntry, Status
 from lmexplorer.text.corpus import Corpus
@@ -110,6 +111,8 @@ def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
     """What the user must not miss."""
     if entry.problem or entry.status != "ready" or entry.model is None:
         return entry.problem
+    if isinstance(entry.model, CountTableModel):
+        return entry.model.training.corpus
     corpus = entry.corpus or corpus
     if corpus and entry.imported and not entry.dev and entry.model.normalised and len(corpus.dev):
         return "It has learned sentences of the dev text, so it has no dev perplexity."

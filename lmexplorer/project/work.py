@@ -9,6 +9,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
+from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.models.score import Score
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
@@ -29,7 +30,9 @@ def assess(model: Model, corpus: Corpus | None, monitor: Monitor) -> Assessed:
     if corpus:
         model = registry.keep_checkpoint(model, corpus, monitor)
     dev = None
-    if corpus and model.normalised and len(corpus.dev):
+    # A count table lists so few words that any text is nearly all <unk>, and looks easy.
+    is_scored = model.normalised and not isinstance(model, CountTableModel)
+    if corpus and is_scored and len(corpus.dev):
         dev = model.score(corpus.dev)
     return Assessed(model, dev, model.file_size(), corpus.shared if corpus else {})
 

@@ -193,7 +193,8 @@ def editor_for(field: Field, sliders: bool = False) -> SettingEditor:
     if field.type is bool:
         return CheckBoxEditor(field)
     if field.type is int and not field.many:
-        return IntegerEditor(field)
+        fits_a_spin_box = field.high is None or field.high < 2**31
+        return IntegerEditor(field) if fits_a_spin_box else LineEditor(field)
     if sliders and field.numeric and field.low is not None and field.high is not None:
         return SliderEditor(field)
     return MultilineEditor(field) if field.multiline else LineEditor(field)

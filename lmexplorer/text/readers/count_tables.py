@@ -20,6 +20,7 @@ _LARGEST_COUNT = 10**15
 _COUNT_NAMES = ("count", "counts", "frequency", "freq", "n", "c", "occurrences")
 _NGRAM_NAMES = ("ngram", "n-gram", "ngrams", "n-grams", "unigram", "bigram", "trigram", "phrase")
 _TOTAL_NAMES = ("c(h)", "total", "totals", "row total", "grand total", "unigram", "unigrams", "sum", "count")
+_REMARK_NAMES = ("remark", "remarks", "note", "notes", "comment", "comments")
 _NOTHING = ("", "-", "–", "—")
 _THOUSANDS_COMMA = re.compile(r"(?<=\d),(?=\d{3}\b)")
 
@@ -78,6 +79,7 @@ def _typed_rows(text: str) -> list[Row]:
 def _table(name: str, rows: list[Row], sizes: TableSizes) -> CountTable:
     if sum(len(cells) - 1 for _, cells in rows) > _LONGEST_NGRAM * MOST_COUNTS:
         raise _too_large(name)
+    rows = _history_first(rows)
     counts: dict[Ngram, int] = {}
     places: dict[Ngram, str] = {}
     for place, ngram, count in _matrix(name, rows) if _is_matrix(rows) else _list(name, rows):
@@ -115,6 +117,16 @@ def _table(name: str, rows: list[Row], sizes: TableSizes) -> CountTable:
     return table
 
 
+def _history_first(rows: list[Row]) -> list[Row]:
+    """A matrix whose "history" column is not its first, with that column moved there."""
+    header = [cell.lower() for cell in rows[0][1]] if rows else []
+    if "history" not in header[1:] or any(len(cells) != len(header) for _, cells in rows):
+        return rows
+    at = header.index("history", 1)
+    moved = [(line, [cells[at], *cells[:at], *cells[at + 1 :]]) for line, cells in rows]
+    return moved if _is_matrix(moved) and not any(is_number(cells[0]) for _, cells in moved) else rows
+
+
 def _too_large(name: str) -> UserError:
     return UserError(f"There are more than {MOST_COUNTS:,} counts in {name}. Train on the text instead.")
 
@@ -141,6 +153,7 @@ def _matrix(name: str, rows: list[Row]) -> Iterator[Entry]:
     named = (each for each in _TOTAL_NAMES if each in columns[1:] and each not in histories)
     total = next((columns.index(each, 1) for each in named), None)
     words = [(i, word) for i, word in enumerate(header) if i not in (0, total) and word]
+    words = [(i, word) for i, word in words if not _holds_remarks(word, i, body)]
     for i, word in words:
         if len(word.split()) > 1:
             raise UserError(f"{name}, line {header_line:,}, column {i + 1}: “{word}” is more than one word.")
@@ -173,6 +186,11 @@ def _matrix(name: str, rows: list[Row]) -> Iterator[Entry]:
             yield entry(line, cells, total, history)
 
 
+def _holds_remarks(name: str, column: int, body: list[Row]) -> bool:
+    is_counted = any(is_number(cells[column]) for _, cells in body if column < len(cells))
+    return name.lower() in _REMARK_NAMES and not is_counted
+
+
 def _list(name: str, rows: list[Row]) -> Iterator[Entry]:
     """The count is the last cell of each row, or the first, unless a header says where it is."""
     header = [cell.lower() for cell in rows[0][1]] if rows else []
@@ -184,6 +202,7 @@ def _list(name: str, rows: list[Row]) -> Iterator[Entry]:
         raise UserError(f"{name}, line {rows[0][0]:,}: there is no count. Call a header's column “count”.")
     trimmed = [(line, [cell for cell in cells if cell]) for line, cells in body]
     ends = [sum(is_number(cells[end]) for _, cells in trimmed if cells) for end in (0, -1)]
+    so_far = 0
     for (line, cells), (_, filled) in zip(body, trimmed, strict=True):
         place = f"{name}, line {line:,}"
         if counted is not None and not is_ragged:
@@ -200,7 +219,10 @@ def _list(name: str, rows: list[Row]) -> Iterator[Entry]:
         number = _count(count, place)
         if not (ngram := tuple(" ".join(words).split())):
             raise UserError(f"{place}: the count has no n-gram.")
-        yield place, ngram, number
+        is_sum_row = line == body[-1][0] and " ".join(ngram).lower() in _TOTAL_NAMES and number == so_far
+        if not is_sum_row:
+            yield place, ngram, number
+        so_far += number
 
 
 def _count_column(header: list[str]) -> int | None:

@@ -1,10 +1,12 @@
 """Numbers in the cells of a table, as people and spreadsheets write them."""
 
 import re
+from decimal import Decimal
 
 _GROUPED = re.compile(r"[1-9]\d{0,2}([,.' \u00a0\u202f’])\d{3}(?:\1\d{3})*")
 _WHOLE = re.compile(r"\+?(\d+)(?:[.,]0{1,2})?")
 _DECIMAL = re.compile(r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?")
+_SCIENTIFIC = re.compile(r"\d+(?:[.,]\d+)?[eE]\+?\d\d?")
 _GAPS = re.compile(r"[\s'’]")
 
 
@@ -15,6 +17,9 @@ def whole_number(cell: str) -> int | None:
         return None
     if grouped := _GROUPED.fullmatch(cell):
         return int(cell.replace(grouped[1], ""))
+    if _SCIENTIFIC.fullmatch(cell):
+        number = Decimal(cell.replace(",", "."))
+        return int(number) if number == int(number) else None
     return int(whole[1]) if (whole := _WHOLE.fullmatch(cell)) else None
 
 

@@ -26,6 +26,8 @@ def listed(table):
         ("w1,w2,freq\nred,fox,1200\nfox,red,2", PAIRS),
         ("N-gram,Count,Probability\nred fox,1200,0.9\nfox red,2,0.1", PAIRS),
         ("red fox,1200\nfox red,2.0", PAIRS),
+        ("red fox,1.2E+03\nfox red,2\nTotal,1202", PAIRS),
+        ("red,fox,history,Notes\n0,1200,red,checked\n2,0,fox,", PAIRS),
         (",1,2\n1,0,5\n2,3,0", {("1", "2"): 5, ("2", "1"): 3}),
     ],
 )

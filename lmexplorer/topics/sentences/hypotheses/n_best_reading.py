@@ -107,6 +107,10 @@ def read_n_best(table: TableFile, reading: NBestReading) -> NBestList:
         )
     order = [row for rows in rows_of.values() for row in rows]
     texts = [" ".join(table.rows[row][columns["hypothesis"]].split()) for row in order]
+    if not any(texts):
+        raise UserError(
+            f"{table.name}, column “{table.columns[columns['hypothesis']]}”: every cell is empty."
+        )
     starts = np.r_[0, np.cumsum([len(rows) for rows in rows_of.values()])[:-1]].astype(int)
     references = [_reference(table, rows, columns.get("reference")) for rows in rows_of.values()]
     base = "" if kind == "probabilities" else f" to base {reading.base}"

@@ -8,9 +8,8 @@ from tests.helpers import corpus_of
 def test_a_table_is_smoothed_explained_shelved_and_saved(app, tmp_path):
     (path := tmp_path / "foxes.csv").write_text("history,total,red,fox\nred,40,0,12\nfox,25,2,0\n")
     app.use(corpus_of("one two three"))
-    page = app.go("smoothing/tables")
-    QTest.keyClick(page.source, Qt.Key.Key_Down)
-    dialog = app.dialog()
+    app.choose("Models", "Type or open a count table")
+    page, dialog = app.page, app.dialog()
     app.type(dialog.text, "red fox many")
     app.press("Use the table")
     app.settle()
@@ -19,6 +18,7 @@ def test_a_table_is_smoothed_explained_shelved_and_saved(app, tmp_path):
     app.pick_file(path)
     app.settle()
     app.type(dialog.sizes.editors["vocabulary_size"].control, "60")
+    app.type(dialog.sizes.editors["total_tokens"].control, "5000000000")
     app.press("Use the table", dialog)
     assert app.figure.figures[1].values[0, 1] == pytest.approx(13 / 100 * 40)
     app.click_key(lambda key: key.word == 4, page.canvas.canvas().views[1])
@@ -34,6 +34,7 @@ def test_a_table_is_smoothed_explained_shelved_and_saved(app, tmp_path):
     app.session.open_project(tmp_path / "a.lmxp")
     assert app.figure.figures[1].values[0, 1] == pytest.approx(12)
     (entry,) = app.session.project.entries
+    assert "N = 5,000,000,000" in entry.model.training.corpus
     assert entry.label == "Add-lambda bigram: foxes.csv"
     assert 2 ** -entry.model.score("red fox red").bits == pytest.approx(13 / 100 * 3 / 85)
     QTest.keyClick(page.source, Qt.Key.Key_Up)
