@@ -13,6 +13,7 @@ _PUBLIC = {
     "api.labs": ["classify", "rescore", "tag", "transliterate"],
     "api.models": ["load_model", "model_names", "train"],
     "api.projects": ["load_project", "new_project", "save_report"],
+    "api.sentences": ["pairs", "surprisal"],
     "api.sweeping": ["sweep"],
     "core.errors": ["UserError"],
     "core.monitor": ["Monitor"],
@@ -49,6 +50,8 @@ if TYPE_CHECKING:
     from lmexplorer.api.projects import load_project as load_project
     from lmexplorer.api.projects import new_project as new_project
     from lmexplorer.api.projects import save_report as save_report
+    from lmexplorer.api.sentences import pairs as pairs
+    from lmexplorer.api.sentences import surprisal as surprisal
     from lmexplorer.api.sweeping import sweep as sweep
     from lmexplorer.core.errors import UserError as UserError
     from lmexplorer.core.monitor import Monitor as Monitor

@@ -15,6 +15,7 @@ from lmexplorer.api.plots.labs import (
 from lmexplorer.api.plots.markov import chain, long_run, markov, random_walk, save_graphml, sentence_path
 from lmexplorer.api.plots.next_word import next_word, samples
 from lmexplorer.api.plots.perplexity import coloured_text, perplexity, sentences, sweep, training
+from lmexplorer.api.plots.sentences import all_strings, conditions, pairs, surprisal
 from lmexplorer.api.plots.smoothing import (
     bigram_tables,
     continuation,
@@ -27,11 +28,13 @@ from lmexplorer.api.plots.smoothing import (
 )
 
 __all__ = [
+    "all_strings",
     "bigram_tables",
     "chain",
     "classifying",
     "coloured_text",
     "concordance",
+    "conditions",
     "continuation",
     "count_table",
     "embeddings",
@@ -49,6 +52,7 @@ __all__ = [
     "next_word",
     "ngrams",
     "overview",
+    "pairs",
     "perplexity",
     "prior",
     "random_walk",
@@ -60,6 +64,7 @@ __all__ = [
     "smoothing",
     "smoothing_methods",
     "sparse_data",
+    "surprisal",
     "sweep",
     "tagging",
     "tokens",

@@ -15,6 +15,8 @@ COMMANDS = {
     "tokenize": "print a corpus, a sentence a line",
     "train": "train a model and save it",
     "eval": "score a text",
+    "score": "write the bits of every word or sentence as a table",
+    "pairs": "count how often a model prefers the good sentence of a pair",
     "predict": "list the likeliest next words",
     "explain": "show the working of one probability",
     "generate": "sample sentences",

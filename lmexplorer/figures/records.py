@@ -25,7 +25,7 @@ def figure_from_record(record: Record) -> spec.Figure:
 
 
 def _plain(value: Any) -> Any:
-    if is_dataclass(value):
+    if type(value) in _PARTS.values():
         kept = (field.name for field in fields(value) if field.name not in _ON_SCREEN_ONLY)
         return {"part": type(value).__name__} | {name: _plain(getattr(value, name)) for name in kept}
     if isinstance(value, np.generic):

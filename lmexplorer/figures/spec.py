@@ -283,6 +283,8 @@ class Column:
     keys: Sequence[Any] = ()
     """For clicks on this column's cells, in place of the rows' keys."""
     tips: Sequence[str] = ()
+    verbatim: bool = False
+    """For the user's own data, such as "-1" or "+animate": a CSV then marks only true formulas as text."""
 
     @property
     def side(self) -> Literal["left", "centre", "right"]:

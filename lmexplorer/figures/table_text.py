@@ -5,15 +5,20 @@ import html
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Any
 
+import numpy as np
+
 from lmexplorer.figures.latex import escape as latex_text
 from lmexplorer.figures.printable import printable
-from lmexplorer.figures.spec import Column, Figure, Table
+from lmexplorer.figures.spec import Column, Figure, Phrases, Table
 
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
+# What can do harm: a formula, or a sign before a call of a function or of another program.
+_ACTIVE_FORMULA = re.compile(r"\s*(=.|[+\-@].*?\w\(|[+\-@][^|]*\|.*!)", re.DOTALL)
+_CSV_BATCH = 500  # rows
 _LONG_TEXT = 40  # characters, beyond which LaTeX wraps a column
 _LONG_TABLE = 35  # rows, beyond which LaTeX breaks a table over pages
 
@@ -22,18 +27,35 @@ def as_csv(table: Table, delimiter: str = ",") -> Iterator[str]:
     """Numbers keep their full precision, and a decimal point whatever the locale."""
     line = io.StringIO(newline="")
     writer = csv.writer(line, delimiter=delimiter)
-    body = ([column.values[row] for column in table.columns] for row in table.row_numbers)
-    for cells in chain([[column.name for column in table.columns]], body):
-        writer.writerow(map(_csv_cell, cells))
+    heading = [_csv_cell(column.name, column) for column in table.columns]
+    for cells in chain([heading], _csv_rows(table)):
+        writer.writerow(cells)
         yield line.getvalue()
         line.seek(0)
         line.truncate()
 
 
-def _csv_cell(value: Any) -> str:
+def _csv_rows(table: Table) -> Iterator[Sequence[str]]:
+    for first in range(0, len(table), _CSV_BATCH):
+        rows = np.asarray(table.row_numbers[first : first + _CSV_BATCH])
+        yield from zip(*(_csv_cells(column, rows) for column in table.columns), strict=True)
+
+
+def _csv_cells(column: Column, rows: np.ndarray) -> list[str]:
+    values = column.values
+    if isinstance(values, Phrases) and values.ids.shape[1] == 1:  # these often repeat
+        _, firsts, kinds = np.unique(values.ids[rows, 0], return_index=True, return_inverse=True)
+        cells = [_csv_cell(values[row], column) for row in rows[firsts].tolist()]
+        return [cells[kind] for kind in kinds.tolist()]
+    if isinstance(values, np.ndarray) and values.dtype in (np.float64, np.int64):
+        return ["" if math.isnan(value) else str(value) for value in values[rows].tolist()]
+    return [_csv_cell(values[row], column) for row in rows.tolist()]
+
+
+def _csv_cell(value: Any, column: Column) -> str:
     if isinstance(value, str):
         # A spreadsheet would run it, even in quotes. The apostrophe is its sign for text.
-        return "'" + value if _FORMULA.match(value) else value
+        return "'" + value if (_ACTIVE_FORMULA if column.verbatim else _FORMULA).match(value) else value
     return "" if value is None or math.isnan(value) else str(value)
 
 

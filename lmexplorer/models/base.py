@@ -4,7 +4,7 @@ import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, ClassVar, Generic, Self, TypeVar
+from typing import TYPE_CHECKING, ClassVar, Generic, Literal, Self, TypeVar
 
 import numpy as np
 
@@ -29,6 +29,8 @@ from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
+    from lmexplorer.api.texts import OneText
+    from lmexplorer.figures.spec import Table
     from lmexplorer.models.explanation import Explanation
     from lmexplorer.models.scored_text import ScoredText
 
@@ -212,6 +214,19 @@ class Model(ABC, Generic[S]):
         if score.zero:
             monitor.notice(f"The perplexity is infinite because “{score.zero}” has no probability.")
         return score
+
+    def surprisal(
+        self,
+        text: "OneText",
+        per: Literal["word", "sentence"] = "word",
+        *,
+        monitor: Monitor = SILENT,
+        **options: object,
+    ) -> "Table":
+        """A table with the bits of every word or sentence. See `lmexplorer.surprisal`."""
+        from lmexplorer.api.sentences import surprisal
+
+        return surprisal(self, text, per, monitor=monitor, **options)
 
     def predict(
         self, context: str = "", top: int = 10, *, words: bool = False, monitor: Monitor = SILENT

@@ -54,6 +54,16 @@ PAGES = {
     "corpus/concordance": ["plot.concordance(corpus, 'see you')"],
     "labs/entropy": ["plot.entropy('1/2 1/4 1/4')"],
     "labs/maxent": ["plot.maximum_entropy(['a', 'b', 'c'], 'p(a) = 1/2')"],
+    "sentences/score": [
+        "plot.surprisal([bigram, unigram], 'see you soon')",
+        "plot.surprisal(bigram, 'see you soon', show='factors')",
+        "plot.all_strings(length=3)",
+        "lm.surprisal(bigram, ['see you'])",
+    ],
+    "sentences/pairs": [
+        "plot.pairs([bigram, unigram], 'see {you/me} soon')",
+        "plot.pairs(bigram, 'see {you/me} soon', show='parting')",
+    ],
     "sentences/hypotheses": ["plot.hypotheses(bigram, '{see/sea} you')"],
     "labs/transliteration": ["plot.transliteration(lm.transliterate(), 'ami')"],
     "labs/tagging": ["plot.tagging(lm.tag(), 'the dog runs')"],

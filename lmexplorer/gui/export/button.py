@@ -20,6 +20,11 @@ def _name(figure: Figure) -> str:
     return title.replace("&", "&&") or ("The table" if isinstance(figure, Table) else "The figure")
 
 
+def _is_on_screen(figure: Figure) -> bool:
+    """A table with no columns only stands for its `whole`."""
+    return not isinstance(figure, Table) or bool(figure.columns)
+
+
 class ExportButton(QPushButton):
     def __init__(self, services: Services, tabs: Tabs) -> None:
         super().__init__("Export")
@@ -73,11 +78,11 @@ class ExportButton(QPushButton):
         menu.clear()
         for figure in figures:
             menu.addAction(f"Save: {_name(figure)}…", partial(self.export, figure))
-            if figure.whole:
+            if figure.whole and _is_on_screen(figure):
                 part = replace(figure, whole=None)
                 menu.addAction("Save only the part on screen…", partial(self.export, part))
         menu.addSeparator()
-        for figure in figures:
+        for figure in filter(_is_on_screen, figures):
             menu.addAction(f"Add to the report: {_name(figure)}", partial(self.collect, figure))
         menu.addSeparator()
         menu.addAction(

@@ -46,8 +46,14 @@ def read_table(
     `named` is a column that is expected, which helps to find the header below a title.
     Without `has_header`, the first row is taken for a header only if it looks like one.
     """
-    name, format = str(path), _format_of(path)
-    file = InputFile(name, Path(path).name, Reading(), unpack.read_bytes(path))
+    return table_from(unpack.read_bytes(path), str(path), encoding, named=named, has_header=has_header)
+
+
+def table_from(
+    data: bytes, name: str, encoding: str | None = None, *, named: str | None = None, has_header: bool = True
+) -> TableFile:
+    """As `read_table`, for what is in an archive or was pasted. The name's ending gives the format."""
+    file, format = InputFile(name, Path(name).name, Reading(), data), _format_of(name)
     if format == "spreadsheet":
         sheets = spreadsheet.sheets(file)
         sheet = max(sheets, key=lambda each: each.cells)

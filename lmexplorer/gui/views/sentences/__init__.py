@@ -1,5 +1,7 @@
 """The Sentences tab: the probabilities of whole sentences."""
 
 from lmexplorer.gui.views.sentences.hypotheses import HypothesesPage
+from lmexplorer.gui.views.sentences.pairs import PairsPage
+from lmexplorer.gui.views.sentences.score import ScorePage
 
-PAGES = (HypothesesPage,)
+PAGES = (ScorePage, PairsPage, HypothesesPage)

@@ -100,6 +100,8 @@ def as_records(value: object) -> list[object]:
 def as_cell(value: object) -> str:
     if value is None:
         return ""
+    if isinstance(value, bool):  # much quicker than json.dumps
+        return "true" if value else "false"
     if isinstance(value, list):
         return " ".join(filter(None, map(as_cell, value)))
     return str(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

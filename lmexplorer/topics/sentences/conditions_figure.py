@@ -1,0 +1,106 @@
+"""Mean surprisal at each position of the stimuli, for each condition of an experiment."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.figures.spec import Axis, Column, Line, Panels, Plot, Table
+from lmexplorer.topics.named_model import caption
+from lmexplorer.topics.sentences.scores import ModelBits
+from lmexplorer.topics.sentences.stimuli import Stimuli
+from lmexplorer.topics.sentences.stored_table import StoredTable
+from lmexplorer.topics.sentences.word_rows import CONDITION_NAMES
+
+_MOST_CONDITIONS = 12
+_MOST_NAMED = 25  # positions
+_SAMPLE_ROWS = 1000
+_COLUMNS = ("model", "condition", "position", "n", "bits", "low", "high")
+
+
+def condition_column(table: StoredTable, scored: int) -> int | None:
+    """The one that is named so, or else the first with a few values that are not numbers."""
+    if named := table.columns_named(CONDITION_NAMES):
+        return named[0]
+    for column, cells in enumerate(table.cells):
+        values = set(cells[:_SAMPLE_ROWS])
+        is_few = 1 < len(values) <= min(_MOST_CONDITIONS, len(table) - 1)
+        if column != scored and is_few and not all(value.strip().isdecimal() for value in values):
+            return column
+    return None
+
+
+def conditions_plot(
+    stimuli: Stimuli, results: Sequence[ModelBits], column: str | None = None, monitor: Monitor = SILENT
+) -> Panels:
+    """A panel for each model. `column` holds the conditions; None is a guess."""
+    table = stimuli.table
+    chosen = table.column(column) if column else condition_column(table, stimuli.column)
+    if chosen is None:
+        raise UserError("This needs a table with a column of conditions, beside the column of sentences.")
+    labels = [cell.strip() or "(none)" for cell in table.cells[chosen]]
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(labels))}
+    if len(numbers) > _MOST_CONDITIONS:
+        raise UserError(
+            f"The column “{table.columns[chosen]}” has {len(numbers):,} different values, "
+            f"and {_MOST_CONDITIONS} conditions can be drawn. Choose another column."
+        )
+    conditions = np.array([numbers[label] for label in labels])[stimuli.row_of_word()]
+    positions = stimuli.positions()
+    shape = (len(numbers), int(positions.max()))
+    cells, x_axis = conditions * shape[1] + positions - 1, _position_axis(stimuli, positions)
+    x = np.arange(shape[1]) + (0 if x_axis.categories else 1)
+
+    plots, rows = [], []
+    for named_model, scores in results:
+        counts, means, reaches = (
+            each.reshape(shape) for each in _means(cells, scores.word_bits, math.prod(shape))
+        )
+        lines = []
+        for name, n in numbers.items():
+            band = (means[n] - reaches[n], means[n] + reaches[n])
+            lines.append(Line(x, means[n], band=band, label=name, style=n))
+            rows += [
+                (named_model.label, name, at + 1, counts[n, at], means[n, at], band[0][at], band[1][at])
+                for at in np.flatnonzero(counts[n]).tolist()
+            ]
+        plots.append(Plot(lines, x_axis, Axis("Mean surprisal (bits)"), title=named_model.label))
+    kinds = ("text", "text", "count", "count", "bits", "bits", "bits")
+    data = [
+        Column(name, values, kind, verbatim=True)  # type: ignore[arg-type]
+        for name, values, kind in zip(_COLUMNS, zip(*rows, strict=True), kinds, strict=True)
+    ]
+    return Panels(
+        plots,
+        columns=2 if len(plots) == 4 else 3,
+        title=f"Mean surprisal by position and “{table.columns[chosen]}” in {table.name}",
+        subtitle="A band is the 95% interval of the mean. An unknown word pays for its spelling.",
+        caption=caption([each.named_model for each in results]),
+        data=Table(data),
+    )
+
+
+def _means(cells: Ints, bits: Floats, size: int) -> tuple[Ints, Floats, Floats]:
+    """For each cell: how many words, their mean, and half the width of Student's interval around it."""
+    from scipy.special import stdtrit
+
+    cells, bits = cells[~np.isnan(bits)], bits[~np.isnan(bits)]
+    counts = np.bincount(cells, minlength=size)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        means = np.bincount(cells, bits, size) / counts
+        variances = np.bincount(cells, (bits - means[cells]) ** 2, size) / (counts - 1)
+        return counts, means, stdtrit(counts - 1, 0.975) * np.sqrt(variances / counts)
+
+
+def _position_axis(stimuli: Stimuli, positions: Ints) -> Axis:
+    """A position is named after its words where the stimuli have only one or two there."""
+    if positions.max() > _MOST_NAMED:
+        return Axis("Position", integer=True)
+    names = []
+    for position in range(1, positions.max() + 1):
+        words = list(dict.fromkeys(stimuli.words[np.flatnonzero(positions == position)]))
+        names.append(f"{position} {'/'.join(words)}" if len(words) <= 2 else str(position))
+    return Axis("Position", categories=names)

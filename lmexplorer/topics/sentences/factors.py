@@ -1,0 +1,184 @@
+"""The probability of one sentence as a product, with a factor for each token."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Self
+
+import numpy as np
+
+from lmexplorer.core import formats
+from lmexplorer.models.notation import Latex
+from lmexplorer.models.score import perplexity_of
+from lmexplorer.text.text import END, START, SYMBOLS, UNK
+from lmexplorer.topics.named_model import NamedModel, Probability
+from lmexplorer.topics.sentences.scores import ModelBits, is_quick
+from lmexplorer.topics.sentences.stimuli import Stimuli
+
+MOST_FACTORS = 400
+"""A longer sentence is shown only so far, though its totals are of all of it."""
+_MOST_FRACTIONS = 60
+_LONGEST_DENOMINATOR, _LONGEST_PRODUCT = 10**7, 10**12
+_HISTORY_WORDS = 3  # that are shown for a model with no window
+_FACTORS_A_LINE = 4
+
+
+@dataclass(frozen=True)
+class Factor:
+    """P(token | history); or, after `<unk>`, the probability of its spelling."""
+
+    token: str
+    history: str
+    bits: float
+    """NaN for a token that is taken as given."""
+    key: Probability | None = None
+    exact: Fraction | None = None
+    is_spelling: bool = False
+
+    def written(self) -> str:
+        return probability_text(self.bits) if self.exact is None else str(self.exact)
+
+
+@dataclass(frozen=True)
+class Product:
+    named_model: NamedModel
+    factors: list[Factor]
+    is_cut: bool
+    bits: float
+    tokens: int
+    perplexity: float
+    """Of the tokens, as everywhere: spelling is not in it."""
+
+    @classmethod
+    def of(cls, stimuli: Stimuli, result: ModelBits, number: int) -> Self:
+        tokens, own = result.scores.tokens, result.scores.tokens_of(number)
+        count = int(tokens.counted[own.start : own.stop].sum())
+        mean = float(tokens.bits[own.start : own.stop].sum()) / count if count else math.nan
+        factors = _factors(stimuli, result, own[:MOST_FACTORS])
+        if is_quick(result.named_model.model) and len(own) <= _MOST_FRACTIONS:
+            factors = _with_fractions(factors)
+        total = float(result.scores.totals[number])
+        return cls(result.named_model, factors, len(own) > MOST_FACTORS, total, count, perplexity_of(mean))
+
+    @property
+    def counted(self) -> list[Factor]:
+        return [factor for factor in self.factors if not math.isnan(factor.bits)]
+
+    @property
+    def exact(self) -> Fraction | None:
+        """The product as a fraction, if it is one that is short enough to read."""
+        fractions = [factor.exact for factor in self.counted if factor.exact is not None]
+        if not fractions or len(fractions) < len(self.counted):
+            return None
+        product = math.prod(fractions, start=Fraction(1))
+        return product if product.denominator < _LONGEST_PRODUCT else None
+
+    def written(self) -> str:
+        return " × ".join([factor.written() for factor in self.counted] + ["…"] * int(self.is_cut))
+
+    def result(self) -> str:
+        decimal = probability_text(self.bits)
+        return decimal if self.exact is None or self.exact.denominator == 1 else f"{self.exact} ≈ {decimal}"
+
+
+def probability_text(bits: float) -> str:
+    """2 to the power of −bits, even where that is too small for a float."""
+    if math.isnan(bits):
+        return formats.MISSING
+    if bits < 1000 or math.isinf(bits):
+        return formats.probability(2.0**-bits)
+    exponent = -bits * math.log10(2)
+    return f"{10 ** (exponent % 1):.2f}e{math.floor(exponent)}"
+
+
+def token_names(result: ModelBits, positions: range) -> list[str]:
+    """As the model has them, but with each unknown token spelt out."""
+    ids, scores = result.scores.tokens.ids, result.scores
+    names = result.named_model.model.vocabulary.decode(ids[positions.start : positions.stop].tolist())
+    earlier = int(np.count_nonzero(ids[: positions.start] == UNK))
+    for number, place in enumerate(np.flatnonzero(ids[positions.start : positions.stop] == UNK)):
+        names[place] = scores.unknown_tokens[earlier + number]
+    return names
+
+
+def _factors(stimuli: Stimuli, result: ModelBits, positions: range) -> list[Factor]:
+    model, tokens = result.named_model.model, result.scores.tokens
+    vocabulary, tokenizer = model.vocabulary, model.vocabulary.tokenizer
+    opening = [SYMBOLS[START]] if vocabulary.conventions.start else []
+    shown = _HISTORY_WORDS * tokenizer.tokens_per_word if model.window is None else model.window
+    factors, before = [], list(opening)
+    for position, spelt in zip(positions, token_names(result, positions), strict=True):
+        token, key = vocabulary.words[tokens.ids[position]], result.key(stimuli, position)
+        history = tokenizer.separator.join(before[max(len(before) - shown, 0) :])
+        if model.window is None and key and len(key.context) > min(shown, len(before) - len(opening)):
+            history = f"… {history}"
+        if key:
+            factors.append(Factor(token, history, float(tokens.bits[position]), key))
+        elif tokens.ids[position] != END:
+            factors.append(Factor(token, "", math.nan))
+        if tokens.spelling_bits[position]:
+            factors.append(Factor(spelt, token, float(tokens.spelling_bits[position]), is_spelling=True))
+        if tokens.ids[position] != END:
+            before.append(token)
+        elif key or model.window is not None:
+            before = list(opening)
+    return factors
+
+
+def _with_fractions(factors: list[Factor]) -> list[Factor]:
+    exact: list[Factor] = []
+    for done, factor in enumerate(factors):
+        value = factor.key.working().steps[-1].expression.value if factor.key else None
+        if isinstance(value, float) and value not in (0, 1):
+            return exact + factors[done:]  # its parameters are not fractions, so the rest would not be either
+        is_short = value is not None and Fraction(value).denominator < _LONGEST_DENOMINATOR
+        exact.append(replace(factor, exact=Fraction(value or 0)) if is_short else factor)
+    return exact
+
+
+def latex(sentence: str, products: Sequence[Product]) -> str:
+    """For a document that uses amsmath: the chain of factors, their values and the total, for each model."""
+    return "\n".join(_equation(sentence, product) for product in products)
+
+
+def _equation(sentence: str, product: Product) -> str:
+    notation = Latex()
+
+    def name(factor: Factor) -> str:
+        symbol = r"P_{\text{spelling}}" if factor.is_spelling else "P"
+        history = (
+            rf" \mid {notation.words(factor.history)}" if factor.history and not factor.is_spelling else ""
+        )
+        return f"{symbol}({notation.words(factor.token)}{history})"
+
+    def decimal(bits: float) -> str:
+        digits, _, power = probability_text(bits).partition("e")
+        return rf"{digits} \cdot 10^{{{int(power)}}}" if power else digits
+
+    def value(factor: Factor) -> str:
+        return decimal(factor.bits) if factor.exact is None else notation.number(factor.exact)
+
+    def lines(terms: list[str], a_line: int) -> str:
+        terms = [*terms, r"\cdots"] if product.is_cut else terms
+        runs = [r" \times ".join(terms[start : start + a_line]) for start in range(0, len(terms), a_line)]
+        return " \\\\\n&\\quad \\times ".join(runs)
+
+    is_exact = all(factor.exact is not None for factor in product.counted)
+    result = rf"\approx {decimal(product.bits)}"
+    if math.isinf(product.bits):
+        result = "= 0"
+    elif product.exact is not None:
+        result = f"= {notation.number(product.exact)} {result}"
+    bits, perplexity = (
+        r"\infty" if math.isinf(number) else f"{number:.3f}" for number in (product.bits, product.perplexity)
+    )
+    short = sentence if len(sentence) <= 70 else sentence[:70] + "…"
+    rows = [
+        f"&{notation.words(product.named_model.label + ':')}",
+        f"&P({notation.words(short)})",
+        "&= " + lines([*map(name, product.counted)], _FACTORS_A_LINE - 1),
+        ("&= " if is_exact else r"&\approx ") + lines([*map(value, product.counted)], _FACTORS_A_LINE + 1),
+        rf"&{result} \qquad ({bits}\text{{ bits; perplexity }}{perplexity})",
+    ]
+    return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}\n"

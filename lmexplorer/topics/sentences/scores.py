@@ -1,0 +1,200 @@
+"""One model's bits for stimuli: by token, by word as written, and in all."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from lmexplorer.core.arrays import Bools, Floats, Ints
+from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.models.base import Model
+from lmexplorer.models.capabilities import HasNgrams
+from lmexplorer.models.scored_text import ScoredText, ScoredWord
+from lmexplorer.text.text import END, UNK, Text
+from lmexplorer.text.written import WrittenText
+from lmexplorer.topics.named_model import NamedModel, Probability
+from lmexplorer.topics.sentences.stimuli import Stimuli
+from lmexplorer.topics.sentences.stored_table import PackedStrings
+
+LAST_END = -1
+"""In place of a word, for the end symbol that closes a text."""
+_BATCH, _NGRAM_BATCH = 512, 20_000  # texts, between reports of progress
+
+
+@dataclass(frozen=True, eq=False)
+class TokenScores:
+    """Each array has a number for each token of the texts."""
+
+    ids: Ints
+    text: Ints
+    word: Ints
+    """Which word it is part of. An end symbol within a text goes with the word before it."""
+    counted: Bools
+    """False for what the model takes as given, such as an end symbol that it does not predict."""
+    bits: Floats
+    spelling_bits: Floats
+    correction: Floats
+    """What it adds to the correction of its word for subwords. NaN if the model needs none."""
+
+
+@dataclass(frozen=True, eq=False)
+class StimulusScores:
+    tokens: TokenScores
+    unknown_tokens: PackedStrings
+    """What each `<unk>` stands for, in order."""
+    word_bits: Floats
+    """With spelling. NaN for a word with no token that counts."""
+    word_spelling_bits: Floats
+    word_unknown: Bools
+    word_corrections: Floats | None
+    end_bits: Floats
+    """For each text; NaN where no end symbol is predicted."""
+    totals: Floats
+
+    def tokens_of(self, text: int) -> range:
+        return range(*np.searchsorted(self.tokens.text, [text, text + 1]).tolist())
+
+
+class ModelBits(NamedTuple):
+    """A model, with what it made of the stimuli."""
+
+    named_model: NamedModel
+    scores: StimulusScores
+
+    def key(self, stimuli: Stimuli, token: int) -> Probability | None:
+        """For a click that opens the working of a token."""
+        tokens = self.scores.tokens
+        if not tokens.counted[token]:
+            return None
+        first = int(tokens.text[token])
+        if (starts := stimuli.table.document_starts) is not None:
+            first = starts[np.searchsorted(starts, first, side="right") - 1]
+        context = tokens.ids[self.scores.tokens_of(first).start : token]
+        return Probability(self.named_model, context, int(tokens.ids[token]))
+
+
+def is_quick(model: Model) -> bool:
+    """Whether a model scores a few sentences in a millisecond or two."""
+    return isinstance(model, HasNgrams)
+
+
+def batch_size(model: Model) -> int:
+    return _NGRAM_BATCH if is_quick(model) else _BATCH
+
+
+def text_of_sentences(scored: ScoredText) -> Ints:
+    """For each sentence that a model found in a list of strings, which of them it is in."""
+    written = scored.part.written
+    return np.searchsorted(written.document_starts, np.arange(len(written)), side="right") - 1
+
+
+def score_stimuli(model: Model, stimuli: Stimuli, monitor: Monitor = SILENT) -> StimulusScores:
+    batches, unknown_tokens = [], []
+    for first, stop in _batches(stimuli, batch_size(model)):
+        stage = monitor.part(first / len(stimuli), stop / len(stimuli))
+        stage.progress(0, "Scoring")
+        scored, text_of_sentence = _score_batch(model, stimuli, first, stop, stage.part(0, 0.6))
+        texts = text_of_sentence.repeat(np.diff(scored.starts))
+        words = _word_of_tokens(scored, stimuli, text_of_sentence, texts, stage.part(0.6, 0.8))
+        counted = model.vocabulary.scored(scored.ids)
+        ids = np.array(scored.ids)
+        correction = _corrections(model.word_start_log_probs(scored, stage.part(0.8, 1)), words, ids, counted)
+        batches.append(
+            TokenScores(ids, texts, words, counted, scored.token_bits, scored.spelling_bits, correction)
+        )
+        unknown_tokens += [scored.part.text.types[i] for i in scored.part.tokens()[scored.unknown].tolist()]
+    arrays = (
+        np.concatenate([getattr(batch, each.name) for batch in batches]) for each in fields(TokenScores)
+    )
+    return _summed(TokenScores(*arrays), PackedStrings.of(unknown_tokens), stimuli)
+
+
+def _batches(stimuli: Stimuli, size: int) -> Iterator[tuple[int, int]]:
+    """Ranges of texts. Each is of whole documents, and begins with a text that has words."""
+    first_words = stimuli.words[stimuli.word_starts[stimuli.document_starts]]
+    starts = stimuli.document_starts[first_words.stops > first_words.starts]
+    _, chosen = np.unique(starts // size, return_index=True)
+    return pairwise([0, *starts[chosen[1:]].tolist(), len(stimuli)])
+
+
+def _score_batch(
+    model: Model, stimuli: Stimuli, first: int, stop: int, monitor: Monitor
+) -> tuple[ScoredText, Ints]:
+    texts, starts = stimuli.texts[first:stop], stimuli.document_starts
+    if stimuli.table.document_starts is None:
+        scored = model.score([one_line(text) for text in texts], monitor).detail
+        return scored, first + text_of_sentences(scored)
+    starts = starts[(first <= starts) & (starts < stop)] - first
+    unnamed = [""] * len(starts)
+    written = WrittenText(texts.data, texts.starts, texts.stops, starts, unnamed, unnamed)
+    scored = model.score(Text.of(written, model.vocabulary.tokenizer), monitor).detail
+    return scored, np.arange(first, stop)
+
+
+def one_line(text: str) -> str:
+    """A cell as a model is given it. A line break in it only wraps it, and ends no sentence."""
+    return text.replace("\n", " ").strip()
+
+
+def _word_of_tokens(
+    scored: ScoredText, stimuli: Stimuli, text_of_sentence: Ints, texts: Ints, monitor: Monitor
+) -> Ints:
+    owners, is_end = [0] * len(scored.ids), np.asarray(scored.ids == END)
+    numbers, ends = text_of_sentence.tolist(), is_end.tolist()
+    for done, (number, found) in enumerate(groupby(scored.words(), lambda word: numbers[word.sentence])):
+        if done % 1000 == 0:
+            monitor.progress(done / len(numbers), "Finding the words")
+        own = stimuli.words_of(number)
+        with_tokens = [word for word in found if word.tokens and not ends[word.tokens.start]]
+        for word, place in _places(with_tokens, list(stimuli.words[own.start : own.stop])):
+            owners[word.tokens.start : word.tokens.stop] = [own.start + place] * len(word.tokens)
+    words = np.maximum.accumulate(np.array(owners))
+    return np.where(is_end & (np.diff(texts, append=-1) != 0), LAST_END, words)
+
+
+def _places(found: list[ScoredWord], written: list[str]) -> Iterator[tuple[ScoredWord, int]]:
+    """Which of the user's words each lies in. A sentence can end within one, and a region has several."""
+    place = offset = 0
+    for word in found:
+        while (start := written[place].find(word.word, offset)) < 0 and place + 1 < len(written):
+            place, offset = place + 1, 0
+        offset = start + len(word.word)
+        yield word, place
+
+
+def _corrections(word_starts: Floats | None, words: Ints, ids: Ints, counted: Bools) -> Floats:
+    """A word's last bits are spent on the space after it, so they are moved back from the next word.
+
+    That multiplies its probability by the mass of word-starting tokens after it, over that before it
+    (Pimentel and Meister 2024; Oh and Schuler 2024).
+    """
+    if word_starts is None:
+        return np.full(len(ids), np.nan)
+    within = np.where(ids == END, LAST_END, words)
+    is_first, is_last = np.diff(within, prepend=-2) != 0, np.diff(within, append=-2) != 0
+    before = np.where(is_first & counted, word_starts, 0)
+    return before - np.where(is_last & (ids != END), np.roll(word_starts, -1), 0)
+
+
+def _summed(tokens: TokenScores, unknown_tokens: PackedStrings, stimuli: Stimuli) -> StimulusScores:
+    in_word, bits = tokens.word != LAST_END, tokens.bits + tokens.spelling_bits
+
+    def by_word(values: Floats | Bools) -> Floats:
+        return np.bincount(tokens.word[in_word], values[in_word], len(stimuli.words))
+
+    ends = ~in_word & tokens.counted
+    end_bits = np.full(len(stimuli), np.nan)
+    end_bits[tokens.text[ends]] = bits[ends]
+    has_tokens = np.bincount(tokens.text, minlength=len(stimuli)) > 0
+    return StimulusScores(
+        tokens,
+        unknown_tokens,
+        word_bits=np.where(by_word(tokens.counted) > 0, by_word(bits), np.nan),
+        word_spelling_bits=by_word(tokens.spelling_bits),
+        word_unknown=by_word(tokens.ids == UNK) > 0,
+        word_corrections=None if np.isnan(tokens.correction).all() else by_word(tokens.correction),
+        end_bits=end_bits,
+        totals=np.where(has_tokens, np.bincount(tokens.text, bits, len(stimuli)), np.nan),
+    )
