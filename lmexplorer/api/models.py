@@ -11,6 +11,7 @@ from lmexplorer.models import registry
 from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
+from lmexplorer.project.training_text import TOKEN_OPTIONS, TrainingText
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.count_table import CountTable
 
@@ -31,6 +32,7 @@ def train(
     *,
     sources: Sequence[Model] = (),
     vocabulary: Model | None = None,
+    share: float = 1.0,
     monitor: Monitor = SILENT,
     **settings: object,
 ) -> Model:
@@ -38,16 +40,22 @@ def train(
 
     `sources` are the members of a mixture, or a neural model to go on training. With a model as
     `vocabulary`, the corpus is read in that model's tokens and words, so that their perplexities compare.
+    `tokens`, `case` and `merges` read it another way, on the same split, and `share` takes less of it.
     A count table may stand for the corpus, if it is enough for the smoother.
     """
     if isinstance(corpus, CountTable):
-        if sources or vocabulary is not None:
-            raise UserError("A count table has its own words, and takes neither sources nor a vocabulary.")
+        if sources or vocabulary is not None or share != 1:
+            raise UserError("A count table has its own words, and takes no sources, vocabulary or share.")
         return model_from_counts(corpus, model_kind(model).name, settings, monitor)
     checked_corpus(corpus)
+    reading = {name: settings.pop(name) for name in TOKEN_OPTIONS if name in settings}
     chosen = model_kind(model).settings_type.parse(settings)
-    if vocabulary is not None:
-        corpus = corpus.with_vocabulary(checked_model(vocabulary).vocabulary, monitor.part(0, 0))
+    if reading and vocabulary is not None:
+        raise UserError(f"A vocabulary brings its own tokens, so leave out {', '.join(reading)}.")
+    if not (isinstance(share, int | float) and 0 < share <= 1):
+        raise UserError(f"share must be a number above 0 and at most 1, not {share!r}.")
+    words = None if vocabulary is None else checked_model(vocabulary).vocabulary
+    corpus = TrainingText(reading, words, share).of(corpus, monitor.part(0, 0))
     return registry.train(corpus, model, chosen, monitor, model_list(sources))
 
 

@@ -1,6 +1,6 @@
-"""Adding, picking, renaming and removing the corpora of one project."""
+"""Adding, picking, renaming and removing the corpora of a project, and giving one the models of another."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from lmexplorer.models.registry import trainable_type
@@ -38,7 +38,7 @@ class CorpusList:
         entry = self.add(corpus, source)
         if entry is not project.current and project.entries:
             quick = [each for each in shown if _is_quick(each, corpus)]
-            self._shelf.train_on(entry, quick)
+            self.train_on(entry, quick)
             if not quick:
                 self._shelf.add(_FIRST_MODEL, origin=entry)
         self.pick(entry)
@@ -122,6 +122,45 @@ class CorpusList:
         self._shelf.put_back(removal)
         if removal.corpus:
             self._changed()
+
+    def train_on(
+        self, corpus: CorpusEntry, entries: Sequence[ShelfEntry], share: float | None = None
+    ) -> list[ShelfEntry]:
+        """Train the same models on another corpus, or on a `share` of its training text.
+
+        A model that is there already is used again.
+        """
+        twins = []
+        for entry in entries:
+            text = entry.training_text if share is None else replace(entry.training_text, share=share)
+            members = [
+                self.train_on(corpus, [member], share)[0] if member.origin is entry.origin else member
+                for member in entry.members
+            ]
+            wanted = (entry.name, entry.settings, text, members)
+            there = self._project.entries_of(corpus)
+            twin = next(
+                (e for e in there if (e.name, e.settings, e.training_text, e.members) == wanted), None
+            )
+            if twin is None:
+                twin = self._shelf.add(entry.name, entry.settings, members=members, text=text, origin=corpus)
+            elif twin.status in ("stale", "untrained"):
+                self._shelf.train(twin)
+            twins.append(twin)
+        return twins
+
+    def missing_models(self) -> list[ShelfEntry]:
+        """The trained models of other corpora that the current one has nothing like, each kind once."""
+        kinds = [
+            (e.name, e.settings, e.training_text) for e in self._project.entries_of(self._project.current)
+        ]
+        missing = []
+        for entry in self._project.entries_elsewhere():
+            kind = (entry.name, entry.settings, entry.training_text)
+            if entry.model and kind not in kinds and not entry.training_text.vocabulary:
+                kinds.append(kind)
+                missing.append(entry)
+        return missing
 
     def _under_free_name(self, corpus: Corpus, ignoring: CorpusEntry | None = None) -> Corpus:
         name = self._project.free_corpus_name(corpus, ignoring)

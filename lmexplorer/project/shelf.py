@@ -54,43 +54,6 @@ class Shelf:
             self.train(entry)
         return entry
 
-    def train_on(
-        self, corpus: CorpusEntry, entries: Sequence[ShelfEntry], share: float | None = None
-    ) -> list[ShelfEntry]:
-        """Train the same models on another corpus, or on a `share` of its training text.
-
-        A model that is there already is used again.
-        """
-        twins = []
-        for entry in entries:
-            text = entry.training_text if share is None else replace(entry.training_text, share=share)
-            members = [
-                self.train_on(corpus, [member], share)[0] if member.origin is entry.origin else member
-                for member in entry.members
-            ]
-            wanted = (entry.name, entry.settings, text, members)
-            there = self.project.entries_of(corpus)
-            twin = next(
-                (e for e in there if (e.name, e.settings, e.training_text, e.members) == wanted), None
-            )
-            if twin is None:
-                twin = self.add(entry.name, entry.settings, members=members, text=text, origin=corpus)
-            elif twin.status in ("stale", "untrained"):
-                self.train(twin)
-            twins.append(twin)
-        return twins
-
-    def missing_models(self) -> list[ShelfEntry]:
-        """The trained models of other corpora that the current one has nothing like, each kind once."""
-        kinds = [(e.name, e.settings, e.training_text) for e in self.project.entries_of(self.project.current)]
-        missing = []
-        for entry in self.project.entries_elsewhere():
-            kind = (entry.name, entry.settings, entry.training_text)
-            if entry.model and kind not in kinds and not entry.training_text.vocabulary:
-                kinds.append(kind)
-                missing.append(entry)
-        return missing
-
     def put(self, model: Model, members: Sequence[ShelfEntry] = (), imported: bool = False) -> ShelfEntry:
         """Shelve a model that needs no training. It is of the corpus of its members, or the current one."""
         like = next((member for member in members if member.corpus), None)

@@ -142,8 +142,7 @@ def test_a_bengali_book_its_chain_and_typing(app, tmp_path):
     app.use(corpus_of(TOY), "witten-bell")
     (tmp_path / "বই.md").write_text(BENGALI, "utf-16")
     drop(app, tmp_path / "বই.md")
-    assert app.page.canvas.message() == "The corpus has changed."
-    app.press("Retrain the models")
+    assert app.figure.caption.startswith("বই.md")
     assert app.window.context.text() == "আমি বাংলা"
     app.go("markov/graph")
     assert "বাংলা লিখি" in [node.label for node in app.figure.nodes]

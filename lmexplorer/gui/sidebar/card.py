@@ -68,8 +68,12 @@ class ModelCard(QFrame):
         self.more.setAccessibleName(f"Menu of {title}")
         self.title.setText(entry.label)
         project = self.session.project
-        self.corpus.setText(entry.origin.name if entry.origin else "")
-        self.corpus.setVisible(entry.origin is not None and len(project.corpora) > 1)
+        # These end the label, where a narrow card cuts them off.
+        about = entry.training_text.label_parts()
+        if entry.origin and len(project.corpora) > 1:
+            about.append(entry.origin.name)
+        self.corpus.setText(" · ".join(about))
+        self.corpus.setVisible(bool(about))
         unlike_others = entry.status == "ready" and project.corpus is not None and needs_bits(project, entry)
         bits = self.session.dev_bits.of(project, entry) if unlike_others else None
         self.status.setText(summary.status_line(entry, summary.dev_figure(entry, unlike_others, bits)))

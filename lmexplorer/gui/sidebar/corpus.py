@@ -88,7 +88,7 @@ class CorpusPanel(QWidget):
     def _train_on_share(self, corpus: CorpusEntry, share: float) -> None:
         entries = self.session.project.entries_of(corpus)
         ticked = [each for each in entries if each.ticked and each.status != "untrained"]
-        self.session.shelf.train_on(corpus, ticked, share)
+        self.session.corpora.train_on(corpus, ticked, share)
 
     def _ask_encoding(self, source: Source, reading: Reading | None, doubt: UncertainEncoding) -> None:
         from lmexplorer.gui.dialogs.corpus import CorpusDialog

@@ -47,7 +47,7 @@ class ShelfPanel(QWidget):
     def train_same(self) -> None:
         """Give the current corpus the models that only the others have."""
         if current := self.session.project.current:
-            self.session.shelf.train_on(current, self.session.shelf.missing_models())
+            self.session.corpora.train_on(current, self.session.corpora.missing_models())
 
     def import_model(self) -> None:
         patterns = "Models (*.lmx *.arpa *.lm *.gz *.bz2 *.xz);;All files (*)"
@@ -85,7 +85,7 @@ class ShelfPanel(QWidget):
                 self._list.insertWidget(place, self.cards[entry])
             self.cards[entry].refresh()
         self.retrain.setVisible(any(entry.status == "stale" for entry in project.entries))
-        missing = self.session.shelf.missing_models()
+        missing = self.session.corpora.missing_models()
         self.same.setVisible(bool(missing))
         self.same.setToolTip(tip("\n".join(["Other corpora have:", *(entry.label for entry in missing)])))
         self.undo.setVisible(bool(project.removed))
