@@ -10,7 +10,18 @@ from benchmarks.data import Data
 from benchmarks.measure import Skipped
 
 # Each module lists its benchmarks in ALL. One takes a `Data`, and yields rows of the table.
-GROUPS = ("exact", "fair_scale", "readers", "ngrams", "training", "transformer", "tasks", "window", "wide")
+GROUPS = (
+    "exact",
+    "fair_scale",
+    "readers",
+    "sentences",
+    "ngrams",
+    "training",
+    "transformer",
+    "tasks",
+    "window",
+    "wide",
+)
 
 
 def main() -> None:
