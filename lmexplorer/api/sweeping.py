@@ -59,7 +59,11 @@ class SweepTable(Table):
             candidate = plan.candidates[point.curve]
             if missing := set(candidate.members) - self.members.keys():
                 raise UserError(f"“{min(missing)}” has to be trained before it can be mixed.")
-            corpus = self.corpus.fraction(float(point.value)) if plan.variable == SIZE else self.corpus
+            corpus = (
+                self.corpus.fraction(float(point.value))
+                if plan.variable == SIZE
+                else plan.read(self.corpus, point.value)
+            )
             settings = candidate.at(plan.variable, point.value)
             sources = [self.members[label] for label in candidate.members]
             self._trained[key] = registry.train(corpus, candidate.name, settings, sources=sources)
@@ -85,7 +89,8 @@ def sweep(
     """Train each model at each value of a setting, and score the training text and the dev text.
 
     `models` are names, or trained models whose settings are taken over. `setting` may also be
-    "training_size", with shares as its values. `settings` stay fixed, and `sources` are a mixture's members.
+    "training_size", with shares as its values, or "merges", which reads the corpus as subwords and measures
+    bits per character. `settings` stay fixed, and `sources` are a mixture's members.
     """
     checked_corpus(corpus)
     require_type("setting", setting, str, 'the name of a setting, such as "order"')

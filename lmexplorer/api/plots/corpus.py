@@ -2,13 +2,16 @@
 
 from typing import Literal
 
-from lmexplorer.api.arguments import checked_corpus, chosen_figure
+from lmexplorer.api.arguments import Models, checked_corpus, chosen_figure, named_models
+from lmexplorer.core.errors import require_count, require_type
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.corpus import (
     concordance_figure,
+    cuts_figure,
     laws_figure,
+    merges_figure,
     ngrams_figure,
     overview_figure,
     tokens_figure,
@@ -31,6 +34,26 @@ def zipf(corpus: Corpus, *, monitor: Monitor = SILENT) -> Figure:
 def tokens(corpus: Corpus, *, monitor: Monitor = SILENT, **options: object) -> Figure:
     """The text as the models get it. Options: `part`, `sentence`."""
     return tokens_figure.preview(checked_corpus(corpus), tokens_figure.PreviewOptions.parse(options), monitor)
+
+
+def merges(
+    corpus: Corpus, sentence: str = "", merge: int | None = None, *, monitor: Monitor = SILENT
+) -> Figure:
+    """The table of byte-pair encoding's merges, or the sentence just before and after one of them."""
+    require_type("sentence", sentence, str, "a string")
+    tokenizer = merges_figure.subword_tokenizer(checked_corpus(corpus), monitor)
+    regrouping = merges_figure.Regrouping(tokenizer, sentence or tokens_figure.example_sentence(corpus))
+    caption = merges_figure.merges_caption(corpus, tokenizer)
+    if merge is None:
+        return regrouping.table(caption)
+    require_count("merge", merge)
+    return regrouping.passage(merge, caption)
+
+
+def cuts(models: Models, sentence: str) -> Figure:
+    """A sentence in each model's tokens."""
+    require_type("sentence", sentence, str, "a string")
+    return cuts_figure.cuts(named_models(models), sentence)
 
 
 def ngrams(corpus: Corpus, *, monitor: Monitor = SILENT, **options: object) -> Table:

@@ -177,11 +177,12 @@ class BasePage(QWidget, Generic[OptionsT]):
         """What is offered for export, the main figure first."""
         return [figure for canvas in self._runners if canvas.isVisible() and (figure := canvas.figure())]
 
-    def add_hint(self, text: str) -> None:
+    def add_hint(self, text: str) -> QWidget:
         """Say what to click, at the right of the controls."""
         hint = ElidedLabel(text, quiet=True)
         hint.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.controls.addWidget(hint, 1)
+        return hint
 
     def new_canvas(self) -> FigureView:
         canvas = FigureView()

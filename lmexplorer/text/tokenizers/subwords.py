@@ -47,10 +47,6 @@ class SubwordTokenizer(PieceTokenizer):
     def __reduce__(self) -> tuple[Any, ...]:
         return type(self), (self.reading, self.alphabet, self.merges)
 
-    def after(self, merges: int) -> Self:
-        """This tokenizer as it was after its first merges."""
-        return type(self)(self.reading.replace(merges=merges), self.alphabet, self.merges[:merges])
-
     def plain_form(self, word: str) -> str:
         return plain_typography(word)
 

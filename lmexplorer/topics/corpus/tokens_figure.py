@@ -17,12 +17,20 @@ from lmexplorer.topics.corpus_parts import require_part
 from lmexplorer.topics.named_model import Occurrences
 
 _PREVIEW_TOKENS = 600
+_EXAMPLES_TRIED, _EXAMPLE_CHARACTERS = 300, 45
 
 
 @dataclass(frozen=True)
 class PreviewOptions(Settings):
     part: Literal["train", "dev", "test"] = setting("train", "The part of the corpus to show.")
     sentence: int = setting(1, "The first sentence to show.", label="From sentence", low=1)
+
+
+def example_sentence(corpus: Corpus) -> str:
+    """An early training sentence that is about a line long."""
+    written = corpus.parts["train"].written
+    sentences = (" ".join(written[n].split()) for n in range(min(len(written), _EXAMPLES_TRIED)))
+    return min(sentences, key=lambda each: abs(len(each) - _EXAMPLE_CHARACTERS))[: 4 * _EXAMPLE_CHARACTERS]
 
 
 def preview(corpus: Corpus, options: PreviewOptions, monitor: Monitor = SILENT) -> Passage:

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import product
 from typing import Self
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.limits import require_memory
-from lmexplorer.core.monitor import Monitor, ProgressOnly
+from lmexplorer.core.monitor import SILENT, Monitor, ProgressOnly
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
@@ -29,6 +29,8 @@ from lmexplorer.topics.measurements import (
 
 SIZE = "training_size"
 """What is swept when it is no setting. Its values are shares of the training text."""
+MERGES = "merges"
+"""The corpus is read as subwords anew for each value, so points are ranked by bits per character."""
 TRAINING_TOKENS = 100_000
 """The training perplexity is measured on about so many."""
 
@@ -55,7 +57,7 @@ class Candidate:
         return issubclass(self.kind, NgramModel)
 
     def at(self, variable: str, value: SweptValue) -> Settings:
-        if variable == SIZE:
+        if variable in (SIZE, MERGES):
             return self.settings
         changes = {variable: value}
         if self.settings.fields()[variable].type is float and self.settings.values().get("tune"):
@@ -72,6 +74,16 @@ class SweepPoint:
     train: Score
     dev: Score | None
     """None if the corpus is too short to hold any text out."""
+    train_per_character: float | None = None
+    dev_per_character: float | None = None
+    """In bits. Only a sweep of merges has these two."""
+
+    def height(self, known: bool = False, dev: bool = True) -> float | None:
+        """What the point is drawn and ranked by: bits per character if it has them, or else perplexity."""
+        if self.train_per_character is not None:
+            return self.dev_per_character if dev else self.train_per_character
+        score = self.dev if dev else self.train
+        return perplexity(score, known) if score else None
 
 
 @dataclass(frozen=True)
@@ -111,8 +123,10 @@ class SweepPlan(Plan[SweepPoint]):
             candidate = self.candidates[curve]
             stage = ProgressOnly(monitor, n / len(todo), (n + 1) / len(todo))
             stage.progress(0, "Sweeping")
-            if training is None or training.share != self._share(value):
-                training = _TrainingShare(corpus, self._share(value), order, stage.part(0, 0))
+            if training is None or (self.variable in (SIZE, MERGES) and value != todo[n - 1][0]):
+                whole = self.read(corpus, value, stage.part(0, 0))
+                ngram_order = 0 if self.variable == MERGES else order
+                training = _TrainingShare(whole, self._share(value), ngram_order, stage.part(0, 0))
             settings = candidate.at(self.variable, value)
             sources = [members[label] for label in candidate.members]
             try:
@@ -122,7 +136,20 @@ class SweepPlan(Plan[SweepPoint]):
                 first_problem = first_problem or f"No point for {candidate.kind.title} at {where}: {error}"
                 monitor.notice(first_problem)
             else:
-                monitor.publish(SweepPoint(curve, value, training.tokens, *training.scores(model)))
+                train, dev = training.scores(model)
+                point = SweepPoint(curve, value, training.tokens, train, dev)
+                if self.variable == MERGES:
+                    on_dev = dev.bits_per_character if dev else None
+                    point = replace(
+                        point, train_per_character=train.bits_per_character, dev_per_character=on_dev
+                    )
+                monitor.publish(point)
+
+    def read(self, corpus: Corpus, value: SweptValue, monitor: Monitor = SILENT) -> Corpus:
+        """The corpus in the tokens that it has at this value."""
+        if self.variable != MERGES:
+            return corpus
+        return corpus.read_as(corpus.text.reading.replace(tokens="subwords", merges=value), monitor=monitor)
 
     @classmethod
     def restore(cls, record: Record) -> Self:
@@ -140,7 +167,8 @@ class SweepPlan(Plan[SweepPoint]):
 
     def restore_point(self, record: Record) -> SweepPoint:
         dev = Score(**record["dev"]) if record["dev"] else None
-        return SweepPoint(record["curve"], record["value"], record["tokens"], Score(**record["train"]), dev)
+        scores: Record = {"train": Score(**record["train"]), "dev": dev}
+        return SweepPoint(**(record | scores))
 
     def _share(self, value: SweptValue) -> float:
         """How much of the training text is used at this value."""
@@ -172,8 +200,8 @@ Sweep = Measurements[SweepPlan, SweepPoint]
 
 def lowest_point(sweep: Sweep, known: bool) -> SweepPoint | None:
     """The point of lowest dev perplexity, with unknown tokens or without. None if none is finite."""
-    scored = [(perplexity(point.dev, known), point) for point in sweep.points if point.dev]
-    finite = [(value, point) for value, point in scored if math.isfinite(value)]
+    scored = [(point.height(known), point) for point in sweep.points]
+    finite = [(value, point) for value, point in scored if value is not None and math.isfinite(value)]
     return min(finite, key=lambda pair: pair[0])[1] if finite else None
 
 
@@ -203,7 +231,7 @@ class _TrainingShare:
 
     def scores(self, model: Model) -> tuple[Score, Score | None]:
         """On the training text and on the dev text."""
-        if isinstance(model, NgramModel):
+        if isinstance(model, NgramModel) and self._lookups:
             train, *dev = (model.score_of(lookup) for lookup in self._lookups)
         else:
             train, *dev = (model.score(ids) for ids in self._texts)

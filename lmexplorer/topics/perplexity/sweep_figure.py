@@ -17,6 +17,7 @@ from lmexplorer.topics.perplexity.curves_figure import (
     zero_note,
 )
 from lmexplorer.topics.perplexity.sweep import (
+    MERGES,
     SIZE,
     TRAINING_TOKENS,
     Candidate,
@@ -25,7 +26,6 @@ from lmexplorer.topics.perplexity.sweep import (
     SweepPoint,
     best_point,
     lowest_point,
-    perplexity,
 )
 from lmexplorer.topics.perplexity.sweep_planning import field_of
 
@@ -102,6 +102,8 @@ def _x_axis(plan: SweepPlan) -> Axis:
 def _where(plan: SweepPlan, point: SweepPoint) -> str:
     if plan.variable == SIZE:
         return f"{formats.count(point.tokens)} tokens"
+    if plan.variable == MERGES:
+        return f"{point.value:,} merges"
     return f"{_name(_field(plan))} {_field(plan).show(point.value)}"
 
 
@@ -122,11 +124,14 @@ def _caption(sweep: Sweep, train: bool = True) -> str:
     plan = sweep.plan
     fixed = "; ".join(curve_label(each, plan.variable) for each in plan.candidates)
     parts = [f"{sweep.caption}.", f"{fixed}; other settings at their defaults.", *sweep.notices]
+    if plan.variable == MERGES:
+        parts.append("For each point the text is read as subwords, learned on its training part.")
     if best := best_point(sweep):
-        parts.append(f"Best on dev: {chosen_label(plan, best)}.")
+        where = f", at {_where(plan, best)}" if plan.variable == MERGES else ""
+        parts.append(f"Best on dev: {chosen_label(plan, best)}{where}.")
     if train and any(point.tokens > TRAINING_TOKENS for point in sweep.points):
         sample = formats.count(TRAINING_TOKENS)
-        parts.append(f"Training perplexity on a seeded sample of about {sample} tokens.")
+        parts.append(f"Training figures on a seeded sample of about {sample} tokens.")
     return " ".join(parts)
 
 
@@ -145,12 +150,14 @@ def _line(sweep: Sweep, curve: int, dev: bool, options: SweepOptions, current: b
     x, y, tips, keys = [], [], [], []
     for point in sorted(sweep.points, key=lambda point: _x(plan, point)):
         score = point.dev if dev else point.train
-        if point.curve != curve or score is None:
+        height = point.height(options.known, dev)
+        if point.curve != curve or score is None or height is None:
             continue
         key = _key(plan, point, current) if dev else None
-        tip = f"{label}, {_where(plan, point)}\n{with_and_without(score)}"
+        figures = f"{height:.3f} bits per character" if plan.variable == MERGES else with_and_without(score)
+        tip = f"{label}, {_where(plan, point)}\n{figures}"
         x.append(_x(plan, point))
-        y.append(perplexity(score, options.known))
+        y.append(height)
         tips.append(f"{tip}\nClick to make it a model" if key else tip)
         keys.append(key)
     return Line(x, y, label=label, style=candidate.style, dashed=not dev, tips=tips, keys=keys)
@@ -158,11 +165,11 @@ def _line(sweep: Sweep, curve: int, dev: bool, options: SweepOptions, current: b
 
 def _marks(sweep: Sweep, known: bool, current: bool) -> list[Mark]:
     plan, lowest = sweep.plan, lowest_point(sweep, known)
-    if lowest is None or lowest.dev is None:
+    if lowest is None or (value := lowest.height(known)) is None:
         return []
-    value = perplexity(lowest.dev, known)
+    written = f"{value:.3f}" if plan.variable == MERGES else formats.perplexity(value)
     word = "Best" if lowest is best_point(sweep) else "Lowest"
-    text = f"{word}: {formats.perplexity(value)}, at {_where(plan, lowest)}"
+    text = f"{word}: {written}, at {_where(plan, lowest)}"
     style = plan.candidates[lowest.curve].style
     return [Mark(_x(plan, lowest), value, text, style=style, key=_key(plan, lowest, current))]
 
@@ -174,7 +181,10 @@ def _remarks(sweep: Sweep, current: bool) -> list[str]:
     scored = [(point, point.dev) for point in sweep.points if point.dev]
     if not scored:
         return [*remarks, "Training perplexity alone cannot tell which is best."]
-    remarks.append(f"{formats.percent(scored[0][1].oov_rate)} of the dev tokens are unknown.")
+    if sweep.plan.variable == MERGES:
+        remarks.append("Each point has its own tokens, so perplexities cannot be compared.")
+    else:
+        remarks.append(f"{formats.percent(scored[0][1].oov_rate)} of the dev tokens are unknown.")
     zeros = [f"{chosen_label(sweep.plan, point)}: {zero_note(dev)}." for point, dev in scored if dev.zero]
     return remarks + _why_no_best(sweep) + zeros[:1]
 
@@ -196,13 +206,17 @@ def sweep_plot(
     measure = "Perplexity" if has_train else "Dev perplexity"
     if options.known:
         measure += " without <unk>"
+    title, y = f"Perplexity against {_name(field)}", Axis(measure, log=options.log)
+    if plan.variable == MERGES:
+        title, rules = "Bits per character against merges", []
+        y = Axis("Bits per character" if has_train else "Dev bits per character")
     # Where the curves are close to the level line, there is no room for its own label.
     about_rules = "".join(f" The level line is {rule.label}." for rule in rules)
     return Plot(
         lines,
         _x_axis(plan),
-        Axis(measure, log=options.log),
-        title=f"Perplexity against {_name(field)}",
+        y,
+        title=title,
         subtitle=" ".join(_remarks(sweep, current)) + about_rules,
         caption=_caption(sweep, has_train) + about_rules,
         marks=_marks(sweep, options.known, current),
@@ -218,12 +232,16 @@ def sweep_table(sweep: Sweep, current: bool = True) -> Table:
     swept = Column(field.label, [point.value for point in points], "text" if field.choices else "number")
     if plan.variable == SIZE:
         swept = Column("Training tokens", [point.tokens for point in points], "count")
-    columns = [
-        Column("Model", [curve_label(each, plan.variable) for each in candidates]),
-        swept,
-        Column("Training", [point.train.perplexity for point in points], "perplexity"),
-    ]
-    if dev := [point.dev for point in points if point.dev]:
+    columns = [Column("Model", [curve_label(each, plan.variable) for each in candidates]), swept]
+    if plan.variable == MERGES:
+        columns += [
+            Column("Training tokens", [point.tokens for point in points], "count"),
+            Column("Training", [point.train_per_character for point in points], "bits"),
+            Column("Dev", [point.dev_per_character for point in points], "bits"),
+        ]
+    else:
+        columns.append(Column("Training", [point.train.perplexity for point in points], "perplexity"))
+    if plan.variable != MERGES and (dev := [point.dev for point in points if point.dev]):
         columns += [
             Column("Dev", [s.perplexity for s in dev], "perplexity", tips=[zero_note(s) for s in dev]),
             Column("Dev without unknown", [score.known_perplexity for score in dev], "perplexity"),
@@ -231,7 +249,7 @@ def sweep_table(sweep: Sweep, current: bool = True) -> Table:
         ]
     return Table(
         columns,
-        title="The perplexities of the sweep",
+        title=f"The {'bits per character' if plan.variable == MERGES else 'perplexities'} of the sweep",
         subtitle=" ".join(_why_no_best(sweep)),
         caption=_caption(sweep),
         styles=[each.style for each in candidates],

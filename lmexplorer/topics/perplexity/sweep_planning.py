@@ -14,7 +14,8 @@ from lmexplorer.models.ngram.interpolation import InterpolationSettings
 from lmexplorer.models.ngram.smoother import OrderSettings
 from lmexplorer.models.registry import model_type, names, trainable_type
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, SweepPlan, SweptValue
+from lmexplorer.text.options import Reading
+from lmexplorer.topics.perplexity.sweep import MERGES, SIZE, Candidate, SweepPlan, SweptValue
 
 _MOST_VALUES = 200
 _MOST_SLOWDOWN = 5
@@ -28,11 +29,19 @@ class _TrainingSize(Settings):
     )
 
 
+_MERGES = replace(
+    Reading.fields()[MERGES],
+    help="The corpus is read as subwords with this many merges. Points are ranked by bits per character.",
+)
+
+
 def field_of(variable: str, candidate: Candidate) -> Field | None:
     """The declaration of what is swept, if this model has it."""
     if variable == SIZE:
         # The members of a mixture are already trained, on all the text.
         return None if candidate.members else _TrainingSize.fields()[SIZE]
+    if variable == MERGES:
+        return None if candidate.members else _MERGES
     found = candidate.settings.fields().get(variable)
     return found if found and _can_be_swept(found) else None
 
@@ -44,6 +53,7 @@ def _can_be_swept(field: Field) -> bool:
 def variables(candidates: Iterable[Candidate]) -> dict[str, Field]:
     """Everything that can be swept for any of these models, order and training size first."""
     found: dict[str, Field] = {"order": OrderSettings.fields()["order"], **_TrainingSize.fields()}
+    found[MERGES] = _MERGES
     fields = [
         field for each in candidates for field in each.settings.fields().values() if _can_be_swept(field)
     ]
@@ -93,6 +103,8 @@ def _spread(field: Field, mantissas: Sequence[int]) -> list[SweptValue]:
         return list(_ORDERS)
     if field.name == SIZE:
         return [0.01, 0.03, 0.1, 0.3, 1]
+    if field.name == MERGES:
+        return [10, 100, 300, 1000, 3000, 10_000]
     low, high = field.low or 0, field.high or 100
     if field.name == "seed":
         return list(range(5))

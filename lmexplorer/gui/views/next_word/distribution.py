@@ -25,6 +25,7 @@ class DistributionPage(BasePage[NextWordOptions]):
     def refresh(self) -> None:
         named_models = self.ticked_models()
         any_subwords = any(map(has_subwords, named_models))
+        self.bar.show_only([name for name in self.options.fields() if any_subwords or name != "subwords"])
         self.compute(
             next_word, named_models, self.context, self.options, then=self._show, at_once=not any_subwords
         )

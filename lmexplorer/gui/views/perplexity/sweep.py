@@ -13,8 +13,9 @@ from lmexplorer.gui.widgets.parts import button
 from lmexplorer.gui.widgets.pickers import Picker, ReadingPicker
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.experiment import Experiment
+from lmexplorer.project.training_text import TrainingText, token_changes
 from lmexplorer.topics.measurements import PlanInputs
-from lmexplorer.topics.perplexity.sweep import Candidate, SweepPlan, SweepPoint, best_point
+from lmexplorer.topics.perplexity.sweep import MERGES, Candidate, SweepPlan, SweepPoint, best_point
 from lmexplorer.topics.perplexity.sweep_figure import (
     SweepOptions,
     can_become_model,
@@ -86,6 +87,11 @@ class SweepPage(BasePage[SweepOptions]):
         project, plan, shelf = self.session.project, self.sweep.plan, self.session.shelf
         reading = project.reading_with(self.sweep.corpus) or self.reading
         entries = [entry for entry in project.entries if reading.has(entry) or entry.imported]
+        text = reading.text
+        if plan.variable == MERGES:
+            wanted = reading.corpus.text.reading.replace(tokens="subwords", merges=key.value)
+            text = TrainingText(token_changes(reading.origin.corpus, wanted), share=text.share)
+            entries = [entry for entry in project.entries_of(reading.origin) if entry.training_text == text]
         candidate = plan.candidates[key.curve]
         settings = candidate.at(plan.variable, key.value)
         members = [entry for name in candidate.members for entry in entries if entry.label == name]
@@ -95,10 +101,8 @@ class SweepPage(BasePage[SweepOptions]):
             if entry.status in ("stale", "untrained"):
                 shelf.train(entry)
         else:
-            label = ", ".join([chosen_label(plan, key), *reading.text.label_parts()])
-            entry = shelf.add(
-                candidate.name, settings, label, members, text=reading.text, origin=reading.origin
-            )
+            label = ", ".join([chosen_label(plan, key), *text.label_parts()])
+            entry = shelf.add(candidate.name, settings, label, members, text=text, origin=reading.origin)
         self.services.status.emit(f"{entry.label} is on the shelf.")
 
     def hideEvent(self, event: QHideEvent) -> None:
