@@ -2,12 +2,23 @@
 
 from lmexplorer.core.store import Record
 
-_NEW_NAMES = {"labs/hypotheses": "sentences/hypotheses"}
+_NEW_NAMES = {"labs/hypotheses": "sentences/hypotheses", "perplexity/sentences": "sentences/hardest"}
 
 
 def rename_pages(views: Record) -> Record:
     """The state of each page under today's name, which the window also opens on."""
+    views = _with_coloured_text_in_hardest(views)
     views = {_NEW_NAMES.get(name, name): view for name, view in views.items()}
     if (shown := views.get("window", {}).get("page")) in _NEW_NAMES:
         views["window"] = views["window"] | {"page": _NEW_NAMES[shown]}
+    return views
+
+
+def _with_coloured_text_in_hardest(views: Record) -> Record:
+    views = dict(views)
+    colour = views.pop("perplexity/tokens", {}).get("options", {}).get("colour", "surprisal")
+    if views.get("window", {}).get("page") == "perplexity/tokens":
+        views["window"] = views["window"] | {"page": "perplexity/sentences"}
+        options = views.get("perplexity/sentences", {}).get("options", {})
+        views["perplexity/sentences"] = {"options": options | {"show": f"text by {colour}"}}
     return views

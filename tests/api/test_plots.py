@@ -35,8 +35,8 @@ PAGES = {
     "perplexity/compare": ["plot.perplexity([bigram, unigram], corpus)", "lm.compare(bigram, corpus)"],
     "perplexity/sweep": ["plot.sweep(lm.sweep(corpus, 'witten-bell', 'order', [1, 2]))"],
     "perplexity/training": ["plot.training([maxent, neural])"],
-    "perplexity/sentences": ["plot.sentences(bigram, corpus, show='best')"],
-    "perplexity/tokens": [
+    "sentences/hardest": [
+        "plot.sentences(bigram, corpus, show='best')",
         "plot.coloured_text(bigram, 'see you')",
         "plot.coloured_text([bigram, unigram], corpus)",
     ],

@@ -1,18 +1,29 @@
 """The pictures of the Sentences tab."""
 
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from typing import get_args
 
-from lmexplorer.api.arguments import Models, chosen_figure
+from lmexplorer.api.arguments import Models, chosen_figure, named_model, named_models, parted_options
 from lmexplorer.api.sentences import GivenPairs, pairs_of, scored_pairs, scored_stimuli, with_probabilities
-from lmexplorer.api.texts import OneText
+from lmexplorer.api.texts import OneText, given_text
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.figures.spec import Figure
-from lmexplorer.topics.sentences import pairs_figures, sentence_figures
+from lmexplorer.core.settings import setting
+from lmexplorer.figures.spec import Figure, Table
+from lmexplorer.topics.named_model import NamedModel
+from lmexplorer.topics.perplexity.scoring import score_text
+from lmexplorer.topics.perplexity.texts import NamedText
+from lmexplorer.topics.sentences import pairs_figures, sentence_figures, text_figure
 from lmexplorer.topics.sentences.all_strings import AllStringsOptions, strings_figure
 from lmexplorer.topics.sentences.conditions_figure import conditions_plot
 from lmexplorer.topics.sentences.factors import Product
 from lmexplorer.topics.sentences.sentence_figures import Unit
+
+
+@dataclass(frozen=True)
+class _ColouredTextOptions(text_figure.TokenOptions):
+    sentence: int = setting(1, "The first sentence to show.", low=1)
 
 
 def surprisal(
@@ -73,3 +84,38 @@ def pairs(
     if show == "pairs":
         return pairs_figures.pairs_table(given, results)
     return pairs_figures.accuracy_plot(given, results)
+
+
+def sentences(model: Models, text: OneText, *, monitor: Monitor = SILENT, **options: object) -> Table:
+    """The sentences that surprise a model most. Options: `show` ("worst" or "best"), `shortest`."""
+    file_options, others = parted_options(options)
+    chosen = text_figure.SentenceOptions.parse(others)
+    read, scores = _scored([named_model(model)], text, file_options, monitor)
+    return text_figure.sentence_table(read, scores[0], chosen)
+
+
+def coloured_text(models: Models, text: OneText, *, monitor: Monitor = SILENT, **options: object) -> Figure:
+    """A text shaded token by token, from a sentence on. `save` writes all of it.
+
+    Options: `sentence`, and `colour`, which is "surprisal" or "rank" for one model, and "difference" for two.
+    """
+    named, (file_options, others) = named_models(models), parted_options(options)
+    usual = "difference" if len(named) > 1 else "surprisal"
+    chosen = _ColouredTextOptions.parse({"colour": usual} | others)
+    if len(named) != (2 if chosen.colour == "difference" else 1):
+        raise UserError("Give one model to colour by surprisal or rank, or two for their difference.")
+    if not named[0].model.vocabulary.comparable(named[-1].model.vocabulary):
+        raise UserError("A difference needs two models of the same vocabulary.")
+    read, scores = _scored(named, text, file_options, monitor)
+    if chosen.sentence > len(read.part):
+        raise UserError(f"The text has only {len(read.part):,} sentences.")
+    return text_figure.coloured_text(read, scores, chosen.sentence - 1, chosen.colour, monitor)
+
+
+def _scored(
+    named: Sequence[NamedModel], text: OneText, options: Mapping[str, object], monitor: Monitor
+) -> tuple[NamedText, list[text_figure.ModelScores]]:
+    for each in named:
+        each.model.require_probabilities()
+    read = given_text(text, options).read_by(named[0].model, monitor)
+    return read, [text_figure.ModelScores(each, score_text(each.model, read.part, monitor)) for each in named]

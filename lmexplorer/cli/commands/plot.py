@@ -45,8 +45,12 @@ _KINDS = {
     "bigram-tables": _Kind("smoothing:bigram_tables", "context"),
     "perplexity": _Kind("perplexity:perplexity", "text"),
     "training": _Kind("perplexity:training", "model", ("log",)),
-    "sentences": _Kind("perplexity:sentences", "text"),
-    "coloured-text": _Kind("perplexity:coloured_text", "text"),
+    "sentences": _Kind("sentences:sentences", "text"),
+    "coloured-text": _Kind("sentences:coloured_text", "text"),
+    "surprisal": _Kind("sentences:surprisal", "context"),
+    "conditions": _Kind("sentences:conditions", "text"),
+    "all-strings": _Kind("sentences:all_strings", "model"),
+    "pairs": _Kind("sentences:pairs", "text"),
     "features": _Kind("inside:features", "context"),
     "weights": _Kind("inside:weights", "model", ("find",)),
     "embeddings": _Kind("inside:embeddings", "model", ("find",)),
@@ -68,7 +72,7 @@ def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", choices=_KINDS, metavar="KIND", help=", ".join(_KINDS))
     parser.add_argument("models", nargs="+", metavar="MODEL", help="saved models or ARPA files")
     parser.add_argument("--context", default="", help="the start of a sentence, or the line to follow")
-    parser.add_argument("--text", help="the file to score, for perplexity, sentences and coloured-text")
+    parser.add_argument("--text", help="the file to score, for the figures that need one")
     parser.add_argument("--out", required=True, metavar="FILE")
     for name, (metavar, about) in _FLAGS.items():
         if name == "log":

@@ -1,9 +1,7 @@
 """The Perplexity tab."""
 
 from lmexplorer.gui.views.perplexity.compare import ComparePage
-from lmexplorer.gui.views.perplexity.sentences import SentencesPage
 from lmexplorer.gui.views.perplexity.sweep import SweepPage
-from lmexplorer.gui.views.perplexity.tokens import ColouredTextPage
 from lmexplorer.gui.views.perplexity.training import TrainingCurvesPage
 
-PAGES = (SweepPage, TrainingCurvesPage, ComparePage, SentencesPage, ColouredTextPage)
+PAGES = (SweepPage, TrainingCurvesPage, ComparePage)

@@ -141,4 +141,4 @@ class ComparePage(ScoringPage[CompareOptions]):
             self.invalidate()
             return
         self.shared.update(model=key.model, text=key.text, sentence=0)
-        self.services.go.emit("perplexity/sentences")
+        self.services.go.emit("sentences/hardest")

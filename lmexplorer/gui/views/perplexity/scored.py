@@ -9,14 +9,9 @@ from lmexplorer.core.store import Record
 from lmexplorer.gui.dialogs.corpus import CorpusDialog
 from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import button
-from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
 from lmexplorer.project.project import CorpusEntry
 from lmexplorer.project.score_cache import ScoreRequest, score_all
 from lmexplorer.project.texts import TextsToScore
-from lmexplorer.topics.named_model import NamedModel
-from lmexplorer.topics.perplexity.scoring import can_read, score_text
-from lmexplorer.topics.perplexity.text_figure import ModelScores
-from lmexplorer.topics.perplexity.texts import NamedText
 
 
 class ScoringPage(BasePage[OptionsT]):
@@ -98,47 +93,3 @@ class ScoringPage(BasePage[OptionsT]):
         super().showEvent(event)
         if self._choices() != self._choices_when_hidden:  # on another of these pages
             self.invalidate()
-
-
-class OneTextPage(ScoringPage[OptionsT]):
-    """One text under one model."""
-
-    def build(self) -> None:
-        super().build()
-        self.text_picker = Picker("Text", "The text to score.")
-        self.text_picker.textActivated.connect(lambda label: self.share(text=label, sentence=0))
-        self.model_picker = self.new_picker("model", "The model that reads the text.")
-        self.controls.insertWidget(0, self.text_picker, 2)
-        self.controls.insertWidget(1, self.model_picker, 3)
-
-    def new_picker(self, key: str, tooltip: str) -> ModelPicker:
-        picker = ModelPicker(tooltip)
-        picker.setMinimumContentsLength(NARROW)
-        picker.picked.connect(lambda: self.share(**{key: picker.wanted}))
-        return picker
-
-    def pick_text(self) -> NamedText:
-        texts = {text.label: text for text in self.texts.all()}
-        self.text_picker.clear()
-        self.text_picker.addItems(list(texts))
-        chosen = texts.get(self.shared.get("text", "")) or self.texts.compared(test=False)[0]
-        self.text_picker.setCurrentText(chosen.label)
-        return chosen
-
-    def pick_model(self, text: NamedText) -> tuple[NamedModel, list[NamedModel]]:
-        """The chosen model, and all that could have been chosen."""
-        need = ""
-        if self.session.project.named_models():
-            need = "No ticked model gives probabilities for this text."
-        named_models = self.ticked_models(
-            lambda model: model.normalised and can_read(model, text.part), need=need
-        )
-        self.model_picker.wanted = self.shared.get("model", "")
-        return self.model_picker.pick(named_models), named_models
-
-    def model_scores(self, text: NamedText, named_models: Sequence[NamedModel]) -> list[ModelScores]:
-        """These models with their scores; or nothing, and then the page is refreshed when they are there."""
-        requests = [ScoreRequest(score_text, named_model.model, text.part) for named_model in named_models]
-        if self.fetch(requests, self.invalidate):
-            return []
-        return [*map(ModelScores, named_models, map(self.known, requests))]

@@ -9,7 +9,7 @@ from lmexplorer.figures.spec import Passage
 from lmexplorer.gui.dialogs.source import PASTE
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.score_cache import score_all
-from lmexplorer.topics.perplexity.text_figure import TokenKey
+from lmexplorer.topics.sentences.text_figure import TokenKey
 from tests.gui.driver import LEFT, colours_in
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 
@@ -140,10 +140,10 @@ def test_from_another_text_to_a_word_and_its_lines(app, tmp_path, monkeypatch):
     app.press("Distribution")
     assert (app.page.name, app.page.context) == ("next-word/distribution", "red")
 
-    app.go("perplexity/tokens")
-    app.select(page.bar.editors["colour"].control, "rank")
+    app.go("sentences/hardest")
+    app.select(page.bar.editors["show"].control, "text by rank")
     assert app.figure.values[:3] == (1, 1, 1)
-    app.select(page.bar.editors["colour"].control, "difference")
+    app.select(page.bar.editors["show"].control, "text by difference")
     assert app.figure.values[:4] == pytest.approx(smoothed.log_probs(ids) - unsmoothed.log_probs(ids))
 
     app.go("perplexity/compare")
