@@ -10,9 +10,10 @@ _PUBLIC = {
     "api.count_tables": ["counts_from", "load_counts"],
     "api.exercises": ["entropy", "maximum_entropy", "maximum_entropy_weights"],
     "api.keyboard": ["expand_abbreviations", "keystrokes", "suggest"],
-    "api.labs": ["classify", "rescore", "tag", "transliterate"],
+    "api.labs": ["classify", "tag", "transliterate"],
     "api.models": ["load_model", "model_names", "train"],
     "api.projects": ["load_project", "new_project", "save_report"],
+    "api.rescoring": ["rescore"],
     "api.sentences": ["pairs", "surprisal"],
     "api.sweeping": ["sweep"],
     "core.errors": ["UserError"],
@@ -41,7 +42,6 @@ if TYPE_CHECKING:
     from lmexplorer.api.keyboard import keystrokes as keystrokes
     from lmexplorer.api.keyboard import suggest as suggest
     from lmexplorer.api.labs import classify as classify
-    from lmexplorer.api.labs import rescore as rescore
     from lmexplorer.api.labs import tag as tag
     from lmexplorer.api.labs import transliterate as transliterate
     from lmexplorer.api.models import load_model as load_model
@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from lmexplorer.api.projects import load_project as load_project
     from lmexplorer.api.projects import new_project as new_project
     from lmexplorer.api.projects import save_report as save_report
+    from lmexplorer.api.rescoring import rescore as rescore
     from lmexplorer.api.sentences import pairs as pairs
     from lmexplorer.api.sentences import surprisal as surprisal
     from lmexplorer.api.sweeping import sweep as sweep

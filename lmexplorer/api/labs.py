@@ -6,7 +6,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Generic
 
-from lmexplorer.api.rescoring import rescore as rescore
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.files import PathLike, protect_inputs
 from lmexplorer.core.monitor import SILENT, Monitor

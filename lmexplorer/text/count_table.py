@@ -52,6 +52,8 @@ class CountTable:
                 f"V is {size:,}, but {self.name} already has {len(self.words):,} different words."
             )
         tokens = self.sizes.total_tokens
+        if tokens is not None and () not in self.row_sums:
+            raise UserError(f"N is of use only with the counts of single words, and {self.name} has none.")
         if tokens is not None and tokens < self.row_sums[()]:
             raise UserError(f"N is {tokens:,}, but the words of {self.name} add up to {self.row_sums[()]:,}.")
 

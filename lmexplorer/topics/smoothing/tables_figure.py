@@ -28,11 +28,15 @@ class TableOptions(Settings):
     )
 
 
-def _brief(value: float) -> str:
-    """Cells are narrow, so small numbers get two digits."""
+def _brief(value: float, counting: bool) -> str:
+    """Cells are narrow, so only the largest counts and probabilities get four digits."""
     if np.isnan(value):
         return "0/0"
-    return f"{value:,.0f}" if value >= 1000 else f"{value:.{4 if value >= 0.1 else 2}g}".replace("e-0", "e-")
+    if value >= 1000:
+        return f"{value:,.0f}"
+    if value >= (100 if counting else 0.1):
+        return f"{value:.4g}"
+    return f"{value:.{3 if value >= 1 else 2}g}".replace("e-0", "e-")
 
 
 def before_and_after(
@@ -50,7 +54,7 @@ def before_and_after(
             values,
             row_label="History, h",
             column_label="Next word, w",
-            texts=[[_brief(value) for value in row] for row in values],
+            texts=[[_brief(value, counting) for value in row] for row in values],
             log=True,
             limits=(float(positive.min()), float(positive.max())) if len(positive) else None,
             title=title,

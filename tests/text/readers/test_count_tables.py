@@ -64,5 +64,7 @@ def test_a_mistake_is_named(text, problem):
 def test_sizes_must_fit_the_table():
     with pytest.raises(UserError, match="V is 1"):
         typed_count_table("a b 1", TableSizes(vocabulary_size=1))
+    with pytest.raises(UserError, match="single words"):
+        typed_count_table("a b 1", TableSizes(total_tokens=3))
     with pytest.raises(UserError, match="N is 3"):
         typed_count_table("a 5\na b 1", TableSizes(total_tokens=3))

@@ -191,7 +191,7 @@ class HypothesesPage(ApplicationPage[HypothesesOptions]):
         shown = [*NBestView.fields(), "base"] if is_list else ["text", "weight"]
         self.bar.show_only([*shown, *NBestReading.fields()] if is_list and key == _OWN else shown)
         self.controls.setStretch(0, 0 if is_list else 1)
-        self.halves.setStretch(0, 12 if is_list else 8)
+        self.halves.setStretch(0, 10 if is_list else 8)
         self._forget_scores()
         self.remark("")
         self.invalidate()
