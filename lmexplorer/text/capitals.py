@@ -1,5 +1,7 @@
 """The usual capitals of folded words, judged where a capital means something: in mid-sentence."""
 
+import operator
+
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
@@ -13,7 +15,7 @@ _OPENERS = frozenset((SYMBOLS[END], '"', "'"))
 
 def find_capitals(written: list[str], folded: list[str], tokens: Ints) -> Capitals:
     """`written` and `folded` are the two forms of each type of `tokens`."""
-    has_capitals = np.array([a != b for a, b in zip(written, folded, strict=True)])
+    has_capitals = np.fromiter(map(operator.ne, written, folded), bool)
     positions = np.flatnonzero(look_up(has_capitals, tokens))
     # Position -1 holds the last `END`, which so stands before the text too.
     positions = positions[~_openers(written)[tokens[positions - 1]]]

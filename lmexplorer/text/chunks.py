@@ -88,8 +88,13 @@ class Chunker:
         repeats = (owners != fitting) & ~_differ(keys.take(owners, axis=0), keys.take(fitting, axis=0))
         ids[fitting[repeats]] = -1
         asked = missed[ids[missed] >= 0]
-        bounds = zip(starts[asked].tolist(), stops[asked].tolist(), strict=True)
-        ids[asked] = np.fromiter(map(self._index.__getitem__, [data[a:b] for a, b in bounds]), np.int32)
+        # A key is the whole of a short chunk, and NumPy makes bytes of it quicker than slicing would.
+        chunks = keys.take(asked, axis=0).view(f"S{_KEY_BYTES}").ravel().tolist()
+        longer = np.flatnonzero(lengths[asked] > _KEY_BYTES)
+        bounds = starts[asked[longer]].tolist(), stops[asked[longer]].tolist()
+        for number, start, stop in zip(longer.tolist(), *bounds, strict=True):
+            chunks[number] = data[start:stop]
+        ids[asked] = np.fromiter(map(self._index.__getitem__, chunks), np.int32, len(chunks))
         ids[fitting[repeats]] = ids[owners[repeats]]
         if len(self._index) > len(self._keys):
             self._keys = np.pad(self._keys, ((0, len(self._index)), (0, 0)))

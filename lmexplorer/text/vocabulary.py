@@ -161,8 +161,7 @@ class Vocabulary:
         words = [types[i] for i in ids.tolist()]
         unseen = sorted(set(fixed).difference(words))
         # In the order of their first occurrence, rare words would give away stretches of the text.
-        rare_words = sorted(zip((-counts[rare]).tolist(), (types[i] for i in rare.tolist()), strict=True))
+        same_count = np.split(rare, np.flatnonzero(np.diff(counts[rare])) + 1)
+        rare_words = [word for group in same_count for word in sorted([types[i] for i in group.tolist()])]
         word_counts = np.pad(counts[ids], (0, len(unseen)))
-        return cls(
-            words + unseen, word_counts, tokenizer, conventions, [word for _, word in rare_words], spellings
-        )
+        return cls(words + unseen, word_counts, tokenizer, conventions, rare_words, spellings)

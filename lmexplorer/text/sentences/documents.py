@@ -144,7 +144,10 @@ def _encode(string: str, places: list[int]) -> tuple[bytes, Ints]:
 def _ends_within_lines(scan: _Scan, rules: SentenceRules, line_ends: Bools, lined: Bools) -> Ints:
     """The chunks that end a sentence but no line, in documents that do not have one sentence a line."""
     ids, distinct = scan.ids, scan.distinct
-    endings = np.fromiter(map(rules.ending, distinct), np.int8)
+    never_last = rules.never_last
+    endings = np.array(
+        [NO if chunk[-1] in never_last else rules.ending(chunk) for chunk in distinct], np.int8
+    )
     ended = line_ends.copy()
     ended[scan.inner_ends - 1] = True
     places = np.flatnonzero(look_up(endings != NO, ids) & ~ended)

@@ -7,6 +7,7 @@ because given a paragraph it ends no sentence inside a quotation. docs/corpora.m
 import re
 import unicodedata
 from functools import cache
+from string import ascii_lowercase
 
 from lmexplorer.text import languages
 
@@ -16,15 +17,13 @@ _ANY_CLOSERS = _CLOSERS + "“‘«‹›"
 _FULL_STOPS = "।॥。！？؟۔።｡"
 """Those that need no space after them."""
 _NEVER_FIRST = frozenset(".,;:!?)]»›”」』）" + _FULL_STOPS)
-_NEVER_LAST = frozenset("abcdefghijklmnopqrstuvwxyz,")
-"""Only a quick way out for most chunks."""
 _EMOTICONS = frozenset((":)", ":-)", ";)", ";-)", ":(", ":-(", ":D", ":P", "=)"))
 _FRENCH_CLOSERS = ("»", "›")
 _SPACE_IN_QUOTATION = re.compile("[\xa0\u202f\u2009](?=[»›])")
 _LAST_WORD = re.compile(r"[\w.\u0900-\u0dff]+")  # \w has no vowel signs
 
 # sentencex knows "me." for Maine and "ill." for Illinois, which in small letters they are not.
-_VOWEL = re.compile("[aeiouy]")
+_VOWELS = frozenset("aeiouy")
 _LONGEST_ABBREVIATION = len("Messrs")
 _SHORTENED = frozenset(("etc", "viz", "prof", "vol", "fig", "approx", "al"))
 _TAKEN_FOR_ABBREVIATIONS = {
@@ -59,7 +58,7 @@ _SYMBOL_ALONE = re.compile(r"(?<![^\s\x00-\x1f\ufeff])</?s>(?![^\s\x00-\x1f\ufef
 
 def without_symbols(string: str, pretokenised: bool) -> str:
     """The string with a line break for each literal <s> and </s>, padded so that nothing else moves."""
-    if "s>" not in string:
+    if ">" not in string:
         return string
     symbol = _SYMBOL_ALONE if pretokenised else _SYMBOL
     return symbol.sub(lambda match: "\n".ljust(len(match[0])), string)
@@ -71,6 +70,8 @@ class SentenceRules:
     def __init__(self, language: str) -> None:
         self.language = "en" if language == languages.OTHER else languages.unsegmented(language)
         self._is_stop = cache(self._ask_if_stop)
+        self.never_last = frozenset(ascii_lowercase + ",-" + (";:" if self.language == "en" else ""))
+        """A chunk that ends in one of these needs no closer look, and most do."""
 
     def ends_sentence(self, before: str, chunk: str, following: str) -> bool:
         """Whether a sentence ends after `chunk`: not in "Mr. Smith" or '"Oh!" said she'.
@@ -97,14 +98,16 @@ class SentenceRules:
 
     def ending(self, chunk: str) -> int:
         """How surely a chunk ends a sentence, or `DEPENDS` if that takes the very words around it."""
-        if chunk[-1] in _NEVER_LAST:
+        if chunk[-1] in self.never_last:
             return NO
-        if chunk in _EMOTICONS:
-            return WEAK
         if not chunk.isascii():
             if chunk in _FRENCH_CLOSERS:
                 return DEPENDS
             chunk = unicodedata.normalize("NFC", _SPACE_IN_QUOTATION.sub("", chunk))
+        if chunk[-1] == "." and self.language == "en" and _is_english_word(chunk[:-1]):
+            return STRONG
+        if chunk in _EMOTICONS:
+            return WEAK
         if not (bare := chunk.rstrip(_ANY_CLOSERS)):
             return NO
         stop, closed = bare[-1], len(bare) < len(chunk)
@@ -134,19 +137,15 @@ class SentenceRules:
         return sorted(ends)
 
     def _full_stop(self, chunk: str) -> int:
-        word = chunk[:-1]
-        if self.language == "en":
-            small_or_long = word.islower() or len(word) > _LONGEST_ABBREVIATION
-            if word.isalpha() and small_or_long and _VOWEL.search(word) and word not in _SHORTENED:
-                return STRONG
-        else:
+        if self.language != "en":
             # For most languages sentencex knows neither initials nor ordinal numbers.
             word = _last_word(chunk)[:-1].rpartition(".")[2]
             if len(word) == 1 and word.isupper():
                 return NO
             if word.isdigit() or (len(word) == 1 and word.islower()):
                 return DEPENDS
-        return STRONG if self._splits(chunk, "Smith") and self._splits(chunk, "smith") else DEPENDS
+        start = f"so {_last_word(chunk)} "
+        return STRONG if self._ends_after(start, "Smith") and self._ends_after(start, "smith") else DEPENDS
 
     def _is_ordinal(self, before: str, chunk: str) -> bool:
         if not chunk[:-1].isdigit() or len(chunk) > len("999."):
@@ -176,14 +175,21 @@ class SentenceRules:
     def _ends_after(self, start: str, following: str) -> bool:
         import sentencex
 
-        after = following[:_LONGEST_WORD].encode(errors="replace").decode()  # half an emoji can be pasted
-        after = unicodedata.normalize("NFC", after)
+        after = following[:_LONGEST_WORD]
+        if not after.isascii():  # half an emoji can be pasted
+            after = unicodedata.normalize("NFC", after.encode(errors="replace").decode())
         return start in sentencex.segment(self.language, f"{start}{after} so")[:1]
 
 
 @cache
 def rules_of(language: str) -> SentenceRules:
     return SentenceRules(language)
+
+
+def _is_english_word(word: str) -> bool:
+    """Whether it is surely no abbreviation."""
+    small_or_long = word.islower() or len(word) > _LONGEST_ABBREVIATION
+    return small_or_long and word.isalpha() and not _VOWELS.isdisjoint(word) and word not in _SHORTENED
 
 
 def _last_word(chunk: str) -> str:
