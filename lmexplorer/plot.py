@@ -1,6 +1,6 @@
 """Every picture of the window, as a figure that saves itself and shows itself in a notebook."""
 
-from lmexplorer.api.plots.corpus import concordance, ngrams, overview, tokens, zipf
+from lmexplorer.api.plots.corpus import concordance, cuts, merges, ngrams, overview, tokens, zipf
 from lmexplorer.api.plots.count_tables import count_table
 from lmexplorer.api.plots.hypotheses import hypotheses
 from lmexplorer.api.plots.inside import embeddings, features, influence, mixture, prior, trainers, weights
@@ -37,6 +37,7 @@ __all__ = [
     "conditions",
     "continuation",
     "count_table",
+    "cuts",
     "embeddings",
     "entropy",
     "features",
@@ -48,6 +49,7 @@ __all__ = [
     "long_run",
     "markov",
     "maximum_entropy",
+    "merges",
     "mixture",
     "next_word",
     "ngrams",

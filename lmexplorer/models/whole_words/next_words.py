@@ -20,12 +20,13 @@ from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.models.whole_words.search import Pieces, SearchEffort, Spelling, WordSearch
 from lmexplorer.models.working import Equation, Working
 from lmexplorer.text import layout
-from lmexplorer.text.text import END, SYMBOLS
+from lmexplorer.text.text import END, START, SYMBOLS
 from lmexplorer.text.tokenizers import word_tokenizer
 from lmexplorer.text.tokenizers.base import lower_case
 from lmexplorer.text.typed import typed_spans
 
 _MOST_LISTED = 50
+_SHOWN_WORDS = 3
 _NEGLIGIBLE = 1e-4
 """A spelling is left out if even its first piece is this much less likely than the whole main spelling."""
 _THOROUGH, _SHORT = SearchEffort(calls=60, width=12), SearchEffort(calls=3, width=24)
@@ -44,6 +45,8 @@ class NextWords:
         self.search = WordSearch(model, model.vocabulary.ids(span.token for span in spans), self.kinds)
         in_sentence = bool(spans) and spans[-1].token != SYMBOLS[END]
         self._last_chunk = context.split()[-1] if in_sentence else ""
+        chunks = context.split() or [SYMBOLS[START]]
+        self._shown_context = ("…" if len(chunks) > _SHOWN_WORDS else "") + " ".join(chunks[-_SHOWN_WORDS:])
         last = word_tokenizer(self.tokenizer).split(self._last_chunk)[-1:]
         self._last_word = last[0] if last and _needs_end(last[0]) else ""
         self._may_follow = ~self.kinds.goes_on if self._last_word else np.ones(len(self.kinds.names), bool)
@@ -84,9 +87,7 @@ class NextWords:
         if self._last_word:
             formula = formula / Quantity(self._total, "E", self._last_word)
             remarks.append(f"The division takes “{self._last_word}” as a finished word.")
-        name = Quantity(
-            formula.value, "P", f"{word} | {self._last_chunk}" if self._last_chunk else word, "word"
-        )
+        name = Quantity(formula.value, "P", f"{word} | {self._shown_context}")
         return replace(working, steps=(*working.steps, Equation(name, formula, " ".join(remarks))))
 
     def _spellings(self, words: Sequence[str]) -> list[list[Spelling]]:

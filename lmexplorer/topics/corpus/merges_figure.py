@@ -124,7 +124,7 @@ class Regrouping:
             numbers = numbers[first : first + _ROWS]
         merges = [self.merges[number - 1] for number in numbers]
         columns = [
-            Column("Merge", list(numbers), "count"),
+            Column("Merge", list(numbers), "count", align="left"),
             Column("Pair", [f"{merge.left} + {merge.right}" for merge in merges]),
             Column("New piece", [merge.joined for merge in merges]),
             Column(

@@ -42,17 +42,15 @@ class CorpusTokensPage(CorpusPage[TokensOptions]):
         self.back = button("Back", lambda: self._step(-1), "To the last merge that changed the sentence.")
         self.on = button("Next change", lambda: self._step(1), "To the next merge that changes the sentence.")
         self.controls.insertLayout(1, row(self.back, self.on))
-        self.bar.editors["text"].setMinimumWidth(260)
+        self.bar.editors["text"].setMinimumWidth(200)
         self.merges = self.new_canvas()
         self.aside.append(self.merges)
         self.body.addWidget(self.merges)
+        self._show_controls()
 
     def refresh(self) -> None:
         options = self.options
-        self.bar.show_only(["show", *_SETTINGS[options.show]])
-        self.hint.setVisible(options.show == "corpus")
-        for widget in (self.back, self.on, self.merges):
-            widget.setVisible(options.show == "merges")
+        self._show_controls()
         if options.show == "corpus":
             self.compute(preview, self.corpus, PreviewOptions(options.part, options.sentence))
         elif options.show == "models":
@@ -76,6 +74,13 @@ class CorpusTokensPage(CorpusPage[TokensOptions]):
             self.set_options(replace(self.options, merge=key.number))
         else:
             super().clicked(key)
+
+    def _show_controls(self) -> None:
+        show = self.options.show
+        self.bar.show_only(["show", *_SETTINGS[show]])
+        self.hint.setVisible(show == "corpus")
+        for widget in (self.back, self.on, self.merges):
+            widget.setVisible(show == "merges")
 
     def _sentence(self) -> str:
         return self.options.text.strip() or example_sentence(self.corpus)
