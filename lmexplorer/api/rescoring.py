@@ -15,6 +15,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.figures.table_text import as_plain_text
 from lmexplorer.models.base import Model
+from lmexplorer.text.readers.tables import is_table
 from lmexplorer.topics.sentences.hypotheses import n_best_figures, rescoring
 from lmexplorer.topics.sentences.hypotheses.figures import ranking
 from lmexplorer.topics.sentences.hypotheses.n_best import NBestSettings, ScoredList, score_list
@@ -119,7 +120,7 @@ def rescore(
     `utterance_column`, `hypothesis_column`, `score_column` and `reference_column`.
     """
     check_options(options, NBestSettings, NBestReading)
-    if isinstance(lines, str) and "{" not in lines and os.path.isfile(lines):  # noqa: PTH113 - any length will do
+    if isinstance(lines, str) and _names_a_file(lines):
         lines = Path(lines)
     if isinstance(lines, os.PathLike):
         protect_inputs([lines])
@@ -139,6 +140,11 @@ def rescore(
             f"“{min(options, default='references')}” is for an n-best list, not for lines in braces."
         )
     return _rescore_lines(named_model(model).model, string_list("lines", lines), weight, monitor)
+
+
+def _names_a_file(text: str) -> bool:
+    """A table's name counts even if there is no such file, so that the message says that."""
+    return "{" not in text and (is_table(text) or os.path.isfile(text))  # noqa: PTH113 - any length will do
 
 
 def _with_text_base(options: Mapping[str, object]) -> dict[str, object]:

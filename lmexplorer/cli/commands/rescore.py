@@ -39,8 +39,6 @@ def declare(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     options = given_options(args, NBestSettings) | given_options(args, NBestReading) | file_options(args)
     is_file = os.path.isfile(args.text)  # noqa: PTH113 - unlike Path.is_file, it takes a line of any length
-    if not (is_file or "{" in args.text or " " in args.text):
-        raise UserError(f"There is no file {args.text}, and it has no alternatives in braces.")
     if args.out:
         check_target(args.out, args.model, args.references, args.text if is_file else None)
     with Terminal() as monitor:

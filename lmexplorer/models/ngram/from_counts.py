@@ -111,8 +111,8 @@ class CountTableModel(Model[CountTableSettings]):
         p = self.distribution_after(history)
         name = Quantity(float(p[word]), symbol, f"{words[word]} | {after}" if after else words[word])
         if word == UNK:
-            listed = Quantity(float(np.delete(p, UNK).sum()), "ΣP", after, "listed")
-            remark = "All the words that the table does not list, together."
+            listed = Quantity(float(np.delete(p, UNK).sum()))
+            remark = "All the words that the table does not list, together: what the listed words leave."
             working = Working(
                 (Equation(name, 1 - listed if self.normalised else Quantity(name.value), remark),)
             )
