@@ -20,6 +20,7 @@ GROUPS = (
     "transformer",
     "tasks",
     "window",
+    "subwords",
     "wide",
 )
 

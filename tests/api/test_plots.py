@@ -49,7 +49,11 @@ PAGES = {
     "inside/mixture": ["plot.mixture(lm.train(corpus, 'mixture', sources=[bigram, unigram]), 'see')"],
     "corpus/overview": ["plot.overview(corpus)", "plot.overview(corpus, show='unknown')"],
     "corpus/laws": ["plot.zipf(corpus)"],
-    "corpus/tokens": ["plot.tokens(corpus, part='dev')"],
+    "corpus/tokens": [
+        "plot.tokens(corpus, part='dev')",
+        "plot.merges(corpus, 'see you', 2)",
+        "plot.cuts(bigram, 'see you')",
+    ],
     "corpus/ngrams": ["plot.ngrams(corpus, order=2, find='see')"],
     "corpus/concordance": ["plot.concordance(corpus, 'see you')"],
     "labs/entropy": ["plot.entropy('1/2 1/4 1/4')"],
