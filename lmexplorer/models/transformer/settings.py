@@ -30,7 +30,11 @@ class _Preset:
     epochs: float
 
 
-_FOR_LETTERS = {"quick": _Preset(2, 64, 0.4), "standard": _Preset(3, 128, 6), "thorough": _Preset(4, 192, 12)}
+_FOR_LETTERS = {
+    "quick": _Preset(2, 64, 0.33),
+    "standard": _Preset(3, 128, 6),
+    "thorough": _Preset(4, 160, 14),
+}
 _FOR_WORDS = {"quick": _Preset(2, 96, 1.3), "standard": _Preset(3, 160, 4), "thorough": _Preset(3, 224, 9)}
 
 
