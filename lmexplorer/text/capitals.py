@@ -36,7 +36,10 @@ def usual_spellings(part: Part, tokens: Ints, counts: Ints) -> dict[str, str]:
     form_counts = tally(capitals.form_ids[np.repeat(part.chosen, in_sentence)], len(capitals.forms))
     type_of_form = np.zeros(len(capitals.forms), np.int32)
     type_of_form[capitals.form_ids] = text.tokens[capitals.positions]
-    opening = tokens.take(np.flatnonzero(look_up(_openers(text.types), tokens)) + 1, mode="wrap")
+    is_opener = np.zeros(len(tokens), bool)
+    for opener in np.flatnonzero(_openers(text.types)).tolist():  # so few that comparing beats looking up
+        is_opener |= tokens == opener
+    opening = tokens.take(np.flatnonzero(is_opener) + 1, mode="wrap")
     small_counts = counts - tally(opening, len(counts)) - np.bincount(type_of_form, form_counts, len(counts))
     usual = np.flatnonzero(form_counts > small_counts[type_of_form])
     # Later entries win, so each word is left with its commonest form.

@@ -17,6 +17,7 @@ _TAG_OR_ADDRESS = re.compile(r"(?<!\S)[#@][^\W\d]|://|www\.")
 _SAMPLE = 1 << 14
 _WIDEST, _NARROWEST = 160, 16
 _WIDEST_VERSE = 50
+_FEW_LINES = 80
 _FULL = 0.7
 """The share of the width at which a line may have been broken for lack of room."""
 
@@ -25,6 +26,7 @@ _HYPHENS = "-‐" + _SOFT_HYPHEN
 _BROKEN = [re.compile(rf"{hyphen}(?<=[^\W\d_]{{2}}.) *\n[ \t]*([^\W\d_]+)") for hyphen in _HYPHENS]
 _LAST_LETTERS = re.compile(r"[^\W\d_]+\Z")
 _LONGEST_WORD = 40
+_NEAR = 1 << 13
 _AFTER_OPEN_COMPOUND = frozenset(("and", "or", "und", "oder", "bzw", "sowie", "och", "og", "eller"))
 """As in "pre- and post-war"."""
 _TYPESET = 0.02
@@ -51,7 +53,7 @@ def wrap_width(block: str) -> int | None:
     wrapped = len(full) > max(0.6 * len(unclosed), len(lines) / 6) and run_on >= len(full) / 2
     return (
         width
-        if wrapped and stops >= len(lines) / 10 and not _are_verses_or_posts(sample, lines, width)
+        if wrapped and stops >= len(lines) / 10 and not _are_verses_or_posts(lines[:_FEW_LINES], width)
         else None
     )
 
@@ -61,8 +63,9 @@ def _sample(block: str) -> str:
     return block[start : start + _SAMPLE]
 
 
-def _are_verses_or_posts(sample: str, lines: list[str], width: int) -> bool:
+def _are_verses_or_posts(lines: list[str], width: int) -> bool:
     """Whether lines of even length that begin in small letters are not wrapped after all."""
+    sample = "\n".join(lines)
     has_tags = any(sign in sample for sign in ("#", "@", "://", "www."))
     if has_tags and sum(1 for line in lines if _TAG_OR_ADDRESS.search(line)) > len(lines) / 3:
         return True
@@ -132,16 +135,17 @@ def _mend_broken_words(block: str) -> str:
 
 
 def _is_one_word(block: str, match: re.Match[str]) -> bool | None:
-    """By how the rest of the block writes it. None if that does not tell."""
+    """By how the text around it writes it. None if that does not tell."""
     if match[0][0] == _SOFT_HYPHEN:
         return True
     head, tail = (
         _LAST_LETTERS.findall(block[max(match.start() - _LONGEST_WORD, 0) : match.start()])[0],
         match[1],
     )
+    near = block[max(match.start() - _NEAR, 0) : match.end() + _NEAR]
     # Without its first letter, which may be a capital.
-    if f"{head[1:]}-{tail}" in block:
+    if f"{head[1:]}-{tail}" in near:
         return False
-    if head[1:] + tail in block and (head + tail in block or (head + tail).lower() in block):
+    if head + tail in near or (head + tail).lower() in near:
         return True
-    return False if len(tail) > 2 and f" {head.lower()} " in block and f" {tail} " in block else None
+    return False if len(tail) > 2 and f" {head.lower()} " in near and f" {tail} " in near else None

@@ -159,14 +159,17 @@ def _ends_within_lines(scan: _Scan, rules: SentenceRules, line_ends: Bools, line
     unsure = np.flatnonzero(endings[left] == DEPENDS)
     # Place -1 is the end of the last line, which so stands before the first too.
     earlier = places[unsure] - 1
-    before = np.where(ended[earlier], -1, ids[earlier])
-    ends_sentence = cache(rules.ends_sentence)
-    is_end[unsure] = [
-        ends_sentence(
-            distinct[a] if a >= 0 and rules.looks_back(distinct[b]) else "", distinct[b], distinct[c]
-        )
-        for a, b, c in zip(before.tolist(), left[unsure].tolist(), right[unsure].tolist(), strict=True)
+    looks_back = np.zeros(len(distinct), bool)
+    looks_back[endings == DEPENDS] = [
+        rules.looks_back(distinct[i]) for i in np.flatnonzero(endings == DEPENDS)
     ]
+    before = np.where(ended[earlier] | ~looks_back[left[unsure]], -1, ids[earlier])
+
+    @cache
+    def is_end_between(a: int, b: int, c: int) -> bool:
+        return rules.ends_sentence(distinct[a] if a >= 0 else "", distinct[b], distinct[c])
+
+    is_end[unsure] = list(map(is_end_between, before.tolist(), left[unsure].tolist(), right[unsure].tolist()))
     places = places[is_end]
 
     bounds = np.r_[scan.document_starts, len(ids)]
