@@ -31,7 +31,7 @@ class _Preset:
 
 
 _FOR_LETTERS = {
-    "quick": _Preset(2, 64, 0.33),
+    "quick": _Preset(2, 64, 0.4),
     "standard": _Preset(3, 128, 6),
     "thorough": _Preset(4, 160, 14),
 }
