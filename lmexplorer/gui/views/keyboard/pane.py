@@ -1,6 +1,7 @@
 """The typing pane: the text, the suggestions, and how they reach the rest of the window."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple
 
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
@@ -133,7 +134,7 @@ class TypingPane(QWidget):
         self._expanding.run(expand, model, learned, before, line, done=done, failed=say)
 
     def _restore(self) -> None:
-        self.state = TypingState(self.session.view_state("typing"), self.suggestions_changed.emit)
+        self.state = TypingState(self.session.view_state("typing"), self._model_answered)
         self.named_models = []
         self._expanding.cancel()
         self.editor.load(self.state.text)
@@ -176,6 +177,10 @@ class TypingPane(QWidget):
         if self.state.saved.get("followed") and context in old_text and context not in self.state.text:
             following = self.state.options.follow and self.state.suggesters
             self.session.set_context(self.state.sentence() if following else "")
+
+    def _model_answered(self) -> None:
+        with suppress(RuntimeError):  # the window has closed meanwhile
+            self.suggestions_changed.emit()
 
     def _show(self) -> None:
         self._show_suggestions()
