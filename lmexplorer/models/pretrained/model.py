@@ -31,7 +31,7 @@ from lmexplorer.models.transformer.recent_contexts import RecentContexts
 from lmexplorer.models.transformer.scoring import SequenceScore, score_sequences
 from lmexplorer.models.transformer.traced import TracedModel
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
-from lmexplorer.models.whole_words.word_starts import word_starts
+from lmexplorer.models.whole_words.word_starts import word_boundaries, word_starts
 from lmexplorer.models.working import Working
 from lmexplorer.text.text import END
 from lmexplorer.text.tokenizers.pretrained import FIRST_ID
@@ -150,13 +150,13 @@ class PretrainedModel(TracedModel[Settings], HasEmbeddings[Settings], HasInfluen
             assert score.subset_log_probs is not None
             is_token = document >= FIRST_ID
             masses.append(score.subset_log_probs[np.cumsum(is_token) - is_token])
-        log_mass = np.concatenate(masses)
-        # Where a sentence begins with no space, the mass is that of the other tokens.
-        unspaced = np.flatnonzero((np.roll(ids, 1) == END) & ~is_start[ids])
-        rest = np.maximum(1 - np.exp2(log_mass[unspaced]), np.exp2(scored.log_probs[unspaced]))
+        found, (spaced, unspaced) = np.concatenate(masses), word_boundaries(self.vocabulary, ids)
+        log_mass = np.where(spaced, found, 0)
+        # Within a document, the mass of the pieces with no space is taken as what the word starts leave.
+        rest = np.maximum(1 - np.exp2(found[unspaced]), np.exp2(scored.log_probs[unspaced]))
         log_mass[unspaced] = np.log2(rest)
         opening = self.distribution(ids[:0]).sum(where=~PieceKinds.of(self.vocabulary).is_spaced)
-        log_mass[starts[~is_start[ids[starts]]]] = math.log2(opening)
+        log_mass[starts[unspaced[starts]]] = math.log2(opening)
         return log_mass
 
     def _scores(self, ids: Ints, starts: Ints, subset: Bools | None, monitor: Monitor) -> list[SequenceScore]:

@@ -17,21 +17,36 @@ from lmexplorer.text.vocabulary import Vocabulary
 
 
 def word_starts(vocabulary: Vocabulary) -> Bools:
-    """By id: the pieces that begin with white space, and those that end the text."""
+    """By id: the pieces that begin with a space, and those that end the text.
+
+    Line breaks are not among them, as in the published correction and in minicons.
+    """
     kinds = PieceKinds.of(vocabulary)
-    return kinds.is_spaced | kinds.ends_text
+    return np.array([piece.startswith(b" ") for piece in kinds.spelt]) | kinds.ends_text
+
+
+def word_boundaries(vocabulary: Vocabulary, ids: Ints) -> tuple[Bools, Bools]:
+    """Where a word of the text begins with a space or ends, and where a sentence begins with no space.
+
+    A line break is neither, so no bits are moved across it.
+    """
+    ids, is_spaced = np.asarray(ids), PieceKinds.of(vocabulary).is_spaced
+    spaced = word_starts(vocabulary)[ids]
+    is_line_break = is_spaced[ids] & ~spaced
+    spaced &= ~((ids == END) & np.roll(is_line_break, -1))
+    return spaced, (np.roll(ids, 1) == END) & ~is_spaced[ids] & (ids != END)
 
 
 def word_start_log_probs(
     distribution: Callable[[Ints], Floats], vocabulary: Vocabulary, ids: Ints, monitor: Monitor
 ) -> Floats:
-    """log₂ of that probability wherever a word of the text begins or ends, and zero elsewhere.
+    """log₂ of that probability at the `word_boundaries`, and zero elsewhere.
 
     Where a sentence begins with no space, it is that of the pieces with none.
     """
     starts, unspaced = word_starts(vocabulary), ~PieceKinds.of(vocabulary).is_spaced
     documents, ids = document_starts(ids), np.asarray(ids)
-    positions = np.flatnonzero(starts[ids] | (np.roll(ids, 1) == END))
+    positions = np.flatnonzero(np.logical_or(*word_boundaries(vocabulary, ids)))
     firsts = documents[np.searchsorted(documents, positions, side="right") - 1]
     mass = np.ones(len(ids))
     for first, position in zip(firsts.tolist(), positions.tolist(), strict=True):
