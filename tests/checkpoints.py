@@ -6,6 +6,7 @@ import ml_dtypes
 import numpy as np
 from safetensors.numpy import save_file
 
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.registry import load_model
 from tests.subwords import byte_level_tokenizer
 
@@ -25,17 +26,37 @@ CONFIGS = {
 }
 
 
+class Listening(Monitor):
+    def __init__(self):
+        self.fractions, self.notices = [], []
+
+    def progress(self, fraction, message=""):
+        self.fractions.append(fraction)
+
+    def notice(self, message):
+        self.notices.append(message)
+
+
 def random_tensors(layout, tokens=TOKENS, context=CONTEXT, seed=0):
     w = WIDTH
     if layout == "gpt2":
-        shapes = {"wte.weight": (tokens, w), "wpe.weight": (context, w), "ln_f.weight": (w,), "ln_f.bias": (w,)}
+        shapes = {
+            "wte.weight": (tokens, w),
+            "wpe.weight": (context, w),
+            "ln_f.weight": (w,),
+            "ln_f.bias": (w,),
+        }
         parts = {"ln_1": (w,), "ln_2": (w,), "attn.c_attn": (w, 3 * w), "attn.c_proj": (w, w)}
         parts |= {"mlp.c_fc": (w, 4 * w), "mlp.c_proj": (4 * w, w)}
         for layer in range(LAYERS):
             for name, shape in parts.items():
                 shapes |= {f"h.{layer}.{name}.weight": shape, f"h.{layer}.{name}.bias": shape[-1:]}
     else:
-        shapes = {"model.embed_tokens.weight": (tokens, w), "model.norm.weight": (w,), "lm_head.weight": (tokens, w)}
+        shapes = {
+            "model.embed_tokens.weight": (tokens, w),
+            "model.norm.weight": (w,),
+            "lm_head.weight": (tokens, w),
+        }
         parts = {"input_layernorm": (w,), "post_attention_layernorm": (w,), "mlp.down_proj": (w, 24)}
         parts |= {f"self_attn.{n}_proj": (w if n in "qo" else w // 2, w) for n in "qkvo"}
         parts |= {"mlp.gate_proj": (24, w), "mlp.up_proj": (24, w)}
@@ -122,6 +143,9 @@ def _llama_logits(t, tokens):
     for h in (f"layers.{n}" for n in range(LAYERS)):
         for n, gathered in enumerate(_attend(turned(heads(h, "q")), turned(heads(h, "k")), heads(h, "v"))):
             x = xs[n] + t[f"{h}.self_attn.o_proj.weight"] @ gathered
-            gate, up = (t[f"{h}.mlp.{m}_proj.weight"] @ norm(x, f"{h}.post_attention_layernorm") for m in ("gate", "up"))
+            gate, up = (
+                t[f"{h}.mlp.{m}_proj.weight"] @ norm(x, f"{h}.post_attention_layernorm")
+                for m in ("gate", "up")
+            )
             xs[n] = x + t[f"{h}.mlp.down_proj.weight"] @ (gate / (1 + np.exp(-gate)) * up)
     return t["lm_head.weight"] @ norm(xs[-1], "norm")

@@ -65,7 +65,11 @@ def assignments(args: argparse.Namespace) -> dict[str, Any]:
 
 
 def add_model(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="MODEL", help="a saved model or an ARPA file")
+    parser.add_argument(
+        "model",
+        metavar="MODEL",
+        help="a saved model, an ARPA file, hf:OWNER/NAME or a pretrained model's folder",
+    )
 
 
 def add_json(parser: argparse.ArgumentParser) -> None:

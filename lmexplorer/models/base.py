@@ -32,7 +32,6 @@ if TYPE_CHECKING:
     from lmexplorer.api.texts import OneText
     from lmexplorer.figures.spec import Table
     from lmexplorer.models.explanation import Explanation
-    from lmexplorer.models.scored_text import ScoredText
 
 S = TypeVar("S", bound=Settings)
 
@@ -146,14 +145,17 @@ class Model(ABC, Generic[S]):
             found.append(self.log_probs(document))
         return np.concatenate(found)
 
-    def word_start_log_probs(self, scored: "ScoredText", monitor: Monitor = SILENT) -> Floats | None:
-        """For a subword model: log₂ P that the token at each position begins a word. See `word_starts.py`.
+    def score_with_word_starts(
+        self, text: Scorable, monitor: Monitor = SILENT
+    ) -> tuple[Score, Floats | None]:
+        """`score` and, for a subword model, log₂ P that each token begins a word. See `word_starts.py`.
 
-        This makes a whole distribution for each word, so a large model overrides it.
+        This makes a whole distribution for each word, so a large model overrides it with a single pass.
         """
         if not isinstance(self.vocabulary.tokenizer, PieceTokenizer):
-            return None
-        return word_start_log_probs(self.distribution, self.vocabulary, scored.ids, monitor)
+            return self.score(text, monitor), None
+        score, stage = self.score(text, monitor.part(0, 0.5)), monitor.part(0.5, 1)
+        return score, word_start_log_probs(self.distribution, self.vocabulary, score.detail.ids, stage)
 
     def working(self, context: Ints, word: int) -> Working:
         """How P(word | context) comes about. Unless a model overrides this, it is just the number."""

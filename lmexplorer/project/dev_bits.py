@@ -6,22 +6,26 @@ from collections.abc import Callable
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.project.jobs import Job, Pool
+from lmexplorer.project.pretrained import is_short, sample_of
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.project.score_cache import ScoreCache, ScoreRequest
 from lmexplorer.text.splits import Part
 
 
 def bits_per_character(model: Model, part: Part, monitor: Monitor) -> float:
-    return model.score(part).bits_per_character
+    return model.score(part, monitor).bits_per_character
 
 
 def needs_bits(project: Project, entry: ShelfEntry) -> bool:
     """Whether its perplexity would mislead beside another card's: of other units, or of other words."""
+    if entry.model and entry.model.is_pretrained:
+        corpus = entry.corpus or project.corpus
+        return corpus is not None and len(corpus.dev) > 0 and is_short(sample_of(corpus.parts["dev"]))
     if entry.model is None or entry.dev is None:
         return False
     vocabulary, scored_on = entry.model.vocabulary, entry.origin or project.current
     for other in project.entries:
-        if other.model and other.dev and not other.stale:
+        if other.model and (other.dev or other.model.is_pretrained) and not other.stale:
             same_text = (other.origin or project.current) is scored_on
             if other.model.vocabulary.tokenizer.unit != vocabulary.tokenizer.unit:
                 return True
@@ -39,7 +43,8 @@ class DevBits:
         """None while it is being worked out, and NaN if the text has no such figure."""
         corpus = entry.corpus or project.corpus
         assert entry.model is not None and corpus is not None
-        request = ScoreRequest(bits_per_character, entry.model, corpus.parts["dev"])
+        part = sample_of(corpus.parts["dev"]) if entry.model.is_pretrained else corpus.parts["dev"]
+        request = ScoreRequest(bits_per_character, entry.model, part)
         known: float | None = self._scores.get(request)
 
         def done(bits: float) -> None:

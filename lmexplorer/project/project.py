@@ -20,7 +20,7 @@ from lmexplorer.text.loading import Source
 from lmexplorer.text.splits import Part
 from lmexplorer.topics.named_model import NamedModel
 
-Status = Literal["untrained", "waiting", "training", "ready", "stale", "failed"]
+Status = Literal["untrained", "waiting", "training", "ready", "stale", "failed", "missing"]
 _SHORT_NAME = 16
 _FILE_ENDINGS = re.compile(r"(?<=.)(\.[a-z][a-z0-9]{1,5})+$")
 
@@ -86,6 +86,8 @@ class ShelfEntry:
             return "training"
         if self.waiting:
             return "waiting"
+        if self.model and not self.model.is_available:
+            return "missing"
         if self.problem:
             return "failed"
         if self.stale:
@@ -100,7 +102,7 @@ class ShelfEntry:
     @property
     def named_model(self) -> NamedModel | None:
         """What the views may show of it."""
-        if self.model is None or self.stale:
+        if self.model is None or self.stale or not self.model.is_available:
             return None
         return NamedModel(self.label, self.style, self.model, self.corpus)
 

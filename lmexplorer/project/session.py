@@ -116,6 +116,9 @@ class Session:
 
     def open(self, *paths: Path) -> None:
         """Open whatever these are: a project, a model, or the files of a corpus."""
+        if any(paths[0].glob("*.safetensors")):
+            self.shelf.import_model(paths[0], self.failed.emit)
+            return
         try:
             kind = store.kind_of(paths[0])
         except UserError as error:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from lmexplorer.core.files import PathLike
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import CurvePoint, Model
+from lmexplorer.models.pretrained.names import label_of
 from lmexplorer.models.registry import model_type, trainable_type
 from lmexplorer.project import work
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool
@@ -86,9 +88,9 @@ class Shelf:
         self._undo_edit(entry)
         self.assess(entry)
 
-    def import_model(self, path: Path, failed: Callable[[str], None]) -> None:
-        """Put a saved model or an ARPA file on the shelf. If it cannot be read, the shelf stays as it was."""
-        entry = ShelfEntry(path.name, "", Settings(), 0, imported=True)
+    def import_model(self, path: PathLike, failed: Callable[[str], None]) -> None:
+        """Put whatever `load_model` takes on the shelf. If it cannot be read, the shelf stays as it was."""
+        entry = ShelfEntry(label_of(path), "", Settings(), 0, imported=True)
         self._place(entry)
 
         def refuse(message: str) -> None:
@@ -97,6 +99,13 @@ class Shelf:
             failed(message)
 
         self._run(entry, work.import_model, path, self.project.corpus, failed=refuse)
+
+    def fetch_weights(self, entry: ShelfEntry, folder: Path | None = None) -> None:
+        """For a pretrained model that is missing: from a folder, or else by a download."""
+        assert entry.model is not None
+        self._cancel_job(entry)
+        self._run(entry, work.fetch_weights, entry.model, folder, entry.corpus or self.project.corpus)
+        self._changed()
 
     def edit(
         self,

@@ -8,6 +8,7 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.project.jobs import Job
+from lmexplorer.project.pretrained import is_short, sample_name, sample_of
 from lmexplorer.project.project import ShelfEntry, Status
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading
@@ -18,6 +19,7 @@ _STATUS: dict[Status, str] = {
     "waiting": "Waiting…",
     "stale": "Out of date",
     "failed": "Failed",
+    "missing": "Not on this computer",
 }
 # Ordinary prose repeats up to about 1% of itself, in sentences such as "Thank you."
 _OVERLAP_THAT_FLATTERS = 0.05
@@ -79,16 +81,15 @@ def can_resume(entry: ShelfEntry) -> bool:
 
 def dev_figure(entry: ShelfEntry, unlike_others: bool, bits: float | None) -> str:
     """Perplexity, unless the model is `unlike_others` on the shelf. `bits` is None until it is known."""
+    if unlike_others:
+        if bits is None:
+            return "Scoring…"
+        if not math.isnan(bits):
+            return f"Dev {formats.bits(bits)} bits per character"
     if entry.dev is None or entry.model is None:
         return ""
     perplexity = f"Dev perplexity {formats.perplexity(entry.dev.perplexity)}"
-    if not unlike_others:
-        return perplexity
-    if bits is None:
-        return "Scoring…"
-    if math.isnan(bits):
-        return f"{perplexity} per {entry.model.vocabulary.tokenizer.unit}"
-    return f"Dev {formats.bits(bits)} bits per character"
+    return f"{perplexity} per {entry.model.vocabulary.tokenizer.unit}" if unlike_others else perplexity
 
 
 def status_line(entry: ShelfEntry, figure: str | None = None) -> str:
@@ -97,6 +98,8 @@ def status_line(entry: ShelfEntry, figure: str | None = None) -> str:
         return job_line(entry.job)
     if entry.status != "ready" or entry.model is None:
         return _STATUS[entry.status]
+    if entry.model.is_pretrained:
+        return figure or "Pretrained"
     parts = [figure or dev_figure(entry, False, None)] if entry.dev else []
     if not entry.model.normalised:
         parts.append("scores only")
@@ -109,8 +112,14 @@ def status_line(entry: ShelfEntry, figure: str | None = None) -> str:
 
 def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
     """What the user must not miss."""
+    if entry.job and entry.job.message.startswith("Downloading"):
+        return entry.job.message
+    if entry.status == "missing" and not entry.problem:
+        return "A project holds no pretrained weights."
     if entry.problem or entry.status != "ready" or entry.model is None:
         return entry.problem
+    if entry.model.is_pretrained:
+        return _pretrained_remark(entry.corpus or corpus)
     if isinstance(entry.model, CountTableModel):
         return entry.model.training.corpus
     corpus = entry.corpus or corpus
@@ -130,10 +139,18 @@ def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
     return notices[0] if notices else ""
 
 
+def _pretrained_remark(corpus: Corpus | None) -> str:
+    if corpus and len(corpus.dev):
+        dev = corpus.parts["dev"]
+        if (sample := sample_of(dev)) is not dev and is_short(sample):
+            return f"On the {sample_name(sample)} only. It may have seen them in pretraining."
+    return "It may have seen your text in pretraining."
+
+
 def details(entry: ShelfEntry) -> str:
     lines = [
         entry.label,
-        (entry.model if entry.status == "ready" and entry.model else entry.settings).describe(),
+        (entry.model if entry.status in ("ready", "missing") and entry.model else entry.settings).describe(),
         entry.job.message if entry.job else "",
     ]
     if entry.model and (dev := entry.dev):

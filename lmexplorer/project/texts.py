@@ -1,7 +1,10 @@
 """The texts that can be scored: the parts of the project's corpora, and their categories."""
 
+import re
+
 import numpy as np
 
+from lmexplorer.project.pretrained import sample_name, sample_of
 from lmexplorer.project.project import CorpusEntry, Project
 from lmexplorer.text.splits import Part
 from lmexplorer.topics.perplexity.texts import NamedText
@@ -43,8 +46,10 @@ class TextsToScore:
                 texts += self._parts(other, *held_out) or self._parts(other, "train")
         choices = self._choices()
         usual = [text.label for text in texts]
-        texts += [text for text in self.all() if choices.get(text.label) and text.label not in usual]
-        texts = [text for text in texts if choices.get(text.label, True)]
+        texts += [
+            text for text in self.all() if choices.get(unsampled(text.label)) and text.label not in usual
+        ]
+        texts = [text for text in texts if choices.get(unsampled(text.label), True)]
         return texts or self._parts(project.current, "dev") or self._parts(project.current, "train")
 
     def optional(self) -> list[NamedText]:
@@ -53,7 +58,18 @@ class TextsToScore:
         return [text for text in self.all() if text.part not in tests]
 
     def choose(self, label: str, compared: bool) -> None:
-        self._project.views.setdefault("perplexity", {})["compared"] = self._choices() | {label: compared}
+        self._project.views.setdefault("perplexity", {})["compared"] = self._choices() | {
+            unsampled(label): compared
+        }
+
+    @property
+    def has_slow_model(self) -> bool:
+        return any(each.model.is_pretrained for each in self._project.named_models())
+
+    @property
+    def whole(self) -> bool:
+        """Whether the user has asked for whole texts, however long they take."""
+        return bool(self._project.views.get("perplexity", {}).get("whole"))
 
     def _choices(self) -> dict[str, bool]:
         return dict(self._project.views.get("perplexity", {}).get("compared", {}))
@@ -65,8 +81,16 @@ class TextsToScore:
         """Those of these parts that are not empty."""
         corpus = entry.corpus
         return [
-            NamedText(self._label(entry, name), corpus.parts[name]) for name in names if len(corpus.ids(name))
+            self._text(self._label(entry, name), corpus.parts[name])
+            for name in names
+            if len(corpus.ids(name))
         ]
+
+    def _text(self, label: str, part: Part) -> NamedText:
+        """Beside a pretrained model, all models score the same sample of a long text."""
+        if self.has_slow_model and not self.whole and (sample := sample_of(part)) is not part:
+            return NamedText(f"{label} ({sample_name(sample)})", sample)
+        return NamedText(label, part)
 
     def _label(self, entry: CorpusEntry, part: str) -> str:
         project = self._project
@@ -84,7 +108,12 @@ class TextsToScore:
         if part not in entry.categories:
             entry.categories = {part: _by_category(part)}
         label = self._label(entry, name)
-        return [NamedText(f"{label}, {each}", some) for each, some in entry.categories[part].items()]
+        return [self._text(f"{label}, {each}", some) for each, some in entry.categories[part].items()]
+
+
+def unsampled(label: str) -> str:
+    """A text's label, the same whether all of it is scored or a sample."""
+    return re.sub(r" \(first [\d, ]*sentences?\)$", "", label)
 
 
 def _by_category(part: Part) -> dict[str, Part]:

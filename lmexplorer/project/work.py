@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Any
 
 from lmexplorer.core.files import PathLike
@@ -11,6 +12,7 @@ from lmexplorer.models import registry
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.models.score import Score
+from lmexplorer.project.pretrained import missing_reference, references
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.corpus_parts import has_learned_dev
@@ -31,10 +33,12 @@ def assess(model: Model, corpus: Corpus | None, monitor: Monitor) -> Assessed:
         model = registry.keep_checkpoint(model, corpus, monitor)
     dev = None
     # A count table lists so few words that any text is nearly all <unk>, and looks easy.
-    is_scored = model.normalised and not isinstance(model, CountTableModel)
+    # A pretrained model would take minutes, so its card scores a sample: see `dev_bits.py`.
+    is_scored = model.normalised and not isinstance(model, CountTableModel) and not model.is_pretrained
     if corpus and is_scored and len(corpus.dev):
         dev = model.score(corpus.dev)
-    return Assessed(model, dev, model.file_size(), corpus.shared if corpus else {})
+    size = model.file_size() + sum(reference.weight_bytes for reference in references(model))
+    return Assessed(model, dev, size, corpus.shared if corpus else {})
 
 
 def train(
@@ -57,6 +61,23 @@ def import_model(path: PathLike, corpus: Corpus | None, monitor: Monitor) -> Ass
     if corpus and assessed.dev and has_learned_dev(assessed.model, corpus):
         return replace(assessed, dev=None)
     return assessed
+
+
+def fetch_weights(model: Model, folder: Path | None, corpus: Corpus | None, monitor: Monitor) -> Assessed:
+    """Take a pretrained model's missing weights from a folder, or else download them."""
+    if reference := missing_reference(model):
+        if folder:
+            reference.locate(folder, monitor)
+        else:
+            reference.download(monitor)
+    return assess(model, corpus, monitor)
+
+
+def downloaded_models(names: list[str], monitor: Monitor) -> list[str]:
+    """Those of these models of Hugging Face that are on this computer."""
+    from lmexplorer.models.pretrained import hub
+
+    return [name for name in names if hub.downloaded(name)]
 
 
 def save_model(model: Model, path: PathLike, monitor: Monitor) -> None:

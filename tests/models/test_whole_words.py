@@ -70,6 +70,6 @@ def test_a_piece_can_be_asked_for_by_name(fixed):
 
 
 def test_the_mass_of_word_starts(fixed):
-    scored = fixed.score("The cats, cat").detail
-    assert fixed.vocabulary.decode(scored.ids) == ["The", "▁cat", "s", ",", "▁cat", "</s>"]
-    assert 2 ** fixed.word_start_log_probs(scored) == pytest.approx([0.4, 0.6, 1, 1, 0.6, 0.6])
+    score, masses = fixed.score_with_word_starts("The cats, cat")
+    assert fixed.vocabulary.decode(score.detail.ids) == ["The", "▁cat", "s", ",", "▁cat", "</s>"]
+    assert 2**masses == pytest.approx([0.4, 0.6, 1, 1, 0.6, 0.6])

@@ -6,6 +6,7 @@ from lmexplorer.api.models import load_model
 from lmexplorer.cli.options import add_file_options, add_json, add_model, file_options
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
+from lmexplorer.models.seen_text import MAY_HAVE_SEEN
 
 _JSON_NAMES = (
     "bits_per_character",
@@ -32,6 +33,8 @@ def run(args: argparse.Namespace) -> None:
         model = load_model(args.model, monitor)
         score = model.evaluate(args.text, monitor, **file_options(args))
         parts = score.code_length.parts_per_character()
+        if model.is_pretrained:
+            monitor.notice(f"The model is {MAY_HAVE_SEEN}.")
     conventions = model.vocabulary.conventions
     if args.json:
         figures = {name: getattr(score, name) for name in _JSON_NAMES}

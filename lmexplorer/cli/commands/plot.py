@@ -70,7 +70,12 @@ _FLAGS = {
 
 def declare(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("kind", choices=_KINDS, metavar="KIND", help=", ".join(_KINDS))
-    parser.add_argument("models", nargs="+", metavar="MODEL", help="saved models or ARPA files")
+    parser.add_argument(
+        "models",
+        nargs="+",
+        metavar="MODEL",
+        help="saved models, ARPA files, hf:OWNER/NAME or pretrained models' folders",
+    )
     parser.add_argument("--context", default="", help="the start of a sentence, or the line to follow")
     parser.add_argument("--text", help="the file to score, for the figures that need one")
     parser.add_argument("--out", required=True, metavar="FILE")

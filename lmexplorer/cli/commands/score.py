@@ -16,7 +16,12 @@ from lmexplorer.topics.sentences.stimuli import StimulusOptions
 
 
 def declare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("models", nargs="+", metavar="MODEL", help="saved models or ARPA files")
+    parser.add_argument(
+        "models",
+        nargs="+",
+        metavar="MODEL",
+        help="saved models, ARPA files, hf:OWNER/NAME or pretrained models' folders",
+    )
     parser.add_argument(
         "--text", required=True, metavar="TEXT", help="a text, a folder or a table of stimuli"
     )

@@ -15,6 +15,7 @@ from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings
 from lmexplorer.gui import theme
+from lmexplorer.gui.dialogs.pretrained import PretrainedForm
 from lmexplorer.gui.dialogs.training_text import TrainingTextForm
 from lmexplorer.gui.widgets.focus import step_focus
 from lmexplorer.gui.widgets.form import SettingsForm
@@ -23,6 +24,8 @@ from lmexplorer.models.registry import names, trainable_type
 from lmexplorer.project.project import ShelfEntry
 from lmexplorer.project.session import Session
 from lmexplorer.project.training_text import TrainingText
+
+_PRETRAINED = "pretrained"
 
 
 class ModelDialog(QDialog):
@@ -38,6 +41,9 @@ class ModelDialog(QDialog):
 
         self.kinds = named(QListWidget(), "Kind of model")
         self.kinds.addItems([trainable_type(each).title for each in names()])
+        if entry is None:
+            self.kinds.addItem("Pretrained (GPT-2…)")
+        self.pretrained = PretrainedForm(session.pool)
         self.kinds.setFixedWidth(self.kinds.sizeHintForColumn(0) + 30)
         self.summary = label(wrap=True)
         self.form = SettingsForm(Settings())
@@ -54,11 +60,13 @@ class ModelDialog(QDialog):
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
 
+        self._scroller = scrolling(self._settings)
         right = column(
             self.summary,
             self.members_heading,
             self.members,
-            scrolling(self._settings),
+            self._scroller,
+            self.pretrained,
             self.estimate,
             buttons,
         )
@@ -67,11 +75,12 @@ class ModelDialog(QDialog):
         self.kinds.currentRowChanged.connect(self._show_kind)
         self.text.changed.connect(self._text_changed)
         self.members.itemChanged.connect(self._check)
-        self.kinds.setCurrentRow(names().index(name))
+        self.pretrained.changed.connect(self._check)
+        self.kinds.setCurrentRow([*names(), _PRETRAINED].index(name))
 
     @property
     def name(self) -> str:
-        return names()[self.kinds.currentRow()]
+        return [*names(), _PRETRAINED][self.kinds.currentRow()]
 
     def _offer_members(self) -> None:
         """Those that have the vocabulary which the mixture will have."""
@@ -98,6 +107,15 @@ class ModelDialog(QDialog):
         return step_focus([self], forwards) or super().focusNextPrevChild(forwards)
 
     def _show_kind(self) -> None:
+        self._scroller.setVisible(self.name != _PRETRAINED)
+        self.pretrained.setVisible(self.name == _PRETRAINED)
+        if self.name == _PRETRAINED:
+            self.summary.setText(
+                "A transformer that others trained on a very large text, which may include yours."
+            )
+            self.pretrained.look_for_downloads()
+            self._check()
+            return
         kind = trainable_type(self.name)
         self.summary.setText(kind.summary)
         self.form.hide()
@@ -110,16 +128,22 @@ class ModelDialog(QDialog):
         self._check()
 
     def _check(self) -> None:
+        is_pretrained = self.name == _PRETRAINED
+        takes_members = not is_pretrained and trainable_type(self.name).takes_members
         for widget in (self.members_heading, self.members):
-            widget.setVisible(trainable_type(self.name).takes_members and bool(self._candidates))
+            widget.setVisible(takes_members and bool(self._candidates))
+        self.train.setText(self.pretrained.action if is_pretrained else "Train")
+        self.train.setEnabled(True)
         self.estimate.clear()
         try:
+            if is_pretrained:
+                self.pretrained.source()
+                return
             settings, text = self.form.settings(), self.text.value()
         except UserError as error:
             self.estimate.setText(str(error))
             self.train.setEnabled(False)
             return
-        self.train.setEnabled(True)
         # The time for other tokens is not known until the corpus has been cut into them.
         origin = self.entry.origin if self.entry else self.session.project.current
         read = [
@@ -134,6 +158,10 @@ class ModelDialog(QDialog):
 
     def accept(self) -> None:
         if not self.train.isEnabled():
+            return
+        if self.name == _PRETRAINED:
+            self.session.shelf.import_model(self.pretrained.source(), self.session.failed.emit)
+            super().accept()
             return
         settings, members, text = self.form.settings(), self._chosen_members(), self.text.value()
         if self.entry:

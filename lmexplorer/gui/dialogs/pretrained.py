@@ -1,4 +1,4 @@
-"""The part of the add-model form that chooses a pretrained model: one on offer, another by name, or a folder."""
+"""The part of the add-model form that chooses a pretrained model: from a list, by name or from a folder."""
 
 from pathlib import Path
 
@@ -38,7 +38,9 @@ class PretrainedForm(QWidget):
         details += [column(self.name, layouts, spacing=3), row(self.folder, browse)]
 
         layout = column(spacing=3)
-        for choice, detail in zip([*self.offered.values(), self.by_name, self.in_folder], details, strict=True):
+        for choice, detail in zip(
+            [*self.offered.values(), self.by_name, self.in_folder], details, strict=True
+        ):
             self._choices.addButton(choice)
             detail.setContentsMargins(_INDENT, 0, 0, 10)
             layout.addWidget(choice)
@@ -52,7 +54,9 @@ class PretrainedForm(QWidget):
 
     def look_for_downloads(self) -> None:
         """On this computer only."""
-        self._runner.run(work.downloaded_models, list(self.offered), done=self._show_downloaded, failed=ignore)
+        self._runner.run(
+            work.downloaded_models, list(self.offered), done=self._show_downloaded, failed=ignore
+        )
 
     def source(self) -> str:
         """What `load_model` takes."""

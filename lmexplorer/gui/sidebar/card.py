@@ -1,13 +1,17 @@
 """One model on the shelf."""
 
+from pathlib import Path
+
 from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QProgressBar, QToolButton
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame, QProgressBar, QToolButton
 
 from lmexplorer.gui import theme
-from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, label, named, row, tip
+from lmexplorer.gui.dialogs.files import choose_files
+from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row, tip
 from lmexplorer.project import summary
 from lmexplorer.project.dev_bits import needs_bits
+from lmexplorer.project.pretrained import missing_reference
 from lmexplorer.project.project import ShelfEntry, Status
 from lmexplorer.project.session import Session
 
@@ -41,6 +45,10 @@ class ModelCard(QFrame):
         self.corpus = ElidedLabel(quiet=True)
         self.status = ElidedLabel(quiet=True)
         self.action = button("", self._act)
+        self.download = button(
+            "Download", lambda: session.shelf.fetch_weights(entry), "From huggingface.co, once."
+        )
+        self.locate = button("Locate…", self._locate, "Choose the folder that holds this model.")
         self.progress = QProgressBar(maximum=_STEPS, textVisible=False)
         self.progress.setFixedHeight(4)
         self.remark = label(wrap=True, quiet=True)
@@ -48,6 +56,7 @@ class ModelCard(QFrame):
         layout = column(
             heading, self.corpus, row(self.status, self.action), self.progress, self.remark, spacing=3
         )
+        layout.addLayout(row(self.download, self.locate, STRETCH))
         layout.setContentsMargins(12, 4, 6, 8)
         self.setLayout(layout)
         self.restyle()
@@ -81,6 +90,9 @@ class ModelCard(QFrame):
         if self.action.hasFocus() and not self.action.text():
             self.more.setFocus()  # or the keys would go on to the context, and overwrite it
         self.action.setVisible(bool(self.action.text()))
+        missing = missing_reference(entry.model) if entry.status == "missing" else None
+        self.download.setVisible(bool(missing and missing.revision))
+        self.locate.setVisible(missing is not None)
         self.progress.setVisible(entry.job is not None)
         self.progress.setValue(round(entry.job.fraction * _STEPS) if entry.job else 0)
         self.remark.setText(summary.remark(entry, self.session.corpus))
@@ -89,6 +101,12 @@ class ModelCard(QFrame):
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.edit_wanted.emit(self.entry)
+
+    def _locate(self) -> None:
+        def chosen(paths: list[Path]) -> None:
+            self.session.shelf.fetch_weights(self.entry, paths[0])
+
+        choose_files(self, f"The folder of {self.entry.label}", chosen, mode=QFileDialog.FileMode.Directory)
 
     def _act(self) -> None:
         shelf, entry = self.session.shelf, self.entry

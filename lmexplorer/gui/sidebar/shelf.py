@@ -24,7 +24,7 @@ class ShelfPanel(QWidget):
         super().__init__()
         self.services, self.session = services, services.session
         self.cards: dict[ShelfEntry, ModelCard] = {}
-        self.add = button("+ Add", self.add_model, "Choose and train another model (Ctrl+M).")
+        self.add = button("+ Add", self.add_model, "Train another model, or add a pretrained one (Ctrl+M).")
         self.undo = button("Undo remove", lambda: self.session.corpora.undo_remove())
         self.retrain = button("Retrain on the changed corpus", lambda: self.session.shelf.retrain_stale())
         self.same = button("Train the same models here", self.train_same)

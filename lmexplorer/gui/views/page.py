@@ -157,7 +157,9 @@ class BasePage(QWidget, Generic[OptionsT]):
         likely = [entry for entry in likely if entry.ticked or entry not in elsewhere]
         for entry in sorted(likely, key=lambda entry: not entry.ticked):
             if entry.status in ("training", "waiting") and entry.ticked:
-                raise NothingToShow(f"Training {entry.label}…")
+                raise NothingToShow(f"{'Loading' if entry.imported else 'Training'} {entry.label}…")
+            if entry.status == "missing":
+                raise NothingToShow(f"{entry.label} is not on this computer. Its card offers to fetch it.")
             if entry.status == "stale":
                 raise NothingToShow("The corpus has changed.", "Retrain the models", shelf.retrain_stale)
             if entry.status == "untrained":
@@ -306,7 +308,7 @@ class BasePage(QWidget, Generic[OptionsT]):
 
     def _current_inputs(self) -> object:
         project = self.session.project
-        models = [(e.label, e.ticked, e.stale, e.model or e.status) for e in project.entries]
+        models = [(e.label, e.ticked, not e.named_model, e.model or e.status) for e in project.entries]
         waiting = project.corpus is None and self.session.loading is not None
         corpora = project.corpus, [each.corpus for each in project.corpora]
         return corpora, waiting, self.uses_context and project.context, self.uses_models and models

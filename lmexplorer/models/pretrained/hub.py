@@ -13,7 +13,8 @@ from lmexplorer.models.pretrained import checkpoint as files
 from lmexplorer.models.pretrained.checkpoint import Checkpoint
 from lmexplorer.models.pretrained.weight_cache import require_disk, require_room
 
-_CHUNK_BYTES = 1 << 17
+# Small chunks by plain HTTP make progress steady, and cancelling prompt on a slow line.
+_SETTINGS = {"DOWNLOAD_CHUNK_SIZE": 1 << 17, "HF_HUB_DISABLE_XET": True, "HF_HUB_DISABLE_TELEMETRY": True}
 
 
 def downloaded(name: str, revision: str | None = None) -> Checkpoint | None:
@@ -59,7 +60,7 @@ def download(name: str, revision: str | None, monitor: Monitor) -> Checkpoint:
             return None
 
     monitor.progress(0, f"Looking for {name}")
-    with _failures_explained(name), _in_small_chunks():
+    with _failures_explained(name), _our_settings():
         if (config := fetch(files.CONFIG)) is None:
             raise UserError(f"Cannot use {name}: it has no {files.CONFIG}.")
         checkpoint, revision = Checkpoint(config.parent, name), config.parent.name
@@ -86,16 +87,16 @@ def download(name: str, revision: str | None, monitor: Monitor) -> Checkpoint:
 
 
 @contextmanager
-def _in_small_chunks() -> Iterator[None]:
-    """By plain HTTP, so that progress is steady and cancelling is prompt on a slow line."""
+def _our_settings() -> Iterator[None]:
+    """A script that uses the library itself gets its own settings back."""
     from huggingface_hub import constants
 
-    before = constants.DOWNLOAD_CHUNK_SIZE, constants.HF_HUB_DISABLE_XET
-    constants.DOWNLOAD_CHUNK_SIZE, constants.HF_HUB_DISABLE_XET = _CHUNK_BYTES, True
+    before = {name: getattr(constants, name) for name in _SETTINGS}
+    vars(constants).update(_SETTINGS)
     try:
         yield
     finally:
-        constants.DOWNLOAD_CHUNK_SIZE, constants.HF_HUB_DISABLE_XET = before
+        vars(constants).update(before)
 
 
 @contextmanager

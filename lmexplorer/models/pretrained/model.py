@@ -17,14 +17,14 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
-from lmexplorer.models.documents import document_starts
+from lmexplorer.models.documents import Scorable, document_starts, read_as_model
 from lmexplorer.models.neural.explain import softmax_steps
 from lmexplorer.models.neural.layers import BLANK
 from lmexplorer.models.neural.windows import Windows
 from lmexplorer.models.pretrained import weight_cache
 from lmexplorer.models.pretrained.long_texts import score_documents
 from lmexplorer.models.pretrained.reference import Reference
-from lmexplorer.models.scored_text import ScoredText
+from lmexplorer.models.score import Score
 from lmexplorer.models.seen_text import MAY_HAVE_SEEN
 from lmexplorer.models.transformer.network import Network
 from lmexplorer.models.transformer.recent_contexts import RecentContexts
@@ -141,10 +141,16 @@ class PretrainedModel(TracedModel[Settings], HasEmbeddings[Settings], HasInfluen
     def document_log_probs(self, ids: Ints, starts: Ints, monitor: Monitor = SILENT) -> Floats:
         return self._by_position(ids, self._scores(ids, starts, None, monitor))
 
-    def word_start_log_probs(self, scored: ScoredText, monitor: Monitor = SILENT) -> Floats:
-        starts, is_start = document_starts(scored.ids), word_starts(self.vocabulary)
-        ids = np.asarray(scored.ids)
-        scores = self._scores(ids, starts, is_start[FIRST_ID:], monitor)
+    def score_with_word_starts(self, text: Scorable, monitor: Monitor = SILENT) -> tuple[Score, Floats]:
+        ids = read_as_model(text, self.vocabulary, monitor.part(0, 0))
+        starts = document_starts(ids)
+        scores = self._scores(ids, starts, word_starts(self.vocabulary)[FIRST_ID:], monitor)
+        log_probs = self._by_position(ids, scores)
+        return Score.of(log_probs, ids, self.vocabulary), self._word_starts(
+            np.asarray(ids), starts, scores, log_probs
+        )
+
+    def _word_starts(self, ids: Ints, starts: Ints, scores: list[SequenceScore], log_probs: Floats) -> Floats:
         masses = []
         for document, score in zip(np.split(ids, starts[1:]), scores, strict=True):
             assert score.subset_log_probs is not None
@@ -153,7 +159,7 @@ class PretrainedModel(TracedModel[Settings], HasEmbeddings[Settings], HasInfluen
         found, (spaced, unspaced) = np.concatenate(masses), word_boundaries(self.vocabulary, ids)
         log_mass = np.where(spaced, found, 0)
         # Within a document, the mass of the pieces with no space is taken as what the word starts leave.
-        rest = np.maximum(1 - np.exp2(found[unspaced]), np.exp2(scored.log_probs[unspaced]))
+        rest = np.maximum(1 - np.exp2(found[unspaced]), np.exp2(log_probs[unspaced]))
         log_mass[unspaced] = np.log2(rest)
         opening = self.distribution(ids[:0]).sum(where=~PieceKinds.of(self.vocabulary).is_spaced)
         log_mass[starts[unspaced[starts]]] = math.log2(opening)

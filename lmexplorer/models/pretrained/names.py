@@ -65,5 +65,12 @@ def split_hub_name(typed: str) -> tuple[str, str | None]:
     return found["name"], found["revision"]
 
 
+def label_of(path: PathLike) -> str:
+    """What to call the model of a file, a folder or a name on Hugging Face."""
+    if str(path).startswith(HUB_PREFIX):
+        return title_of(split_hub_name(str(path))[0])
+    return Path(path).name
+
+
 def title_of(name: str) -> str:
     return next((each.title for each in OFFERED if each.name == name), name.rpartition("/")[2])

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -36,9 +37,13 @@ class Reference:
     def title(self) -> str:
         return title_of(self.name)
 
-    @property
+    @cached_property
     def shapes(self) -> weight_cache.Shapes:
         return weight_cache.weight_shapes(self.architecture, self.vocabulary_size)
+
+    @property
+    def weight_bytes(self) -> int:
+        return weight_cache.byte_count(self.shapes)
 
     @property
     def is_cached(self) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lmexplorer.core import formats
+from lmexplorer.models.seen_text import MAY_HAVE_SEEN
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.comparison import TextResults, comparable_groups, leaders_of, ranked_groups
 from lmexplorer.topics.perplexity.curves_figure import no_best_note, zero_note
@@ -68,6 +69,8 @@ def learned_remarks(named_models: Sequence[NamedModel], results: Sequence[TextRe
     if overlaps:
         found.append(f"Sentences that also occur in training flatter the models: {'; '.join(overlaps)}.")
     for n, named_model in enumerate(named_models):
+        if named_model.model.is_pretrained:
+            found.append(f"{named_model.label} is {MAY_HAVE_SEEN}.")
         if learned := [r.label for r in results if n in r.learned_by]:
             found.append(f"{named_model.label} was trained on sentences of {', '.join(learned)}: not ranked.")
     return found

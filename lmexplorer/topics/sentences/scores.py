@@ -95,12 +95,17 @@ def score_stimuli(model: Model, stimuli: Stimuli, monitor: Monitor = SILENT) -> 
     for first, stop in _batches(stimuli, batch_size(model)):
         stage = monitor.part(first / len(stimuli), stop / len(stimuli))
         stage.progress(0, "Scoring")
-        scored, text_of_sentence = _score_batch(model, stimuli, first, stop, stage.part(0, 0.6))
+        score, word_starts = model.score_with_word_starts(
+            _batch(model, stimuli, first, stop), stage.part(0, 0.9)
+        )
+        scored = score.detail
+        is_running_text = stimuli.table.document_starts is not None
+        text_of_sentence = np.arange(first, stop) if is_running_text else first + text_of_sentences(scored)
         texts = text_of_sentence.repeat(np.diff(scored.starts))
-        words = _word_of_tokens(scored, stimuli, text_of_sentence, texts, stage.part(0.6, 0.8))
+        words = _word_of_tokens(scored, stimuli, text_of_sentence, texts, stage.part(0.9, 1))
         counted = model.vocabulary.scored(scored.ids)
         ids = np.array(scored.ids)
-        correction = _corrections(model.word_start_log_probs(scored, stage.part(0.8, 1)), words, ids, counted)
+        correction = _corrections(word_starts, words, ids, counted)
         batches.append(
             TokenScores(ids, texts, words, counted, scored.token_bits, scored.spelling_bits, correction)
         )
@@ -119,18 +124,14 @@ def _batches(stimuli: Stimuli, size: int) -> Iterator[tuple[int, int]]:
     return pairwise([0, *starts[chosen[1:]].tolist(), len(stimuli)])
 
 
-def _score_batch(
-    model: Model, stimuli: Stimuli, first: int, stop: int, monitor: Monitor
-) -> tuple[ScoredText, Ints]:
+def _batch(model: Model, stimuli: Stimuli, first: int, stop: int) -> list[str] | Text:
     texts, starts = stimuli.texts[first:stop], stimuli.document_starts
     if stimuli.table.document_starts is None:
-        scored = model.score([one_line(text) for text in texts], monitor).detail
-        return scored, first + text_of_sentences(scored)
+        return [one_line(text) for text in texts]
     starts = starts[(first <= starts) & (starts < stop)] - first
     unnamed = [""] * len(starts)
     written = WrittenText(texts.data, texts.starts, texts.stops, starts, unnamed, unnamed)
-    scored = model.score(Text.of(written, model.vocabulary.tokenizer), monitor).detail
-    return scored, np.arange(first, stop)
+    return Text.of(written, model.vocabulary.tokenizer)
 
 
 def one_line(text: str) -> str:

@@ -8,9 +8,16 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.registry import load_model
 from lmexplorer.text.text import END
 from tests.checkpoints import (
-    CONTEXT, LAYERS, START, WIDTH, plain_distribution, random_tensors, tiny_pretrained, write_checkpoint,
+    CONTEXT,
+    LAYERS,
+    START,
+    WIDTH,
+    Listening,
+    plain_distribution,
+    random_tensors,
+    tiny_pretrained,
+    write_checkpoint,
 )
-from tests.helpers import Recorder
 
 LONG = "The cat sat. The dog's café is shut.\n\nThe cat sat on the mat."
 
@@ -55,7 +62,7 @@ def test_a_batch_gives_each_text_what_it_gets_alone(model):
 
 
 def test_scoring_reports_its_progress(model):
-    monitor = Recorder()
+    monitor = Listening()
     model.score([f"{n} cats sat on the mat" for n in range(200)], monitor)
     assert any(0 < fraction < 1 for fraction in monitor.fractions)
 
@@ -70,8 +77,11 @@ def test_continuations_read_together_equal_those_read_alone(model, length):
 
 
 def test_the_mass_of_word_starts_equals_that_of_whole_distributions(model):
-    scored = model.score([LONG, "The cat", "cat sat"]).detail
-    assert model.word_start_log_probs(scored) == pytest.approx(Model.word_start_log_probs(model, scored), abs=1e-3)
+    texts = [LONG, "The cat", "cat sat"]
+    (score, masses), (plain, expected) = (
+        kind.score_with_word_starts(model, texts) for kind in (type(model), Model)
+    )
+    assert masses == pytest.approx(expected, abs=1e-3) and score.bits == pytest.approx(plain.bits)
 
 
 def test_influence_blanks_one_token_at_a_time(model, layout):

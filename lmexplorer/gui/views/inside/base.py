@@ -97,7 +97,9 @@ class InsidePage(BasePage[OptionsT]):
 
     def _shelf_changed(self) -> None:
         entries = self.session.project.entries
-        shelf = [(e, e.label, e.ticked, e.stale, e.model.name if e.model else e.status) for e in entries]
+        shelf = [
+            (e, e.label, e.ticked, not e.named_model, e.model.name if e.model else e.status) for e in entries
+        ]
         if shelf != self._shelf_seen:
             self._shelf_seen = shelf
             self.invalidate()

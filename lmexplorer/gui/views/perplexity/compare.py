@@ -79,7 +79,9 @@ class ComparePage(ScoringPage[CompareOptions]):
             return
         draw = partial(self._draw, named_models, texts)
         draw()
-        # Accuracy takes longest, so it fills in afterwards.
+        # Accuracy takes longest, so it fills in afterwards; for a pretrained model, only if it is shown.
+        if self.options.show != "accuracy, cost":
+            pairs = [(model, part) for model, part in pairs if not model.is_pretrained]
         self.fetch([ScoreRequest(accuracy, *pair) for pair in pairs], draw, quietly=True)
 
     def _overlap(self, text: NamedText) -> ScoreRequest:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QCheckBox
 
 from lmexplorer.core.store import Record
 from lmexplorer.gui.dialogs.corpus import CorpusDialog
 from lmexplorer.gui.views.page import BasePage, OptionsT
-from lmexplorer.gui.widgets.parts import button
+from lmexplorer.gui.widgets.parts import button, named
 from lmexplorer.project.project import CorpusEntry
 from lmexplorer.project.score_cache import ScoreRequest, score_all
 from lmexplorer.project.texts import TextsToScore
@@ -21,10 +22,15 @@ class ScoringPage(BasePage[OptionsT]):
         self.controls.setSpacing(8)
         self._choices_when_hidden: Record = {}
         self.session.corpus_changed.connect(self.restore)
+        about = "Score long texts to their end, which can take a pretrained model many minutes."
+        self.whole = named(QCheckBox("Whole"), "Whole texts", about)
+        self.whole.clicked.connect(lambda whole: self.share(whole=whole))
+        self.controls.addWidget(self.whole)
+        self.whole.hide()
 
     def restore(self) -> None:
         if self.corpus_is_new(self.shared):
-            self.share(text="", sentence=0)
+            self.share(text="", sentence=0, whole=False)
 
     def corpus_is_new(self, choices: Record) -> bool:
         """Whether these choices were made on another corpus. They are then marked as made on this one."""
@@ -46,7 +52,10 @@ class ScoringPage(BasePage[OptionsT]):
     @property
     def texts(self) -> TextsToScore:
         self.require_corpus()
-        return TextsToScore(self.session.project)
+        texts = TextsToScore(self.session.project)
+        self.whole.setVisible(texts.has_slow_model)
+        self.whole.setChecked(texts.whole)
+        return texts
 
     def share(self, **changes: Any) -> None:
         self.shared.update(changes)

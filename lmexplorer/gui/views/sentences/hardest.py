@@ -13,6 +13,7 @@ from lmexplorer.gui.views.perplexity.scored import ScoringPage
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
 from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
 from lmexplorer.project.score_cache import ScoreRequest
+from lmexplorer.project.texts import unsampled
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability
 from lmexplorer.topics.perplexity.scoring import can_read, score_text
 from lmexplorer.topics.perplexity.texts import NamedText
@@ -165,7 +166,8 @@ class HardestPage(ScoringPage[HardestOptions]):
         texts = {text.label: text for text in self.texts.all()}
         self.text_picker.clear()
         self.text_picker.addItems(list(texts))
-        chosen = texts.get(self.shared.get("text", "")) or self.texts.compared(test=False)[0]
+        by_name = {unsampled(label): text for label, text in texts.items()}
+        chosen = by_name.get(unsampled(self.shared.get("text", ""))) or self.texts.compared(test=False)[0]
         self.text_picker.setCurrentText(chosen.label)
         return chosen
 
