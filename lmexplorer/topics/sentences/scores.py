@@ -11,6 +11,7 @@ from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasNgrams
+from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.models.scored_text import ScoredText, ScoredWord
 from lmexplorer.text.text import END, UNK, Text
 from lmexplorer.text.written import WrittenText
@@ -77,7 +78,7 @@ class ModelBits(NamedTuple):
 
 def is_quick(model: Model) -> bool:
     """Whether a model scores a few sentences in a millisecond or two."""
-    return isinstance(model, HasNgrams)
+    return isinstance(model, HasNgrams | CountTableModel)
 
 
 def batch_size(model: Model) -> int:

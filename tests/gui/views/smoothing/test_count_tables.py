@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from tests.helpers import corpus_of
 
@@ -39,3 +40,8 @@ def test_a_table_is_smoothed_explained_shelved_and_saved(app, tmp_path):
     assert 2 ** -entry.model.score("red fox red").bits == pytest.approx(13 / 100 * 3 / 85)
     QTest.keyClick(page.source, Qt.Key.Key_Up)
     assert "one" in app.figure.figures[0].rows
+    score = app.go("sentences/score")
+    app.type(score.editor, "red fox red")
+    app.settle()
+    app.press("Copy LaTeX")
+    assert r"\frac{13}{100}" in QApplication.clipboard().text()
