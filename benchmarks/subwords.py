@@ -1,7 +1,6 @@
 """GPT-2 in the typing pane, on an address that it has not seen. It is downloaded if it is not at hand."""
 
 import time
-from pathlib import Path
 
 import numpy as np
 from PySide6.QtWidgets import QApplication
@@ -35,7 +34,7 @@ def gpt2_typing(data, keys=600):
     times = {"the key painted": [], "suggestions after a space": [], "suggestions after a letter": []}
     with window() as app:
         app.use(lmexplorer.corpus_from("a b"))
-        app.session.shelf.import_model(Path(_MODEL), print)
+        app.session.shelf.import_model(_MODEL, print)
         pane = app.window.typing
         app.wait(lambda: pane.named_models)
         pane.editor.load(text[:-keys])

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.files import PathLike, protect_inputs, require_path
 from lmexplorer.core.monitor import Monitor
+from lmexplorer.text.layout import is_blank
 from lmexplorer.text.text import SYMBOLS, UNK, Text
 from lmexplorer.text.tokenizers.pieces import PieceTokenizer, piece_text
 from lmexplorer.text.typed import typed_spans
@@ -43,7 +44,7 @@ def is_word_of_pieces(word: str, vocabulary: Vocabulary) -> bool:
     """Whether a subword model is asked for one word as it is written, and not for a piece by its name."""
     if not isinstance(vocabulary.tokenizer, PieceTokenizer) or word in SYMBOLS:
         return False
-    return len(word.split()) == 1 and piece_text([word]) == word
+    return len(word.split()) == 1 and not is_blank(word) and piece_text([word]) == word
 
 
 def word_id(word: str, vocabulary: Vocabulary, monitor: Monitor) -> int:

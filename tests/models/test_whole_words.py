@@ -73,3 +73,14 @@ def test_the_mass_of_word_starts(fixed):
     score, masses = fixed.score_with_word_starts("The cats, cat")
     assert fixed.vocabulary.decode(score.detail.ids) == ["The", "▁cat", "s", ",", "▁cat", "</s>"]
     assert 2**masses == pytest.approx([0.4, 0.6, 1, 1, 0.6, 0.6])
+
+
+def test_an_invisible_word_is_refused(fixed):
+    with pytest.raises(UserError, match="one token"):
+        fixed.explain("the", " \u200b")
+
+
+def test_the_words_of_segmented_chinese_are_put_together():
+    text = "我们 喜欢 猫\n我们 喜欢 狗\n他们 喜欢 熊猫\n" * 20
+    model = trained(subword_corpus(text, merges=0), "mle", order=9)
+    assert model.predict("我们", 1, words=True) == [("喜欢", pytest.approx(1))]

@@ -19,10 +19,10 @@ from lmexplorer.models.terms import Quantity, Term
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.models.whole_words.search import Pieces, SearchEffort, Spelling, WordSearch
 from lmexplorer.models.working import Equation, Working
-from lmexplorer.text import layout
 from lmexplorer.text.text import END, START, SYMBOLS
 from lmexplorer.text.tokenizers import word_tokenizer
 from lmexplorer.text.tokenizers.base import lower_case
+from lmexplorer.text.tokenizers.pieces import BLANKS
 from lmexplorer.text.typed import typed_spans
 
 _MOST_LISTED = 50
@@ -44,11 +44,11 @@ class NextWords:
             spans.pop()  # a model of characters keeps a last space
         self.search = WordSearch(model, model.vocabulary.ids(span.token for span in spans), self.kinds)
         in_sentence = bool(spans) and spans[-1].token != SYMBOLS[END]
-        self._last_chunk = context.split()[-1] if in_sentence else ""
-        chunks = context.split() or [SYMBOLS[START]]
+        chunks = BLANKS.sub(" ", context).split() or [SYMBOLS[START]]
+        self._last_chunk = chunks[-1] if in_sentence else ""
         self._shown_context = ("…" if len(chunks) > _SHOWN_WORDS else "") + " ".join(chunks[-_SHOWN_WORDS:])
         last = word_tokenizer(self.tokenizer).split(self._last_chunk)[-1:]
-        self._last_word = last[0] if last and _needs_end(last[0]) else ""
+        self._last_word = last[0] if last and self.kinds.can_grow(last[0]) else ""
         self._may_follow = ~self.kinds.goes_on if self._last_word else np.ones(len(self.kinds.names), bool)
         self._total = (self.search.after[()].end if self._last_word else 1.0) or 1.0
 
@@ -96,7 +96,7 @@ class NextWords:
         cuts = [sorted(self._cuts(word), key=lambda pieces: -first[pieces[0]]) for word in words]
 
         def spell(chosen: list[list[Pieces]]) -> list[list[Spelling]]:
-            ends = list(map(_needs_end, words))
+            ends = list(map(self.kinds.can_grow, words))
             search.read(
                 pieces[:length]
                 for with_end, each in zip(ends, chosen, strict=True)
@@ -136,8 +136,3 @@ def likeliest_words(model: Model, context: str, top: int) -> list[tuple[str, flo
     if not 0 < top <= _MOST_LISTED:
         raise UserError(f"Pieces make endless words, so top must be from 1 to {_MOST_LISTED}, not {top}.")
     return NextWords(model, context).likeliest(top)
-
-
-def _needs_end(word: str) -> bool:
-    """Whether more letters could make it another word. They cannot after a mark."""
-    return word[0].isalnum() and not word.endswith(".") and not layout.unspaced(word[-1])

@@ -23,15 +23,16 @@ _PUNCTUATION_BYTE = 0xE2
 class PieceKinds:
     """Arrays are indexed by id."""
 
-    def __init__(self, names: tuple[str, ...], special: tuple[str, ...]) -> None:
-        self.names = names
+    def __init__(self, names: tuple[str, ...], special: tuple[str, ...], is_segmented: bool) -> None:
+        """`is_segmented` says that the user has put spaces between the words of a script that has none."""
+        self.names, self._is_segmented = names, is_segmented
         unspelt = {*SYMBOLS, *special}
         self.spelt = [b"" if name in unspelt else piece_bytes(name) for name in names]
         self.is_spaced: Bools = np.array([piece[:1].isspace() for piece in self.spelt])
         """Whether it begins with white space."""
         self.is_lettered: Bools = np.array([_is_lettered(each.removeprefix(b" ")) for each in self.spelt])
         """Whether it begins with a letter or a digit, perhaps after a space."""
-        self.goes_on: Bools = np.array([_goes_on(piece) for piece in self.spelt])
+        self.goes_on: Bools = np.array([self._goes_on(piece) for piece in self.spelt])
         """Whether it would be part of a word that stands before it."""
         self.may_open_word: Bools = self.is_lettered | np.array([piece == b" " for piece in self.spelt])
         self.has_most_words = len(names) > _LARGE_VOCABULARY
@@ -41,7 +42,23 @@ class PieceKinds:
 
     @staticmethod
     def of(vocabulary: Vocabulary) -> "PieceKinds":
-        return _cached_kinds(tuple(vocabulary.words), tuple(vocabulary.tokenizer.special_tokens()))
+        tokenizer = vocabulary.tokenizer
+        is_segmented = not tokenizer.runs_together("字")
+        return _cached_kinds(tuple(vocabulary.words), tuple(tokenizer.special_tokens()), is_segmented)
+
+    def can_grow(self, word: str) -> bool:
+        """Whether more letters would make it another word. Not for a mark, or in an unspaced script."""
+        return word[:1].isalnum() and not word.endswith(".") and not self._runs_together(word[-1])
+
+    def _runs_together(self, character: str) -> bool:
+        return layout.unspaced(character) and not self._is_segmented
+
+    def _goes_on(self, piece: bytes) -> bool:
+        if piece.startswith(b"'"):
+            return len(piece) == 1 or _is_lettered(piece[1:])
+        return _is_lettered(piece) and (
+            piece[0] < 0x80 or not self._runs_together(piece.decode(errors="replace")[0])
+        )
 
     @cached_property
     def marks(self) -> dict[str, list[int]]:
@@ -88,10 +105,3 @@ def _is_lettered(piece: bytes) -> bool:
     if first == "\ufffd":
         return piece[0] != _PUNCTUATION_BYTE
     return unicodedata.category(first)[0] in "LMN" or first in "\u200c\u200d"
-
-
-def _goes_on(piece: bytes) -> bool:
-    if piece.startswith(b"'"):
-        return len(piece) == 1 or _is_lettered(piece[1:])
-    # In a script without spaces, each piece counts as a word.
-    return _is_lettered(piece) and (piece[0] < 0x80 or not layout.unspaced(piece.decode(errors="replace")[0]))

@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +13,6 @@ from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.terms import Quantity, Term, apply
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.models.working import Equation, Working
-from lmexplorer.text import layout
 
 Pieces = tuple[int, ...]
 _Branch = tuple[float, Pieces, bool]
@@ -71,16 +70,19 @@ class WordSearch:
         p = math.prod(float(self.after[pieces[:n]].p[piece]) for n, piece in enumerate(pieces))
         return Spelling(p * self.after[pieces].end if with_end else p, pieces, with_end)
 
-    def likeliest(self, typed: str, count: int, effort: SearchEffort) -> dict[str, Spelling]:
+    def likeliest(
+        self, typed: str, count: int, effort: SearchEffort, is_wanted: Callable[[], bool] = lambda: True
+    ) -> dict[str, Spelling]:
         """The likeliest words that begin as `typed`, which has the space before the word if there is one.
 
         The likeliest beginning is always taken further first, so words are found in their order. When the
-        effort is spent, a beginning counts as a word as it stands.
+        effort is spent, or the answer no longer `is_wanted`, a beginning counts as a word as it stands.
         """
         target, calls = typed.encode(errors="replace"), effort.calls
         found: dict[str, Spelling] = {}
         queue: list[_Branch] = [(-1.0, (), False)]
         while queue and len(found) < count:
+            calls = calls if is_wanted() else 0
             held: list[_Branch] = []
             unread: list[Pieces] = []
             while queue and len(found) + len(held) < count and len(unread) < effort.width:
@@ -93,7 +95,7 @@ class WordSearch:
                     if not ended:
                         unread.append(pieces)
                 elif word := self._word(pieces, target):
-                    found.setdefault(word, Spelling(-negative_p, pieces, ended and self._needs_end(word)))
+                    found.setdefault(word, Spelling(-negative_p, pieces, ended and self.kinds.can_grow(word)))
             if unread:
                 self.read(unread)
                 calls -= 1
@@ -104,7 +106,7 @@ class WordSearch:
     def _branches(self, p: float, pieces: Pieces, target: bytes, count: int) -> list[_Branch]:
         kinds, after, spelt = self.kinds, self.after[pieces], self._spelt(pieces)
         word = self._word(pieces, target)
-        if word and not self._needs_end(word):
+        if word and not self.kinds.can_grow(word):
             return [(-p, pieces, True)]
         if len(spelt) < len(target) or not spelt.strip():
             fitting = kinds.fitting(target[len(spelt) :])
@@ -129,10 +131,6 @@ class WordSearch:
         spelt = self._spelt(pieces)
         word = spelt.decode(errors="replace").strip()
         return word if len(spelt) >= len(target) and not word.endswith(("\ufffd", "'")) else ""
-
-    @staticmethod
-    def _needs_end(word: str) -> bool:
-        return not layout.unspaced(word[-1])
 
     def working(self, word: str, spelling: Spelling) -> Working:
         """The model's own working for each piece, and then their product."""

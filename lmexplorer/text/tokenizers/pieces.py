@@ -4,7 +4,7 @@ import codecs
 import re
 from abc import abstractmethod
 from collections.abc import Iterable, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from lmexplorer.text.text import END, SPACE, START, SYMBOLS
@@ -70,7 +70,7 @@ class PieceTokenizer(Tokenizer):
 
     def spans(self, sentence: str, finished: bool = True) -> list[Span]:
         # A last space is left out even from an unfinished sentence: it is the start of the next piece.
-        return self.locate(self.pieces(sentence), sentence)
+        return list(_recent_spans(self, sentence))
 
     def locate(self, tokens: list[str], sentence: str) -> list[Span]:
         places = self._byte_places(sentence)
@@ -132,6 +132,12 @@ class PieceTokenizer(Tokenizer):
         return (
             re.sub(r"[^\W_]", lambda letter: self.capitalise(letter[0]), line, count=1) if opening else line
         )
+
+
+@lru_cache(maxsize=256)
+def _recent_spans(tokenizer: PieceTokenizer, sentence: str) -> list[Span]:
+    """Cached, because a long context is read again for each word that is typed after it."""
+    return tokenizer.locate(tokenizer.pieces(sentence), sentence)
 
 
 @cache

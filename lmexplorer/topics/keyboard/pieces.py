@@ -9,7 +9,6 @@ from lmexplorer.models.terms import Quantity
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.models.whole_words.search import SearchEffort, Spelling, WordSearch
 from lmexplorer.models.working import Equation, Working
-from lmexplorer.text import layout
 from lmexplorer.text.text import SPACE
 from lmexplorer.topics.keyboard.context import lead_in
 
@@ -50,21 +49,22 @@ class PieceCompleter:
         self.on_progress: Callable[[], object] | None = None
         """If it is set, the model works in a thread, which calls this whenever there is more to show."""
         self._latest: tuple[str, WordSearch] | None = None
-        self._asked: tuple[tuple[str, str], Future[Completions]] | None = None
+        self._asked: tuple[str, str] | None = None
+        self._answer: Future[Completions] = Future()
         # Not a worker process, which would forget the context that the model has read.
         self._thread = ThreadPoolExecutor(1)
 
     def completions(self, before: str, prefix: str) -> Completions | None:
         """The likeliest words that start with `prefix`. With `on_progress`, what is known so far, if any."""
+        is_new, self._asked = self._asked != (before, prefix), (before, prefix)
         if not self.on_progress:
             return self._search(before, prefix)
-        if not self._asked or self._asked[0] != (before, prefix):
-            if self._asked:
-                self._asked[1].cancel()
-            self._asked = (before, prefix), self._thread.submit(self._search, before, prefix)
-            self._asked[1].add_done_callback(self._finished)
-        if self._asked[1].done():
-            return self._asked[1].result()
+        if is_new:
+            self._answer.cancel()
+            self._answer = self._thread.submit(self._search, before, prefix)
+            self._answer.add_done_callback(self._finished)
+        if self._answer.done():
+            return self._answer.result()
         latest = self._latest
         return (
             self._likeliest(latest[1], before, prefix, _AT_HAND) if latest and latest[0] == before else None
@@ -99,7 +99,10 @@ class PieceCompleter:
         if not before.strip():
             spaced = self.model.vocabulary.tokenizer.spans("a")[0].token.startswith(SPACE)
         else:
-            spaced = before[-1].isspace() or not (prefix or layout.unspaced(before[-1]))
-        spellings = search.likeliest(" " + prefix if spaced else prefix, _WORDS, effort)
+            spaced = before[-1].isspace() or not (
+                prefix or self.model.vocabulary.tokenizer.runs_together(before[-1])
+            )
+        typed = " " + prefix if spaced else prefix
+        spellings = search.likeliest(typed, _WORDS, effort, lambda: self._asked == (before, prefix))
         mass = float(search.after[()].p.sum(where=search.kinds.is_spaced)) if spaced else None
         return Completions(search, spellings, mass)
