@@ -34,13 +34,17 @@ def model_list(models: Model | Iterable[Model]) -> list[Model]:
     return [checked_model(model) for model in models]
 
 
+def _label(model: Model) -> str:
+    return model.own_name or default_label(type(model), model.settings)
+
+
 def named_models(models: Models) -> list[NamedModel]:
     """The models with their labels, each in its own colour. Equal default labels are numbered."""
     if isinstance(models, Mapping):
         labels, listed = [str(label) for label in models], model_list(models.values())
     else:
         labels, listed = [], model_list(models)
-        defaults = [default_label(type(model), model.settings) for model in listed]
+        defaults = [_label(model) for model in listed]
         for place, label in enumerate(defaults):
             earlier = defaults[:place].count(label)
             labels.append(f"{label} ({earlier + 1})" if earlier else label)
@@ -75,7 +79,7 @@ def model_after(model: Models, context: str, monitor: Monitor) -> NamedModel:
 
 def labelled_by_file(opened: Sequence[tuple[str, Model]]) -> dict[str, Model]:
     """Models by their default labels. Those that would share one get their file's name too."""
-    labels = [default_label(type(model), model.settings) for _, model in opened]
+    labels = [_label(model) for _, model in opened]
     names = [Path(path).name for path, _ in opened]
     labelled = {}
     for label, name, (path, model) in zip(labels, names, opened, strict=True):

@@ -113,6 +113,8 @@ class Model(ABC, Generic[S]):
     vocabulary: Vocabulary
     settings: S
     training: Training = Training()
+    own_name: str = ""
+    """Such as "GPT-2". Most models have none, and are labelled by their kind and settings."""
     members: tuple["Model", ...] = ()
     """The models that this one combines, if it is a mixture."""
 

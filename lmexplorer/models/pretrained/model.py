@@ -55,6 +55,7 @@ class PretrainedModel(TracedModel[Settings], HasEmbeddings[Settings], HasInfluen
 
     def __init__(self, vocabulary: Vocabulary, reference: Reference) -> None:
         self.vocabulary, self.settings, self.reference = vocabulary, Settings(), reference
+        self.own_name = reference.title
         self.windows = Windows(reference.architecture.context, overlap=reference.architecture.context // 2)
 
     @property
