@@ -10,6 +10,7 @@ from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.pretrained import is_short, sample_name, sample_of
 from lmexplorer.project.project import ShelfEntry, Status
+from lmexplorer.text import languages
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading
 from lmexplorer.text.text import UNK
@@ -54,6 +55,8 @@ def corpus_lines(corpus: Corpus) -> str:
     for name in ("tokens", "case"):
         if getattr(reading, name) != getattr(usual, name):
             lines.append(f"{name.capitalize()}: {getattr(reading, name)}")
+    if reading.language and reading.language not in ("en", languages.OTHER):
+        lines.append(f"Language: {languages.NAMES[reading.language]}")
     if categories := reading.categories:
         lines.insert(0, f"Only {', '.join(categories)}")
     if corpus.split.min_count is not None:

@@ -96,6 +96,12 @@ def test_words(language, string, expected):
     assert tokenizer_for(Reading(language=language)).split(string) == expected.split()
 
 
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_no_break_space_after_an_abbreviation_is_a_space(language):
+    plain = "Oui, le 19. I think, said Mr. I see."
+    assert sentences(plain.replace("I ", "I\xa0"), language=language) == sentences(plain, language=language)
+
+
 def test_tokens_keep_their_places_in_the_text_as_written():
     text = tokenize("A ﬁne day &amp; night", Reading())
     assert [text.written[0][start:stop] for start, stop, _ in text.spans(0)] == text.written[0].split()
@@ -204,3 +210,7 @@ def test_english_and_exercises_load_no_language_model():
         "sys.exit('py3langid' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_blank_lines_of_tokenised_text_are_no_sentences():
+    assert sentences("red fox\n\n \nblue hen\n", tokens="spaces") == ["red fox", "blue hen"]

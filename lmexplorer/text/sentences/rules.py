@@ -20,6 +20,7 @@ _NEVER_FIRST = frozenset(".,;:!?)]»›”」』）" + _FULL_STOPS)
 _EMOTICONS = frozenset((":)", ":-)", ";)", ";-)", ":(", ":-(", ":D", ":P", "=)"))
 _FRENCH_CLOSERS = ("»", "›")
 _SPACE_IN_QUOTATION = re.compile("[\xa0\u202f\u2009](?=[»›])")
+_ANY_SPACE = re.compile(r"\s")
 _LAST_WORD = re.compile(r"[\w.\u0900-\u0dff]+")  # \w has no vowel signs
 
 # sentencex knows "me." for Maine and "ill." for Illinois, which in small letters they are not.
@@ -176,8 +177,9 @@ class SentenceRules:
         import sentencex
 
         after = following[:_LONGEST_WORD]
-        if not after.isascii():  # half an emoji can be pasted
-            after = unicodedata.normalize("NFC", after.encode(errors="replace").decode())
+        if not after.isascii():
+            # sentencex fails on half an emoji, which can be pasted, and on a no-break space after "I".
+            after = _ANY_SPACE.sub(" ", unicodedata.normalize("NFC", after.encode(errors="replace").decode()))
         return start in sentencex.segment(self.language, f"{start}{after} so")[:1]
 
 
