@@ -20,6 +20,7 @@ GROUPS = (
     "transformer",
     "tasks",
     "window",
+    "sentences",
     "subwords",
     "wide",
 )

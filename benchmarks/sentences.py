@@ -1,37 +1,58 @@
-"""How well sentence ends are found in a treebank's sentences, run together, beside sentencex alone."""
+"""The Sentences tab: following a typed sentence, all of BLiMP, and a very long table."""
 
-import gzip
-from itertools import accumulate
-from pathlib import Path
+import csv
+from itertools import cycle, islice
 
-import sentencex
+import numpy as np
+from PySide6.QtTest import QTest
 
-from benchmarks.data import Data
-from lmexplorer.text.options import Reading
-from lmexplorer.text.tokenize import tokenize
+import lmexplorer
+from benchmarks.measure import LMEXPLORER, brief, run, seconds
+from benchmarks.window import Heartbeat, painted, window
 
-
-def treebank_sentences(path: Path) -> list[str]:
-    lines = gzip.decompress(path.read_bytes()).decode().split("\n")
-    return [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
-
-
-def accuracy(found, right) -> str:
-    """An end is told by how many visible characters come before it."""
-    ours, theirs = (set(accumulate(len("".join(each.split())) for each in side)) for side in (found, right))
-    hits = len(ours & theirs)
-    f1 = 2 * hits / (len(ours) + len(theirs))
-    return f"F1 {f1:.4f} (precision {hits / len(ours):.3f}, recall {hits / len(theirs):.3f})"
+SENTENCE = "We must work together to keep the promise of this great country."
+ROWS = 100_000
+_MODELS = (("add-lambda", {"order": 2}), "witten-bell", "modified-kneser-ney")
 
 
-def sentence_ends(data: Data):
-    right = treebank_sentences(data.file("ud-ewt/en_ewt-ud-test.conllu.gz"))
-    text = " ".join(right)
-    yield (
-        "Sentence ends in the English Web Treebank's test text, run together",
-        accuracy(tokenize(text, Reading()).written, right),
-        f"sentencex: {accuracy(sentencex.segment('en', text), right)}",
-    )
+def typed_sentence(data):
+    with window() as app:
+        app.use(lmexplorer.catalogue_corpus("sotu"), *_MODELS)
+        editor, times = app.go("sentences/score").editor, []
+        for _ in range(data.repeats):
+            editor.clear()
+            for character in SENTENCE:
+                times.append(painted(lambda typed=character: app.type(editor, typed, replace=False)))
+                QTest.qWait(10)
+        assert len(app.figure.series) == len(_MODELS)
+    typical, worst = np.percentile(times, [50, 99])
+    yield "A key under Score with three models: median, 99th percentile", f"{brief(typical)}, {brief(worst)}"
 
 
-ALL = [sentence_ends]
+def blimp(data):
+    pairs, model = data.file("BLiMP.zip"), data.scratch / "blimp-trigram.lmx"
+    lmexplorer.train(lmexplorer.catalogue_corpus("sotu"), "modified-kneser-ney").save(model)
+    times = [seconds(lambda: run(*LMEXPLORER, "pairs", model, pairs)) for _ in range(data.repeats)]
+    yield "All 67,000 pairs of BLiMP with a trigram, whole process", brief(np.median(times))
+
+
+def long_table(data):
+    corpus, path = lmexplorer.catalogue_corpus("sotu"), data.scratch / "stimuli.csv"
+    sentences = cycle(" ".join(each.split()[:10]) for each in corpus.parts["train"].written)
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = ((n // 4, "abcd"[n % 4], each) for n, each in enumerate(islice(sentences, ROWS)))
+        csv.writer(file).writerows([("item", "condition", "sentence"), *rows])
+    with window() as app:
+        app.use(corpus, *_MODELS)
+        page, heart = app.go("sentences/score"), Heartbeat()
+        wait = seconds(lambda: (page.open_file(path), app.figure))
+        for view in ("table of sentences", "conditions", "one sentence"):
+            page.set_options(page.options.replace(show=view))
+            app.settle()
+        yield (
+            f"{ROWS:,} stimuli under three models: wait, longest stall",
+            f"{brief(wait)}, {brief(heart.take())}",
+        )
+
+
+ALL = (typed_sentence, blimp, long_table)

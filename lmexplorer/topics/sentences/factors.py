@@ -20,8 +20,9 @@ MOST_FACTORS = 400
 """A longer sentence is shown only so far, though its totals are of all of it."""
 _MOST_FRACTIONS = 60
 _LONGEST_DENOMINATOR, _LONGEST_PRODUCT = 10**7, 10**12
-_HISTORY_WORDS = 3  # that are shown for a model with no window
-_FACTORS_A_LINE = 4
+_HISTORY_WORDS = 4  # at the most
+_VALUES_A_LINE = 5
+_LINE = 75  # letters of LaTeX's output, roughly
 
 
 @dataclass(frozen=True)
@@ -106,12 +107,13 @@ def _factors(stimuli: Stimuli, result: ModelBits, positions: range) -> list[Fact
     model, tokens = result.named_model.model, result.scores.tokens
     vocabulary, tokenizer = model.vocabulary, model.vocabulary.tokenizer
     opening = [SYMBOLS[START]] if vocabulary.conventions.start else []
-    shown = _HISTORY_WORDS * tokenizer.tokens_per_word if model.window is None else model.window
+    most = _HISTORY_WORDS * tokenizer.tokens_per_word
+    shown = most if model.window is None else min(model.window, most)
     factors, before = [], list(opening)
     for position, spelt in zip(positions, token_names(result, positions), strict=True):
         token, key = vocabulary.words[tokens.ids[position]], result.key(stimuli, position)
         history = tokenizer.separator.join(before[max(len(before) - shown, 0) :])
-        if model.window is None and key and len(key.context) > min(shown, len(before) - len(opening)):
+        if key and _sees_more(model.window, shown, len(before) - len(opening), len(key.context)):
             history = f"… {history}"
         if key:
             factors.append(Factor(token, history, float(tokens.bits[position]), key))
@@ -126,14 +128,25 @@ def _factors(stimuli: Stimuli, result: ModelBits, positions: range) -> list[Fact
     return factors
 
 
+def _sees_more(window: int | None, shown: int, in_sentence: int, in_document: int) -> bool:
+    """Whether a model looks back past the tokens that are shown as its history."""
+    if window is None:
+        return in_document > min(shown, in_sentence)
+    return min(window, in_sentence) > shown
+
+
 def _with_fractions(factors: list[Factor]) -> list[Factor]:
-    exact: list[Factor] = []
-    for done, factor in enumerate(factors):
-        value = factor.key.working().steps[-1].expression.value if factor.key else None
-        if isinstance(value, float) and value not in (0, 1):
-            return exact + factors[done:]  # its parameters are not fractions, so the rest would not be either
-        is_short = value is not None and Fraction(value).denominator < _LONGEST_DENOMINATOR
-        exact.append(replace(factor, exact=Fraction(value or 0)) if is_short else factor)
+    """Unchanged unless every probability is a short fraction, since a mix is hard to read."""
+    exact = []
+    for factor in factors:
+        if factor.key is None:
+            exact.append(factor)
+            continue
+        value = factor.key.working().steps[-1].expression.value
+        is_decimal = isinstance(value, float) and value not in (0, 1)
+        if is_decimal or Fraction(value).denominator >= _LONGEST_DENOMINATOR:
+            return factors
+        exact.append(replace(factor, exact=Fraction(value)))
     return exact
 
 
@@ -164,6 +177,7 @@ def _equation(sentence: str, product: Product) -> str:
         runs = [r" \times ".join(terms[start : start + a_line]) for start in range(0, len(terms), a_line)]
         return " \\\\\n&\\quad \\times ".join(runs)
 
+    longest = max((len(factor.token + factor.history) for factor in product.counted), default=0)
     is_exact = all(factor.exact is not None for factor in product.counted)
     result = rf"\approx {decimal(product.bits)}"
     if math.isinf(product.bits):
@@ -177,8 +191,8 @@ def _equation(sentence: str, product: Product) -> str:
     rows = [
         f"&{notation.words(product.named_model.label + ':')}",
         f"&P({notation.words(short)})",
-        "&= " + lines([*map(name, product.counted)], _FACTORS_A_LINE - 1),
-        ("&= " if is_exact else r"&\approx ") + lines([*map(value, product.counted)], _FACTORS_A_LINE + 1),
+        "&= " + lines([*map(name, product.counted)], max(_LINE // (longest + 6), 1)),
+        ("&= " if is_exact else r"&\approx ") + lines([*map(value, product.counted)], _VALUES_A_LINE),
         rf"&{result} \qquad ({bits}\text{{ bits; perplexity }}{perplexity})",
     ]
     return "\\begin{align*}\n" + " \\\\\n".join(rows) + "\n\\end{align*}\n"

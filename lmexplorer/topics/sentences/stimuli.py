@@ -200,8 +200,9 @@ def _column_to_score(table: StoredTable, options: StimulusOptions) -> int:
         is_within = all(word.strip() in text for word, text in zip(samples[words[0]], sentences, strict=True))
         if options.rows == "words" or not prose or (repeats and is_within):
             return words[0]
-    has_letters = [i for i in table.columns_named(_SENTENCE_NAMES) if not "".join(samples[i]).isascii()]
-    return [*named, *has_letters, wordiest][0]
+    # A column "sentence" may only number them.
+    unnumbered = [i for i in table.columns_named(_SENTENCE_NAMES) if not any(map(str.isdecimal, samples[i]))]
+    return [*named, *(unnumbered if not prose else ()), wordiest][0]
 
 
 def _holds_prose(cells: list[str]) -> bool:

@@ -25,6 +25,7 @@ from lmexplorer.topics.sentences.stimuli import Stimuli
 from lmexplorer.topics.sentences.stored_table import StoredTable
 
 _ALL_GROUPS = "All groups"
+_FEW_ROWS = 3
 _FIRST = -1
 """In place of a chosen pair: whichever is listed first."""
 
@@ -74,7 +75,7 @@ class PairsPage(InputPage[PairsOptions]):
         self.controls.insertWidget(2, self.model_picker)
         self.bar.changed.connect(lambda: self._group_chosen(self._group))
         self.parting = self.new_canvas()
-        self.body.addWidget(self.parting, 1)
+        self.body.addWidget(self.parting, 5)
         self.aside += [self.parting, self.group_picker, self.model_picker]
 
         jobs = self.services.jobs
@@ -124,7 +125,8 @@ class PairsPage(InputPage[PairsOptions]):
         elif show == "accuracy table":
             self.compute(pairs_figures.accuracy_table, pairs, results, then=draw, at_once=is_small)
         else:
-            draw(self._listed(pairs, results))
+            draw(listed := self._listed(pairs, results))
+            self.body.setStretchFactor(self.canvas, 3 if len(listed) < _FEW_ROWS else 5)
             self._choose(self._chosen)
 
     def clicked(self, key: object) -> None:

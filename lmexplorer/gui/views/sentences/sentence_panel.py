@@ -17,6 +17,7 @@ from lmexplorer.topics.sentences.stimuli import Stimuli
 
 _MOST_ROWS = 5
 _COLOURED_LINES = 3.9
+_FACTORS_WIDTH = 21  # lines of type
 
 
 class SentencePanel(QWidget):
@@ -26,6 +27,7 @@ class SentencePanel(QWidget):
         self.plot, self.totals, self.coloured, self.factors = plot, new_canvas(), new_canvas(), new_canvas()
         self.parts = (self.totals, self.coloured, self.factors)
         self.coloured.setFixedHeight(round(_COLOURED_LINES * self.fontMetrics().height()))
+        self.factors.setMinimumWidth(_FACTORS_WIDTH * self.fontMetrics().height())
         left = column(self.coloured, spacing=0)
         left.addWidget(plot, 1)
         sides = row(spacing=6)
