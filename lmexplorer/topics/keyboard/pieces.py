@@ -16,7 +16,7 @@ _WORDS = 16
 _LEAST_CONTEXT, _STRIDE = 1000, 2000
 """In characters. The context's start moves on in strides, so that a model seldom has to read it all again."""
 _AT_HAND = SearchEffort(calls=0, width=1)
-_SHORT, _THOROUGH = SearchEffort(calls=2, width=6), SearchEffort(calls=12, width=8)
+_SHORT, _THOROUGH = SearchEffort(calls=1, width=6), SearchEffort(calls=12, width=8)
 
 
 @dataclass(frozen=True)
