@@ -14,7 +14,7 @@ GROUPS = (
     "exact",
     "fair_scale",
     "readers",
-    "sentences",
+    "sentence_ends",
     "ngrams",
     "training",
     "transformer",

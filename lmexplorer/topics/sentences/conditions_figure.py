@@ -41,7 +41,7 @@ def conditions_plot(
     chosen = table.column(column) if column else condition_column(table, stimuli.column)
     if chosen is None:
         raise UserError("This needs a table with a column of conditions, beside the column of sentences.")
-    labels = [cell.strip() or "(none)" for cell in table.cells[chosen]]
+    labels = table.labels(chosen)
     numbers = {name: number for number, name in enumerate(dict.fromkeys(labels))}
     if len(numbers) > _MOST_CONDITIONS:
         raise UserError(

@@ -32,7 +32,7 @@ class Pairs:
         columns = [table.column(by)] if by else table.columns_named(_GROUP_NAMES)
         if not columns:
             return cls(table, [], np.zeros(len(table), np.int64))
-        labels = [cell.strip() or "(none)" for cell in table.cells[columns[0]]]
+        labels = table.labels(columns[0])
         numbers = {name: number for number, name in enumerate(sorted(set(labels)))}
         return cls(table, list(numbers), np.fromiter(map(numbers.__getitem__, labels), np.int64))
 

@@ -1,5 +1,6 @@
 """The user's table or text, kept in a few arrays so that it is quick to save and to pass to a worker."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -79,6 +80,10 @@ class StoredTable:
         """Those with one of these names, in that order, whatever their capitals, spaces and underscores."""
         plain = ["".join(filter(str.isalnum, column.lower())) for column in self.columns]
         return [plain.index(name) for name in names if name in plain]
+
+    def labels(self, column: int) -> list[str]:
+        """A column's cells as the names of groups."""
+        return [unicodedata.normalize("NFC", cell.strip()) or "(none)" for cell in self.cells[column]]
 
     def place(self, row: int, column: int) -> str:
         """A cell, for a message."""
