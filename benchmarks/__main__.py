@@ -18,6 +18,7 @@ GROUPS = (
     "ngrams",
     "training",
     "transformer",
+    "pretrained",
     "tasks",
     "window",
     "sentences",

@@ -149,6 +149,9 @@ class BasePage(QWidget, Generic[OptionsT]):
         project, shelf = self.session.project, self.session.shelf
         if found := [named_model for named_model in project.named_models() if accept(named_model.model)]:
             return found
+        for entry in project.entries:
+            if entry.ticked and entry.model and entry.status == "missing" and accept(entry.model):
+                raise NothingToShow(f"{entry.label} is not on this computer. Its card offers to fetch it.")
         self.require_corpus()
         likely = [
             e for e in project.in_shelf_order() if e.name == kind or not need or (e.model and accept(e.model))
@@ -158,8 +161,6 @@ class BasePage(QWidget, Generic[OptionsT]):
         for entry in sorted(likely, key=lambda entry: not entry.ticked):
             if entry.status in ("training", "waiting") and entry.ticked:
                 raise NothingToShow(f"{'Loading' if entry.imported else 'Training'} {entry.label}…")
-            if entry.status == "missing":
-                raise NothingToShow(f"{entry.label} is not on this computer. Its card offers to fetch it.")
             if entry.status == "stale":
                 raise NothingToShow("The corpus has changed.", "Retrain the models", shelf.retrain_stale)
             if entry.status == "untrained":

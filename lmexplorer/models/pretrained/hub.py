@@ -1,6 +1,7 @@
 """Models from Hugging Face, kept in its usual cache. Only `download` uses the network."""
 
 import io
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -38,6 +39,8 @@ def download(name: str, revision: str | None, monitor: Monitor) -> Checkpoint:
     arrived = total = 0
 
     class Progress(tqdm):
+        monitor_interval = 0
+
         def __init__(self, *args: Any, **options: Any) -> None:
             super().__init__(file=io.StringIO(), disable=True)
 
@@ -46,6 +49,8 @@ def download(name: str, revision: str | None, monitor: Monitor) -> Checkpoint:
             if total:
                 arrived += int(n or 0)
             monitor.progress(min(arrived / max(total, 1), 1), f"Downloading {name}")
+
+    Progress.set_lock(threading.RLock())  # tqdm's own is a semaphore, which a stopped worker would leak
 
     def fetch(file: str) -> Path | None:
         try:

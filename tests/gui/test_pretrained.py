@@ -1,0 +1,99 @@
+"""A pretrained model in the window: adding it, its card, long texts, and a project without its weights."""
+
+import shutil
+
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+import lmexplorer
+from lmexplorer.models.pretrained import weight_cache
+from lmexplorer.project import pretrained
+from tests.checkpoints import random_tensors, write_checkpoint
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return write_checkpoint(tmp_path / "private-folder" / "tiny", n_positions=64)
+
+
+@pytest.fixture
+def corpus():
+    return lmexplorer.corpus_from([f"The cat sat on mat {n}." for n in range(200)], dev=0.2)
+
+
+def pretrained_form(app):
+    app.press("+ Add")
+    dialog = app.dialog()
+    app.select(dialog.kinds, "Pretrained (GPT-2…)")
+    return dialog
+
+
+def add_folder(app, folder):
+    app.type(pretrained_form(app).pretrained.folder, str(folder))
+    app.press("Add")
+    app.settle()
+    return app.window.shelf.cards.get(app.session.project.entries[-1])
+
+
+def test_the_form_offers_three_models_and_checks_a_name(app):
+    dialog = pretrained_form(app)
+    form = dialog.pretrained
+    assert form.offered["openai-community/gpt2"].text().startswith("GPT-2 · 549.5 MB · MIT licence")
+    assert len(form.offered) == 3 and form.source() == "hf:openai-community/gpt2"
+    app.type(form.name, "two words")
+    assert not dialog.train.isEnabled() and "not a model's name" in dialog.estimate.text()
+    app.type(form.name, "https://huggingface.co/owner/name")
+    assert (form.source(), dialog.train.text()) == ("hf:owner/name", "Download")
+    app.select(dialog.kinds, "Witten-Bell")
+    assert dialog.train.text() == "Train" and not form.isVisible()
+    app.press("Cancel")
+
+
+def test_a_long_text_is_sampled_until_all_of_it_is_asked_for(app, corpus, folder, monkeypatch):
+    monkeypatch.setattr(pretrained, "SAMPLE_BYTES", 100)
+    app.use(corpus, "witten-bell")
+    card = add_folder(app, folder)
+    model, dev = lmexplorer.load_model(folder), corpus.parts["dev"]
+    sample = model.score(pretrained.sample_of(dev))
+    assert card.status.text() == f"Dev {sample.bits_per_character:.3f} bits per character"
+    assert "first 4 sentences" in card.remark.text() and "may have seen" in card.remark.text()
+
+    page = app.go("perplexity/compare")
+    assert "Dev text (first 4 sentences)" in app.figure.title
+    assert "tiny is pretrained" in app.figure.subtitle and "may have seen" in app.figure.caption
+    app.press("Whole", page)
+    assert app.figure.title.endswith("Dev text")
+    assert app.figure.rows[1]["Bits per character"] == pytest.approx(model.score(dev).bits_per_character)
+
+
+def test_a_folder_that_cannot_be_used_leaves_the_shelf_as_it_was(app, corpus, tmp_path):
+    app.use(corpus, "witten-bell")
+    add_folder(app, write_checkpoint(tmp_path, model_type="bert"))
+    message = app.dialog()
+    assert isinstance(message, QMessageBox) and "layout is bert" in message.text()
+    message.accept()
+    assert len(app.session.project.entries) == 1
+
+
+def test_a_project_opens_without_the_weights_and_locates_them(app, corpus, folder, tmp_path):
+    app.use(corpus, "witten-bell", context="the cat")
+    add_folder(app, folder)
+    app.choose("File", "Save the project")
+    app.pick_file(path := tmp_path / "work.lmxp")
+    app.settle()
+    assert b"private-folder" not in path.read_bytes()
+    shutil.rmtree(weight_cache.cache_folder())
+    app.session.open(path)
+    app.settle()
+
+    card = app.window.shelf.cards[app.session.project.entries[1]]
+    assert card.status.text() == "Not on this computer" and not card.download.isVisible()
+    assert "tiny" not in app.figure.caption
+    app.press("Locate…", card)
+    app.pick_file(write_checkpoint(tmp_path / "other", tensors=random_tensors("gpt2", seed=1)))
+    app.settle()
+    assert "another model" in card.remark.text()
+    app.press("Locate…", card)
+    app.pick_file(folder)
+    app.settle()
+    assert "bits per character" in card.status.text() and "tiny" in app.figure.caption
