@@ -3,7 +3,17 @@
 from lmexplorer.api.plots.corpus import concordance, cuts, merges, ngrams, overview, tokens, zipf
 from lmexplorer.api.plots.count_tables import count_table
 from lmexplorer.api.plots.hypotheses import hypotheses
-from lmexplorer.api.plots.inside import embeddings, features, influence, mixture, prior, trainers, weights
+from lmexplorer.api.plots.inside import (
+    attention,
+    embeddings,
+    features,
+    influence,
+    layers,
+    mixture,
+    prior,
+    trainers,
+    weights,
+)
 from lmexplorer.api.plots.keyboard import keystrokes
 from lmexplorer.api.plots.labs import (
     classifying,
@@ -29,6 +39,7 @@ from lmexplorer.api.plots.smoothing import (
 
 __all__ = [
     "all_strings",
+    "attention",
     "bigram_tables",
     "chain",
     "classifying",
@@ -46,6 +57,7 @@ __all__ = [
     "hypotheses",
     "influence",
     "keystrokes",
+    "layers",
     "long_run",
     "markov",
     "maximum_entropy",

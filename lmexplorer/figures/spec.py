@@ -206,6 +206,30 @@ class HeatMap(Figure):
     tips: Sequence[Sequence[str]] = ()
     window: Viewport | None = None
     """The columns and rows that are shown. None shows them all."""
+    scale_label: str = ""
+    """What the colours mean."""
+    shorten: bool = False
+    """For `texts` that are words: one that is too long is cut short, so that the others stay legible."""
+    thumbnails: np.ndarray | None = None
+    """(row, column, n, n): a small matrix to draw in each cell, in place of its value."""
+
+
+@dataclass(frozen=True, repr=False)
+class Links(Figure):
+    """Weights from each token of a sentence to itself and earlier ones: arcs above it, a matrix below."""
+
+    tokens: Sequence[str]
+    weights: np.ndarray
+    """(from, to), between 0 and 1."""
+    _: KW_ONLY
+    arcs: bool = True
+    matrix: bool = True
+    label: str = "Weight"
+    given: Sequence[int] = ()
+    """The places of tokens that only lead in to the text. They and the arcs to them are grey."""
+    focus: int | None = None
+    """The place of a token whose arcs and row stand out."""
+    keys: Sequence[Any] = ()
 
 
 @dataclass(frozen=True)

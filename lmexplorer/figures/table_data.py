@@ -15,6 +15,7 @@ from lmexplorer.figures.spec import (
     Graph,
     HeatMap,
     Line,
+    Links,
     Panels,
     Passage,
     Plot,
@@ -38,6 +39,15 @@ def data_of(figure: Figure) -> Table:
             values = np.asarray(figure.values, float).reshape(len(figure.rows), len(figure.columns))
             columns = [Column(figure.row_label, figure.rows)]
             columns += [Column(name, values[:, i], figure.format) for i, name in enumerate(figure.columns)]
+        case Links():
+            sources, targets = np.tril_indices(len(figure.tokens))
+            columns = [
+                Column("From place", sources + 1, "count"),
+                Column("From", [figure.tokens[place] for place in sources.tolist()]),
+                Column("To place", targets + 1, "count"),
+                Column("To", [figure.tokens[place] for place in targets.tolist()]),
+                Column(figure.label, figure.weights[sources, targets], "probability"),
+            ]
         case Graph():
             columns = [
                 Column("From", [figure.nodes[arc.source].label for arc in figure.arcs]),

@@ -46,6 +46,8 @@ PAGES = {
     "inside/trainers": ["plot.trainers(maxent, small, passes=5)"],
     "inside/embeddings": ["plot.embeddings(neural)"],
     "inside/influence": ["plot.influence(neural, small.words('train')[0])"],
+    "inside/attention": ["plot.attention(transformer)", "plot.attention(transformer, show='heads')"],
+    "inside/layers": ["plot.layers(transformer)", "plot.layers(transformer, show='rise', measure='rank')"],
     "inside/mixture": ["plot.mixture(lm.train(corpus, 'mixture', sources=[bigram, unigram]), 'see')"],
     "corpus/overview": ["plot.overview(corpus)", "plot.overview(corpus, show='unknown')"],
     "corpus/laws": ["plot.zipf(corpus)"],
@@ -80,6 +82,7 @@ def things(corpus, bigram, unigram):
     small = lm.corpus_from(random_text(0), dev=0.2)
     maxent, neural = lm.train(small, "maxent", steps=3), lm.train(small, "feedforward", epochs=1)
     given = {"corpus": corpus, "bigram": bigram, "unigram": unigram}
+    given["transformer"] = lm.train(small, "transformer", width=24, layers=2, epochs=1)
     return given | {"lm": lm, "plot": plot, "small": small, "maxent": maxent, "neural": neural}
 
 

@@ -7,11 +7,15 @@ from lmexplorer.api.arguments import Models, checked_corpus, chosen_figure, mode
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Figure
-from lmexplorer.models.capabilities import HasEmbeddings, HasFeatures, HasInfluence
+from lmexplorer.models.capabilities import HasAttention, HasEmbeddings, HasFeatures, HasInfluence, HasLayers
 from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.models.mixture_settings import MixtureSettings
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.inside import embeddings_figure, prediction_figure, weights_figure
+from lmexplorer.topics.inside.attention import trace_attention
+from lmexplorer.topics.inside.attention_figure import AttentionOptions, head_figure, heads_figure
+from lmexplorer.topics.inside.lens import logit_lens
+from lmexplorer.topics.inside.lens_figure import LensOptions, lens_figure, rise_figure
 from lmexplorer.topics.inside.mixing import prepare_mixture
 from lmexplorer.topics.inside.mixture_figure import mixture_figure, part_labels
 from lmexplorer.topics.inside.prior import PriorPlan, prior_figure
@@ -19,7 +23,7 @@ from lmexplorer.topics.inside.trainers import TrainerOptions, TrainersPlan, trai
 from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.named_model import NamedModel
 
-_MAXENT, _NEURAL = "a maximum-entropy model", "a neural model"
+_MAXENT, _NEURAL, _TRANSFORMER = "a maximum-entropy model", "a neural model", "a transformer"
 
 
 def _capable(named: NamedModel, capability: type, needed: str) -> NamedModel:
@@ -94,6 +98,34 @@ def influence(model: Models, context: str = "", *, monitor: Monitor = SILENT, **
     named = _capable(model_after(model, context, monitor), HasInfluence, _NEURAL)
     chosen = prediction_figure.PredictionOptions.parse(options)
     return prediction_figure.context_influence(named, context, chosen, monitor)
+
+
+def attention(
+    model: Models,
+    context: str = "",
+    *,
+    show: Literal["head", "heads"] = "head",
+    monitor: Monitor = SILENT,
+    **options: object,
+) -> Figure:
+    """One head of a transformer, or all. Options: `find`, `layer`, `head`, `draw`, `focus`, `tokens`."""
+    named = _capable(model_after(model, context, monitor), HasAttention, _TRANSFORMER)
+    draw, chosen = chosen_figure(show, head=head_figure, heads=heads_figure), AttentionOptions.parse(options)
+    return draw(named, trace_attention(named, context, chosen.find, chosen.tokens, monitor), chosen)
+
+
+def layers(
+    model: Models,
+    context: str = "",
+    *,
+    show: Literal["lens", "rise"] = "lens",
+    monitor: Monitor = SILENT,
+    **options: object,
+) -> Figure:
+    """Each layer's predictions, or a word's rise. Options: `word`, `measure`, `back`, `tokens`, `rows`."""
+    named = _capable(model_after(model, context, monitor), HasLayers, _TRANSFORMER)
+    draw, chosen = chosen_figure(show, lens=lens_figure, rise=rise_figure), LensOptions.parse(options)
+    return draw(named, logit_lens(named, context, chosen.tokens, chosen.back, monitor), chosen)
 
 
 def mixture(

@@ -55,12 +55,14 @@ _KINDS = {
     "weights": _Kind("inside:weights", "model", ("find",)),
     "embeddings": _Kind("inside:embeddings", "model", ("find",)),
     "influence": _Kind("inside:influence", "context"),
+    "attention": _Kind("inside:attention", "context", ("find",)),
+    "layers": _Kind("inside:layers", "context"),
     "mixture": _Kind("inside:mixture", "context"),
     "hypotheses": _Kind("labs:hypotheses", "context"),
 }
 _FLAGS = {
     "top": ("N", "how many words, or arcs from each state"),
-    "find": ("TEXT", "words to show too"),
+    "find": ("TEXT", "words to show too, or the job of the heads to look for"),
     "log": ("on|off", "a logarithmic scale"),
     "memory": ("N", "how many words a state of the chain holds"),
     "threshold": ("X", "hide arcs that are less likely than this"),

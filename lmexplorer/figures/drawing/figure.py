@@ -11,10 +11,11 @@ from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.drawing.graph import draw_graph
 from lmexplorer.figures.drawing.heading import draw_heading, value_range
 from lmexplorer.figures.drawing.heatmap import draw_heat_map
+from lmexplorer.figures.drawing.links import draw_links
 from lmexplorer.figures.drawing.passage import PassageLayout
 from lmexplorer.figures.drawing.plot import draw_plot
 from lmexplorer.figures.drawing.table import draw_table
-from lmexplorer.figures.spec import Figure, Graph, HeatMap, Panels, Passage, Plot, Table
+from lmexplorer.figures.spec import Figure, Graph, HeatMap, Links, Panels, Passage, Plot, Table
 
 _NEW_LINE = "\n"
 
@@ -46,6 +47,8 @@ def draw_figure(drawing: Drawing, figure: Figure, rect: Rect) -> DrawResult:
             draw_plot(drawing, figure, rect)
         case HeatMap():
             draw_heat_map(drawing, figure, rect)
+        case Links():
+            draw_links(drawing, figure, rect)
         case Graph():
             draw_graph(drawing, figure, rect)
         case Panels():

@@ -226,6 +226,8 @@ def _label_points(drawing: Drawing, frame: Frame, space: FreeSpace, traces: list
             dots.append((x[seen], y[seen]))
             plain = [i for i in np.flatnonzero(seen).tolist() if series.texts[i]][:_MOST_LABELS]
             chosen = [i for i in series.highlighted if seen[i] and series.texts[i]]
+            for i in chosen:
+                space.take(Rect.around(x[i], y[i], 0.4 * drawing.em, 0.4 * drawing.em))
             order = enumerate(dict.fromkeys(chosen + plain))
             wanted += [(n >= len(chosen), n, float(x[i]), float(y[i]), series.texts[i]) for n, i in order]
     uncluttered = FreeSpace(space.rect, drawing.em)

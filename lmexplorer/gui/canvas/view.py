@@ -17,9 +17,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lmexplorer.figures.spec import Figure, Graph, HeatMap, Panels, Passage, Plot, Table
+from lmexplorer.figures.spec import Figure, Graph, HeatMap, Links, Panels, Passage, Plot, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.graph import GraphCanvas
+from lmexplorer.gui.canvas.links import LinksCanvas
 from lmexplorer.gui.canvas.passage import PassageCanvas
 from lmexplorer.gui.canvas.plot import PlotCanvas
 from lmexplorer.gui.canvas.table import ROW_HEIGHT, TableGrid
@@ -61,6 +62,10 @@ class FigureView(QWidget):
         self._notice.say(text, button_text, on_click)
         self._stack.setCurrentWidget(self._notice)
 
+    def offer_too(self, button_text: str, on_click: Callable[[], object]) -> None:
+        """Add a second button to the message."""
+        self._notice.offer_too(button_text, on_click)
+
     def show_progress(self, text: str = "Working…", fraction: float | None = None) -> None:
         """A `fraction` of None is work of unknown length."""
         self.show_message(text)
@@ -101,11 +106,13 @@ class _Notice(QWidget):
         self.bar.setFixedWidth(220)
         self.button.setProperty("role", "primary")
         self.button.clicked.connect(self._act)
+        self.other_button = QPushButton()
+        self.other_button.clicked.connect(lambda: self._on_other_click())
         layout = QVBoxLayout(self)
         layout.setSpacing(theme.MARGIN)
         layout.addStretch()
         layout.addWidget(self.label)
-        for widget in (self.bar, self.button):
+        for widget in (self.bar, self.button, self.other_button):
             layout.addWidget(widget, alignment=Qt.AlignmentFlag.AlignHCenter)
         layout.addStretch()
         self.say("Nothing to show yet.", None, None)
@@ -116,6 +123,12 @@ class _Notice(QWidget):
         self.button.setText((button_text or "").replace("&", "&&"))
         self.button.setVisible(bool(button_text))
         self.bar.hide()
+        self.other_button.hide()
+
+    def offer_too(self, button_text: str, on_click: Callable[[], object]) -> None:
+        self._on_other_click = on_click
+        self.other_button.setText(button_text)
+        self.other_button.show()
 
     def _act(self) -> None:
         if self._on_click:
@@ -198,6 +211,7 @@ _CANVASES: dict[type, type] = {
     Plot: PlotCanvas,
     HeatMap: PlotCanvas,
     Graph: GraphCanvas,
+    Links: LinksCanvas,
     Passage: PassageCanvas,
     Table: TableCanvas,
     Panels: PanelsCanvas,

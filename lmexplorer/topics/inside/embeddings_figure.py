@@ -12,7 +12,7 @@ from lmexplorer.figures.spec import Axis, Column, Mark, Plot, Points, Table
 from lmexplorer.models.capabilities import HasEmbeddings
 from lmexplorer.text.text import SYMBOLS
 from lmexplorer.topics.inside.neural import EmbeddingMap, embedding_map, neighbours, with_words
-from lmexplorer.topics.inside.prediction_figure import ChosenWord, tokens_of
+from lmexplorer.topics.inside.tokens import ChosenWord, short_name, tokens_of
 from lmexplorer.topics.named_model import NamedModel, caption
 
 _NEIGHBOURS = 10
@@ -47,7 +47,7 @@ def map_figures(
     if last and not reuse:
         layout = _turned_like(layout, last)
 
-    tokens = tokens_of(named_model, options.find)[-20:]
+    tokens = tokens_of(vocabulary, options.find)[-20:]
     sought = [vocabulary.index[token] for token in tokens if token in vocabulary.index]
     missing = ", ".join(token for token in tokens if token not in vocabulary.index)
     # With no search, the commonest long word makes a better example than "the".
@@ -56,30 +56,33 @@ def map_figures(
     ringed = list(dict.fromkeys(sought or [centre]))
     lit = [*ringed, *(each.id for each in near)]
     drawn = with_words(model, layout, lit)
+    names = {word: short_name(vocabulary, word) for word in drawn.ids.tolist()}
     place = {word: at for at, word in enumerate(drawn.ids.tolist())}
     x, y = drawn.points.T
     points = Points(
         x,
         y,
         style=named_model.style,
-        texts=["" if word in ringed else drawn.words[at] for word, at in place.items()],
-        tips=[f"{word}\nClick for its neighbours" for word in drawn.words],
-        keys=[ChosenWord(word) for word in drawn.words],
+        texts=["" if word in ringed else name for word, name in names.items()],
+        tips=[f"{name}\nClick for its neighbours" for name in names.values()],
+        keys=[ChosenWord.of(vocabulary, word) for word in names],
         highlighted=[place[word] for word in lit],
     )
+    count = len(layout.ids)
+    which = f"{count:,} common words" if model.is_pretrained else f"the {count:,} commonest tokens"
     about = caption([named_model])
     plot = Plot(
         [points],
         Axis("t-SNE 1"),
         Axis("t-SNE 2"),
-        marks=[Mark(x[place[word]], y[place[word]], vocabulary.words[word]) for word in ringed],
-        title=f"The embeddings of the {len(layout.ids):,} commonest tokens",
+        marks=[Mark(x[place[word]], y[place[word]], names[word]) for word in ringed],
+        title=f"The embeddings of {which}",
         subtitle=f"Not in the vocabulary: {missing}" if missing else "Near means alike.",
         caption=about,
     )
     columns = [
-        Column("Token", [each.word for each in near]),
+        Column("Token", [names[each.id] for each in near]),
         Column("Cosine", [each.cosine for each in near], "bits", help="1 means the same direction."),
     ]
-    keys = [ChosenWord(each.word) for each in near]
-    return layout, plot, Table(columns, keys=keys, title=f"Near “{vocabulary.words[centre]}”", caption=about)
+    keys = [ChosenWord.of(vocabulary, each.id) for each in near]
+    return layout, plot, Table(columns, keys=keys, title=f"Near “{names[centre]}”", caption=about)

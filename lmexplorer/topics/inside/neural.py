@@ -2,16 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.neural.layers import unit_rows
-from lmexplorer.text.text import SYMBOLS
+from lmexplorer.text.text import SPACE, SYMBOLS
 
 _PERPLEXITY, _ROUNDS = 12, 400
+_SHORTEST_WORD = 4
+_ROWS_AT_ONCE = 2000  # so that a large table is never copied whole
+_LABEL_ROOM = np.array([0.2, 0.13])  # the width and height that a word needs on a map from −1 to 1
 
 
 @dataclass(frozen=True)
@@ -45,32 +49,70 @@ class Influence:
 
 def neighbours(model: HasEmbeddings, word: int, top: int = 10) -> list[Neighbour]:
     """The words whose embeddings point most nearly the same way as this one's."""
-    vectors = _directions(model)
-    cosines = vectors @ vectors[word]
-    others = np.arange(len(SYMBOLS), len(vectors))
+    embeddings, mean = model.embeddings, model.embeddings.mean(axis=0)
+    target = unit_rows(embeddings[[word]] - mean)[0]
+    starts = range(0, len(embeddings), _ROWS_AT_ONCE)
+    cosines = np.concatenate([unit_rows(embeddings[n : n + _ROWS_AT_ONCE] - mean) @ target for n in starts])
+    others = np.arange(len(SYMBOLS), len(embeddings))
     nearest = likeliest(cosines, top, others[others != word]).tolist()
     return [Neighbour(n, model.vocabulary.words[n], float(cosines[n])) for n in nearest]
 
 
 def embedding_map(model: HasEmbeddings, count: int = 200, searched: Sequence[int] = ()) -> EmbeddingMap:
     """The `count` commonest words laid out by t-SNE. This is work for a worker; `with_words` is not."""
-    ids = np.arange(len(SYMBOLS), min(len(SYMBOLS) + count, len(model.vocabulary)))
-    points = _tsne(_directions(model)[ids].astype(np.float64)) if len(ids) > 1 else np.zeros((len(ids), 2))
+    ids = _commonest(model, count)
+    points = _tsne(_directions(model, ids).astype(np.float64)) if len(ids) > 1 else np.zeros((len(ids), 2))
     return with_words(model, EmbeddingMap(ids, model.vocabulary.decode(ids.tolist()), points), searched)
 
 
+def _commonest(model: HasEmbeddings, count: int) -> Ints:
+    """A pretrained model has no counts, but its pieces were merged in order of frequency.
+
+    Most of the early ones only begin words, so take those that no other piece extends, or that have a plural.
+    """
+    words = model.vocabulary.words
+    if model.is_pretrained:
+        extended = {word for word, following in pairwise(sorted(words)) if following.startswith(word)}
+        whole = [
+            token
+            for token, word in enumerate(words)
+            if word.startswith(SPACE) and word[1:].isalpha() and len(word) > _SHORTEST_WORD
+            if word not in extended or word + "s" in model.vocabulary.index
+        ]
+        if len(whole) >= count:
+            return np.array(whole[:count])
+    return np.arange(len(SYMBOLS), min(len(SYMBOLS) + count, len(words)))
+
+
 def with_words(model: HasEmbeddings, base: EmbeddingMap, searched: Sequence[int]) -> EmbeddingMap:
-    """The map with more words, each placed among its nearest mapped neighbours. No other word moves."""
+    """The map with more words, each placed near its nearest mapped neighbours. No other word moves."""
     new = [word for word in dict.fromkeys(searched) if word not in base.ids]
     if not new or not len(base.ids):
         return base
-    vectors = _directions(model)
-    pull = np.exp(20 * (vectors[new] @ vectors[base.ids].T))
-    points = pull @ base.points / pull.sum(axis=1, keepdims=True)
-    # A small step towards the middle, so that a word never lies exactly on its only near neighbour.
+    pull = np.exp(20 * (_directions(model, np.array(new)) @ _directions(model, base.ids).T))
+    wanted = pull @ base.points / pull.sum(axis=1, keepdims=True)
+    points = _spread(wanted, base.points[np.isin(base.ids, searched)])
     return EmbeddingMap(
-        np.r_[base.ids, new], base.words + model.vocabulary.decode(new), np.r_[base.points, 0.97 * points]
+        np.r_[base.ids, new], base.words + model.vocabulary.decode(new), np.r_[base.points, points]
     )
+
+
+def _spread(wanted: Floats, taken: Floats) -> Floats:
+    """Alike words want the same place, so each takes the nearest that leaves room for the others' labels."""
+    side = np.linspace(-1, 1, 81)
+    places = np.stack(np.meshgrid(side, side), axis=-1).reshape(-1, 2)
+
+    def crowds(point: Floats) -> Bools:
+        return np.all(np.abs(places - point) < _LABEL_ROOM, axis=1)
+
+    crowded = np.zeros(len(places), bool)
+    for point in taken:
+        crowded |= crowds(point)
+    found = []
+    for point in wanted:
+        found.append(places[np.where(crowded, np.inf, np.hypot(*(places - point).T)).argmin()])
+        crowded |= crowds(found[-1])
+    return np.array(found)
 
 
 def influences(model: HasInfluence, context: Ints, word: int, last: int = 20) -> list[Influence]:
@@ -85,10 +127,10 @@ def influences(model: HasInfluence, context: Ints, word: int, last: int = 20) ->
     ]
 
 
-def _directions(model: HasEmbeddings) -> Floats:
+def _directions(model: HasEmbeddings, ids: Ints) -> Floats:
     """Unit embeddings, less what they all share, which would make every pair of words look alike."""
     embeddings = model.embeddings
-    return unit_rows(embeddings - embeddings.mean(axis=0))
+    return unit_rows(embeddings[ids] - embeddings.mean(axis=0))
 
 
 def _tsne(vectors: Floats) -> Floats:

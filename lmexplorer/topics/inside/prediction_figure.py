@@ -17,6 +17,7 @@ from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.terms import Operation, Quantity, Term
 from lmexplorer.text.text import UNK
 from lmexplorer.topics.inside.neural import influences
+from lmexplorer.topics.inside.tokens import ChosenWord, tokens_of
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.titles import quoted
 
@@ -25,21 +26,8 @@ _MOST_BARS = 10  # with more, a small window has no room for their names
 
 
 @dataclass(frozen=True)
-class ChosenWord:
-    """The key of a drawn word: a click makes the page about it."""
-
-    word: str
-
-
-@dataclass(frozen=True)
 class PredictionOptions(Settings):
     word: str = setting("", "The word to explain. Leave it empty for the likeliest.", label="Next word")
-
-
-def tokens_of(named_model: NamedModel, typed: str) -> list[str]:
-    """A word picked from a figure stays as it is, even where the tokeniser would split it."""
-    vocabulary = named_model.model.vocabulary
-    return [typed] if typed in vocabulary.index else vocabulary.tokenizer.split(typed.strip())
 
 
 def signed(value: float) -> str:
@@ -49,11 +37,13 @@ def signed(value: float) -> str:
 def _choose(named_model: NamedModel, context: str, typed: str) -> tuple[Probability, Floats, str]:
     """The prediction to explain, the whole distribution, and how the word is to be named."""
     vocabulary = named_model.model.vocabulary
-    ids, tokens = vocabulary.context(context), tokens_of(named_model, typed)[:1]
+    ids, tokens = vocabulary.context(context), tokens_of(vocabulary, typed)
     p = named_model.model.distribution(ids)
     word = int(vocabulary.ids(tokens)[0] if tokens else np.where(np.arange(len(p)) == UNK, 0, p).argmax())
     unknown = tokens and tokens[0] not in vocabulary.index
     name = f"“{tokens[0]}”, read as <unk>," if unknown else f"“{vocabulary.words[word]}”"
+    if len(tokens) > 1 and not unknown:
+        name += f", the first token of “{typed.strip()}”,"
     if not vocabulary.predicted[word]:
         raise UserError(f"{name} is never predicted under these conventions.")
     return Probability(named_model, ids, word), p, name
@@ -76,7 +66,9 @@ def _rivals(key: Probability, p: Floats, axis: str, scale: float = 1.0) -> Plot:
         tips=[f"{name}\nP = {formats.probability(share)}" for name, share in zip(names, shares, strict=True)],
         keys=[replace(key, word=word) for word in ids],
     )
-    return Plot([bars], Axis(axis), Axis(categories=names, keys=[ChosenWord(word) for word in words]))
+    return Plot(
+        [bars], Axis(axis), Axis(categories=names, keys=[ChosenWord.of(vocabulary, word) for word in ids])
+    )
 
 
 def _feature_name(term: Term) -> str:

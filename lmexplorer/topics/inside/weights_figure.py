@@ -88,7 +88,7 @@ def weight_figures(
         Axis("Observed count", log=True),
         Axis("Expected count", log=True),
         title="Observed against expected",
-        subtitle=f"With the prior, observed − expected = {model.l2:.3g} × weight"
+        subtitle="The prior holds weights back, so the model expects a rare feature less often than it saw it"
         if model.l2
         else "With no prior, training makes them equal",
         caption=about,

@@ -4,5 +4,16 @@ from lmexplorer.gui.views.inside.experiments import PriorPage, TrainersPage
 from lmexplorer.gui.views.inside.maxent import FeaturesPage, WeightsPage
 from lmexplorer.gui.views.inside.mixture import MixturePage
 from lmexplorer.gui.views.inside.neural import EmbeddingsPage, InfluencePage
+from lmexplorer.gui.views.inside.transformer import AttentionPage, LayersPage
 
-PAGES = (FeaturesPage, WeightsPage, PriorPage, TrainersPage, EmbeddingsPage, InfluencePage, MixturePage)
+PAGES = (
+    FeaturesPage,
+    WeightsPage,
+    PriorPage,
+    TrainersPage,
+    EmbeddingsPage,
+    InfluencePage,
+    AttentionPage,
+    LayersPage,
+    MixturePage,
+)

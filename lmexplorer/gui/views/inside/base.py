@@ -8,7 +8,7 @@ from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import row
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.models.base import Model
-from lmexplorer.topics.inside.prediction_figure import ChosenWord
+from lmexplorer.topics.inside.tokens import ChosenWord
 from lmexplorer.topics.named_model import NamedModel
 
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from lmexplorer.models.neural.lstm import Lstm
-from lmexplorer.topics.inside.prediction_figure import ChosenWord
+from lmexplorer.topics.inside.tokens import ChosenWord
 from lmexplorer.topics.named_model import Probability
 from tests.helpers import SAM, corpus_of, random_text
 
