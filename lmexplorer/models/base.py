@@ -22,6 +22,7 @@ from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.models.sampling import Sampling, sample
 from lmexplorer.models.score import Score
 from lmexplorer.models.seen_text import overlaps_dev
+from lmexplorer.models.whole_words.next_words import NextWords, likeliest_words
 from lmexplorer.models.whole_words.word_starts import word_start_log_probs
 from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
@@ -244,8 +245,6 @@ class Model(ABC, Generic[S]):
             monitor.notice(f"{self.title} gives scores, not probabilities: they do not sum to 1.")
         ids = self.vocabulary.ids(inputs.context_tokens(context, self.vocabulary, monitor))
         if words and not self.vocabulary.tokenizer.whole_words:
-            from lmexplorer.models.whole_words.next_words import likeliest_words
-
             return likeliest_words(self, context, top)
         p = self.distribution(ids)
         best = likeliest(p, top or len(p))
@@ -268,8 +267,6 @@ class Model(ABC, Generic[S]):
         if piece or not inputs.is_word_of_pieces(word, self.vocabulary):
             working = self.working(ids, inputs.word_id(word, self.vocabulary, notes))
         else:
-            from lmexplorer.models.whole_words.next_words import NextWords
-
             working = NextWords(self, context).working(self.vocabulary.tokenizer.normalise(word.strip()))
         return Explanation(replace(working, notes=(*working.notes, *notes.notices)))
 

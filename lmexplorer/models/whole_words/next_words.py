@@ -13,11 +13,10 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
-from lmexplorer.models.base import Model
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.terms import Quantity, Term
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
-from lmexplorer.models.whole_words.search import Pieces, SearchEffort, Spelling, WordSearch
+from lmexplorer.models.whole_words.search import PieceModel, Pieces, SearchEffort, Spelling, WordSearch
 from lmexplorer.models.working import Equation, Working
 from lmexplorer.text.text import END, START, SYMBOLS
 from lmexplorer.text.tokenizers import word_tokenizer
@@ -35,7 +34,7 @@ _THOROUGH, _SHORT = SearchEffort(calls=60, width=12), SearchEffort(calls=3, widt
 class NextWords:
     """With `fold`, a word stands for its forms with and without capitals, as in a model that folds case."""
 
-    def __init__(self, model: Model, context: str, fold: bool = False) -> None:
+    def __init__(self, model: PieceModel, context: str, fold: bool = False) -> None:
         self.model, self.tokenizer = model, model.vocabulary.tokenizer
         self.fold = fold or self.tokenizer.folds
         self.kinds = PieceKinds.of(model.vocabulary)
@@ -132,7 +131,7 @@ class NextWords:
         return [cut for cut in dict.fromkeys(cuts) if self._may_follow[cut[0]]]
 
 
-def likeliest_words(model: Model, context: str, top: int) -> list[tuple[str, float]]:
+def likeliest_words(model: PieceModel, context: str, top: int) -> list[tuple[str, float]]:
     if not 0 < top <= _MOST_LISTED:
         raise UserError(f"Pieces make endless words, so top must be from 1 to {_MOST_LISTED}, not {top}.")
     return NextWords(model, context).likeliest(top)

@@ -2,23 +2,35 @@
 
 import heapq
 import math
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.base import Model
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.terms import Quantity, Term, apply
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.models.working import Equation, Working
+from lmexplorer.text.vocabulary import Vocabulary
 
 Pieces = tuple[int, ...]
 _Branch = tuple[float, Pieces, bool]
 """Minus the probability of some pieces, the pieces, and whether the word has ended."""
 _MOST_PIECES = 24
 _MOST_BRANCHES = 50
+
+
+class PieceModel(Protocol):
+    """What the search needs of a `Model`, which imports this file."""
+
+    vocabulary: Vocabulary
+
+    def distribution(self, context: Ints) -> Floats: ...
+
+    def distributions_after(self, context: Ints, continuations: Sequence[Ints]) -> Sequence[Floats]: ...
+
+    def working(self, context: Ints, word: int) -> Working: ...
 
 
 class Spelling(NamedTuple):
@@ -50,7 +62,7 @@ class _Next(NamedTuple):
 class WordSearch:
     """It remembers all that the model has said after this context. One thread may read while others look."""
 
-    def __init__(self, model: Model, context: Ints, kinds: PieceKinds) -> None:
+    def __init__(self, model: PieceModel, context: Ints, kinds: PieceKinds) -> None:
         self.model, self.context, self.kinds = model, context, kinds
         self._going_on = np.flatnonzero(kinds.goes_on)
         self.after: dict[Pieces, _Next] = {(): self._summary(model.distribution(context))}

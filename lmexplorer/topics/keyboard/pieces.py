@@ -13,6 +13,7 @@ from lmexplorer.text.text import SPACE
 from lmexplorer.topics.keyboard.context import lead_in
 
 _WORDS = 16
+_MOST_SHORT_SEARCHES = 5
 _LEAST_CONTEXT, _STRIDE = 1000, 2000
 """In characters. The context's start moves on in strides, so that a model seldom has to read it all again."""
 _AT_HAND = SearchEffort(calls=0, width=1)
@@ -82,10 +83,18 @@ class PieceCompleter:
             self._latest = before, WordSearch(self.model, context, kinds)
             if self.on_progress:
                 self.on_progress()
-        search, effort = self._latest[1], _THOROUGH
-        if search.kinds.has_most_words:
-            effort = _SHORT if prefix else _AT_HAND
-        return self._likeliest(search, before, prefix, effort)
+        search = self._latest[1]
+        if not search.kinds.has_most_words:
+            return self._likeliest(search, before, prefix, _THOROUGH)
+        if not prefix:
+            return self._likeliest(search, before, prefix, _AT_HAND)
+        # One call usually finishes the likeliest word. A rare name may take a few.
+        for _ in range(_MOST_SHORT_SEARCHES):
+            found = self._likeliest(search, before, prefix, _SHORT)
+            best = next(iter(found.spellings.values()), None)
+            if best and best.with_end:
+                break
+        return found
 
     def _context(self, before: str) -> str:
         if self.model.window is not None:

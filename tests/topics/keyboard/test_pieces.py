@@ -4,6 +4,7 @@ import threading
 
 import pytest
 
+from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.topics.keyboard.abbreviations import expand
 from lmexplorer.topics.keyboard.simulator import SimulationSettings, simulate
 from lmexplorer.topics.keyboard.suggester import Suggester
@@ -35,6 +36,14 @@ def test_whole_words_are_completed_from_pieces(model):
 def test_a_known_sentence_takes_a_key_a_word(model):
     assert simulate(model, "we saw the catalogue", SimulationSettings(learn=False)).keys == 4
     assert expand(model, [], "", "we s th catal") == "We saw the catalogue"
+
+
+def test_the_short_search_of_a_large_model_still_finishes_the_likeliest_word(monkeypatch):
+    model = trained(subword_corpus(TEXT, merges=0), "mle", order=9)
+    monkeypatch.setattr(PieceKinds.of(model.vocabulary), "has_most_words", True)
+    suggester = Suggester(model)
+    offers(suggester, "We left p")
+    assert list(offers(suggester, "We left pa")) == ["Paris"]
 
 
 def test_a_typed_capital_must_match(tmp_path):
