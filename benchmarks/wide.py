@@ -8,7 +8,7 @@ from benchmarks.measure import LMEXPLORER, brief, run, seconds, timed
 from benchmarks.ngrams import FIVE_GRAM, train
 from benchmarks.window import Heartbeat, painted, typing_times, window
 from lmexplorer.core.files import bundled
-from lmexplorer.gui.views.tabs import TABS, pages_of
+from lmexplorer.gui.views.tabs import TABS, views_of
 from lmexplorer.models.registry import MODELS, model_type
 from lmexplorer.text.loading import Source
 
@@ -44,7 +44,7 @@ def pages(data):
             )
             step("Why?", lambda a=app: a.window.bench.follow(a.figure.series[0].keys[0]))
             step("export", lambda a=app: a.export(data.scratch / f"{id(a)}.pdf"))
-            for each in (each for tab in TABS for each in pages_of(tab)):
+            for each in (each for tab in TABS for each in views_of(tab)):
                 step(each.name, lambda a=app, n=each.name: a.window.tabs.go(n))
             app.go("next-word/distribution")
             step("saving", lambda s=session, p=saved: s.save(p))

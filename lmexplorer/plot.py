@@ -10,8 +10,6 @@ from lmexplorer.api.plots.inside import (
     influence,
     layers,
     mixture,
-    prior,
-    trainers,
     weights,
 )
 from lmexplorer.api.plots.keyboard import keystrokes
@@ -24,7 +22,7 @@ from lmexplorer.api.plots.labs import (
 )
 from lmexplorer.api.plots.markov import chain, long_run, markov, random_walk, save_graphml, sentence_path
 from lmexplorer.api.plots.next_word import next_word, samples
-from lmexplorer.api.plots.perplexity import perplexity, sweep, training
+from lmexplorer.api.plots.perplexity import perplexity, prior, sweep, trainers, training
 from lmexplorer.api.plots.sentences import all_strings, coloured_text, conditions, pairs, sentences, surprisal
 from lmexplorer.api.plots.smoothing import (
     bigram_tables,

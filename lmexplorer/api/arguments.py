@@ -77,6 +77,16 @@ def model_after(model: Models, context: str, monitor: Monitor) -> NamedModel:
     return named
 
 
+def capable_model(named: NamedModel, capability: type, needed: str) -> NamedModel:
+    """The model, or the first member of a mixture, that has the capability."""
+    if isinstance(named.model, capability):
+        return named
+    for member in named.model.members:
+        if isinstance(member, capability):
+            return NamedModel(f"{named.label}: {member.title}", named.style, member)
+    raise UserError(f"This looks inside {needed}, and {named.label} is none.")
+
+
 def labelled_by_file(opened: Sequence[tuple[str, Model]]) -> dict[str, Model]:
     """Models by their default labels. Those that would share one get their file's name too."""
     labels = [_label(model) for _, model in opened]

@@ -3,10 +3,10 @@
 from typing import Any
 
 from lmexplorer.api.labs import ClassifyingResult, TaggingResult, TransliterationResult
-from lmexplorer.topics.inside.prior import PriorPlan, prior_figure
-from lmexplorer.topics.inside.trainers import TrainerOptions, TrainersPlan, trainers_figure
 from lmexplorer.topics.labs.plans import ClassifyingPlan, TaggingPlan, TransliterationPlan
 from lmexplorer.topics.measurements import Measurements
+from lmexplorer.topics.perplexity.prior import PriorPlan, prior_figure
+from lmexplorer.topics.perplexity.trainers import TrainerOptions, TrainersPlan, trainers_figure
 from lmexplorer.topics.smoothing.shrinking import SizePlan
 from lmexplorer.topics.smoothing.shrinking_figure import size_figures
 

@@ -13,8 +13,8 @@ from lmexplorer.topics.measurements import Measurements, Plan, PlanInputs, PlanT
 PLANS = {
     "sweep": "perplexity.sweep:SweepPlan",
     "size": "smoothing.shrinking:SizePlan",
-    "prior": "inside.prior:PriorPlan",
-    "trainers": "inside.trainers:TrainersPlan",
+    "prior": "perplexity.prior:PriorPlan",
+    "trainers": "perplexity.trainers:TrainersPlan",
     "classifying": "labs.plans:ClassifyingPlan",
     "tagging": "labs.plans:TaggingPlan",
     "transliteration": "labs.plans:TransliterationPlan",

@@ -5,7 +5,7 @@ import pytest
 
 import lmexplorer as lm
 from lmexplorer import plot
-from lmexplorer.gui.views.tabs import TABS, pages_of
+from lmexplorer.gui.views.tabs import TABS, views_of
 from tests.helpers import random_text
 
 # For each page, the calls that give its figures.
@@ -42,8 +42,8 @@ PAGES = {
     ],
     "inside/features": ["plot.features(maxent)"],
     "inside/weights": ["plot.weights(maxent)", "plot.weights(maxent, show='plot')"],
-    "inside/prior": ["plot.prior(maxent, small)"],
-    "inside/trainers": ["plot.trainers(maxent, small, passes=5)"],
+    "perplexity/prior": ["plot.prior(maxent, small)"],
+    "perplexity/trainers": ["plot.trainers(maxent, small, passes=5)"],
     "inside/embeddings": ["plot.embeddings(neural)"],
     "inside/influence": ["plot.influence(neural, small.words('train')[0])"],
     "inside/attention": ["plot.attention(transformer)", "plot.attention(transformer, show='heads')"],
@@ -87,7 +87,7 @@ def things(corpus, bigram, unigram):
 
 
 def test_every_page_has_a_counterpart():
-    assert {page.name for tab in TABS for page in pages_of(tab)} == PAGES.keys()
+    assert {page.name for tab in TABS for page in views_of(tab)} == PAGES.keys()
 
 
 @pytest.mark.parametrize("call", [call for calls in PAGES.values() for call in calls])

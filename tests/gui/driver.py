@@ -7,7 +7,7 @@ from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMenu
 
-from lmexplorer.gui.views.tabs import TABS, pages_of
+from lmexplorer.gui.views.tabs import TABS, pages_of, views_of
 from lmexplorer.gui.window import Window
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.session import Session
@@ -72,8 +72,11 @@ class Driver:
         tabs, tab = self.window.tabs, name.partition("/")[0]
         QTest.mouseClick(tabs.bar, LEFT, pos=tabs.bar.tabRect(list(TABS).index(tab)).center())
         QTest.qWait(1)
-        if len(names := [each.name for each in pages_of(tab)]) > 1 and name in names:
-            QTest.mouseClick(tabs.segments, LEFT, pos=tabs.segments.tabRect(names.index(name)).center())
+        if view := next((each for each in views_of(tab) if each.name == name), None):
+            place = [each.name for each in pages_of(tab)].index(view.part_of or name)
+            QTest.mouseClick(tabs.segments, LEFT, pos=tabs.segments.tabRect(place).center())
+            if self.page.name != name:
+                self.select(tabs.views, view.view_title or view.title)
         self.settle()
         assert self.page.name.startswith(name)
         return self.page

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from lmexplorer.figures.palette import DARK
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui import theme
-from lmexplorer.gui.views.tabs import pages_of
+from lmexplorer.gui.views.tabs import views_of
 from lmexplorer.project import saving
 from lmexplorer.project.lessons.lesson import LessonStep, lessons
 from lmexplorer.text.loading import Source, load_corpus
@@ -46,7 +46,7 @@ def test_every_step_draws_its_page_and_keeps_its_claims(app):
         for place, step in enumerate(lesson.steps):
             where, text = (lesson.title, step.title), prose(app)
             assert player.step_index == place
-            assert step.page in [each.name for each in pages_of(step.page.partition("/")[0])], where
+            assert step.page in [each.name for each in views_of(step.page.partition("/")[0])], where
             assert app.page.name == step.page and app.figure and colours_in(app.page) > 20, where
             assert app.page.options == app.page.options_type.parse(step.state.get("options", {})), where
             assert set(step.ticked or ()) <= set(lesson.models), where

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QTabBar, QWidget
 
 from lmexplorer.figures.spec import Column, Table
 from lmexplorer.gui import theme
-from lmexplorer.gui.views.tabs import TABS, pages_of
+from lmexplorer.gui.views.tabs import TABS, views_of
 from lmexplorer.text.text import UNK
 from lmexplorer.topics.named_model import Occurrences, Probability
 from tests.gui.driver import colours_in
@@ -49,7 +49,7 @@ def test_every_page_and_dialog(app, request, large):
     app.click_key(lambda key: isinstance(key, Probability))
     assert app.window.why.isVisible()
     found = []
-    for each in (each for tab in TABS for each in pages_of(tab)):
+    for each in (each for tab in TABS for each in views_of(tab)):
         app.window.tabs.go(each.name)
         app.settle()
         found += [f"{each.name}: {fault}" for fault in faults(app.window)]

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from lmexplorer.figures.spec import Graph, Plot, Table
 from lmexplorer.gui.dialogs.source import FILES
-from lmexplorer.gui.views.tabs import TABS, pages_of
+from lmexplorer.gui.views.tabs import TABS, views_of
 from lmexplorer.topics.named_model import NextToken, Probability
 from tests.gui.driver import LEFT, Driver
 from tests.helpers import SAM, TOY, corpus_of, random_text
@@ -59,7 +59,7 @@ def test_from_a_file_through_every_view_to_an_export(app, tmp_path):
     app.type(app.window.context, "w1")
 
     size = app.window.size()
-    for each in (each for tab in TABS if tab != "labs" for each in pages_of(tab)):
+    for each in (each for tab in TABS if tab != "labs" for each in views_of(tab)):
         app.go(each.name)
         app.check_picture()
         assert app.window.size() == size, each.name

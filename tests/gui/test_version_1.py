@@ -19,7 +19,7 @@ PAGES = {
     "next word": "next-word/distribution",
     "sweep": "perplexity/sweep",
     "size": "smoothing/size",
-    "prior": "inside/prior",
+    "prior": "perplexity/prior",
     "added text": "perplexity/compare",
     "drawn chain": "markov/draw",
     "transliteration": "labs/transliteration",

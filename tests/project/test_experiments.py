@@ -10,10 +10,10 @@ from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.project import saving
 from lmexplorer.project.experiment import restore_experiment
 from lmexplorer.project.session import Session
-from lmexplorer.topics.inside.prior import PriorPlan
-from lmexplorer.topics.inside.trainers import TrainersPlan
 from lmexplorer.topics.measurements import measure
+from lmexplorer.topics.perplexity.prior import PriorPlan
 from lmexplorer.topics.perplexity.sweep import SweepPlan
+from lmexplorer.topics.perplexity.trainers import TrainersPlan
 from lmexplorer.topics.smoothing.shrinking import ShrinkSettings, SizePlan
 from tests.helpers import TOY, corpus_of, random_text, settle
 

@@ -1,16 +1,20 @@
 """The pictures of the Inside tab."""
 
 from collections.abc import Sequence
-from typing import Literal, cast
+from typing import Literal
 
-from lmexplorer.api.arguments import Models, checked_corpus, chosen_figure, model_after, named_model
+from lmexplorer.api.arguments import (
+    Models,
+    capable_model,
+    chosen_figure,
+    model_after,
+    named_model,
+)
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.capabilities import HasAttention, HasEmbeddings, HasFeatures, HasInfluence, HasLayers
-from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.models.mixture_settings import MixtureSettings
-from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.inside import embeddings_figure, prediction_figure, weights_figure
 from lmexplorer.topics.inside.attention import trace_attention
 from lmexplorer.topics.inside.attention_figure import AttentionOptions, head_figure, heads_figure
@@ -18,27 +22,13 @@ from lmexplorer.topics.inside.lens import logit_lens
 from lmexplorer.topics.inside.lens_figure import LensOptions, lens_figure, rise_figure
 from lmexplorer.topics.inside.mixing import prepare_mixture
 from lmexplorer.topics.inside.mixture_figure import mixture_figure, part_labels
-from lmexplorer.topics.inside.prior import PriorPlan, prior_figure
-from lmexplorer.topics.inside.trainers import TrainerOptions, TrainersPlan, trainers_figure
-from lmexplorer.topics.measurements import measure
-from lmexplorer.topics.named_model import NamedModel
 
 _MAXENT, _NEURAL, _TRANSFORMER = "a maximum-entropy model", "a neural model", "a transformer"
 
 
-def _capable(named: NamedModel, capability: type, needed: str) -> NamedModel:
-    """The model, or the first member of a mixture, that has the capability."""
-    if isinstance(named.model, capability):
-        return named
-    for member in named.model.members:
-        if isinstance(member, capability):
-            return NamedModel(f"{named.label}: {member.title}", named.style, member)
-    raise UserError(f"This looks inside {needed}, and {named.label} is none.")
-
-
 def features(model: Models, context: str = "", *, monitor: Monitor = SILENT, **options: object) -> Figure:
     """From the features that fire to a score, Z and a probability. Option: `word`."""
-    named = _capable(model_after(model, context, monitor), HasFeatures, _MAXENT)
+    named = capable_model(model_after(model, context, monitor), HasFeatures, _MAXENT)
     chosen = prediction_figure.PredictionOptions.parse(options)
     return prediction_figure.firing_features(named, context, chosen)
 
@@ -53,7 +43,7 @@ def weights(
 ) -> Figure:
     """A maxent model's weights, or observed against expected counts. Options: `find`, `first`, `rows`."""
     named, chosen = (
-        _capable(named_model(model), HasFeatures, _MAXENT),
+        capable_model(named_model(model), HasFeatures, _MAXENT),
         weights_figure.WeightOptions.parse(options),
     )
     offered = weights_figure.templates(named)
@@ -63,30 +53,12 @@ def weights(
     return chosen_figure(show, table=table, plot=plot)
 
 
-def prior(model: Models, corpus: Corpus, *, monitor: Monitor = SILENT) -> Figure:
-    """Weights and perplexity against the strength of the prior. It trains a model for each strength."""
-    maxent = cast(Maxent, _capable(named_model(model), Maxent, _MAXENT).model)
-    return prior_figure(
-        measure(PriorPlan.like(maxent), checked_corpus(corpus), monitor=monitor), maxent.l2, 0
-    )
-
-
-def trainers(model: Models, corpus: Corpus, *, monitor: Monitor = SILENT, **options: object) -> Figure:
-    """Three trainers on their way to a maxent model's weights. Options: `show`, `against`, `passes`."""
-    maxent, chosen = (
-        cast(Maxent, _capable(named_model(model), Maxent, _MAXENT).model),
-        TrainerOptions.parse(options),
-    )
-    plan = TrainersPlan.like(maxent, chosen.passes)
-    return trainers_figure(measure(plan, checked_corpus(corpus), monitor=monitor), chosen)
-
-
 def embeddings(
     model: Models, *, show: Literal["plot", "table"] = "plot", monitor: Monitor = SILENT, **options: object
 ) -> Figure:
     """A map of the words that a model treats alike, or a word's neighbours. Options: `find`, `words`."""
     named, chosen = (
-        _capable(named_model(model), HasEmbeddings, _NEURAL),
+        capable_model(named_model(model), HasEmbeddings, _NEURAL),
         embeddings_figure.MapOptions.parse(options),
     )
     _, plot, table = embeddings_figure.map_figures(named, chosen, None, False, monitor)
@@ -95,7 +67,7 @@ def embeddings(
 
 def influence(model: Models, context: str = "", *, monitor: Monitor = SILENT, **options: object) -> Figure:
     """How much each word of the context mattered to a prediction. Option: `word`."""
-    named = _capable(model_after(model, context, monitor), HasInfluence, _NEURAL)
+    named = capable_model(model_after(model, context, monitor), HasInfluence, _NEURAL)
     chosen = prediction_figure.PredictionOptions.parse(options)
     return prediction_figure.context_influence(named, context, chosen, monitor)
 
@@ -109,7 +81,7 @@ def attention(
     **options: object,
 ) -> Figure:
     """One head of a transformer, or all. Options: `find`, `layer`, `head`, `draw`, `focus`, `tokens`."""
-    named = _capable(model_after(model, context, monitor), HasAttention, _TRANSFORMER)
+    named = capable_model(model_after(model, context, monitor), HasAttention, _TRANSFORMER)
     draw, chosen = chosen_figure(show, head=head_figure, heads=heads_figure), AttentionOptions.parse(options)
     return draw(named, trace_attention(named, context, chosen.find, chosen.tokens, monitor), chosen)
 
@@ -123,7 +95,7 @@ def layers(
     **options: object,
 ) -> Figure:
     """Each layer's predictions, or a word's rise. Options: `word`, `measure`, `back`, `tokens`, `rows`."""
-    named = _capable(model_after(model, context, monitor), HasLayers, _TRANSFORMER)
+    named = capable_model(model_after(model, context, monitor), HasLayers, _TRANSFORMER)
     draw, chosen = chosen_figure(show, lens=lens_figure, rise=rise_figure), LensOptions.parse(options)
     return draw(named, logit_lens(named, context, chosen.tokens, chosen.back, monitor), chosen)
 

@@ -48,6 +48,10 @@ class BasePage(QWidget, Generic[OptionsT]):
     """The tab and the page, such as "perplexity/sweep". Saved projects and lessons refer to it."""
     title: ClassVar[str]
     help: ClassVar[str]
+    part_of: ClassVar[str] = ""
+    """The name of another page, whose "Show" list offers this one. It then has no button of its own."""
+    view_title: ClassVar[str] = ""
+    """What that list calls it, if not its `title`."""
     options_type: ClassVar[type[Settings]]
     uses_context: ClassVar[bool] = True
     uses_models: ClassVar[bool] = True

@@ -3,12 +3,12 @@
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.page import BasePage
-from lmexplorer.gui.widgets.parts import STRETCH, column, named, row, tip
+from lmexplorer.gui.widgets.parts import STRETCH, column, label, named, row, tip
 from lmexplorer.gui.widgets.segments import Segments
 
 TABS = {
@@ -23,9 +23,18 @@ TABS = {
 }
 
 
-def pages_of(tab: str) -> tuple[type[BasePage[Any]], ...]:
+def views_of(tab: str) -> tuple[type[BasePage[Any]], ...]:
     """The `PAGES` of the tab's package, which is imported only now."""
     return tuple(import_module(f"{__package__}.{tab.replace('-', '_')}").PAGES)
+
+
+def pages_of(tab: str) -> tuple[type[BasePage[Any]], ...]:
+    """Those that have a button. The others are `part_of` one of these."""
+    return tuple(view for view in views_of(tab) if not view.part_of)
+
+
+def _views_in(page: str) -> list[type[BasePage[Any]]]:
+    return [view for view in views_of(page.partition("/")[0]) if page in (view.name, view.part_of)]
 
 
 class Tabs(QWidget):
@@ -36,14 +45,20 @@ class Tabs(QWidget):
         self.services = services
         self._pages: dict[str, BasePage[Any]] = {}
         self._last: dict[str, str] = {}
+        """The view last seen in each tab and in each page."""
         self.bar = named(QTabBar(expanding=False, documentMode=True), "Views")
         for title in TABS.values():
             self.bar.addTab(title)
         self.segments = Segments("Pages")
+        self.views = named(QComboBox(), "Show", "This page has more than one view.")
+        self.views.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self._views_caption = label("Show")
         self.stack = QStackedWidget()
-        self.setLayout(column(self.bar, row(self.segments, STRETCH), self.stack, spacing=6))
+        chooser = row(self.segments, STRETCH, self._views_caption, self.views)
+        self.setLayout(column(self.bar, chooser, self.stack, spacing=6))
         self.bar.currentChanged.connect(lambda index: self.go(list(TABS)[index]))
-        self.segments.chosen.connect(lambda index: self.go(pages_of(self._tab)[index].name))
+        self.segments.chosen.connect(self._open_page)
+        self.views.activated.connect(lambda index: self.go(self.views.itemData(index)))
         services.go.connect(self.go)
         services.session.project_changed.connect(self._restore)
         self._restore()
@@ -58,15 +73,18 @@ class Tabs(QWidget):
         """Show a page, or the page last seen in a tab."""
         tab = name.partition("/")[0]
         self._tab = tab = tab if tab in TABS else next(iter(TABS))
-        pages = pages_of(tab)
-        names = [page.name for page in pages]
-        name = self._last[tab] = name if name in names else self._last.get(tab, names[0])
+        views, pages = {view.name: view for view in views_of(tab)}, pages_of(tab)
+        name = name if name in views else self._last.get(tab, next(iter(views)))
+        page = views[name].part_of or name
+        self._last[tab] = self._last[page] = name
         self.bar.blockSignals(True)
         self.bar.setCurrentIndex(list(TABS).index(tab))
         self.bar.blockSignals(False)
-        self.segments.offer([(each.title, tip(each.help)) for each in pages], names.index(name))
+        current = [each.name for each in pages].index(page)
+        self.segments.offer([(each.title, tip(each.help)) for each in pages], current)
+        self._offer_views(page, name)
         if name not in self._pages:
-            self._pages[name] = pages[names.index(name)](self.services)
+            self._pages[name] = views[name](self.services)
             self.stack.addWidget(self._pages[name])
         self.stack.setCurrentWidget(self._pages[name])
         self.services.session.view_state("window")["page"] = name
@@ -75,6 +93,21 @@ class Tabs(QWidget):
     def turn(self, step: int) -> None:
         """Go to the next or the previous page of this tab."""
         self.segments.setCurrentIndex((self.segments.currentIndex() + step) % self.segments.count())
+
+    def _open_page(self, index: int) -> None:
+        page = pages_of(self._tab)[index].name
+        self.go(self._last.get(page, _views_in(page)[0].name))
+
+    def _offer_views(self, page: str, current: str) -> None:
+        views = _views_in(page)
+        if self.views.findData(current) < 0:
+            self.views.clear()
+            for index, view in enumerate(views):
+                self.views.addItem(view.view_title or view.title, view.name)
+                self.views.setItemData(index, tip(view.help), Qt.ItemDataRole.ToolTipRole)
+        self.views.setCurrentIndex(self.views.findData(current))
+        for widget in (self._views_caption, self.views):
+            widget.setVisible(len(views) > 1)
 
     def _restore(self) -> None:
         self.go(str(self.services.session.view_state("window").get("page", "")))

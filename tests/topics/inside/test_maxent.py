@@ -3,9 +3,9 @@ import pytest
 
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.topics.inside.maxent import WeightTable
-from lmexplorer.topics.inside.prior import PriorPlan
-from lmexplorer.topics.inside.trainers import TrainersPlan
 from lmexplorer.topics.measurements import measure
+from lmexplorer.topics.perplexity.prior import PriorPlan
+from lmexplorer.topics.perplexity.trainers import TrainersPlan
 from tests.helpers import SAM, TOY, corpus_of, random_text, trained
 from tests.models.maxent.test_model import RICHEST
 

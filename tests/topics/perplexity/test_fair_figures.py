@@ -7,9 +7,9 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.models.registry import model_type
 from lmexplorer.plot import perplexity as perplexity_bars
 from lmexplorer.text.loading import Source, load_corpus
-from lmexplorer.topics.inside.prior import PriorPlan, prior_figure
 from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.named_model import NamedModel
+from lmexplorer.topics.perplexity.prior import PriorPlan, prior_figure
 from lmexplorer.topics.perplexity.sweep import Candidate, SweepPlan, best_point
 from lmexplorer.topics.perplexity.sweep_figure import SweepOptions, sweep_plot, sweep_table
 from tests.helpers import TOY, corpus_of, random_text, trained

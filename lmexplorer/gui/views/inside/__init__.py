@@ -1,6 +1,5 @@
 """The Inside tab."""
 
-from lmexplorer.gui.views.inside.experiments import PriorPage, TrainersPage
 from lmexplorer.gui.views.inside.maxent import FeaturesPage, WeightsPage
 from lmexplorer.gui.views.inside.mixture import MixturePage
 from lmexplorer.gui.views.inside.neural import EmbeddingsPage, InfluencePage
@@ -9,8 +8,6 @@ from lmexplorer.gui.views.inside.transformer import AttentionPage, LayersPage
 PAGES = (
     FeaturesPage,
     WeightsPage,
-    PriorPage,
-    TrainersPage,
     EmbeddingsPage,
     InfluencePage,
     AttentionPage,

@@ -16,6 +16,7 @@ _ROOM_FOR_BOTH = 46  # lines of text across
 
 class ChainGraphPage(ChainPage[GraphOptions]):
     name = "markov/graph"
+    view_title = "The chain"
     title = "Graph"
     help = (
         "The states around the context and their likeliest arcs. Click a state to expand it, or an arc to "

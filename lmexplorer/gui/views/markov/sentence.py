@@ -6,6 +6,7 @@ from lmexplorer.topics.markov.sentence_figure import SentencePathOptions, senten
 
 class SentencePage(ChainPage[SentencePathOptions]):
     name = "markov/sentence"
+    part_of = "markov/graph"
     title = "Sentence path"
     help = (
         "Type a sentence to light its path, with the product of its arcs or the place where the chain "

@@ -15,6 +15,7 @@ from lmexplorer.topics.markov.walk_figure import WalkOptions, random_walk
 
 class WalkPage(ChainPage[WalkOptions]):
     name = "markov/walk"
+    part_of = "markov/graph"
     title = "Random walk"
     help = "Watch the chain write text, one arc at a time."
 

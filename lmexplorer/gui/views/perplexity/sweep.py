@@ -39,6 +39,7 @@ class SweepPage(BasePage[SweepOptions]):
     """
 
     name = "perplexity/sweep"
+    view_title = "Any setting"
     title = "Sweeps"
     help = "Perplexity against order, training size or any other setting. Click a point to make it a model."
     uses_context = False

@@ -38,6 +38,7 @@ def _curve(entry: ShelfEntry) -> Sequence[CurvePoint]:
 
 class TrainingCurvesPage(BasePage[TrainingOptions]):
     name = "perplexity/training"
+    view_title = "Curves"
     title = "Training"
     help = "Training and dev perplexity, drawn while a model trains."
     uses_context = False

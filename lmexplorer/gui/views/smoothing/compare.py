@@ -32,6 +32,7 @@ class RawAndSmoothedPage(SlidersPage[BarOptionsT]):
 
 class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):
     name = "smoothing/models"
+    part_of = "smoothing/methods"
     title = "Your models"
     help = (
         "Raw against smoothed probabilities for the ticked models, and the mass that each moves to unseen "
@@ -87,6 +88,7 @@ class MethodOptions(SmoothingOptions):
 
 class MethodsPage(RawAndSmoothedPage[MethodOptions]):
     name = "smoothing/methods"
+    view_title = "Any methods"
     title = "Methods"
     help = "Any smoothing methods side by side, with sliders that move the picture and the dev perplexity."
 

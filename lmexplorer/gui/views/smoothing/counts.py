@@ -16,6 +16,7 @@ from lmexplorer.topics.smoothing.sparse_figure import SparseOptions, sparse_data
 
 class CountsPage(BasePage[CountOptions]):
     name = "smoothing/counts"
+    view_title = "Counts of counts"
     title = "Good-Turing"
     help = "Counts of counts with the fitted line, and the adjusted counts that come of them."
     uses_context = uses_models = False
@@ -26,6 +27,7 @@ class CountsPage(BasePage[CountOptions]):
 
 class HeldOutPage(BasePage[HeldOutOptions]):
     name = "smoothing/held-out"
+    part_of = "smoothing/counts"
     title = "Held-out"
     help = "What a count is worth in new text, beside each method's adjusted count."
     uses_context = uses_models = False

@@ -52,7 +52,7 @@ def test_features_and_weights(app):
 
 def test_the_prior_and_the_trainers(app, tmp_path):
     app.use(corpus_of(random_text(1), dev=0.2), "maxent")
-    page = app.go("inside/prior")
+    page = app.go("perplexity/prior")
     perplexity = app.figure.figures[0]
     train, dev = perplexity.series
     assert len(train.y) == 9 and (np.diff(train.y) < 0).all()
@@ -63,7 +63,7 @@ def test_the_prior_and_the_trainers(app, tmp_path):
     app.settle()
     assert app.session.project.entries[1].dev.perplexity == pytest.approx(best.y, rel=0.01)
 
-    page = app.go("inside/trainers")
+    page = app.go("perplexity/trainers")
     lbfgs, gis, ascent = app.figure.series
     assert lbfgs.y[0] == gis.y[0] == ascent.y[0] < ascent.y[-1] <= lbfgs.y[-1]
     app.press("Run again")

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from lmexplorer.core import formats
-from lmexplorer.gui.views.tabs import pages_of
+from lmexplorer.gui.views.tabs import views_of
 from lmexplorer.topics.named_model import Probability
 from tests.gui.driver import colours_in
 from tests.helpers import TOY, corpus_of, random_text, trained
@@ -59,7 +59,7 @@ def test_sliders_move_the_picture_and_their_result_goes_on_the_shelf(app, corpus
 
 
 def test_every_page_draws_on_a_corpus_and_draws_or_explains_on_three_lines(app, corpus):
-    names = [each.name for tab in ("smoothing", "corpus") for each in pages_of(tab)]
+    names = [each.name for tab in ("smoothing", "corpus") for each in views_of(tab)]
     for text, silent in ((corpus, {"size"}), (corpus_of(TOY), {"size", "sparse"})):
         app.use(text, "katz", context="w3")
         for name in names:

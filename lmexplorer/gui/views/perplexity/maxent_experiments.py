@@ -11,8 +11,8 @@ from lmexplorer.gui.views.page import OptionsT
 from lmexplorer.gui.widgets.parts import ask, button
 from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.project.experiment import Experiment
-from lmexplorer.topics.inside.prior import STRENGTHS, PriorPlan, PriorPoint, prior_figure
-from lmexplorer.topics.inside.trainers import TrainerOptions, TrainerPoint, TrainersPlan, trainers_figure
+from lmexplorer.topics.perplexity.prior import STRENGTHS, PriorPlan, PriorPoint, prior_figure
+from lmexplorer.topics.perplexity.trainers import TrainerOptions, TrainerPoint, TrainersPlan, trainers_figure
 
 _UNASKED_SECONDS = 0.1  # a model that trains faster than this is tried without waiting for the button
 
@@ -62,7 +62,8 @@ class MaxentExperimentPage(MaxentModelPage[OptionsT], Generic[OptionsT, MaxentPl
 
 
 class PriorPage(MaxentExperimentPage[Settings, PriorPlan]):
-    name = "inside/prior"
+    name = "perplexity/prior"
+    part_of = "perplexity/sweep"
     title = "L2 prior"
     help = "Weights and perplexity against the strength of the prior."
     plan_type = PriorPlan
@@ -81,7 +82,8 @@ class PriorPage(MaxentExperimentPage[Settings, PriorPlan]):
 
 
 class TrainersPage(MaxentExperimentPage[TrainerOptions, TrainersPlan]):
-    name = "inside/trainers"
+    name = "perplexity/trainers"
+    part_of = "perplexity/training"
     title = "Trainers"
     help = "Iterative scaling, gradient ascent and L-BFGS on their way to the same weights."
     plan_type = TrainersPlan
