@@ -11,7 +11,7 @@ from lmexplorer.text.splits import Part
 if TYPE_CHECKING:
     from lmexplorer.models.pretrained.reference import Reference
 
-SAMPLE_BYTES = 16_000
+SAMPLE_BYTES = 8_000
 """A few seconds' work for GPT-2, where a whole dev text can take many minutes."""
 _samples: WeakKeyDictionary[Part, Part] = WeakKeyDictionary()
 
