@@ -22,4 +22,6 @@ def imported(path, modules):
 def test_imports_form_no_cycle():
     files = {module_name(path): path for path in (ROOT / "lmexplorer").rglob("*.py")}
     graph = {name: set(imported(path, files)) - {name} for name, path in files.items()}
+    # The one exception, as for the layers: `model.surprisal` calls the API's function of that name.
+    graph["lmexplorer.models.base"] -= {"lmexplorer.api.sentences", "lmexplorer.api.texts"}
     TopologicalSorter(graph).prepare()  # its error names the files of a cycle

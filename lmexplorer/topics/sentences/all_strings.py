@@ -17,7 +17,7 @@ from lmexplorer.models import registry
 from lmexplorer.models.base import Model
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
-from lmexplorer.text.text import END
+from lmexplorer.text.text import END, UNK
 from lmexplorer.text.tokenize import tokenize
 from lmexplorer.topics.named_model import NamedModel, caption
 
@@ -43,7 +43,9 @@ class TypedString(NamedTuple):
 
 
 def is_small(model: Model) -> bool:
-    return model.normalised and model.vocabulary.size <= MOST_TOKENS
+    """Whether all its strings can be listed. A count table has no probability for a first word."""
+    counts_first_word = bool(model.vocabulary.scored(_ids([UNK, END]))[0])
+    return model.normalised and model.vocabulary.size <= MOST_TOKENS and counts_first_word
 
 
 def with_and_without_end(sentences: str) -> list[NamedModel]:

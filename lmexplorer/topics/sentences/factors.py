@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from decimal import MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
 from typing import Self
 
@@ -19,6 +20,7 @@ from lmexplorer.topics.sentences.stimuli import Stimuli
 MOST_FACTORS = 400
 """A longer sentence is shown only so far, though its totals are of all of it."""
 _MOST_FRACTIONS = 60
+_DECIMAL_BITS = math.log2(10_000)  # a smaller probability gets a power of ten
 _LONGEST_DENOMINATOR, _LONGEST_PRODUCT = 10**7, 10**12
 _HISTORY_WORDS = 4  # at the most
 _VALUES_A_LINE = 5
@@ -79,18 +81,20 @@ class Product:
         return " × ".join([factor.written() for factor in self.counted] + ["…"] * int(self.is_cut))
 
     def result(self) -> str:
-        decimal = probability_text(self.bits)
+        decimal = probability_text(self.bits, digits=5)
         return decimal if self.exact is None or self.exact.denominator == 1 else f"{self.exact} ≈ {decimal}"
 
 
-def probability_text(bits: float) -> str:
+def probability_text(bits: float, digits: int = 3) -> str:
     """2 to the power of −bits, even where that is too small for a float."""
     if math.isnan(bits):
         return formats.MISSING
-    if bits < 1000 or math.isinf(bits):
+    if bits == 0 or math.isinf(bits):
         return formats.probability(2.0**-bits)
-    exponent = -bits * math.log10(2)
-    return f"{10 ** (exponent % 1):.2f}e{math.floor(exponent)}"
+    if bits < _DECIMAL_BITS:
+        return f"{2.0**-bits:#.{digits}g}"
+    with localcontext(Emin=MIN_EMIN):
+        return f"{2 ** Decimal(-bits):.{digits - 1}e}"
 
 
 def token_names(result: ModelBits, positions: range) -> list[str]:
@@ -152,7 +156,7 @@ def _with_fractions(factors: list[Factor]) -> list[Factor]:
 
 def latex(sentence: str, products: Sequence[Product]) -> str:
     """For a document that uses amsmath: the chain of factors, their values and the total, for each model."""
-    return "\n".join(_equation(sentence, product) for product in products)
+    return "\n".join(_equation(sentence, product) for product in products if product.tokens)
 
 
 def _equation(sentence: str, product: Product) -> str:

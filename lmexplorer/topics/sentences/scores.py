@@ -193,7 +193,7 @@ def _summed(tokens: TokenScores, unknown_tokens: PackedStrings, stimuli: Stimuli
     return StimulusScores(
         tokens,
         unknown_tokens,
-        word_bits=np.where(by_word(tokens.counted) > 0, by_word(bits), np.nan),
+        word_bits=np.where(by_word(tokens.counted | (tokens.spelling_bits > 0)) > 0, by_word(bits), np.nan),
         word_spelling_bits=by_word(tokens.spelling_bits),
         word_unknown=by_word(tokens.ids == UNK) > 0,
         word_corrections=None if np.isnan(tokens.correction).all() else by_word(tokens.correction),

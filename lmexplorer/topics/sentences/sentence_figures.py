@@ -21,6 +21,7 @@ Unit = Literal["auto", "words", "tokens"]
 _DEEPEST_BITS = 20
 _LONGEST_NAME = 50  # letters of a sentence in a title
 _MOST_PLOTTED = 60
+_LONGEST_HISTORY = 17  # letters
 
 
 class Step(NamedTuple):
@@ -93,7 +94,11 @@ def factors_table(product: Product) -> Table:
     given = [math.isnan(each.bits) for each in factors]
     columns = [
         Column(
-            "History", [each.history for each in factors] + [""], align="right", help="What the model sees."
+            "History",
+            [_last_letters(each.history) for each in factors] + [""],
+            tips=[each.history for each in factors],
+            align="right",
+            help="What the model sees.",
         ),
         Column("Token", [*tokens, "Total"]),
         Column(
@@ -114,6 +119,10 @@ def factors_table(product: Product) -> Table:
         subtitle=f"The first {MOST_FACTORS} tokens, and the total of all." if product.is_cut else "",
         caption=caption([product.named_model]),
     )
+
+
+def _last_letters(history: str) -> str:
+    return history if len(history) <= _LONGEST_HISTORY else "…" + history[1 - _LONGEST_HISTORY :]
 
 
 def coloured_sentence(stimuli: Stimuli, result: ModelBits, number: int, unit: Unit = "auto") -> Passage:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QFileDialog, QMenu, QSizePolicy
 
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
@@ -76,6 +76,8 @@ class PairsPage(InputPage[PairsOptions]):
         self.bar.changed.connect(lambda: self._group_chosen(self._group))
         self.parting = self.new_canvas()
         self.body.addWidget(self.parting, 5)
+        for canvas in (self.canvas, self.parting):  # so that only their stretch shares out the height
+            canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.aside += [self.parting, self.group_picker, self.model_picker]
 
         jobs = self.services.jobs

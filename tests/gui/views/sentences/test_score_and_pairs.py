@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+import lmexplorer
 from lmexplorer.topics.sentences.pairs_figures import GroupKey
 from tests.gui.driver import LEFT
 from tests.helpers import corpus_of
@@ -42,6 +43,16 @@ def test_a_typed_sentence_shows_its_fractions_their_working_and_its_latex(app):
     assert r"\frac{3}{4} \times \frac{3}{4} \times \frac{2}{3}" in QApplication.clipboard().text()
     QTest.keyClick(page.editor, Qt.Key.Key_Up)
     assert app.figure.x.categories == ["Sam", "I", "</s>"]
+
+
+def test_a_count_table_takes_the_first_word_as_given(app):
+    counts = lmexplorer.counts_from("history,total,red,fox\nred,40,0,12\nfox,25,2,0", 60)
+    app.session.shelf.put(lmexplorer.train(counts, "add-lambda", lambda_=1), imported=True)
+    page = app.go("sentences/score")
+    app.type(page.editor, "red fox red")
+    app.settle()
+    assert page.panel.factors.figure().column("Probability") == ["given", "13/100", "3/85", "39/8500"]
+    assert page.panel.totals.figure().column("Probability") == ["39/8500 ≈ 0.0045882"]
 
 
 def test_a_slow_model_does_not_delay_the_others(app, monkeypatch):
