@@ -14,6 +14,7 @@ GROUPS = (
     "exact",
     "fair_scale",
     "readers",
+    "keywords",
     "sentence_ends",
     "ngrams",
     "training",

@@ -10,6 +10,7 @@ _PUBLIC = {
     "api.count_tables": ["counts_from", "load_counts"],
     "api.exercises": ["entropy", "maximum_entropy", "maximum_entropy_weights"],
     "api.keyboard": ["expand_abbreviations", "keystrokes", "suggest"],
+    "api.keywords": ["keywords"],
     "api.labs": ["classify", "tag", "transliterate"],
     "api.models": ["load_model", "model_names", "train"],
     "api.projects": ["load_project", "new_project", "save_report"],
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from lmexplorer.api.keyboard import expand_abbreviations as expand_abbreviations
     from lmexplorer.api.keyboard import keystrokes as keystrokes
     from lmexplorer.api.keyboard import suggest as suggest
+    from lmexplorer.api.keywords import keywords as keywords
     from lmexplorer.api.labs import classify as classify
     from lmexplorer.api.labs import tag as tag
     from lmexplorer.api.labs import transliterate as transliterate

@@ -1,6 +1,15 @@
 """Every picture of the window, as a figure that saves itself and shows itself in a notebook."""
 
-from lmexplorer.api.plots.corpus import concordance, cuts, merges, ngrams, overview, tokens, zipf
+from lmexplorer.api.plots.corpus import (
+    collocations,
+    concordance,
+    cuts,
+    merges,
+    ngrams,
+    overview,
+    tokens,
+    zipf,
+)
 from lmexplorer.api.plots.count_tables import count_table
 from lmexplorer.api.plots.hypotheses import hypotheses
 from lmexplorer.api.plots.inside import (
@@ -13,6 +22,7 @@ from lmexplorer.api.plots.inside import (
     weights,
 )
 from lmexplorer.api.plots.keyboard import keystrokes
+from lmexplorer.api.plots.keywords import cross_models, keywords
 from lmexplorer.api.plots.labs import (
     classifying,
     entropy,
@@ -41,11 +51,13 @@ __all__ = [
     "bigram_tables",
     "chain",
     "classifying",
+    "collocations",
     "coloured_text",
     "concordance",
     "conditions",
     "continuation",
     "count_table",
+    "cross_models",
     "cuts",
     "embeddings",
     "entropy",
@@ -55,6 +67,7 @@ __all__ = [
     "hypotheses",
     "influence",
     "keystrokes",
+    "keywords",
     "layers",
     "long_run",
     "markov",

@@ -21,6 +21,7 @@ COMMANDS = {
     "explain": "show the working of one probability",
     "generate": "sample sentences",
     "keystrokes": "count the keys that suggestions save on a text",
+    "keywords": "list what sets two texts apart",
     "arpa": "write a model as an ARPA file",
     "plot": "write a figure to a file",
     "rescore": "choose between hypotheses",

@@ -14,7 +14,7 @@ class Services(QObject):
     explain = Signal(object)
     """Open "Why?" on a `Probability`, or on anything else with a `named_model` and a `working()`."""
     concordance = Signal(object)
-    """Show the training lines behind `Occurrences`, or those of a word."""
+    """Show the training lines behind `Occurrences` or of a word, a `Search`, or a keyword `OnBothSides`."""
     export = Signal(object)
     """Open the export dialog on a figure."""
     go = Signal(str)

@@ -49,15 +49,29 @@ PAGES = {
     "inside/attention": ["plot.attention(transformer)", "plot.attention(transformer, show='heads')"],
     "inside/layers": ["plot.layers(transformer)", "plot.layers(transformer, show='rise', measure='rank')"],
     "inside/mixture": ["plot.mixture(lm.train(corpus, 'mixture', sources=[bigram, unigram]), 'see')"],
-    "corpus/overview": ["plot.overview(corpus)", "plot.overview(corpus, show='unknown')"],
-    "corpus/laws": ["plot.zipf(corpus)"],
+    "corpus/overview": [
+        "plot.overview(corpus)",
+        "plot.overview(corpus, show='unknown')",
+        "plot.zipf(corpus)",
+    ],
+    "corpus/keywords": [
+        "plot.keywords(corpus, small)",
+        "lm.keywords(corpus, small, order=2)",
+        "plot.cross_models([corpus, small])",
+        "plot.cross_models([corpus, small], show='gap')",
+        "plot.cross_models([corpus, small], show='sentences')",
+    ],
     "corpus/tokens": [
         "plot.tokens(corpus, part='dev')",
         "plot.merges(corpus, 'see you', 2)",
         "plot.cuts(bigram, 'see you')",
     ],
-    "corpus/ngrams": ["plot.ngrams(corpus, order=2, find='see')"],
-    "corpus/concordance": ["plot.concordance(corpus, 'see you')"],
+    "corpus/ngrams": ["plot.ngrams(corpus, order=2, find='see')", "plot.collocations(corpus, 'see')"],
+    "corpus/concordance": [
+        "plot.concordance(corpus, 'see you')",
+        "plot.concordance(corpus, 'see', show='dispersion')",
+        "plot.concordance(corpus, 'see', show='documents')",
+    ],
     "labs/entropy": ["plot.entropy('1/2 1/4 1/4')"],
     "labs/maxent": ["plot.maximum_entropy(['a', 'b', 'c'], 'p(a) = 1/2')"],
     "sentences/score": [

@@ -10,7 +10,7 @@ import pytest
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.text import catalogue
-from lmexplorer.text.concordance import concordance
+from lmexplorer.text.concordance import ngram_matches
 from lmexplorer.text.loading import Source, load_corpus, load_documents, preview
 from lmexplorer.text.options import Reading
 
@@ -142,7 +142,7 @@ def test_the_first_corpus():
 )
 def test_teaching_corpora_make_their_point(key, counts):
     corpus = load_corpus(Source(key=key))
-    assert {words: concordance(corpus, corpus.vocabulary.context(words)).total for words in counts} == counts
+    assert {words: len(ngram_matches(corpus, corpus.vocabulary.context(words))) for words in counts} == counts
 
 
 def test_the_2005_inaugural_keeps_its_dashes(tmp_path, monkeypatch):

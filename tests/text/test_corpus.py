@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
-from lmexplorer.text.concordance import Line, concordance, occurrences
+from lmexplorer.text.concordance import ngram_matches, occurrences
 from lmexplorer.text.corpus import PARTS, Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.text import END, START, SYMBOLS, UNK, Document
@@ -131,17 +131,17 @@ def test_concordance_lines_show_the_original_words_and_their_document():
     ]
     corpus = Corpus.build("trip", tokenize_documents(documents, Reading()), Split(min_count=2))
     we, saw, stop = corpus.vocabulary.ids(["we", "saw", "."])
-    assert concordance(corpus, [saw, UNK], width=2).lines == [
-        Line("We", "saw Rome", ", then", "a"),
-        Line("So we", "saw it", ".", "c"),
+    assert [line[:4] for line in ngram_matches(corpus, [saw, UNK]).lines(width=2)] == [
+        ("We", "saw Rome", ", then", "a"),
+        ("So we", "saw it", ".", "c"),
     ]
-    assert [line.match for line in concordance(corpus, [START, START, we]).lines] == ["<s> We"]
-    ends = concordance(corpus, [stop, END], skip=1)
-    assert (ends.total, ends.lines) == (2, [Line("So we saw it", ". </s>", "", "c")])
-    assert concordance(corpus, [we], "dev").total == 0
+    assert [line.match for line in ngram_matches(corpus, [START, START, we]).lines()] == ["<s> We"]
+    ends = ngram_matches(corpus, [stop, END])
+    assert (len(ends), ends.lines()[1][:4]) == (2, ("So we saw it", ". </s>", "", "c"))
+    assert len(ngram_matches(corpus, [we], "dev")) == 0
 
 
 def test_a_concordance_of_a_held_out_part():
     corpus = numbered(50, dev=0.2)
-    found = concordance(corpus, corpus.vocabulary.ids(["x"]), "dev")
-    assert [int(line.left) for line in found.lines] == numbers(corpus, "dev")
+    found = ngram_matches(corpus, corpus.vocabulary.ids(["x"]), "dev")
+    assert [int(line.left) for line in found.lines()] == numbers(corpus, "dev")

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lmexplorer.text.concordance import concordance
+from lmexplorer.text.concordance import ngram_matches
 from lmexplorer.text.corpus import PARTS, Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.splits import Part
@@ -26,7 +26,7 @@ def prose(reading=None, split=None, string=PROSE, name="prose"):
 
 def test_a_concordance_quotes_exactly():
     corpus = prose(string="“Run,  my dear,” cried her Aunt, “and don’t stop.” She ran.", split=Split())
-    (line,) = concordance(corpus, corpus.vocabulary.context("my dear")).lines
+    (line,) = ngram_matches(corpus, corpus.vocabulary.context("my dear")).lines()
     assert line[:3] == ("“Run,", "my dear", ",” cried her Aunt, “and don’t stop.”")
 
 

@@ -1,5 +1,6 @@
 """The pictures and tables of the Corpus tab."""
 
+from collections.abc import Callable
 from typing import Literal
 
 from lmexplorer.api.arguments import Models, checked_corpus, chosen_figure, named_models
@@ -10,12 +11,14 @@ from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.corpus import (
     concordance_figure,
     cuts_figure,
+    dispersion_figure,
     laws_figure,
     merges_figure,
     ngrams_figure,
     overview_figure,
     tokens_figure,
 )
+from lmexplorer.topics.corpus.collocations import CollocationOptions, collocations_table
 
 
 def overview(
@@ -61,7 +64,30 @@ def ngrams(corpus: Corpus, *, monitor: Monitor = SILENT, **options: object) -> T
     return ngrams_figure.ngrams(checked_corpus(corpus), ngrams_figure.NgramOptions.parse(options), monitor)[0]
 
 
-def concordance(corpus: Corpus, find: str, *, monitor: Monitor = SILENT, **options: object) -> Table:
-    """Every line in which a word or a phrase occurs. Option: `part`."""
+def collocations(corpus: Corpus, find: str, *, monitor: Monitor = SILENT, **options: object) -> Table:
+    """The words that keep company with a word or a phrase. Options: `left`, `right`, `min_count`."""
+    chosen = CollocationOptions.parse(options | {"find": find})
+    return collocations_table(checked_corpus(corpus), chosen, monitor)
+
+
+def concordance(
+    corpus: Corpus,
+    find: str,
+    *,
+    show: Literal["lines", "dispersion", "documents"] = "lines",
+    monitor: Monitor = SILENT,
+    **options: object,
+) -> Figure:
+    """Every line in which a word or a phrase occurs; or where in the documents it does, or how often.
+
+    Options: `part`, `sort`, and `near` with `left` and `right`.
+    """
     search = concordance_figure.Search.parse(options | {"find": find})
-    return concordance_figure.lines(checked_corpus(corpus), search, "", monitor, whole=True)
+    found = concordance_figure.search_corpus(checked_corpus(corpus), search)
+    draw: Callable[[], Figure] = chosen_figure(
+        show,
+        lines=lambda: concordance_figure.lines_table(found, search.sort, monitor=monitor, whole=True),
+        dispersion=lambda: dispersion_figure.dispersion(found),
+        documents=lambda: dispersion_figure.document_counts(found),
+    )
+    return draw()

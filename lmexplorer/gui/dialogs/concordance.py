@@ -2,11 +2,15 @@
 
 from PySide6.QtWidgets import QDialog, QWidget
 
+from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.view import FigureView
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
-from lmexplorer.topics.corpus.concordance_figure import concordance_table
+from lmexplorer.gui.widgets.passage_pane import PassagePane
+from lmexplorer.project.jobs import Args, JobFunction
+from lmexplorer.topics.corpus.concordance_figure import Search, lines, ngram_lines
+from lmexplorer.topics.corpus.keywords_figure import OnBothSides, lines_on_both_sides
 from lmexplorer.topics.named_model import Occurrences
 
 
@@ -15,27 +19,35 @@ class ConcordanceWindow(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Concordance")
         self.services, self.job_runner = services, services.jobs.runner(self)
-        self.canvas = FigureView()
+        self.canvas, self.passage = FigureView(), PassagePane()
+        self.canvas.clicked.connect(self.passage.show_place)
         export = button("Export…", lambda: services.export.emit(self.canvas.figure()))
-        self.setLayout(
-            column(self.canvas, row(STRETCH, export, button("Close", self.close)), margin=theme.MARGIN)
-        )
-        self.resize(1000, 480)
+        buttons = row(STRETCH, export, button("Close", self.close))
+        self.setLayout(column(self.canvas, self.passage, buttons, margin=theme.MARGIN))
+        self.resize(1000, 600)
         services.session.corpus_changed.connect(self.close)
 
-    def look_up(self, key: Occurrences | str) -> None:
+    def look_up(self, key: Occurrences | OnBothSides | Search | str) -> None:
         """A word is looked up by its spelling, so it need not be in the vocabulary."""
-        from lmexplorer.topics.corpus.concordance_figure import Search, lines
+        if isinstance(key, OnBothSides):
+            self._search("Concordance of both sides", lines_on_both_sides, key)
+            return
+        session = self.services.session
+        corpus = (key.corpus if isinstance(key, Occurrences) else None) or session.corpus
+        if corpus is None:
+            return
+        title = f"Concordance of {corpus.title}" if len(session.project.corpora) > 1 else "Concordance"
+        if isinstance(key, Occurrences):
+            self._search(title, ngram_lines, corpus, key.ngram)
+        else:
+            self._search(
+                title, lines, corpus, Search.of_word(key, "train") if isinstance(key, str) else key, ""
+            )
 
-        own = None if isinstance(key, str) else key.corpus
-        if corpus := own or self.services.session.corpus:
-            several = len(self.services.session.project.corpora) > 1
-            self.setWindowTitle(f"Concordance of {corpus.title}" if several else "Concordance")
-            self.canvas.show_progress("Searching…")
-            done, failed = self.canvas.show_figure, self.canvas.show_message
-            if isinstance(key, str):
-                self.job_runner.run(lines, corpus, Search(key), "", done=done, failed=failed)
-            else:
-                self.job_runner.run(concordance_table, corpus, key.ngram, done=done, failed=failed)
-            self.show()
-            self.raise_()
+    def _search(self, title: str, function: JobFunction[*Args, Figure], *args: *Args) -> None:
+        self.setWindowTitle(title)
+        self.passage.hide()
+        self.canvas.show_progress("Searching…")
+        self.job_runner.run(function, *args, done=self.canvas.show_figure, failed=self.canvas.show_message)
+        self.show()
+        self.raise_()

@@ -1,22 +1,26 @@
-"""Concordance lines as a table."""
+"""A search of a corpus, and its lines as a table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
-from typing import Literal
+from typing import Literal, Self
 
 from lmexplorer.core import formats
+from lmexplorer.core.arrays import Bools
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Column, Table
-from lmexplorer.text.concordance import concordance
+from lmexplorer.text.concordance import LineOrder, Matches, find_matches, ngram_matches
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.text import END, START, SYMBOLS
-from lmexplorer.topics.corpus import ngram_table
+from lmexplorer.text.splits import Part
+from lmexplorer.text.text import END, START, SYMBOLS, UNK, Text
+from lmexplorer.text.whole_text import whole_text
+from lmexplorer.text.wildcards import accepted_by, escaped, search_terms
 from lmexplorer.topics.corpus_parts import require_part
 
 _MOST_LINES = 500
+_PART_NAMES = {"all": "whole", "train": "training"}
 
 
 @dataclass(frozen=True)
@@ -24,57 +28,111 @@ class Search(Settings):
     """Also the key of a word that has no id of its own: a click searches for it as written."""
 
     find: str = setting(
-        "", "The words to look for; <s> and </s> tie them to a sentence's ends. If empty, the context."
+        "",
+        "The words to look for; if empty, the context. * is any word, govern* any that starts so, and "
+        "he|she either. <s> and </s> are a sentence's ends.",
     )
-    part: Literal["train", "dev", "test"] = setting("train", "The part of the corpus to search.")
+    part: Literal["all", "train", "dev", "test"] = setting("all", "The part of the corpus to search.")
+    sort: LineOrder = setting(  # noqa: RUF009 (its choices are strings)
+        "text", "Keep the order of the text, or sort by the words to the left, to the right or in the match."
+    )
+    line: int = setting(
+        1, f"The first of the {_MOST_LINES} lines to show.", label="From line", low=1, more=True
+    )
+    near: str = setting("", "Keep only the lines that have this word near the match.", more=True)
+    left: int = setting(4, "How many tokens to the left are near.", low=0, high=20, more=True)
+    right: int = setting(4, "How many tokens to the right are near.", low=0, high=20, more=True)
+
+    @classmethod
+    def of_word(cls, word: str, part: str = "all") -> Self:
+        return cls.parse({"find": escaped(word), "part": part})
+
+
+@dataclass(frozen=True, eq=False)
+class Found:
+    """The result of a search."""
+
+    matches: Matches
+    searched: Part
+    what: str
+    """The phrase, in quotation marks."""
+    where: str
+    caption: str
+
+    @property
+    def title(self) -> str:
+        count = len(self.matches)
+        times = {0: "never occurs", 1: "occurs once"}.get(count, f"occurs {formats.count(count)} times")
+        return f"{self.what} {times} in {self.where}"
+
+
+def search_corpus(corpus: Corpus, search: Search, context: str = "") -> Found:
+    """Typed words are found as themselves, even those too rare for the vocabulary."""
+    if search.part == "all":
+        part = Part.whole(whole_text(corpus))
+    else:
+        require_part(corpus, search.part)
+        part = corpus.parts[search.part]
+    tokenizer = part.text.tokenizer
+    terms = search_terms(search.find.strip() or context.strip(), tokenizer)
+    if not terms:
+        raise UserError("Type a word or a phrase to see the lines in which it occurs.")
+    if SYMBOLS[START] in terms[1:] or SYMBOLS[END] in terms[:-1]:
+        raise UserError("A search stays within a sentence: <s> can only begin it, and </s> only end it.")
+    opens = terms[0] == SYMBOLS[START]
+    pattern = [_accepted(term, part.text, corpus) for term in (terms[1:] if opens else terms)]
+    matches, what = find_matches(part, pattern, opens), f"“{' '.join(terms)}”"
+    if near := search_terms(search.near.strip(), tokenizer):
+        if len(near) > 1:
+            raise UserError(f"“Near” takes one {tokenizer.unit}, and “{search.near}” is {len(near)}.")
+        matches = matches.near(_accepted(near[0], part.text, corpus), search.left, search.right)
+        what += f" near “{near[0]}”"
+    where = f"the {_PART_NAMES.get(search.part, search.part)} text"
+    return Found(matches, part, what, where, f"{corpus.describe()}.")
+
+
+def _accepted(term: str, text: Text, corpus: Corpus) -> Bools:
+    if term == SYMBOLS[UNK]:
+        unknown: Bools = corpus.vocabulary.ids(text.types) == UNK
+        return unknown
+    accepted = accepted_by(term, text.types)
+    accepted[END] = term == SYMBOLS[END]
+    return accepted
 
 
 def lines(
     corpus: Corpus, search: Search, context: str, monitor: Monitor = SILENT, *, whole: bool = False
 ) -> Table:
-    """The concordance of typed words, even those too rare for the vocabulary."""
-    require_part(corpus, search.part)
-    words = corpus.text.tokenizer.split(search.find.strip() or context.strip())
-    if not words:
-        raise UserError("Type a word or a phrase to see the lines in which it occurs.")
-    if SYMBOLS[START] in words[1:] or SYMBOLS[END] in words[:-1]:
-        raise UserError("A search stays within a sentence: <s> can only begin it, and </s> only end it.")
-    known = all(word in corpus.vocabulary.index for word in words)
-    searched = corpus if known else ngram_table.as_written(corpus, words)
-    table = concordance_table(
-        searched, searched.vocabulary.ids(words).tolist(), search.part, monitor, whole=whole
-    )
-    if table.whole:
-        table = replace(table, whole=partial(lines, corpus, search, context, whole=True))
-    return replace(table, caption=f"{corpus.describe()}.")
+    return lines_table(search_corpus(corpus, search, context), search.sort, search.line, whole=whole)
 
 
-def concordance_table(
-    corpus: Corpus,
-    ngram: Sequence[int],
-    part: str = "train",
-    monitor: Monitor = SILENT,
-    *,
-    whole: bool = False,
+def ngram_lines(corpus: Corpus, ngram: Sequence[int], monitor: Monitor = SILENT) -> Table:
+    """The lines of the training text behind a model's count."""
+    what = f"“{' '.join(corpus.vocabulary.decode(ngram))}”"
+    matches, training = ngram_matches(corpus, ngram), corpus.parts["train"]
+    return lines_table(Found(matches, training, what, "the training text", f"{corpus.describe()}."))
+
+
+def lines_table(
+    found: Found, order: LineOrder = "text", line: int = 1, monitor: Monitor = SILENT, *, whole: bool = False
 ) -> Table:
-    """The first lines, which is quick for any word, or the `whole` concordance."""
-    found = concordance(corpus, ngram, part, len(corpus.ids(part)) if whole else _MOST_LINES, width=8)
-    is_cut = found.total > len(found.lines)
+    """Some of the lines, which is quick for any word, or the `whole` concordance."""
+    matches = found.matches.sorted_by(order)
+    first = 0 if whole or line > len(matches) else line - 1
+    shown = (matches if whole else matches.only(slice(first, first + _MOST_LINES))).lines(width=8)
     columns = [
-        Column("Before", [line.left for line in found.lines], align="right"),
-        Column("Match", [line.match for line in found.lines], align="centre"),
-        Column("After", [line.right for line in found.lines]),
+        Column("Before", [each.left for each in shown], align="right"),
+        Column("Match", [each.match for each in shown], align="centre"),
+        Column("After", [each.right for each in shown]),
     ]
-    if len(corpus.text.written.names) > 1:
-        columns.append(Column("Document", [line.document for line in found.lines]))
-    times = {0: "never occurs", 1: "occurs once"}.get(
-        found.total, f"occurs {formats.count(found.total)} times"
-    )
-    where = "training" if part == "train" else part
+    if len(matches.text.written.names) > 1:
+        columns.append(Column("Document", [each.document for each in shown]))
+    is_cut = len(shown) < len(matches)
     return Table(
         columns,
-        title=f"“{' '.join(corpus.vocabulary.decode(ngram))}” {times} in the {where} text",
-        subtitle=f"These are the first {_MOST_LINES}." if is_cut else "",
-        whole=partial(concordance_table, corpus, ngram, part, whole=True) if is_cut else None,
-        caption=corpus.describe(),
+        keys=[each.place for each in shown],
+        title=found.title,
+        subtitle=f"These are lines {first + 1:,} to {first + len(shown):,}." if is_cut else "",
+        whole=partial(lines_table, found, order, whole=True) if is_cut else None,
+        caption=found.caption,
     )

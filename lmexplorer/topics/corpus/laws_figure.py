@@ -31,7 +31,7 @@ def laws(corpus: Corpus, monitor: Monitor = SILENT) -> Panels:
             f"{w}\nRank {r:,}, count {c:,}"
             for w, r, c in zip(zipf.words, zipf.ranks, zipf.counts, strict=True)
         ],
-        keys=[Search(word) for word in zipf.words],
+        keys=[Search.of_word(word, "train") for word in zipf.words],
     )
     every_word, counts = corpus_stats.words_by_rank(corpus)
     ranks = Column("Rank", np.arange(1, len(counts) + 1), "count")

@@ -34,7 +34,7 @@ def overview(corpus: Corpus, monitor: Monitor = SILENT) -> tuple[Table, Panels]:
                     Column("Word", [word for word, _ in found]),
                     Column("Count", [n for _, n in found], "count"),
                 ],
-                keys=[Search(word).replace(part=size.part) for word, _ in found],
+                keys=[Search.of_word(word, size.part) for word, _ in found],
                 subtitle=size.part if found else f"{size.part}: none",
             )
         )

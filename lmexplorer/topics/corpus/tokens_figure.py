@@ -52,7 +52,7 @@ def preview(corpus: Corpus, options: PreviewOptions, monitor: Monitor = SILENT) 
             shown.append(("\n", math.nan, None, ""))
         elif i == UNK:
             token = word if word == SYMBOLS[UNK] else f"{word}→{SYMBOLS[UNK]}"
-            shown.append((token, math.nan, Search(word, options.part), "Not in the vocabulary"))
+            shown.append((token, math.nan, Search.of_word(word, options.part), "Not in the vocabulary"))
         else:
             count = int(vocabulary.counts[i])
             shown.append((word, count, Occurrences((i,)), f"{word}\nCount in training: {count:,}"))

@@ -1,7 +1,7 @@
 """What new text says of the training counts: how much of it is unseen, and what a count is really worth."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.models.ngram.statistics import adjusted_counts
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.corpus.ngram_table import as_written
+from lmexplorer.text.text import look_up
+from lmexplorer.text.whole_text import own_texts, shared_types
 from lmexplorer.topics.smoothing.methods import smoothed
 
 HIGHEST = 9
@@ -91,7 +92,7 @@ def sparseness(corpus: Corpus, order: int, merged: bool = False, monitor: Monito
     part = "test" if len(corpus.test) else "dev"
     if not len(corpus.ids(part)):
         raise UserError("This needs text that training has not seen: give the corpus a test or dev share.")
-    corpus = corpus if merged else as_written(corpus)
+    corpus = corpus if merged else _as_written(corpus)
     held, found = count(corpus.ids(part), corpus.vocabulary, order), {}
     for share in _SHARES:
         less = corpus.fraction(share)
@@ -103,3 +104,14 @@ def sparseness(corpus: Corpus, order: int, merged: bool = False, monitor: Monito
         found[corpus.vocabulary.tokens_in(less.train)] = shares
     unseen = np.array(list(found.values()))
     return Sparseness(part, np.array(list(found)), unseen[..., 0], unseen[..., 1])
+
+
+def _as_written(corpus: Corpus) -> Corpus:
+    """The corpus with an id for every word of every part: none becomes <unk>."""
+    words, _ = shared_types(own_texts(corpus))
+    vocabulary = replace(corpus.vocabulary, words=words, counts=np.ones(len(words), int), rare=[])
+    train, dev, test = (
+        look_up(vocabulary.ids(part.text.types), part.tokens())
+        for part in (corpus.parts["train"], corpus.parts["dev"], corpus.parts["test"])
+    )
+    return replace(corpus, vocabulary=vocabulary, train=train, dev=dev, test=test, shared={}, min_count=1)

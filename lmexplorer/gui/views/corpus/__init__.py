@@ -1,9 +1,9 @@
 """The Corpus tab."""
 
 from lmexplorer.gui.views.corpus.concordance import ConcordancePage
-from lmexplorer.gui.views.corpus.laws import LawsPage
+from lmexplorer.gui.views.corpus.keywords import KeywordsPage
 from lmexplorer.gui.views.corpus.ngrams import NgramsPage
 from lmexplorer.gui.views.corpus.overview import OverviewPage
 from lmexplorer.gui.views.corpus.tokens import CorpusTokensPage
 
-PAGES = (OverviewPage, CorpusTokensPage, NgramsPage, ConcordancePage, LawsPage)
+PAGES = (OverviewPage, CorpusTokensPage, NgramsPage, ConcordancePage, KeywordsPage)

@@ -1,8 +1,10 @@
 """What the pages of the Corpus tab share: a click on a word opens its concordance."""
 
-from typing import Any
+from collections.abc import Mapping
+from typing import Any, ClassVar
 
 from lmexplorer.gui.views.page import BasePage, OptionsT
+from lmexplorer.gui.widgets.segments import Segments
 from lmexplorer.topics.corpus.concordance_figure import Search
 
 _CONCORDANCE = "corpus/concordance"
@@ -17,3 +19,27 @@ class CorpusPage(BasePage[OptionsT]):
             self.services.go.emit(_CONCORDANCE)
         else:
             super().clicked(key)
+
+
+class SwitchedPage(CorpusPage[OptionsT]):
+    """A page with several figures, and a row of buttons that chooses one."""
+
+    views: ClassVar[Mapping[str, tuple[str, str]]]
+    """The title and the tooltip of each figure, by the name under which the choice is saved."""
+
+    def build(self) -> None:
+        self.switch = Segments("Show")
+        self.switch.chosen.connect(self._switched)
+        self.controls.insertWidget(0, self.switch)
+
+    def restore(self) -> None:
+        self.switch.offer(list(self.views.values()), list(self.views).index(self.shown))
+
+    @property
+    def shown(self) -> str:
+        saved = str(self.state.get("show"))
+        return saved if saved in self.views else next(iter(self.views))
+
+    def _switched(self, index: int) -> None:
+        self.state["show"] = list(self.views)[index]
+        self.invalidate()

@@ -1,22 +1,46 @@
-"""The n-grams of the training text."""
+"""The n-grams of the training text, and the collocations of a word."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, ClassVar
 
 from lmexplorer.figures.spec import Table
-from lmexplorer.gui.views.corpus.base import CorpusPage
+from lmexplorer.gui.views.corpus.base import SwitchedPage
+from lmexplorer.topics.corpus.collocations import CollocationOptions, collocations_table
+from lmexplorer.topics.corpus.concordance_figure import Search
 from lmexplorer.topics.corpus.ngrams_figure import NgramOptions, ngrams
 
 
-class NgramsPage(CorpusPage[NgramOptions]):
+@dataclass(frozen=True)
+class NgramsPageOptions(CollocationOptions, NgramOptions):
+    """One search serves both tables."""
+
+
+class NgramsPage(SwitchedPage[NgramsPageOptions]):
     name = "corpus/ngrams"
     title = "N-grams"
-    help = "Every n-gram of the training text, to search and sort. Click one to see its lines."
+    help = "Every n-gram of the training text, and the collocations of a word. Click one to see its lines."
+    views: ClassVar = {
+        "ngrams": ("Counts", "Every n-gram of the training text, to search and sort."),
+        "collocations": ("Collocations", "The words that keep company with a word."),
+    }
 
     def build(self) -> None:
-        self.add_hint("Click a row for its lines, or a heading to sort.")
+        super().build()
+        self.add_hint("Click a row for its lines.")
 
     def refresh(self) -> None:
-        self.compute(ngrams, self.corpus, self.options, then=self._show)
+        if self.shown == "collocations":
+            self.bar.show_only(CollocationOptions.fields())
+            self.compute(collocations_table, self.corpus, self.options)
+        else:
+            self.bar.show_only(NgramOptions.fields())
+            self.compute(ngrams, self.corpus, self.options, then=self._show)
+
+    def clicked(self, key: Any) -> None:
+        if isinstance(key, Search):
+            self.services.concordance.emit(key)
+        else:
+            super().clicked(key)
 
     def _show(self, made: tuple[Table, dict[str, Any]]) -> None:
         self.canvas.show_figure(made[0])
