@@ -6,12 +6,15 @@ from dataclasses import dataclass, replace
 from decimal import MIN_EMIN, Decimal, localcontext
 from fractions import Fraction
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from lmexplorer.core import formats
+from lmexplorer.models.base import Model
 from lmexplorer.models.notation import Latex
 from lmexplorer.models.score import perplexity_of
+from lmexplorer.models.terms import Number
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.topics.named_model import NamedModel, Probability
 from lmexplorer.topics.sentences.scores import ModelBits, is_quick
@@ -25,6 +28,8 @@ _LONGEST_DENOMINATOR, _LONGEST_PRODUCT = 10**7, 10**12
 _HISTORY_WORDS = 4  # at the most
 _VALUES_A_LINE = 5
 _LINE = 75  # letters of LaTeX's output, roughly
+_MOST_REMEMBERED = 10_000
+_values: "WeakKeyDictionary[Model, dict[tuple[int, ...], Number]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -146,12 +151,24 @@ def _with_fractions(factors: list[Factor]) -> list[Factor]:
         if factor.key is None:
             exact.append(factor)
             continue
-        value = factor.key.working().steps[-1].expression.value
+        value = _value_in_working(factor.key)
         is_decimal = isinstance(value, float) and value not in (0, 1)
         if is_decimal or Fraction(value).denominator >= _LONGEST_DENOMINATOR:
             return factors
         exact.append(replace(factor, exact=Fraction(value)))
     return exact
+
+
+def _value_in_working(key: Probability) -> Number:
+    """Remembered, since a sentence that is being typed asks for all its earlier words again."""
+    model = key.named_model.model
+    known = _values.setdefault(model, {})
+    ngram = (*np.asarray(key.context)[-(model.window or 1) :].tolist(), key.word)
+    if ngram not in known:
+        if len(known) > _MOST_REMEMBERED:
+            known.clear()
+        known[ngram] = key.working().steps[-1].expression.value
+    return known[ngram]
 
 
 def latex(sentence: str, products: Sequence[Product]) -> str:
