@@ -12,6 +12,7 @@ from lmexplorer.topics.keyboard.simulator import Keystrokes, SimulationSettings,
 from lmexplorer.topics.named_model import NamedModel, caption
 
 COUNTS = (1, 2, 3, 5, 7, 10)
+_CHARACTERS, _CHARACTERS_IF_PRETRAINED = 2000, 200
 _PARTS = {
     "test": "the test text.",
     "dev": "the dev text, as the corpus has no test text. Models may have been tuned on it.",
@@ -22,8 +23,12 @@ _PARTS = {
 
 @dataclass(frozen=True)
 class KeystrokesOptions(Settings):
-    characters: int = setting(
-        2000, "How much of the text is typed. More is steadier, and slower.", low=100, high=100_000
+    characters: int | None = setting(
+        None,
+        f"How much of the text is typed. More is steadier, and slower. Auto is {_CHARACTERS:,}, or "
+        f"{_CHARACTERS_IF_PRETRAINED} beside a pretrained model.",
+        low=100,
+        high=100_000,
     )
     learn: bool = setting(True, "Learn from the text as it is typed, as the pane does.")
 
@@ -45,7 +50,10 @@ def _tip(named_model: NamedModel, count: int, result: Keystrokes) -> str:
 def keystrokes(
     named_models: Sequence[NamedModel], corpus: Corpus, options: KeystrokesOptions, monitor: Monitor = SILENT
 ) -> Plot:
-    text, part = _sample(corpus, options.characters)
+    is_slow = any(each.model.is_pretrained for each in named_models)
+    text, part = _sample(
+        corpus, options.characters or (_CHARACTERS_IF_PRETRAINED if is_slow else _CHARACTERS)
+    )
     lines: list[Line] = []
     ceilings, runs = set(), len(named_models) * len(COUNTS)
     for named_model in named_models:
