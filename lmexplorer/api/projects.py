@@ -77,7 +77,7 @@ class ProjectFile:
         """Put a model at the end of the shelf."""
         require_type("label", label, str, "a string")
         project = self._project
-        label = label or default_label(type(checked_model(model)), model.settings)
+        label = label or checked_model(model).own_name or default_label(type(model), model.settings)
         entry = ShelfEntry(label, model.name, model.settings, project.free_style(), model=model)
         shelved = {each.model: each for each in project.entries}
         origin = next((each for each in project.corpora if _was_trained_on(model, each.corpus)), None)

@@ -10,6 +10,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
 from lmexplorer.figures.spec import Arc, Column, Graph, Node, Table
 from lmexplorer.text.text import END, SYMBOLS, UNK
+from lmexplorer.text.tokenizers.pieces import LINE_BREAK
 from lmexplorer.topics.markov.chain import Chain, State, Transition, is_end
 from lmexplorer.topics.markov.graph_figure import (
     ChainOptions,
@@ -47,7 +48,7 @@ def sentence_path(
         words.append(END)
     path = chain.follow(chain.start, words) if words else chain.greedy(_LONGEST_WITH_RIVALS)
 
-    text = vocabulary.tokenizer.join(vocabulary.decode(step.word for step in path))
+    text = vocabulary.tokenizer.join(vocabulary.decode(step.word for step in path)).replace("\n", LINE_BREAK)
     text = text if len(text) <= _LONGEST_NAME else text[:_LONGEST_NAME] + "…"
     title = f"The path of “{text}”" if words else f"Always taking the likeliest arc: “{text}”"
     if not (last := path[-1]).probability:

@@ -71,6 +71,10 @@ class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):
         self.model_corpus, unit = reading.corpus, reading.corpus.vocabulary.tokenizer.unit
         models = [entry.model for entry in project.entries if reading.has(entry) or entry.imported]
         shown = [s for s in ticked if s.model in models and s.model.vocabulary.tokenizer.unit == unit]
+        if all(each.model.is_pretrained for each in ticked) and not shown:
+            raise NothingToShow(
+                "This page sets models beside the corpus's counts, in its tokens. Tick one of your own."
+            )
         if not shown:
             raise NothingToShow(f"No ticked model of {reading.label} is ready.")
         return shown
