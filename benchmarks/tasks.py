@@ -9,6 +9,7 @@ from benchmarks.presage import presage_savings
 from lmexplorer.text.loading import Source
 from lmexplorer.topics.keyboard.simulator import SimulationSettings, simulate
 from lmexplorer.topics.labs.classifying import lab as classifying
+from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
 from lmexplorer.topics.labs.tagging import lab as tagging
 from lmexplorer.topics.labs.tagging.reading import read_tagged
 from lmexplorer.topics.labs.tagging.training import fit
@@ -102,10 +103,10 @@ def earnings(data):
 
     source, settings = (
         Source.of(data.file("nltk/reuters.zip")),
-        classifying.ClassifyingSettings(target="earn"),
+        ClassifyingSettings(target="earn"),
     )
     scores = classifying.train(source, settings).report.evaluation.scores
-    division = classifying.read_division(source, settings)
+    division, _ = classifying.read_division(source, settings)
     train, test = division.training, division.held_out
     peer = make_pipeline(TfidfVectorizer(sublinear_tf=True), LogisticRegression(C=10, max_iter=1000))
     peer.fit([each.text for each in train], [each.label for each in train])

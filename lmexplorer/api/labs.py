@@ -2,19 +2,24 @@
 
 import html
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Generic
+from typing import Any, Generic
 
+from lmexplorer.api.arguments import checked_corpus
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.files import PathLike, protect_inputs
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Table
+from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
 from lmexplorer.topics.labs import report_figures
 from lmexplorer.topics.labs.classifying import figures as classifying_figures
 from lmexplorer.topics.labs.classifying import lab as classifying
-from lmexplorer.topics.labs.classifying.classifiers import Classifiers
+from lmexplorer.topics.labs.classifying.classifiers import BAYES
+from lmexplorer.topics.labs.classifying.reading import CorpusSource
+from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
+from lmexplorer.topics.labs.classifying.text_figures import Selection, coloured_text
 from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.report import ModelT, TrainedLab
 from lmexplorer.topics.labs.tagging import figures as tagging_figures
@@ -25,6 +30,7 @@ from lmexplorer.topics.labs.transliteration import lab as transliteration
 from lmexplorer.topics.labs.transliteration.model import Transliterator, example_pairs
 
 Paths = PathLike | Iterable[PathLike]
+Classes = Paths | Corpus | Iterable[Corpus] | Mapping[str, Corpus]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,15 +63,26 @@ class LabResult(Generic[ModelT]):
         return f"{self.scores._repr_html_()}{notices}"
 
 
-class ClassifyingResult(LabResult[Classifiers]):
+class ClassifyingResult(LabResult[classifying.ScoredClassifiers]):
     def classes(self, text: str = "") -> Table:
-        """Each class with its heaviest words, and its probability given `text` if there is one."""
+        """Each class with its prior and heaviest words, and its probability given `text` if there is one."""
         require_type("text", text, str, "a string")
-        return classifying_figures.classes_table(self.trained.model, text)
+        return classifying_figures.classes_table(self.trained.model.classifiers, text)
 
     def weights(self) -> Table:
         """The words that weigh most in each class."""
-        return classifying_figures.weights_table(self.trained.model)
+        return classifying_figures.weights_table(self.trained.model.classifiers)
+
+    def texts(self, method: str = BAYES, right: str | None = None, guess: str | None = None) -> Table:
+        """The held-out texts with their posteriors, worst first. `right` and `guess` pick classes."""
+        view = classifying_figures.ClassifyingView(show="texts")
+        return classifying_figures.figure(self.trained, view, Selection(method, right, guess)).to_table()
+
+    def evidence(self, text: str) -> Table:
+        """The prior's and each token's log odds in bits, which add up to the posterior's."""
+        require_type("text", text, str, "a string")
+        classifiers = self.trained.model.classifiers
+        return coloured_text(classifiers, classifiers.typed(text)).to_table()
 
 
 class TaggingResult(LabResult[Taggers]):
@@ -98,16 +115,45 @@ def _source(data: Paths | None, test: PathLike | None, default: Source) -> Sourc
     return source
 
 
-def classify(
-    data: Paths | None = None, *, test: PathLike | None = None, monitor: Monitor = SILENT, **settings: object
-) -> ClassifyingResult:
-    """Train maxent and a language model for each class, on a table with labels or a folder for each class.
+def _classes_source(data: Classes | None, test: PathLike | None) -> Source:
+    require_type("test", test, str | os.PathLike | None, "a path")
+    given: list[Any]
+    if isinstance(data, Mapping):
+        names, given = [str(name) for name in data], list(data.values())
+    elif isinstance(data, Iterable) and not isinstance(data, str):
+        names, given = [], list(data)
+    else:
+        names, given = [], [data]
+    if not names and not any(isinstance(each, Corpus) for each in given):
+        return _source(None if data is None else given, test, example("topics.csv"))
+    corpora = [checked_corpus(each) for each in given]
+    titles = tuple(names or [corpus.title for corpus in corpora])
+    return CorpusSource(
+        test=str(test) if test else None,
+        names=titles,
+        titles=titles,
+        texts=tuple(corpus.text.written for corpus in corpora),
+    )
 
-    Settings: `column`, `label_column`, `format`, `target`, `order`, `l2`, `share`, `seed`, `encoding`.
+
+def classify(
+    data: Classes | None = None,
+    *,
+    test: PathLike | None = None,
+    prior: float | str | None = None,
+    monitor: Monitor = SILENT,
+    **settings: object,
+) -> ClassifyingResult:
+    """Train maxent and a language model for each class.
+
+    `data` is a list with a path or a corpus for each class, or a dictionary of corpora by class. One table,
+    folder or corpus is classed by its own labels. `prior` is the first class's, or such as "doyle=0.7".
+
+    Settings: `tokens`, `smoother`, `lambda_`, `order`, `passage`, `l2`, `target`, `share`, `seed`, `column`,
+    `label_column`, `format`, `encoding`.
     """
-    source = _source(data, test, example("topics.csv"))
-    chosen = classifying.ClassifyingSettings.parse(settings)
-    return ClassifyingResult(classifying.train(source, chosen, monitor))
+    chosen = ClassifyingSettings.parse(settings | {"prior": None if prior is None else str(prior)})
+    return ClassifyingResult(classifying.train(_classes_source(data, test), chosen, monitor))
 
 
 def tag(

@@ -15,9 +15,11 @@ from lmexplorer.topics.labs.held_out import HeldOutSettings
 
 
 def declare_training(
-    parser: argparse.ArgumentParser, kind: type[HeldOutSettings], data: str, tried: str
+    parser: argparse.ArgumentParser, kind: type[HeldOutSettings], data: str, tried: str, several: bool = False
 ) -> None:
-    parser.add_argument("data", nargs="?", metavar="DATA", help=f"{data}; without it, the bundled example")
+    parser.add_argument(
+        "data", nargs="*" if several else "?", metavar="DATA", help=f"{data}; without it, the bundled example"
+    )
     parser.add_argument("--test", metavar="FILE", help="score on this, in place of a share of DATA")
     parser.add_argument("--text", default="", metavar="TEXT", help=tried)
     add_settings(parser, kind)

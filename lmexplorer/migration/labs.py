@@ -54,11 +54,12 @@ def _experiment(kind: str, view: Record) -> Record:
 
 def _upgrade_lab_model(model: Record) -> Record:
     if "rarity" in model:  # the classifiers
-        return {name: model[name] for name in ("labels", "weights", "priors")} | {
+        classifiers = {name: model[name] for name in ("labels", "weights", "priors")} | {
             "idf": model["rarity"],
             "vocabulary": upgrade_vocabulary(model["vocabulary"]),
             "models": [upgrade_model(each) for each in model["models"]],
         }
+        return {"classifiers": classifiers, "texts": None, "by_length": [], "by_size": []}
     if "vocabulary" in model:  # the transliterator
         return upgrade_model_file(model)
     return model

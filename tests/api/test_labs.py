@@ -4,6 +4,7 @@ import pytest
 
 import lmexplorer
 from lmexplorer import UserError, plot
+from tests.books import book
 from tests.helpers import corpus_of, trained
 
 TEXT = "the big dog\n" * 3 + "the pig dog\n"
@@ -18,8 +19,24 @@ def test_classify():
     result = lmexplorer.classify(seed=1)
     assert max(result.classes("Snow and fog"), key=lambda row: row["Maxent"])["Class"] == "weather"
     assert "seed 1" in str(result) and "<table" in result._repr_html_() and len(repr(result)) < 100
-    assert plot.classifying(result, "snow").y.categories[0] == "weather"
+    assert plot.classifying(result, "snow").figures[0].y.categories[0] == "weather"
     assert len(plot.classifying(result, show="confusions").figures) == 2
+
+
+def test_classify_corpora():
+    corpora = {
+        "doyle": lmexplorer.corpus_from(book(1, "upon")),
+        "austen": lmexplorer.corpus_from(book(2, "soon")),
+    }
+    result = lmexplorer.classify(corpora, prior=0.7, passage=20)
+    assert result.classes().column("Prior") == pytest.approx([0.7, 0.3])
+    row = result.texts(right="austen", guess="austen").rows[0]
+    bits = plot.classifying(result, number=row["No."]).to_table().column("Bits for austen against doyle")
+    assert sum(bits) == pytest.approx(row["Log odds"])
+    assert result.evidence("upon").column("Token") == ["(prior)", "upon", "</s>"]
+    for misuse in (lambda: result.texts(right="poe"), lambda: plot.classifying(result, number=0)):
+        with pytest.raises(lmexplorer.UserError):
+            misuse()
 
 
 def test_tag():

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.books import book
 from tests.helpers import TOY
 
 
@@ -28,6 +29,21 @@ def test_tag_with_a_test_file(cli):
     found = json.loads(cli("tag", "train.txt", "--test", "test.txt", "--text", "dog", "--json").out)
     assert (found["scores"]["HMM"], found["tags"][0]["baseline"]) == ({"Accuracy": 0.5, "New words": 0}, "N")
     assert "too few sentences" in cli("tag", "train.txt").err
+
+
+def test_classify_two_books(cli):
+    Path("doyle.txt").write_text(book(1, "upon"))
+    Path("austen.txt").write_text(book(2, "soon"))
+    command = ("classify", "doyle.txt", "austen.txt", "--prior", "0.7")
+    found = json.loads(cli(*command, "--show", "texts", "--json").out)
+    assert [(row["class"], round(row["prior"], 6)) for row in found["classes"]] == [
+        ("doyle", 0.7),
+        ("austen", 0.3),
+    ]
+    assert {row["document"] for row in found["shown"]} == {"doyle.txt", "austen.txt"}
+    cli(*command, "--show", "error by length", "--out", "error.csv")
+    assert "Words in a passage" in Path("error.csv").read_text("utf-8")
+    assert cli(*command, "--out", "doyle.txt").status != 0
 
 
 def test_classify(cli):

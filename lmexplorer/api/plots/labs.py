@@ -6,6 +6,7 @@ from lmexplorer.api.labs import ClassifyingResult, TaggingResult, Transliteratio
 from lmexplorer.core.errors import require_type
 from lmexplorer.figures.spec import Figure, Panels, Plot, Table
 from lmexplorer.topics.labs.classifying import figures as classifying_figures
+from lmexplorer.topics.labs.classifying.text_figures import Selection
 from lmexplorer.topics.labs.entropy.figures import entropy_figures
 from lmexplorer.topics.labs.maxent.figures import maxent_figures
 from lmexplorer.topics.labs.tagging import figures as tagging_figures
@@ -37,8 +38,16 @@ def tagging(result: TaggingResult, text: str = "", **options: object) -> Figure:
     return tagging_figures.figure(result.trained, tagging_figures.TaggingView.parse(options | {"text": text}))
 
 
-def classifying(result: ClassifyingResult, text: str = "", **options: object) -> Figure:
-    """The heaviest words, or the class of a text. Option: `show` ("words", "weights" or "confusions")."""
+def classifying(
+    result: ClassifyingResult, text: str = "", *, number: int | None = None, **options: object
+) -> Figure:
+    """The heaviest words, or a text coloured by its evidence: yours, or the held-out one of that `number`.
+
+    Option: `show` ("words", "weights", "confusions", "texts", "error by length" or "error by size").
+    """
     require_type("result", result, ClassifyingResult, "a result of classify")
+    require_type("number", number, int | None, "a whole number")
+    if number is not None:
+        options["show"] = "texts"
     view = classifying_figures.ClassifyingView.parse(options | {"text": text})
-    return classifying_figures.figure(result.trained, view)
+    return classifying_figures.figure(result.trained, view, Selection(number=number))

@@ -39,7 +39,7 @@ class Division(Generic[T]):
     """Whether `held_out` comes from a test set, and not from the training data."""
 
 
-def _comparable(text: str) -> str:
+def comparable(text: str) -> str:
     """Texts that differ only in case or spacing are the same text."""
     return "".join(unicodedata.normalize("NFKC", text).casefold().split())
 
@@ -53,9 +53,9 @@ def divide(
     monitor: Monitor,
 ) -> Division[T]:
     """Score on the test set if there is one, and otherwise hold out a share. `noun` is a plural."""
-    texts = [_comparable(text_of(each)) for each in examples]
+    texts = [comparable(text_of(each)) for each in examples]
     if test_set:
-        test_texts = [_comparable(text_of(each)) for each in test_set]
+        test_texts = [comparable(text_of(each)) for each in test_set]
         shared = set(texts) & set(test_texts)
         training = [each for each, text in zip(examples, texts, strict=True) if text not in shared]
         unseen = [each for each, text in zip(test_set, test_texts, strict=True) if text not in shared]

@@ -10,7 +10,8 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.text.loading import Source
 from lmexplorer.topics.labs.classifying import lab as classifying
-from lmexplorer.topics.labs.classifying.classifiers import Classifiers
+from lmexplorer.topics.labs.classifying.lab import ScoredClassifiers
+from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
 from lmexplorer.topics.labs.held_out import HeldOutSettings
 from lmexplorer.topics.labs.report import ModelT, TrainedLab
 from lmexplorer.topics.labs.tagging import lab as tagging
@@ -55,15 +56,15 @@ class LabPlan(Plan[TrainedLab[ModelT]], Generic[LabSettingsT, ModelT]):
         return point.record()
 
 
-class ClassifyingPlan(LabPlan[classifying.ClassifyingSettings, Classifiers]):
+class ClassifyingPlan(LabPlan[ClassifyingSettings, ScoredClassifiers]):
     kind = "classifying"
-    settings_type = classifying.ClassifyingSettings
+    settings_type = ClassifyingSettings
 
-    def train(self, source: Source, monitor: Monitor) -> TrainedLab[Classifiers]:
+    def train(self, source: Source, monitor: Monitor) -> TrainedLab[ScoredClassifiers]:
         return classifying.train(source, self.settings, monitor)
 
-    def restore_point(self, record: Record) -> TrainedLab[Classifiers]:
-        return TrainedLab.restore(Classifiers, record)
+    def restore_point(self, record: Record) -> TrainedLab[ScoredClassifiers]:
+        return TrainedLab.restore(ScoredClassifiers, record)
 
 
 class TaggingPlan(LabPlan[tagging.TaggingSettings, Taggers]):

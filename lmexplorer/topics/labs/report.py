@@ -77,7 +77,9 @@ def make_report(
     noun: str,
     notices: list[str],
     evaluation: Evaluation,
+    described: str = "",
 ) -> LabReport:
+    """The caption lists the settings, unless they are `described`."""
     sizes = f"{len(division.training):,} {noun} to learn from, {len(division.held_out):,} held out"
     tested = f" ({Path(source.test).name})" if source.test and division.from_test_set else ""
     chosen = ", ".join(
@@ -85,5 +87,5 @@ def make_report(
         for name, value in settings.values().items()
         if value is not None and name != "share"  # the sizes tell the share
     )
-    caption = f"{title_of(source)}: {sizes}{tested}; {chosen}."
+    caption = f"{title_of(source)}: {sizes}{tested}; {described or chosen}."
     return LabReport(source.name, sizes, caption, notices, evaluation)

@@ -6,6 +6,7 @@ from lmexplorer.core import store
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.text.loading import Source
 from lmexplorer.topics.labs.classifying import lab as classifying
+from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
 from lmexplorer.topics.labs.held_out import HeldOutSettings, divide
 from lmexplorer.topics.labs.report import NoticeKeeper
 from lmexplorer.topics.labs.tagging import lab as tagging
@@ -33,7 +34,7 @@ def sentences_with_random_tags(draw):
 @pytest.mark.parametrize(
     ("train", "settings", "write", "name"),
     [
-        (classifying.train, classifying.ClassifyingSettings(), texts_with_random_labels, "a.csv"),
+        (classifying.train, ClassifyingSettings(), texts_with_random_labels, "a.csv"),
         (tagging.train, tagging.TaggingSettings(), sentences_with_random_tags, "a.txt"),
     ],
 )
@@ -44,7 +45,7 @@ def test_repeated_examples_with_random_answers_score_as_chance(
     report = train(Source.of(path, test=path if own_test_file else None), settings).report
     assert all(0.3 < score["Accuracy"] < 0.7 for score in report.evaluation.scores.values())
     assert any("overlaps" in notice for notice in report.notices) == own_test_file
-    assert "held out together" in report.notices[-1] and len(set(report.notices)) == len(report.notices)
+    assert "held out together" in str(report.notices) and len(set(report.notices)) == len(report.notices)
 
 
 @pytest.mark.parametrize("own_test_file", [False, True])

@@ -1,17 +1,33 @@
 """Maxent on words, beside a language model for each class."""
 
-from dataclasses import dataclass
-from typing import ClassVar
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import ClassVar, cast
 
-from lmexplorer.gui.views.labs.training import LearningLabPage
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
+
+from lmexplorer.gui.views.labs.training import LabRun, LearningLabPage
+from lmexplorer.gui.widgets.parts import ElidedLabel, button, row, tip
+from lmexplorer.project.project import CorpusEntry
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
-from lmexplorer.topics.labs.classifying.classifiers import Classifiers
 from lmexplorer.topics.labs.classifying.figures import ClassifyingView, figure
-from lmexplorer.topics.labs.classifying.lab import ClassifyingSettings
+from lmexplorer.topics.labs.classifying.lab import ScoredClassifiers
+from lmexplorer.topics.labs.classifying.reading import CorpusSource
+from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
+from lmexplorer.topics.labs.classifying.text_figures import Selection
 from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.plans import ClassifyingPlan
 from lmexplorer.topics.labs.report import TrainedLab
+
+_FEWEST_TOKENS = 1000
+"""A shorter corpus is no class unless it is ticked."""
+_HINTS = {
+    "confusions": "Click a cell for its texts.",
+    "texts": "Click a text to see what speaks for each side.",
+}
 
 
 @dataclass(frozen=True)
@@ -19,10 +35,13 @@ class ClassifyingOptions(ClassifyingSettings, ClassifyingView):
     pass
 
 
-class ClassifyingPage(LearningLabPage[ClassifyingOptions, Classifiers]):
+class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
+    """`state["corpora"]` has the identities of the texts behind the last training on open corpora."""
+
     name = "labs/classifying"
     title = "Classifying"
-    help = "Sort texts by maxent on words, and by one language model for each class."
+    help = "Tell authors or subjects apart, by maxent on words and by one language model for each class."
+    uses_corpus = True
     plan_type = ClassifyingPlan
     examples: ClassVar = {
         "Topics (model-written)": example("topics.csv"),
@@ -30,5 +49,115 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, Classifiers]):
     }
     downloads = ("brown",)
 
-    def draw(self, trained: TrainedLab[Classifiers]) -> None:
-        self.compute(figure, trained, self.options)
+    def build(self) -> None:
+        super().build()
+        self.corpora, self.corpora_menu = QPushButton("Corpora"), QMenu(self)
+        self.corpora.setToolTip(tip("Tick the open corpora that are the classes."))
+        self.corpora.setMenu(self.corpora_menu)
+        self.corpora_menu.aboutToShow.connect(self._list_corpora)
+        self.data_row.insertWidget(2, self.corpora)
+        self.back, self.hint = button("Back", self._go_back), ElidedLabel("", quiet=True)
+        self.body.addLayout(row(self.back, self.hint))
+        self.hint.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.bar.editors["prior"].setMaximumWidth(7 * self.fontMetrics().height())
+        cast(QHBoxLayout, self.bar.layout()).setStretch(0, 1)  # the typed text
+        self.bar.editors["show"].changed.connect(self._forget_selection)
+        self.line.textEdited.connect(lambda: self.bar.editors["show"].set_value("words"))
+        self.session.corpus_changed.connect(self.list_data)
+
+    def restore(self) -> None:
+        self._selection = Selection()
+        self._ticked: list[CorpusEntry] | None = None
+        super().restore()
+
+    def refresh(self) -> None:
+        self.corpora.setVisible(len(self.session.project.corpora) > 2)
+        if self.latest is None and "example" not in self.state and len(usual := self._usual_classes()) > 1:
+            self.learn(self._source_of(usual))
+        super().refresh()
+
+    def show_run(self, run: LabRun) -> None:
+        self._forget_selection()
+        if (source := run.plan.source) and source not in self.examples.values():
+            self.state["corpora"] = source.identities if isinstance(source, CorpusSource) else []
+        super().show_run(run)
+
+    def draw(self, trained: TrainedLab[ScoredClassifiers]) -> None:
+        self.back.setVisible(self._selection != Selection())
+        self.hint.setText("" if self._selection.number else _HINTS.get(self.options.show, ""))
+        self.compute(figure, trained, self.options, self._selection)
+
+    def clicked(self, key: object) -> None:
+        if isinstance(key, Selection):
+            self.set_options(self.options.replace(show="texts"))
+            self._selection = key
+
+    def _go_back(self) -> None:
+        if self._selection.number:
+            self.clicked(replace(self._selection, number=None))
+        else:
+            self._forget_selection()
+            self.set_options(self.options.replace(show="confusions"))
+
+    def _forget_selection(self) -> None:
+        self._selection = Selection()
+
+    def other_data(self) -> dict[str, Callable[[], object]]:
+        corpora, choices = self.session.project.corpora, {}
+        if len(corpora) > 1:
+            usual = self._usual_classes()
+            source = self._source_of(usual if len(usual) > 1 else corpora)
+            choices[f"Open corpora: {source.name}"] = source
+        for entry in corpora:
+            if len(set(entry.corpus.text.written.labels)) > 1:
+                source = self._source_of([entry])
+                choices[source.name] = source
+        return {title: partial(self.learn, source) for title, source in choices.items()}
+
+    def _usual_classes(self) -> list[CorpusEntry]:
+        """The open corpora, without short ones and the one that the program starts with."""
+        first = catalogue.entry(catalogue.FIRST).title
+        return [
+            entry
+            for entry in self.session.project.corpora
+            if entry.name != first and len(entry.corpus.text.tokens) >= _FEWEST_TOKENS
+        ]
+
+    def _source_of(self, entries: Sequence[CorpusEntry]) -> CorpusSource:
+        return CorpusSource(
+            names=tuple(map(self.session.project.short_name, entries)),
+            titles=tuple(entry.corpus.title for entry in entries),
+            texts=tuple(entry.corpus.text.written for entry in entries),
+        )
+
+    def _trained_corpora(self) -> list[CorpusEntry]:
+        """Those behind the last training on open corpora, if all of them are still open."""
+        entries = {each.corpus.text.written.identity: each for each in self.session.project.corpora}
+        identities = self.state.get("corpora", [])
+        return [entries[each] for each in identities] if entries.keys() >= set(identities) else []
+
+    def shown_source(self) -> Source | None:
+        # A project keeps its corpora, so a training on them can be repeated after it is opened again.
+        if (source := super().shown_source()) is None and (entries := self._trained_corpora()):
+            return self._source_of(entries)
+        return source
+
+    def _list_corpora(self) -> None:
+        corpora = self.session.project.corpora
+        if self._ticked is None or len(self._ticked) > 1:
+            self._ticked = self._trained_corpora()
+        self._ticked = [entry for entry in corpora if entry in self._ticked]
+        self.corpora_menu.clear()
+        for entry in corpora:
+            action = self.corpora_menu.addAction(entry.name.replace("&", "&&"))
+            action.setCheckable(True)
+            action.setChecked(entry in self._ticked)
+            action.toggled.connect(partial(self._tick, entry))
+
+    def _tick(self, entry: CorpusEntry, ticked: bool) -> None:
+        others = [each for each in self._ticked or [] if each is not entry]
+        self._ticked = [*others, entry] if ticked else others
+        if len(self._ticked) > 1:
+            self.learn(self._source_of(self._ticked))
+        else:
+            self.remark("Tick two corpora or more.")

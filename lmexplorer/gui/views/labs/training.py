@@ -44,6 +44,10 @@ class LearningLabPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
         """Fill the left half."""
         raise NotImplementedError
 
+    def other_data(self) -> dict[str, Callable[[], object]]:
+        """Further entries for the list of data."""
+        return {}
+
     def build(self) -> None:
         super().build()
         self.experiment_controls = ExperimentControls(self, self.plan_type)
@@ -54,39 +58,37 @@ class LearningLabPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
     def restore(self) -> None:
         self._shown: LabRun | None = None if self.state.get("example") in self.examples else self._own_run()
         runs = self.session.experiments.of_type(self.plan_type)
-        self._latest: LabRun | None = next((run for run in runs if run.running), self._shown)
+        self.latest: LabRun | None = next((run for run in runs if run.running), self._shown)
         """The last training that was tried. `_shown` stays until it succeeds."""
-        self._list_data()
+        self.list_data()
 
     def refresh(self) -> None:
-        if self._latest is None or self._latest.plan.settings != self._chosen_settings():
-            running = self._latest if self._latest and self._latest.running else None
-            self.learn(running.plan.source if running else self._shown_source())
-        training = self._latest is not None and self._latest.running
-        self.experiment_controls.follow(self._latest if training else None)
+        if self.latest is None or self.latest.plan.settings != self._chosen_settings():
+            running = self.latest if self.latest and self.latest.running else None
+            self.learn(running.plan.source if running else self.shown_source())
+        training = self.latest is not None and self.latest.running
+        self.experiment_controls.follow(self.latest if training else None)
         self._show_score(training)
         if self._shown:
             self.draw(self._shown.points[0])
         elif training:
             raise NothingToShow("Training…")
         else:
-            raise NothingToShow(
-                "Nothing has been trained.", "Train", lambda: self.learn(self._shown_source())
-            )
+            raise NothingToShow("Nothing has been trained.", "Train", lambda: self.learn(self.shown_source()))
 
     def learn(self, source: Source | None) -> None:
         """Train in a worker, with the settings on show."""
         experiments, plan = self.session.experiments, self.plan_type(self._chosen_settings(), source)
         self._stop_training()
         if source in self.examples.values():
-            self._latest = experiments.new(plan)
-            experiments.resume(self._latest, slow=False)
+            self.latest = experiments.new(plan)
+            experiments.resume(self.latest, slow=False)
         else:
-            self._latest = experiments.start(plan, replacing=experiments.of_type(self.plan_type))
+            self.latest = experiments.start(plan, replacing=experiments.of_type(self.plan_type))
 
     def _stop_training(self) -> None:
-        if self._latest and self._latest.running:
-            self.session.experiments.stop(self._latest)
+        if self.latest and self.latest.running:
+            self.session.experiments.stop(self.latest)
 
     def _chosen_settings(self) -> HeldOutSettings:
         """Those of the options that need a new training."""
@@ -98,34 +100,34 @@ class LearningLabPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
             (run for run in reversed(self.session.experiments.of_type(self.plan_type)) if run.points), None
         )
 
-    def _shown_source(self) -> Source | None:
+    def shown_source(self) -> Source | None:
         if self._shown:
             return self._shown.plan.source
         return self.examples.get(self.state.get("example", ""), next(iter(self.examples.values())))
 
     def _example_title(self) -> str:
         """Empty while the user's own training is shown."""
-        return next((title for title, each in self.examples.items() if each == self._shown_source()), "")
+        return next((title for title, each in self.examples.items() if each == self.shown_source()), "")
 
     def _experiment_changed(self, experiment: Experiment[Any, Any]) -> None:
-        if experiment is not self._latest:
+        if experiment is not self.latest:
             return
         if experiment.points:
-            self._show(experiment)
+            self.show_run(experiment)
         elif not experiment.running:
-            self._list_data()
+            self.list_data()
 
-    def _show(self, run: LabRun) -> None:
-        self._shown = self._latest = run
+    def show_run(self, run: LabRun) -> None:
+        self._shown = self.latest = run
         self.state["example"] = self._example_title()
-        self._list_data()
+        self.list_data()
         self.invalidate()
 
     def _return_to(self, run: LabRun) -> None:
         """Show an earlier training, with the settings that it had."""
         self._stop_training()
         self.set_options(self.options.replace(**run.plan.settings.values()))
-        self._show(run)
+        self.show_run(run)
 
     def _show_score(self, training: bool) -> None:
         report = self._shown.points[0].report if self._shown else None
@@ -135,12 +137,12 @@ class LearningLabPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
             self.scores.show_figure(scores(report))
         else:
             self.scores.show_message("No score yet.")
-        if self._latest and self._latest.problem:
-            self.remark(self._latest.problem, problem=True)
+        if self.latest and self.latest.problem:
+            self.remark(self.latest.problem, problem=True)
         else:
             self.remark(" ".join(report.notices) if report and not training else "")
 
-    def _list_data(self) -> None:
+    def list_data(self) -> None:
         choices: dict[str, Callable[[], object]] = {}
         for title, source in self.examples.items():
             choices[title] = partial(self.learn, source)
@@ -148,6 +150,7 @@ class LearningLabPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
         if own := self._own_run():
             title = f"Trained: {own.points[0].report.data_name}"
             choices[title], current = partial(self._return_to, own), current or title
+        choices |= self.other_data()
         credits = {}
         for entry in map(catalogue.entry, self.downloads):
             title = entry.title
@@ -166,12 +169,12 @@ class LearningLabPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
 
     def _choose(self, mode: QFileDialog.FileMode, use: Callable[[list[Path]], None]) -> None:
         title = self.data.currentText().rstrip("…")
-        self._list_data()
+        self.list_data()
         choose_files(self, title, use, mode=mode)
 
     def _learn_from(self, paths: list[Path]) -> None:
         self.learn(Source.of(*paths))
 
     def _score_on(self, paths: list[Path]) -> None:
-        source = self._shown_source()
+        source = self.shown_source()
         self.learn(replace(source, test=str(paths[0])) if source else None)

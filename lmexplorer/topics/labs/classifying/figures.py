@@ -11,7 +11,15 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Bars, Column, Figure, Panels, Plot, Table
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.topics.labs.classifying.classifiers import METHODS, Classifiers
-from lmexplorer.topics.labs.report import TrainedLab
+from lmexplorer.topics.labs.classifying.curves import METHOD_STYLES, length_plot, size_plot
+from lmexplorer.topics.labs.classifying.lab import ScoredClassifiers
+from lmexplorer.topics.labs.classifying.text_figures import (
+    Selection,
+    coloured_text,
+    held_out_text,
+    texts_table,
+)
+from lmexplorer.topics.labs.report import LabReport, TrainedLab
 from lmexplorer.topics.labs.report_figures import confusions
 
 _WORDS = 10
@@ -26,26 +34,52 @@ class ClassifyingView(Settings):
     text: str = setting(
         "", "Type a text to see its class. Clear it to see the words again.", label="Try a text"
     )
-    show: Literal["words", "weights", "confusions"] = setting(
+    show: Literal["words", "weights", "confusions", "texts", "error by length", "error by size"] = setting(
         "words",
-        "The words that weigh most, a longer list for every class, or each method's held-out mistakes.",
+        "The words that weigh most, a longer list of them, each method's held-out mistakes, the held-out "
+        "texts, or the error against the length of a passage or the size of the training text.",
     )
 
 
-def figure(trained: TrainedLab[Classifiers], view: ClassifyingView, monitor: Monitor = SILENT) -> Figure:
-    report = trained.report
-    if view.show == "confusions":
-        maps = [replace(confusions(report, method), title=method) for method in METHODS]
-        return Panels(maps, title="Confusions on the held-out texts", caption=report.caption)
-    classifiers = trained.model
+def figure(
+    trained: TrainedLab[ScoredClassifiers],
+    view: ClassifyingView,
+    selection: Selection,
+    monitor: Monitor = SILENT,
+) -> Figure:
+    scored, report = trained.model, trained.report
+    classifiers, unit = scored.classifiers, scored.classifiers.vocabulary.tokenizer.unit
+    if view.show in ("error by length", "error by size"):
+        scored.required_texts()
     found: Figure
-    if view.show == "weights":
+    if view.show == "confusions":
+        found = confusion_maps(report)
+    elif view.show == "weights":
         found = weights_table(classifiers)
+    elif view.show == "error by length":
+        found = length_plot(scored.by_length, unit)
+    elif view.show == "error by size":
+        found = size_plot(scored.by_size, unit)
+    elif view.show == "texts" and selection.number is not None:
+        found = held_out_text(classifiers, scored.required_texts(), selection.number)
+    elif view.show == "texts":
+        found = texts_table(scored.required_texts(), selection)
     elif view.text.strip():
-        found = class_probabilities(classifiers, view.text)
+        evidence = coloured_text(classifiers, classifiers.typed(view.text))
+        found = Panels([class_probabilities(classifiers, view.text), evidence], columns=1)
     else:
         found = heaviest(classifiers)
     return replace(found, caption=report.caption)
+
+
+def confusion_maps(report: LabReport) -> Panels:
+    """The key of a cell selects its texts."""
+    maps = []
+    for method in METHODS:
+        counts = confusions(report, method)
+        keys = [[Selection(method, right, guess) for guess in counts.columns] for right in counts.rows]
+        maps.append(replace(counts, title=method, keys=keys))
+    return Panels(maps, title="Confusions on the held-out texts")
 
 
 def heaviest(classifiers: Classifiers) -> Figure:
@@ -57,7 +91,7 @@ def heaviest(classifiers: Classifiers) -> Figure:
     some = f", for the {len(plots)} largest classes" if len(plots) < len(classifiers.labels) else ""
     return Panels(
         plots,
-        title=f"The words that weigh most{some}",
+        title=f"The {classifiers.vocabulary.tokenizer.unit}s that weigh most{some}",
         subtitle=_WEIGHT,
     )
 
@@ -78,8 +112,13 @@ def class_probabilities(classifiers: Classifiers, text: str) -> Figure:
     kept = likeliest(sum(found.values(), np.zeros(1)), _MOST_BARS)
     return Plot(
         [
-            Bars(p[kept], label=method, style=i, texts=[formats.probability(value) for value in p[kept]])
-            for i, (method, p) in enumerate(found.items())
+            Bars(
+                p[kept],
+                label=method,
+                style=METHOD_STYLES[method],
+                texts=[formats.probability(value) for value in p[kept]],
+            )
+            for method, p in found.items()
         ],
         Axis("P(class | text)"),
         Axis(categories=[classifiers.labels[i] for i in kept]),
@@ -88,10 +127,13 @@ def class_probabilities(classifiers: Classifiers, text: str) -> Figure:
 
 
 def classes_table(classifiers: Classifiers, text: str) -> Table:
-    """Each class with its heaviest words and, if there is a text, its probability by each method."""
+    """Each class with its prior, its heaviest words and, given a text, its probability by each method."""
     found = classifiers.classify(text) if text else {}
     probabilities = [Column(method, p.tolist(), "probability") for method, p in found.items()]
     words = [
         " ".join(word for word, _ in classifiers.heaviest(i, _WORDS)) for i in range(len(classifiers.labels))
     ]
-    return Table([Column("Class", classifiers.labels), *probabilities, Column("Heaviest words", words)])
+    priors = Column("Prior", np.exp2(classifiers.priors).tolist(), "probability")
+    return Table(
+        [Column("Class", classifiers.labels), priors, *probabilities, Column("Heaviest words", words)]
+    )

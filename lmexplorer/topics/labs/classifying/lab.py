@@ -1,139 +1,160 @@
 """Training both classifiers on labelled texts, and scoring them side by side."""
 
 import re
-import unicodedata
 from collections import Counter
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
+from lmexplorer.core import formats
+from lmexplorer.core.arrays import Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.core.settings import setting
-from lmexplorer.text.loading import Source, load_documents
+from lmexplorer.core.store import Record
+from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Reading
-from lmexplorer.text.readers.formats import FormatName
 from lmexplorer.text.text import Document
 from lmexplorer.text.tokenize import tokenize_documents
 from lmexplorer.topics.labs.classifying.classifiers import Classifiers
-from lmexplorer.topics.labs.evaluation import Evaluation, confusion, f1
-from lmexplorer.topics.labs.held_out import Division, HeldOutSettings, divide
+from lmexplorer.topics.labs.classifying.curves import ErrorPoint, error_by_length, error_by_size
+from lmexplorer.topics.labs.classifying.passages import CutPassage, cut, divide_passages, passage_length
+from lmexplorer.topics.labs.classifying.reading import listed, read_labelled
+from lmexplorer.topics.labs.classifying.scoring import HeldOutTexts
+from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
+from lmexplorer.topics.labs.held_out import Division, divide
 from lmexplorer.topics.labs.report import NoticeKeeper, TrainedLab, make_report
 
 MOST_CLASSES = 100
 _IN_TEST_FOLDER = re.compile(r"(^|/)test(ing)?/", re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class ClassifyingSettings(HeldOutSettings):
-    column: str | None = setting(
-        None, "The column of a table that holds the text, by name or number.", label="Text column", more=True
-    )
-    label_column: str | None = setting(
-        None, "The column of a table that holds the labels, by name or number.", more=True
-    )
-    format: FormatName = setting("auto", "The files' format, if the guess is wrong.", more=True)  # noqa: RUF009
-    target: str | None = setting(
-        None, "Tell this label from all the rest. Auto tells every label from every other.", more=True
-    )
-    order: int = setting(1, "The n of each class's n-gram model. 1 is naive Bayes.", low=1, high=5, more=True)
-    l2: float = setting(
-        0.01,
-        "How hard maxent's weights are pulled towards zero.",
-        label="L2 strength",
-        low=1e-4,
-        high=100,
-        log=True,
-        more=True,
-    )
+@dataclass(frozen=True, eq=False)
+class ScoredClassifiers:
+    classifiers: Classifiers
+    texts: HeldOutTexts | None
+    """None, and the curves empty, where a saved training did not keep them."""
+    by_length: list[ErrorPoint]
+    by_size: list[ErrorPoint]
 
+    def required_texts(self) -> HeldOutTexts:
+        if self.texts is None:
+            raise UserError("This training was saved without its held-out texts. Choose its data again.")
+        return self.texts
 
-def _label_key(label: str) -> str:
-    """“Sport” and “sport.” are one label."""
-    return unicodedata.normalize("NFKC", label).casefold().rstrip(".") or label
+    def state(self) -> Record:
+        return {
+            "classifiers": self.classifiers.state(),
+            "texts": self.texts and vars(self.texts),
+            "by_length": [asdict(point) for point in self.by_length],
+            "by_size": [asdict(point) for point in self.by_size],
+        }
 
-
-def read_labelled(
-    source: Source, settings: ClassifyingSettings, monitor: Monitor = SILENT, known: Iterable[str] = ()
-) -> list[Document]:
-    """The texts that have words and one label. Labels are spelt as in `known`, or as most texts do."""
-    reading = Reading(
-        encoding=settings.encoding,
-        column=settings.column,
-        label_column=settings.label_column,
-        format=settings.format,
-    )
-    found = [document for document in load_documents(source, reading, monitor) if document.text.strip()]
-    if all(document.label in ("", document.text) for document in found):
-        raise UserError(
-            f"{source.name} has no texts with labels. Put each class in a folder, or name the label column."
+    @classmethod
+    def restore(cls, state: Record) -> Self:
+        return cls(
+            Classifiers.restore(state["classifiers"]),
+            HeldOutTexts(**state["texts"]) if state["texts"] else None,
+            [ErrorPoint(**point) for point in state["by_length"]],
+            [ErrorPoint(**point) for point in state["by_size"]],
         )
-    if target := settings.target:
-        has = [_label_key(target) in map(_label_key, document.label.split("|")) for document in found]
-        if not any(has):
-            raise UserError(f"No text in {source.name} has the label {target!r}.")
-        for i, document in enumerate(found):
-            if document.label:
-                found[i] = replace(document, label=target if has[i] else f"not {target}")
-    kept = [document for document in found if document.label and "|" not in document.label]
-    if len(kept) < len(found):
-        monitor.notice(f"Texts with no label, or with several, were left out: {len(found) - len(kept):,}.")
-    commonest = [label for label, _ in Counter(document.label for document in kept).most_common()]
-    spellings = {_label_key(label): label for label in reversed([*known, *commonest])}
-    if respelt := [label for label in commonest if spellings[_label_key(label)] != label]:
-        monitor.notice(f"The label “{respelt[0]}” was read as “{spellings[_label_key(respelt[0])]}”.")
-    return [replace(document, label=spellings[_label_key(document.label)]) for document in kept]
 
 
-def evaluate(classifiers: Classifiers, documents: list[Document], target: str | None = None) -> Evaluation:
-    """F1 is the target's, or the mean over the classes."""
-    labels = [*classifiers.labels, *sorted({each.label for each in documents} - {*classifiers.labels})]
-    right = np.array([labels.index(document.label) for document in documents])
-    found = classifiers.log_probs(tokenize_documents(documents, Reading()))
-    guesses = {"Commonest class": np.full(len(right), classifiers.priors.argmax())}
-    guesses |= {name: logs.argmax(axis=1) for name, logs in found.items()}
-    scores, confusions = {}, {}
-    for name, guessed in guesses.items():
-        table = confusions[name] = confusion(right, guessed, len(labels))
-        counted = [labels.index(target)] if target else np.union1d(right, guessed)
-        mean = np.mean([f1(table[i, i], table[:, i].sum(), table[i].sum()) for i in counted])
-        scores[name] = {"Accuracy": float(np.mean(guessed == right)), "F1": float(mean)}
-    return Evaluation(scores, labels, confusions)
-
-
-def read_division(
-    source: Source, settings: ClassifyingSettings, monitor: Monitor = SILENT
-) -> Division[Document]:
+def _read_with_test_set(
+    source: Source, settings: ClassifyingSettings, monitor: Monitor
+) -> tuple[list[Document], list[Document]]:
     """The test set is the test file, or else any folder named "test" that has the same classes."""
     documents = read_labelled(source, settings, monitor)
-    test_set: list[Document] = []
-    in_folder = [each for each in documents if _IN_TEST_FOLDER.search(each.name)]
-    others = [each for each in documents if not _IN_TEST_FOLDER.search(each.name)]
     if source.test:
         known = {each.label for each in documents}
         test_set = read_labelled(Source.of(source.test), settings, monitor.part(1, 1), known)
         if not test_set:
             raise UserError(f"{Path(source.test).name} has no text with one label.")
-    elif {each.label for each in others} & {each.label for each in in_folder}:
+        return documents, test_set
+    in_folder = [each for each in documents if _IN_TEST_FOLDER.search(each.name)]
+    others = [each for each in documents if not _IN_TEST_FOLDER.search(each.name)]
+    if {each.label for each in others} & {each.label for each in in_folder}:
         monitor.notice("The test folder is the test set.")
-        documents, test_set = others, in_folder
-    # In order of label, so that each class gives its share.
-    documents.sort(key=lambda each: each.label)
-    return divide(documents, test_set, lambda each: each.text, "texts", settings, monitor)
+        return others, in_folder
+    return documents, []
+
+
+def _check_classes(documents: Sequence[Document]) -> None:
+    if not 1 < (classes := len({each.label for each in documents})) <= MOST_CLASSES:
+        raise UserError(f"There must be from 2 to {MOST_CLASSES} different labels, not {classes:,}.")
+
+
+def read_division(
+    source: Source, settings: ClassifyingSettings, monitor: Monitor = SILENT
+) -> tuple[Division[Document], int]:
+    """The texts to learn from and to score, and the length of passage that they were cut to, or else 0."""
+    documents, test_set = _read_with_test_set(source, settings, monitor.part(0, 0.5))
+    if not (length := passage_length(documents, settings.passage)):
+        return divide(documents, test_set, lambda each: each.text, "texts", settings, monitor), 0
+    _check_classes(documents)
+    # The test set comes first, so that it stays whole where the training text repeats it.
+    passages = cut([*test_set, *documents], length, monitor.part(0.5, 1))
+    training = [each for each in passages if each.document >= len(test_set)]
+    if emptied := {each.label for each in documents} - {each.label for each in training}:
+        raise UserError(f"All of {min(emptied)} is also in another class or in the test set.")
+    if not test_set:
+        return divide_passages(training, settings, monitor), length
+    tested: list[Document] = [each for each in passages if each.document < len(test_set)]
+    return divide(training, tested, lambda each: each.text, "passages", settings, monitor), length
+
+
+def _runs(held_out: Sequence[Document]) -> Ints:
+    """A number for each text. Passages that were held out together share theirs."""
+    keys = [
+        (each.label, each.group if isinstance(each, CutPassage) else i) for i, each in enumerate(held_out)
+    ]
+    numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+    return np.array([numbers[key] for key in keys])
+
+
+def _announce_unequal_classes(held_out: Sequence[Document], monitor: Monitor) -> None:
+    sizes = Counter(each.label for each in held_out).most_common()
+    if sizes[0][1] > sizes[-1][1] + 1:
+        shares = [f"{label} {formats.percent(size / len(held_out))}" for label, size in sizes]
+        monitor.notice(f"The held-out classes are unequal: {listed(shares)}.")
+
+
+def _describe(classifiers: Classifiers, settings: ClassifyingSettings, length: int) -> str:
+    """The settings that were in effect, for captions."""
+    unit = classifiers.vocabulary.tokenizer.unit
+    added = f" (lambda {settings.lambda_:g})" if settings.smoother_settings else ""
+    priors = zip(classifiers.labels, np.exp2(classifiers.priors).tolist(), strict=True)
+    prior = listed([f"{label} {p:.3g}" for label, p in priors])
+    target = f", target {settings.target}" if settings.target else ""
+    passages = f"passages of about {length:,} words; " if length else ""
+    return (
+        f"{passages}{unit}s, {settings.smoother}{added}, order {settings.ngram_order}, l2 {settings.l2:g}, "
+        f"seed {settings.seed}{target}; prior {prior}"
+    )
 
 
 def train(
     source: Source, settings: ClassifyingSettings, monitor: Monitor = SILENT
-) -> TrainedLab[Classifiers]:
+) -> TrainedLab[ScoredClassifiers]:
     monitor = NoticeKeeper(monitor, source)
-    division = read_division(source, settings, monitor.part(0, 0.3))
-    if not 1 < (classes := len({each.label for each in division.training})) <= MOST_CLASSES:
-        raise UserError(f"There must be from 2 to {MOST_CLASSES} different labels, not {classes:,}.")
-    text = tokenize_documents(division.training, Reading(), monitor.part(0.3, 0.5))
-    classifiers = Classifiers.fit(text, settings.order, settings.l2, monitor.part(0.5, 0.9))
-    monitor.progress(0.9, "Classing the held-out texts")
-    evaluation = evaluate(classifiers, division.held_out, settings.target)
-    report = make_report(source, settings, division, "texts", monitor.notices, evaluation)
-    return TrainedLab(classifiers, report)
+    division, length = read_division(source, settings, monitor.part(0, 0.2))
+    _check_classes(division.training)
+    _announce_unequal_classes(division.held_out, monitor)
+    text = tokenize_documents(division.training, Reading(tokens=settings.tokens), monitor.part(0.2, 0.3))
+    classifiers = Classifiers.fit(text, settings, monitor.part(0.3, 0.55))
+
+    monitor.progress(0.55, "Classing the held-out texts")
+    held_out = classifiers.tokenize(division.held_out)
+    texts = HeldOutTexts.classed_by(classifiers, held_out)
+    runs = _runs(division.held_out)
+    by_length = error_by_length(classifiers, held_out, texts.right, runs, monitor.part(0.6, 0.7))
+    by_size = error_by_size(
+        classifiers, division.training, held_out, texts.right, settings, monitor.part(0.7, 1)
+    )
+
+    noun, evaluation = "passages" if length else "texts", texts.evaluation(settings.target)
+    described = _describe(classifiers, settings, length)
+    report = make_report(source, settings, division, noun, monitor.notices, evaluation, described)
+    return TrainedLab(ScoredClassifiers(classifiers, texts, by_length, by_size), report)

@@ -60,7 +60,7 @@ def test_tagging_and_classifying(app):
     page.learn(page.examples["State of the Union, by party"])
     app.press("Stop")
     app.type(page.line, "snow")
-    assert app.figure.y.categories[0] == "weather"
+    assert app.figure.figures[0].y.categories[0] == "weather"
     assert page.data.currentText().startswith("Topics")
     app.window.resize(900, 600)
     app.settle()
