@@ -12,7 +12,7 @@ from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row
 from lmexplorer.gui.widgets.shares import ShareBar
 from lmexplorer.models.base import Model
-from lmexplorer.models.notation import Written
+from lmexplorer.models.explaining.notation import Written
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.topics.named_model import Occurrences, Probability, WordProbability

@@ -17,6 +17,7 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models import inputs
 from lmexplorer.models.documents import Scorable, document_starts, read_as_model
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.models.sampling import Sampling, sample
@@ -24,7 +25,6 @@ from lmexplorer.models.score import Score
 from lmexplorer.models.seen_text import overlaps_dev
 from lmexplorer.models.whole_words.next_words import NextWords, likeliest_words
 from lmexplorer.models.whole_words.word_starts import word_start_log_probs
-from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.text.vocabulary import Vocabulary
@@ -32,7 +32,7 @@ from lmexplorer.text.vocabulary import Vocabulary
 if TYPE_CHECKING:
     from lmexplorer.api.texts import OneText
     from lmexplorer.figures.spec import Table
-    from lmexplorer.models.explanation import Explanation
+    from lmexplorer.models.explaining.explanation import Explanation
 
 S = TypeVar("S", bound=Settings)
 
@@ -259,7 +259,9 @@ class Model(ABC, Generic[S]):
 
         A subword model multiplies out the word's pieces. With `piece`, or a name like "▁un", it is a piece.
         """
-        from lmexplorer.models.explanation import Explanation  # late, since most commands do without it
+        from lmexplorer.models.explaining.explanation import (
+            Explanation,  # late, since most commands do without it
+        )
 
         notes = NoticeList(monitor)
         ids = self.vocabulary.ids(inputs.context_tokens(context, self.vocabulary, notes))

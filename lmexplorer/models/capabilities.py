@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model, S
-from lmexplorer.models.working import Working
+from lmexplorer.models.explaining.working import Working
 
 if TYPE_CHECKING:
     from lmexplorer.models.maxent.features import MaxentFeatures

@@ -41,7 +41,7 @@ MODELS = {
     "feedforward": "neural.feedforward:FeedForward",
     "lstm": "neural.lstm:Lstm",
     "transformer": "transformer.model:Transformer",
-    "mixture": "mixture:Mixture",
+    "mixture": "mixture.model:Mixture",
 }
 _SAVED = MODELS | {
     "pretrained": "pretrained.model:PretrainedModel",

@@ -9,8 +9,8 @@ import numpy as np
 from lmexplorer.core.arrays import Ints
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import Model
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.whole_words.next_words import NextWords
-from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END, START
 from lmexplorer.text.tokenizers import word_tokenizer

@@ -11,7 +11,7 @@ from lmexplorer.figures import latex
 from lmexplorer.figures.report import save_report
 from lmexplorer.figures.spec import Column, Table
 from lmexplorer.models import registry
-from lmexplorer.models.notation import Written
+from lmexplorer.models.explaining.notation import Written
 from lmexplorer.text.text import SPACE
 from tests.helpers import corpus_of, random_text, trained
 

@@ -10,7 +10,7 @@ from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import CurvePoint
-from lmexplorer.models.notation import Written
+from lmexplorer.models.explaining.notation import Written
 from lmexplorer.text.text import END, UNK
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 

@@ -14,7 +14,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.capabilities import HasAttention, HasEmbeddings, HasFeatures, HasInfluence, HasLayers
-from lmexplorer.models.mixture_settings import MixtureSettings
+from lmexplorer.models.mixture.settings import MixtureSettings
 from lmexplorer.topics.inside import embeddings_figure, prediction_figure, weights_figure
 from lmexplorer.topics.inside.attention import trace_attention
 from lmexplorer.topics.inside.attention_figure import AttentionOptions, head_figure, heads_figure

@@ -3,10 +3,10 @@
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.models.explaining.terms import Quantity, Term, apply
+from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.models.maxent.features import MaxentFeatures
 from lmexplorer.models.maxent.ngrams import sentence_tail
-from lmexplorer.models.terms import Quantity, Term, apply
-from lmexplorer.models.working import Equation, Working
 
 _SHOWN = 6  # tokens of the context
 

@@ -12,13 +12,13 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import CurvePoint, Estimate, TrainableModel
 from lmexplorer.models.capabilities import HasFeatures
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.maxent.estimate import estimate
 from lmexplorer.models.maxent.explanation import explain
 from lmexplorer.models.maxent.features import MaxentFeatures
 from lmexplorer.models.maxent.likelihood import pass_over
 from lmexplorer.models.maxent.problem import TrainingProblem
 from lmexplorer.models.maxent.settings import MaxentSettings
-from lmexplorer.models.working import Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 

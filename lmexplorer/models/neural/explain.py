@@ -3,10 +3,10 @@
 import numpy as np
 
 from lmexplorer.core.arrays import Floats
+from lmexplorer.models.explaining.terms import Quantity, Term, apply
+from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.models.neural.layers import Weights
 from lmexplorer.models.neural.softmax import Softmax, logits
-from lmexplorer.models.terms import Quantity, Term, apply
-from lmexplorer.models.working import Equation, Working
 
 
 def explain(softmax: Softmax, weights: Weights, hidden: Floats, word: int) -> Working:

@@ -5,9 +5,9 @@ from fractions import Fraction
 
 import numpy as np
 
+from lmexplorer.models.explaining.terms import Number, Operation, Quantity, Term
+from lmexplorer.models.explaining.working import Equation, Share, Working
 from lmexplorer.models.ngram.evidence import RowEvidence, Value
-from lmexplorer.models.terms import Number, Operation, Quantity, Term
-from lmexplorer.models.working import Equation, Share, Working
 from lmexplorer.text.text import START
 
 _ORDER_NAMES = {0: "uniform", 1: "unigram", 2: "bigram", 3: "trigram"}

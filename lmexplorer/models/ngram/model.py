@@ -12,13 +12,13 @@ from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import S
 from lmexplorer.models.capabilities import HasNgrams
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
 from lmexplorer.models.ngram.explanation import NamedEvidence, WorkingBuilder
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.sorting import in_background, in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.score import Score
-from lmexplorer.models.working import Working
 from lmexplorer.text.text import END, START
 
 _BLOCK = 1 << 20  # tokens scored at a time

@@ -18,6 +18,7 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
 from lmexplorer.models.documents import Scorable, document_starts, read_as_model
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.neural.explain import softmax_steps
 from lmexplorer.models.neural.layers import BLANK
 from lmexplorer.models.neural.windows import Windows
@@ -32,7 +33,6 @@ from lmexplorer.models.transformer.scoring import SequenceScore, score_sequences
 from lmexplorer.models.transformer.traced import TracedModel
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.models.whole_words.word_starts import word_boundaries, word_starts
-from lmexplorer.models.working import Working
 from lmexplorer.text.text import END
 from lmexplorer.text.tokenizers.pretrained import FIRST_ID
 from lmexplorer.text.vocabulary import Vocabulary

@@ -13,11 +13,11 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
+from lmexplorer.models.explaining.terms import Quantity, Term
+from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.models.likeliest import likeliest
-from lmexplorer.models.terms import Quantity, Term
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.models.whole_words.search import PieceModel, Pieces, SearchEffort, Spelling, WordSearch
-from lmexplorer.models.working import Equation, Working
 from lmexplorer.text.text import END, START, SYMBOLS
 from lmexplorer.text.tokenizers import word_tokenizer
 from lmexplorer.text.tokenizers.base import lower_case

@@ -8,10 +8,10 @@ from typing import NamedTuple, Protocol
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.models.explaining.terms import Quantity, Term, apply
+from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.models.likeliest import likeliest
-from lmexplorer.models.terms import Quantity, Term, apply
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
-from lmexplorer.models.working import Equation, Working
 from lmexplorer.text.vocabulary import Vocabulary
 
 Pieces = tuple[int, ...]

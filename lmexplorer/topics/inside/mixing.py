@@ -9,7 +9,7 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
-from lmexplorer.models.mixture import Mixture, MixtureSettings
+from lmexplorer.models.mixture.model import Mixture, MixtureSettings
 from lmexplorer.text.corpus import Corpus
 
 

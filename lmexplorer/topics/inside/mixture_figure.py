@@ -8,7 +8,7 @@ from lmexplorer.core import formats
 from lmexplorer.figures.palette import FAINT, GREY, HIGHLIGHT, INK
 from lmexplorer.figures.spec import Axis, Bars, Panels, Plot
 from lmexplorer.models.likeliest import likeliest
-from lmexplorer.models.mixture import Mixture
+from lmexplorer.models.mixture.model import Mixture
 from lmexplorer.topics.inside.mixing import PreparedMixture
 from lmexplorer.topics.named_model import NamedModel, NextToken, Probability, caption
 from lmexplorer.topics.titles import quoted

@@ -13,8 +13,8 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import FAINT, GREY, INK
 from lmexplorer.figures.spec import Axis, Bars, Panels, Plot, shown
 from lmexplorer.models.capabilities import HasInfluence
+from lmexplorer.models.explaining.terms import Operation, Quantity, Term
 from lmexplorer.models.likeliest import likeliest
-from lmexplorer.models.terms import Operation, Quantity, Term
 from lmexplorer.text.text import UNK
 from lmexplorer.topics.inside.neural import influences
 from lmexplorer.topics.inside.tokens import ChosenWord, tokens_of

@@ -14,8 +14,8 @@ from typing import Any
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.terms import Quantity
-from lmexplorer.models.working import Equation
+from lmexplorer.models.explaining.terms import Quantity
+from lmexplorer.models.explaining.working import Equation
 from lmexplorer.topics.keyboard.learned_words import MOST_TOKENS
 
 _PRIORS = ((2500, 49), (20, 8), (20, 8))

@@ -5,10 +5,10 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
 from lmexplorer.models.base import Model
-from lmexplorer.models.terms import Quantity
+from lmexplorer.models.explaining.terms import Quantity
+from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.models.whole_words.search import SearchEffort, Spelling, WordSearch
-from lmexplorer.models.working import Equation, Working
 from lmexplorer.text.text import SPACE
 from lmexplorer.topics.keyboard.context import lead_in
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.base import Model
-from lmexplorer.models.terms import Quantity
-from lmexplorer.models.working import Equation, Working
+from lmexplorer.models.explaining.terms import Quantity
+from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.text.text import SYMBOLS, UNK
 from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.text.vocabulary import Vocabulary

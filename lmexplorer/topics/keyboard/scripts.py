@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
-from lmexplorer.models.terms import Quantity
-from lmexplorer.models.working import Equation, Working
+from lmexplorer.models.explaining.terms import Quantity
+from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.topics.keyboard.predictor import NextWordProbabilities
 
 _UNSEEN = 0.01

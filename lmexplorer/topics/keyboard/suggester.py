@@ -9,8 +9,8 @@ import numpy as np
 
 from lmexplorer.core.arrays import Ints
 from lmexplorer.models.base import Model
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.likeliest import likeliest
-from lmexplorer.models.working import Working
 from lmexplorer.topics.keyboard.context import TokenChange
 from lmexplorer.topics.keyboard.learned_words import LONGEST_WORD
 from lmexplorer.topics.keyboard.predictor import NextWordProbabilities, Predictor

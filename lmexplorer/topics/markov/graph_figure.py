@@ -11,8 +11,8 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Arc, Graph, HeatMap, Node, Viewport
 from lmexplorer.models.capabilities import HasNgrams
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.ngram.explanation import order_name
-from lmexplorer.models.working import Working
 from lmexplorer.text.text import START
 from lmexplorer.topics.markov.chain import MOST_ARCS, Chain, State, Transition, is_end
 from lmexplorer.topics.markov.layout import Places, arrange, extend

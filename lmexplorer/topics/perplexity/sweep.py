@@ -13,7 +13,7 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model, TrainableModel
-from lmexplorer.models.held_out import members_for_measuring
+from lmexplorer.models.mixture.held_out import members_for_measuring
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.model import NgramModel

@@ -9,13 +9,13 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import CurvePoint
+from lmexplorer.models.explaining.terms import Quantity
 from lmexplorer.models.maxent import templates, token_pass
 from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.models.maxent.problem import TrainingProblem
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.maxent.trainers import TRAINERS, MaxentOptimiser
 from lmexplorer.models.maxent.word_features import shape_of, suffix_of
-from lmexplorer.models.terms import Quantity
 from lmexplorer.text.text import UNK
 from tests.helpers import SAM, TOY, corpus_of, ids_of, random_text, trained
 

@@ -8,7 +8,7 @@ import pytest
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.models import registry
-from lmexplorer.models.terms import Operation
+from lmexplorer.models.explaining.terms import Operation
 from lmexplorer.text.text import START, UNK
 from tests.helpers import SAM, TOY, corpus_of, ids_of, trained
 from tests.models.ngram.plain import NAMES, NORMALISED

@@ -7,7 +7,7 @@ import pytest
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.models import registry
-from lmexplorer.models.cache import StateCache
+from lmexplorer.models.mixture.cache import StateCache
 from lmexplorer.models.neural.layers import BLANK
 from lmexplorer.models.transformer.network import Network
 from lmexplorer.text.text import END

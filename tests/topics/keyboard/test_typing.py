@@ -6,7 +6,7 @@ import pytest
 
 from lmexplorer import corpus_from, load_corpus
 from lmexplorer.core.files import bundled
-from lmexplorer.models.notation import Written
+from lmexplorer.models.explaining.notation import Written
 from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.text.typed import typed_spans
 from lmexplorer.topics.keyboard.abbreviations import expand

@@ -10,7 +10,7 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, named, row, tip
-from lmexplorer.models.mixture import Mixture
+from lmexplorer.models.mixture.model import Mixture
 from lmexplorer.project.project import ShelfEntry
 from lmexplorer.topics.inside.mixing import PreparedMixture, prepare_mixture, with_context
 from lmexplorer.topics.inside.mixture_figure import PartLabel, mixture_figure, part_labels

@@ -16,7 +16,7 @@ from lmexplorer.gui.views.keyboard.menu import OWN_SCRIPT, TypingMenu
 from lmexplorer.gui.views.keyboard.strip import SuggestionStrip
 from lmexplorer.gui.widgets.parts import ElidedLabel, column, row, tip
 from lmexplorer.gui.widgets.pickers import ModelPicker
-from lmexplorer.models.working import Working
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.topics.keyboard.abbreviations import expand
 from lmexplorer.topics.keyboard.state import TypingState
 from lmexplorer.topics.keyboard.suggester import TextEdit

@@ -7,9 +7,9 @@ from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
-from lmexplorer.models.mixture import Mixture
-from lmexplorer.models.mixture_fitting import fit_weights
-from lmexplorer.models.mixture_settings import MixtureSettings
+from lmexplorer.models.mixture.fitting import fit_weights
+from lmexplorer.models.mixture.model import Mixture
+from lmexplorer.models.mixture.settings import MixtureSettings
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 
 

@@ -4,8 +4,8 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from lmexplorer.models.notation import Html, Latex, Notation, Written
-from lmexplorer.models.terms import Quantity
+from lmexplorer.models.explaining.notation import Html, Latex, Notation, Written
+from lmexplorer.models.explaining.terms import Quantity
 from tests.helpers import SAM, corpus_of, trained
 
 A, B, C = (Quantity(n, symbol) for n, symbol in ((6, "a"), (3, "b"), (Fraction(2, 3), "c")))

@@ -9,7 +9,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
-from lmexplorer.models.cache import Cache, StateCache, WordCache
+from lmexplorer.models.mixture.cache import Cache, StateCache, WordCache
 
 TUNING_TOKENS = 30_000
 _MOST_EM_TOKENS = 100_000

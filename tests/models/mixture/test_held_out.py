@@ -9,7 +9,7 @@ import pytest
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.models import registry
-from lmexplorer.models.held_out import held_out_members
+from lmexplorer.models.mixture.held_out import held_out_members
 from lmexplorer.models.neural.settings import NeuralSettings
 from lmexplorer.models.ngram.arpa_writer import write_arpa
 from tests.helpers import TOY, corpus_of, trained

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from lmexplorer.models.terms import Operation, Quantity, Term
+from lmexplorer.models.explaining.terms import Operation, Quantity, Term
 
 _TIMES = {"0": "never", "1": "once", "2": "twice"}
 

@@ -15,11 +15,12 @@ from lmexplorer.core.monitor import SILENT, Monitor, Stage
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
 from lmexplorer.models.base import Estimate, Model, TrainableModel, Training
-from lmexplorer.models.cache import Cache, StateCache, WordCache
 from lmexplorer.models.capabilities import HasHiddenStates
 from lmexplorer.models.documents import document_starts
-from lmexplorer.models.held_out import can_hold_out, held_out_members
-from lmexplorer.models.mixture_fitting import (
+from lmexplorer.models.explaining.terms import Quantity, apply
+from lmexplorer.models.explaining.working import Equation, Share, Working
+from lmexplorer.models.mixture.cache import Cache, StateCache, WordCache
+from lmexplorer.models.mixture.fitting import (
     TUNING_TOKENS,
     fit_weights,
     mixed_bits,
@@ -27,10 +28,9 @@ from lmexplorer.models.mixture_fitting import (
     part_probs,
     tuned_cache,
 )
-from lmexplorer.models.mixture_settings import MixtureSettings
+from lmexplorer.models.mixture.held_out import can_hold_out, held_out_members
+from lmexplorer.models.mixture.settings import MixtureSettings
 from lmexplorer.models.score import perplexity_of
-from lmexplorer.models.terms import Quantity, apply
-from lmexplorer.models.working import Equation, Share, Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 

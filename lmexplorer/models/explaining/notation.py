@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from lmexplorer.core import formats
-from lmexplorer.models.glossary import meaning, quantities
-from lmexplorer.models.terms import Number, Operation, Quantity, Term
-from lmexplorer.models.working import Equation, Working
+from lmexplorer.models.explaining.glossary import meaning, quantities
+from lmexplorer.models.explaining.terms import Number, Operation, Quantity, Term
+from lmexplorer.models.explaining.working import Equation, Working
 
 _LONGEST_FRACTION = 10**9
 _UNBROKEN = 24  # letters, below which a quantity's argument stays on one line

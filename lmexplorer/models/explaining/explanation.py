@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from lmexplorer.core import formats
-from lmexplorer.models.notation import MathJax, Notation, Written
+from lmexplorer.models.explaining.notation import MathJax, Notation, Written
 
 _LINE = 130  # letters of plain text, up to which a step stays on one line
 

@@ -7,7 +7,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
-from lmexplorer.models.cache import Cache, StateCache, WordCache
+from lmexplorer.models.mixture.cache import Cache, StateCache, WordCache
 from lmexplorer.text.corpus import Corpus
 
 

@@ -19,9 +19,9 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasHiddenStates
+from lmexplorer.models.explaining.terms import Quantity
+from lmexplorer.models.explaining.working import Equation
 from lmexplorer.models.neural.layers import unit_rows
-from lmexplorer.models.terms import Quantity
-from lmexplorer.models.working import Equation
 
 _TOKENS_AT_ONCE = 256
 

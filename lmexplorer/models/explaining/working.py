@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from lmexplorer.models.terms import Quantity, Term
+from lmexplorer.models.explaining.terms import Quantity, Term
 
 
 @dataclass(frozen=True)

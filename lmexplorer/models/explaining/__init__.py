@@ -1,0 +1,1 @@
+"""The working of a probability: as data, and written as text, LaTeX or HTML."""

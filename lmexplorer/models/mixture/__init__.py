@@ -1,0 +1,1 @@
+"""Mixtures of models, and the caches that they can hold."""
