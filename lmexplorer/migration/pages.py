@@ -2,7 +2,12 @@
 
 from lmexplorer.core.store import Record
 
-_NEW_NAMES = {"labs/hypotheses": "sentences/hypotheses", "perplexity/sentences": "sentences/hardest"}
+_NEW_NAMES = {
+    "labs/hypotheses": "sentences/hypotheses",
+    "perplexity/sentences": "sentences/hardest",
+    "inside/prior": "perplexity/prior",
+    "inside/trainers": "perplexity/trainers",
+}
 
 
 def rename_pages(views: Record) -> Record:

@@ -58,7 +58,7 @@ _KINDS = {
     "attention": _Kind("inside:attention", "context", ("find",)),
     "layers": _Kind("inside:layers", "context"),
     "mixture": _Kind("inside:mixture", "context"),
-    "hypotheses": _Kind("labs:hypotheses", "context"),
+    "hypotheses": _Kind("hypotheses:hypotheses", "context"),
 }
 _FLAGS = {
     "top": ("N", "how many words, or arcs from each state"),

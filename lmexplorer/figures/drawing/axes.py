@@ -12,6 +12,7 @@ from lmexplorer.figures.spec import Axis, at
 
 Span = tuple[float, float]
 _ROW, _SMALLEST_NAME = 1.05, 0.65  # of the type's size
+_SMALLEST_LEVEL_NAME = 0.75
 _SLANT = 40  # degrees, for names that do not fit upright
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -167,8 +168,10 @@ def _foot(drawing: Drawing, axis: Axis, span: Span, width: float, most_depth: fl
         return _Foot(found if needed * len(found) < width else ticks(axis, span, width / needed - 1), SMALL)
     found = ticks(axis, span, width / drawing.em / (_ROW * _SMALLEST_NAME))
     pitch = width / max(len(found), 1) / drawing.em
-    if not found or drawing.widest(tick.text for tick in found) / drawing.em + 0.4 < pitch:
-        return _Foot(found, 1)
+    widest = drawing.widest(tick.text for tick in found) / drawing.em
+    for size in (1, SMALL, _SMALLEST_LEVEL_NAME):
+        if not found or size * (widest + 0.4) < pitch:
+            return _Foot(found, size)
     size, angle = (SMALL, _SLANT) if pitch >= 1.3 else (min(SMALL, pitch / _ROW), 90)
     sine = math.sin(math.radians(angle))
     longest = min(drawing.widest((tick.text for tick in found), size), most_depth / sine)

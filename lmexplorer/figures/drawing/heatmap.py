@@ -14,7 +14,7 @@ from lmexplorer.figures.spec import Axis, HeatMap, at, shown
 _SHADES = 64
 _THUMBNAIL_SHADES = 12
 _THUMBNAIL_SIDE = 0.88  # of its cell
-_SMALLEST_WORD = 0.78  # of the type size
+_SMALLEST_WORD = 0.62  # of the type size
 
 
 def whole(heat: HeatMap) -> Rect:
@@ -65,7 +65,8 @@ def draw_heat_map(drawing: Drawing, heat: HeatMap, rect: Rect) -> Frame:
         texts = [text(cell) for cell in range(len(rows))]
         size = min(SMALL, (width - 0.3 * drawing.em) / (drawing.widest(texts) or 1))
         if heat.shorten:
-            size = max(size, _SMALLEST_WORD)
+            usual = float(np.quantile([drawing.width(each) for each in texts] or [0], 0.95))
+            size = min(SMALL, max((width - 0.3 * drawing.em) / (usual or 1), _SMALLEST_WORD))
             texts = [drawing.elide(each, width - 0.3 * drawing.em, size) for each in texts]
         for cell, shade in enumerate(shades[rows, columns].tolist() if size > 0.6 else ()):
             colour = ink_on(fills[shade]) if shade else palette.muted

@@ -24,7 +24,7 @@ class AttentionOptions(Settings):
     )
     layer: int | None = setting(None, "The head's layer, from 1. Auto picks a telling head.", low=1, high=200)
     head: int | None = setting(None, "The head within its layer, from 1.", low=1, high=200)
-    draw: Literal["arcs and matrix", "arcs", "matrix"] = setting("arcs and matrix", "How to draw the head.")
+    draw: Literal["both", "arcs", "matrix"] = setting("both", "Draw the head as arcs, as a matrix, or both.")
     focus: int | None = setting(
         None, "The place of a token whose attention stands out, from 1.", low=1, high=65, more=True
     )
@@ -81,7 +81,10 @@ def heads_figure(named_model: NamedModel, attention: Attention, options: Attenti
     keys = [[ChosenHead(layer + 1, head + 1) for layer in range(layers)] for head in range(heads)]
     if attention.scores is None:
         values, thumbnails = np.zeros((heads, layers)), attention.weights.swapaxes(0, 1)
-        title, subtitle = f"All {layers * heads} heads", "Each tile is one head’s matrix."
+        title, subtitle = (
+            f"All {layers * heads} heads of {named_model.label}",
+            "Each tile is one head’s matrix.",
+        )
         tips = [[f"Layer {key.layer}, head {key.head}" for key in row] for row in keys]
         texts, data = [], _all_weights(attention)
     else:

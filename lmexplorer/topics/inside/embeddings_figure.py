@@ -70,6 +70,9 @@ def map_figures(
     )
     count = len(layout.ids)
     which = f"{count:,} common words" if model.is_pretrained else f"the {count:,} commonest tokens"
+    subtitle = f"Not in the vocabulary: {missing}" if missing else "Near means alike."
+    if not missing and len(tokens) > len(options.find.split()):
+        subtitle += f" Your words are the tokens {', '.join(names[word] for word in ringed)}."
     about = caption([named_model])
     plot = Plot(
         [points],
@@ -77,7 +80,7 @@ def map_figures(
         Axis("t-SNE 2"),
         marks=[Mark(x[place[word]], y[place[word]], names[word]) for word in ringed],
         title=f"The embeddings of {which}",
-        subtitle=f"Not in the vocabulary: {missing}" if missing else "Near means alike.",
+        subtitle=subtitle,
         caption=about,
     )
     columns = [

@@ -15,6 +15,7 @@ from lmexplorer.topics.inside.lens import Lens
 from lmexplorer.topics.inside.tokens import ChosenWord, short_name, tokens_of
 from lmexplorer.topics.named_model import NamedModel, caption
 
+_QUOTED = 2
 _RIVAL_STYLES = (0, 2, 3)  # none of them is like the highlight
 
 
@@ -130,10 +131,17 @@ def rise_figure(named_model: NamedModel, lens: Lens, options: LensOptions) -> Pl
         Axis("Layer", integer=True),
         axis,
         data=Table(data),
-        title=f"“{short_name(vocabulary, token)}” after “{lens.names[lens.place]}”",
+        title=f"“{short_name(vocabulary, token)}” after “{_ending(lens)}”",
         subtitle=f"{_story(lens.ranks(token))} {remark}".strip(),
         caption=caption([named_model]),
     )
+
+
+def _ending(lens: Lens) -> str:
+    """The last few tokens up to the followed place."""
+    names = lens.names[: lens.place + 1]
+    ending = " ".join(names[-_QUOTED:])
+    return f"…{ending}" if len(names) > _QUOTED else ending
 
 
 def _story(ranks: np.ndarray) -> str:

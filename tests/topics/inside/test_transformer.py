@@ -5,6 +5,8 @@ import pytest
 
 import lmexplorer as lm
 from lmexplorer import plot
+from lmexplorer.figures.export import picture
+from lmexplorer.figures.records import figure_from_record, figure_record
 from lmexplorer.models.capabilities import HasAttention
 from lmexplorer.text.text import END
 from lmexplorer.topics.inside.attention import head_scores
@@ -105,6 +107,14 @@ def test_they_are_never_blank_and_export_as_vectors(trained, context):
     ):
         svg = figure._repr_svg_()
         assert "<image" not in svg and "<text" in svg and len(figure.to_table())
+
+
+@pytest.mark.parametrize("options", [{"focus": 2}, {"draw": "arcs"}, {"draw": "matrix"}, {"show": "heads"}])
+def test_a_report_keeps_them_as_they_were_drawn(trained, options):
+    figure = plot.attention(trained, "w1 w2 w3", **options)
+    kept = figure_from_record(figure_record(figure))
+    assert picture(kept, "png", dpi=40) == picture(figure, "png", dpi=40)
+    assert kept.to_table().rows == figure.to_table().rows
 
 
 def test_what_cannot_be_shown_is_refused(trained):

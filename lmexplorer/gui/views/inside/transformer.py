@@ -87,6 +87,10 @@ class AttentionPage(TransformerPage[AttentionOptions]):
         self.trace(trace_attention, self.context, self.options.find, self.options.tokens, draw=self._draw)
 
     def _draw(self, named_model: NamedModel, attention: Attention) -> None:
+        (layers, heads), options = attention.weights.shape[:2], self.options
+        layer, head = options.layer and min(options.layer, layers), options.head and min(options.head, heads)
+        if (layer, head) != (options.layer, options.head):
+            self.set_options(replace(options, layer=layer, head=head))
         self.canvas.show_figure(head_figure(named_model, attention, self.options))
         self.heads.show_figure(heads_figure(named_model, attention, self.options))
 

@@ -34,6 +34,9 @@ def test_attention_by_clicks_and_keys(app, tmp_path):
     assert app.figure.title.endswith("layer 1, head 1")
     assert b"<image" not in app.export(tmp_path / "head.svg")
 
+    page.set_options(page.options.replace(layer=9))
+    assert app.figure.title.endswith("layer 2, head 1") and page.options.layer == 2
+
     app.select(page.bar.editors["find"].control, "previous token")
     app.settle()
     best = page.heads.figure().to_table().rows[0]
@@ -46,5 +49,5 @@ def test_a_click_on_a_layers_word_follows_it(app):
     assert app.figure.columns == ["w1", "w2", "w3"]
     word = app.figure.texts[0][1]
     app.click_key(lambda key: key == ChosenCell(word, 1))
-    assert page.rise.figure().title == f"“{word}” after “w2”"
+    assert page.rise.figure().title == f"“{word}” after “w1 w2”"
     assert (0, 1) in app.figure.highlighted
