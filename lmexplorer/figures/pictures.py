@@ -1,5 +1,6 @@
 """Paints drawings into PNG, SVG and PDF with matplotlib, which is slow to import: import this late."""
 
+from contextlib import suppress
 from functools import cache, lru_cache
 from typing import Any, BinaryIO
 
@@ -10,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
-from matplotlib.font_manager import FontProperties, fontManager
+from matplotlib.font_manager import FontProperties, findSystemFonts, fontManager
 from matplotlib.markers import MarkerStyle
 from matplotlib.patches import PathPatch, Rectangle
 from matplotlib.patches import Polygon as PolygonPatch
@@ -71,8 +72,17 @@ def _styled(pages: list[SizedDrawing]) -> Any:
 
 
 @cache
+def _installed_fonts() -> set[str]:
+    """matplotlib lists the fonts once and keeps the list on disk, so newer ones are added here."""
+    for path in set(findSystemFonts()) - {font.fname for font in fontManager.ttflist}:
+        with suppress(OSError, RuntimeError, ValueError):  # damaged, or of a kind that it cannot draw
+            fontManager.addfont(path)
+    return set(fontManager.get_font_names())
+
+
+@cache
 def _families(scripts: tuple[str, ...]) -> list[str]:
-    installed = set(fontManager.get_font_names())
+    installed = _installed_fonts()
     latin = [name for name in LATIN if name in installed][:1]
     others = [
         name for script in scripts for name in (*FONTS[script], "Arial Unicode MS") if name in installed

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from lmexplorer.gui import theme
+from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, named, row
 from lmexplorer.project.lessons.player import LessonPlayer
 
@@ -83,7 +84,7 @@ class LessonPanel(QWidget):
         numbers = {name: f"<b>{html.escape(text)}</b>" for name, text in self.player.number_texts().items()}
 
         def filled(text: str) -> str:
-            return html.escape(text).format_map(numbers)
+            return html.escape(with_native_keys(text)).format_map(numbers)
 
         parts = [f"<p class=title>{html.escape(step.title)}</p>"]
         parts += [f"<p>{filled(paragraph)}</p>" for paragraph in step.text.split("\n\n")]

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu
 from lmexplorer.core.files import bundled
 from lmexplorer.gui import theme
 from lmexplorer.gui.export.button import ExportButton
+from lmexplorer.gui.key_names import shortcut, with_native_keys
 from lmexplorer.gui.lessons import KEYS
 from lmexplorer.gui.preferences import preferences, recent_files
 from lmexplorer.gui.projects import ProjectActions
@@ -62,7 +63,10 @@ def add_menus(window: QMainWindow, targets: MenuTargets) -> None:
     _fill_lessons_menu(bar.addMenu("&Lessons"), targets)
     help_menu = bar.addMenu("&Help")
     _add(
-        help_menu, "&Keyboard shortcuts", lambda: tell(window, _resource("shortcuts.txt")), _Key.HelpContents
+        help_menu,
+        "&Keyboard shortcuts",
+        lambda: tell(window, with_native_keys(_resource("shortcuts.txt"))),
+        _Key.HelpContents,
     )
     _add(
         help_menu,
@@ -116,7 +120,7 @@ def _edit_count_table(tabs: Tabs) -> None:
 
 def _fill_models_menu(menu: QMenu, targets: MenuTargets) -> None:
     session = targets.session
-    _add(menu, "&Add a model…", targets.shelf.add_model, "Ctrl+M")
+    _add(menu, "&Add a model…", targets.shelf.add_model, shortcut("Ctrl+M"))
     _add(menu, "&Import a saved model or an ARPA file…", targets.shelf.import_model)
     _add(menu, "Type or open a &count table…", partial(_edit_count_table, targets.tabs))
     _add(menu, "&Retrain those that are out of date", lambda: session.shelf.retrain_stale(), "F5")
@@ -182,7 +186,7 @@ def _fill_view_menu(menu: QMenu, targets: MenuTargets) -> None:
         menu,
         "&Large type, for a projector",
         lambda: prefer("large", "yes" if large.isChecked() else ""),
-        "F11",
+        shortcut("F11"),
     )
     large.setCheckable(True)
     large.setChecked(theme.is_large())

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QDockWidget, QLineEdit, QMainWindow, QMessageBox, 
 from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.concordance import ConcordanceWindow
 from lmexplorer.gui.export.button import ExportButton
+from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.lessons import LessonPanel
 from lmexplorer.gui.menus import MenuTargets, add_menus
 from lmexplorer.gui.preferences import preferences
@@ -55,7 +56,9 @@ class Window(QMainWindow):
         panels.setStretchFactor(self.shelf, 1)
         self.sidebar = self._dock("Corpus and models", _Area.LeftDockWidgetArea, side, titled=False)
         self.context = QLineEdit(placeholderText="The start of a sentence", clearButtonEnabled=True)
-        named(self.context, "Context", "The words so far, which every view shares (Ctrl+L).")
+        named(
+            self.context, "Context", with_native_keys("The words so far, which every view shares (Ctrl+L).")
+        )
         self.tabs = Tabs(services)
         self.export = ExportButton(services, self.tabs)
         self.centre = QWidget()
@@ -204,7 +207,9 @@ class Window(QMainWindow):
         if not self.lesson_player.lesson:
             short = self._large and self.height() < _LINES_FOR_TYPING_PANE * self.fontMetrics().height()
             self.typing_dock.setVisible(not short)
-            self.services.status.emit("Ctrl+T brings back the typing pane." if short else "")
+            self.services.status.emit(
+                with_native_keys("Ctrl+T brings back the typing pane.") if short else ""
+            )
 
     def _arrange_for_why(self) -> None:
         """Where three columns would squeeze the page, "Why?" takes the sidebar's room until it is closed."""

@@ -109,9 +109,12 @@ class _DownloadProgress:
 def _download(entry: CatalogueEntry, name: str, progress: _DownloadProgress) -> Path:
     import pooch
     import requests
+    import truststore
 
     pooch.get_logger().setLevel("ERROR")
     file, _, member = name.partition("/")
+    # A campus or company proxy signs with its own certificate, which only the system knows.
+    truststore.inject_into_ssl()
     try:
         found = pooch.retrieve(
             entry.url + file,
@@ -125,6 +128,8 @@ def _download(entry: CatalogueEntry, name: str, progress: _DownloadProgress) -> 
         cause = f"the server answered {str(error).partition(' for url')[0]}"
     except requests.exceptions.ChunkedEncodingError:
         cause = "the download was cut off. Try again"
+    except requests.exceptions.SSLError:
+        cause = "this computer does not trust the certificate of the server, or of a proxy on the way"
     except requests.RequestException:
         cause = "the server cannot be reached. Check the network and try again"
     except ValueError:
@@ -133,4 +138,6 @@ def _download(entry: CatalogueEntry, name: str, progress: _DownloadProgress) -> 
         cause = f"{cache_folder()} cannot be written ({error.strerror or error})"
     else:
         return Path(found[0] if member else found)
+    finally:
+        truststore.extract_from_ssl()
     raise UserError(f"Cannot download {entry.title}: {cause}.")

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QPushButton
 
 from lmexplorer.figures.spec import Figure, Panels, Table
+from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.tabs import Tabs
 from lmexplorer.gui.widgets.parts import tell, tip
@@ -28,7 +29,9 @@ def _is_on_screen(figure: Figure) -> bool:
 class ExportButton(QPushButton):
     def __init__(self, services: Services, tabs: Tabs) -> None:
         super().__init__("Export")
-        self.setToolTip(tip("Save a figure of this page as a picture or as data (Ctrl+Shift+E)."))
+        self.setToolTip(
+            tip(with_native_keys("Save a figure of this page as a picture or as data (Ctrl+Shift+E)."))
+        )
         self.services, self.tabs = services, tabs
         self._runner = services.jobs.runner(self)
         self.choices = QMenu(self)

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QProgressBar, QToolButton, QWidget
 
 from lmexplorer.gui.dialogs.rename import ask_for_name
+from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row, tip
 from lmexplorer.gui.widgets.pickers import Picker
@@ -25,7 +26,9 @@ class CorpusPanel(QWidget):
         super().__init__()
         self.services, self.session = services, services.session
         self._in_use = True
-        self.change = button("Change…", self.choose, "Read or divide this corpus anew (Ctrl+O).")
+        self.change = button(
+            "Change…", self.choose, with_native_keys("Read or divide this corpus anew (Ctrl+O).")
+        )
         self.add = button("+ Open", lambda: self.choose(Source()), "Open another corpus beside this one.")
         self.title = ElidedLabel(bold=True)
         self.picker = Picker("Current corpus", "The one that the Corpus tab shows and new models learn from.")

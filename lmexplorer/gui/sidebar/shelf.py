@@ -9,6 +9,7 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.files import choose_files, choose_target
 from lmexplorer.gui.dialogs.model import ModelDialog
 from lmexplorer.gui.dialogs.rename import ask_for_name
+from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.sidebar.card import ModelCard
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row, scrolling, tip
@@ -24,7 +25,11 @@ class ShelfPanel(QWidget):
         super().__init__()
         self.services, self.session = services, services.session
         self.cards: dict[ShelfEntry, ModelCard] = {}
-        self.add = button("+ Add", self.add_model, "Train another model, or add a pretrained one (Ctrl+M).")
+        self.add = button(
+            "+ Add",
+            self.add_model,
+            with_native_keys("Train another model, or add a pretrained one (Ctrl+M)."),
+        )
         self.undo = button("Undo remove", lambda: self.session.corpora.undo_remove())
         self.retrain = button("Retrain on the changed corpus", lambda: self.session.shelf.retrain_stale())
         self.same = button("Train the same models here", self.train_same)

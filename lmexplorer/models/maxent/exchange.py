@@ -5,10 +5,10 @@ Each word in turn moves to the class that makes the text likeliest under a bigra
 """
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.compiling import njit
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.maxent.ngrams import earlier
 

@@ -11,9 +11,9 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.compiling import njit
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.maxent.features import MaxentFeatures
 from lmexplorer.models.maxent.objective import Heartbeat

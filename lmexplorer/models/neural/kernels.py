@@ -1,9 +1,9 @@
 """Compiled loops. Only training imports this module, so using a model never waits for Numba."""
 
 import numpy as np
-from numba import njit
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.core.compiling import njit
 
 _compiled = njit(cache=True, fastmath=True, error_model="numpy")
 _ONE, _TWO, _EPSILON = np.float32(1), np.float32(2), np.float32(1e-8)

@@ -9,6 +9,8 @@ import unicodedata
 from functools import cache
 from string import ascii_lowercase
 
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.libraries import WHEN_MISSING
 from lmexplorer.text import languages
 
 _CLOSERS = "\"'”’»)]_*」』）】》"
@@ -174,7 +176,10 @@ class SentenceRules:
         return self._ends_after(f"so {_last_word(chunk)} ", following)
 
     def _ends_after(self, start: str, following: str) -> bool:
-        import sentencex
+        try:
+            import sentencex
+        except ImportError as error:
+            raise UserError(WHEN_MISSING["sentencex"]) from error
 
         after = following[:_LONGEST_WORD]
         if not after.isascii():

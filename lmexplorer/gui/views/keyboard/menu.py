@@ -7,6 +7,7 @@ from typing import Protocol
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
+from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.views.keyboard.keys import modifier_name
 from lmexplorer.gui.widgets.parts import tell, tip
 from lmexplorer.project.session import Session
@@ -66,7 +67,9 @@ class TypingMenu(QMenu):
         for menu in (self, self.second, self.script):
             menu.clear()
         about = "Read each word of this line as the beginning of one: “I ha reac saf”."
-        _add(self, "Expand abbreviations\tCtrl+Enter", pane.expand, about).setEnabled(bool(state.suggesters))
+        _add(self, with_native_keys("Expand abbreviations\tCtrl+Enter"), pane.expand, about).setEnabled(
+            bool(state.suggesters)
+        )
         _add(self, "Why this suggestion?\tF2", pane.explain_next).setEnabled(bool(state.suggesters))
         self.addSeparator()
         first = pane.named_models[0].label if pane.named_models else ""
@@ -101,4 +104,8 @@ class TypingMenu(QMenu):
             bool(state.learned.tokens)
         )
         _add(self, "Reset the counter", pane.reset_counter)
-        _add(self, "Keys…", lambda: tell(self.parentWidget() or self, _KEYS.format(key=modifier_name())))
+        _add(
+            self,
+            "Keys…",
+            lambda: tell(self.parentWidget() or self, with_native_keys(_KEYS).format(key=modifier_name())),
+        )

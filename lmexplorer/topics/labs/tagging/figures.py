@@ -7,6 +7,7 @@ import numpy as np
 
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.libraries import WHEN_MISSING
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Column, Figure, HeatMap, Panels, Table
@@ -35,6 +36,8 @@ class TaggingView(Settings):
 
 
 def figure(trained: TrainedLab[Taggers], view: TaggingView, monitor: Monitor = SILENT) -> Figure:
+    if view.show != "tags" and view.tagger not in trained.model.by_name:
+        raise UserError(WHEN_MISSING["pycrfsuite"])
     if view.show == "confusions":
         return confusions(trained.report, view.tagger)
     if not (sentences := typed_sentences(view.text)):
@@ -56,6 +59,7 @@ def side_by_side(taggers: Taggers, sentences: list[list[str]], caption: str = ""
     tags = {
         name: [taggers.tags[i] for words in sentences for i in taggers.tag(name, words)[0]]
         for name in TAGGERS
+        if name in taggers.by_name
     }
     return Table(
         [Column("Word", [word for words in sentences for word in words]), *map(Column, tags, tags.values())],

@@ -1,13 +1,14 @@
 """Training the taggers."""
 
 from collections.abc import Collection, Sequence
-from pathlib import Path
+from contextlib import chdir
 from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.libraries import WHEN_MISSING, is_installed
 from lmexplorer.core.limits import require_memory
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.maxent.trainers import MaxentOptimiser
@@ -45,6 +46,9 @@ def fit(
     _, once = np.unique(columns[:, WORD].astype(np.int64) * size + labels, return_index=True)
     np.add.at(counts, (columns[once, : WORD - 1], labels[once, None]), 1)
     weights, transitions = {}, {"HMM": _tag_bigrams(np.split(labels, starts[1:]), size)}
+    if "CRF" in names and not is_installed("pycrfsuite"):
+        monitor.notice(WHEN_MISSING["pycrfsuite"])
+        names = [name for name in names if name != "CRF"]
     for name, learn, stage in (("Maxent", _maxent, (0.05, 0.2)), ("CRF", _crf, (0.2, 1))):
         if name in names:
             weights[name], transitions[name] = learn(
@@ -95,9 +99,10 @@ def _crf(columns: Ints, labels: Ints, starts: Ints, count: int, monitor: Monitor
     for rows, tags in zip(np.split(columns, starts[1:]), np.split(labels, starts[1:]), strict=True):
         monitor.progress(0, "Training the CRF")
         trainer.append([[names[i] for i in row if i] for row in rows.tolist()], list(map(str, tags.tolist())))
-    with TemporaryDirectory() as folder:
-        trainer.train(file := str(Path(folder, "crf")))
-        with (tagger := pycrfsuite.Tagger()).open(file):
+    # On Windows CRFsuite cannot open a path with an accent in it, so it is given a bare name.
+    with TemporaryDirectory() as folder, chdir(folder):
+        trainer.train("crf")
+        with (tagger := pycrfsuite.Tagger()).open("crf"):
             learned = tagger.info()
     weights, transitions = np.zeros((count, size), np.float32), np.zeros((size + 1, size + 1))
     for table, found in ((weights, learned.state_features), (transitions, learned.transitions)):
