@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Literal
 
 import numpy as np
-from PySide6.QtWidgets import QFileDialog, QMenu, QSizePolicy
+from PySide6.QtWidgets import QFileDialog, QMenu
 
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Table
+from lmexplorer.gui.canvas.table import ROW_HEIGHT
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.sentences.input_page import LONGEST_AT_ONCE, InputPage
 from lmexplorer.gui.views.sentences.model_jobs import ModelJobs
@@ -75,9 +76,7 @@ class PairsPage(InputPage[PairsOptions]):
         self.controls.insertWidget(2, self.model_picker)
         self.bar.changed.connect(lambda: self._group_chosen(self._group))
         self.parting = self.new_canvas()
-        self.body.addWidget(self.parting, 5)
-        for canvas in (self.canvas, self.parting):  # so that only their stretch shares out the height
-            canvas.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.body.addWidget(self.parting, 1)
         self.aside += [self.parting, self.group_picker, self.model_picker]
 
         jobs = self.services.jobs
@@ -108,6 +107,7 @@ class PairsPage(InputPage[PairsOptions]):
         self.set_options(replace(self.options, show="accuracy", by=None))
 
     def refresh(self) -> None:
+        self.canvas.setMaximumHeight(self.maximumHeight())
         show, self._named_models = self.options.show, self.probability_models()
         if (pairs := self._pairs()) is None:
             return
@@ -128,7 +128,9 @@ class PairsPage(InputPage[PairsOptions]):
             self.compute(pairs_figures.accuracy_table, pairs, results, then=draw, at_once=is_small)
         else:
             draw(listed := self._listed(pairs, results))
-            self.body.setStretchFactor(self.canvas, 3 if len(listed) < _FEW_ROWS else 5)
+            if 0 < len(listed) <= _FEW_ROWS:  # the plot gets the rest
+                lines = ROW_HEIGHT * (len(listed) + (3.5 if waiting else 2.6))
+                self.canvas.setMaximumHeight(round(lines * self.fontMetrics().height()))
             self._choose(self._chosen)
 
     def clicked(self, key: object) -> None:

@@ -17,7 +17,7 @@ from lmexplorer.topics.sentences.stimuli import Stimuli
 
 _MOST_ROWS = 5
 _COLOURED_LINES = 3.9
-_FACTORS_WIDTH = 21  # lines of type
+_FACTORS_WIDTH = 24  # lines of type
 
 
 class SentencePanel(QWidget):
