@@ -21,7 +21,7 @@ Unit = Literal["auto", "words", "tokens"]
 _DEEPEST_BITS = 20
 _LONGEST_NAME = 50  # letters of a sentence in a title
 _MOST_PLOTTED = 60
-_LONGEST_HISTORY = 17  # letters
+_LONGEST_HISTORY = 13  # letters
 
 
 class Step(NamedTuple):
