@@ -140,6 +140,6 @@ def _draw_matrix(drawing: Drawing, links: Links, edges: list[float], rect: Rect)
     drawing.target(spots, lambda n: at(links.keys, cells[n][0]), lambda n: _reading(links, *cells[n]))
     # The scale stands in the empty corner above the diagonal.
     width = 12.5 * em + drawing.width(links.label, SMALL)
-    corner = Rect(max(rect.right - width, edges[(count + 1) // 2] + em), rect.top + 0.4 * em, *rect[2:])
+    corner = Rect(max(rect.right - width, edges[min(count // 4 + 2, count)]), rect.top + 0.4 * em, *rect[2:])
     if count > 2:
         draw_colour_scale(drawing, corner, palette.heat, "0", "100%", links.label)

@@ -17,6 +17,7 @@ EXAMPLE = "Tom saw a small red bird and Ann saw a small red bird"
 HeadSearch = Literal["all heads", "previous token", "copy a repeat"]
 _RANDOM_TOKENS, _TRIALS, _SEED = 20, 3, 0
 _COMMON = 2000  # the random tokens come from so many of the first, which a model has often seen
+_MOST_FOR_ONE_TOKEN = 3
 _BYTES = 256  # a pretrained model's first tokens, many of which are no text by themselves
 
 
@@ -43,7 +44,7 @@ def trace_attention(
     if not len(ids):
         ids, remark = example_ids(named_model, EXAMPLE), "The text is an example."
     elif len(ids) > most:
-        remark = f"The last {most} tokens, read by themselves."
+        remark = "Only the end of the context is read."
     ids = ids[-most:]
     if ids[-1] == END and len(ids) > 1:
         ids = ids[:-1]
@@ -94,9 +95,11 @@ def suggested_head(attention: Attention) -> tuple[int, int]:
     """The best of a search, or else the head that most often picks out one token some way back.
 
     Most heads rest on the first token when they have nothing to do, so that one does not count.
+    Some rest on another, so no token counts for much.
     """
     scores = attention.scores
     if scores is None:
-        scores = (np.tril(attention.weights, -2)[..., 1:] ** 2).sum(axis=(2, 3))
+        by_key = (np.tril(attention.weights, -2)[..., 1:] ** 2).sum(axis=2)
+        scores = np.minimum(by_key, _MOST_FOR_ONE_TOKEN).sum(axis=2)
     layer, head = np.unravel_index(scores.argmax(), scores.shape)
     return int(layer), int(head)

@@ -7,7 +7,7 @@ import numpy as np
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
-from lmexplorer.figures.spec import Column, HeatMap, Links, Table
+from lmexplorer.figures.spec import Column, HeatMap, Links, Phrases, Table
 from lmexplorer.topics.inside.attention import Attention, suggested_head
 from lmexplorer.topics.named_model import NamedModel, caption
 
@@ -126,15 +126,14 @@ def _ranking(scores: np.ndarray) -> Table:
 
 def _all_weights(attention: Attention) -> Table:
     layer, head, query, key = np.nonzero(np.tril(np.ones(attention.weights.shape, bool)))
-    names = np.array(attention.names, object)
     return Table(
         [
             Column("Layer", layer + 1, "count"),
             Column("Head", head + 1, "count"),
             Column("From place", query + 1, "count"),
-            Column("From", names[query].tolist()),
+            Column("From", Phrases(query[:, None], attention.names)),
             Column("To place", key + 1, "count"),
-            Column("To", names[key].tolist()),
+            Column("To", Phrases(key[:, None], attention.names)),
             Column("Attention", attention.weights[layer, head, query, key], "probability"),
         ]
     )

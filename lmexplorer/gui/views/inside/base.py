@@ -27,7 +27,7 @@ class InsidePage(BasePage[OptionsT]):
 
     def build(self) -> None:
         self.picker = ModelPicker("Which of the ticked models to look inside.")
-        self.picker.setMinimumWidth(110)  # it gives way in a narrow window
+        self.picker.setMinimumWidth(90)  # it gives way in a narrow window
         self.picker.picked.connect(self._picked)
         self.controls.insertWidget(0, self.picker)
         self._shelf_seen: object = None

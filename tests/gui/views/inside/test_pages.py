@@ -4,7 +4,6 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from lmexplorer.models.neural.lstm import Lstm
-from lmexplorer.models.registry import model_type
 from lmexplorer.topics.inside.tokens import ChosenWord
 from lmexplorer.topics.named_model import Probability
 from tests.helpers import SAM, corpus_of, random_text
@@ -79,12 +78,10 @@ def test_pages_show_the_picked_model_on_its_own_corpus(app):
     models = ("maxent", {"steps": 5}), ("transformer", {"width": 24, "layers": 1, "epochs": 1})
     app.use(corpus_of(SAM), *models)
     app.session.corpora.add_and_show(corpus_of(random_text(3)))
-    for name, settings in models:
-        app.session.shelf.add(name, model_type(name).settings_type.parse(settings))
     app.settle()
     for entry in app.session.project.entries:
         app.session.shelf.tick(entry, True)
-    corpora = [entry.corpus for entry in app.session.project.in_shelf_order()[::2]]
+    corpora = [entry.corpus for entry in app.session.project.entries[2::-2]]  # the current one first
     assert corpora[0].identity != corpora[1].identity
     for name in ("features", "weights", "embeddings", "attention", "layers"):
         page = app.go(f"inside/{name}")
