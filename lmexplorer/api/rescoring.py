@@ -124,7 +124,7 @@ def rescore(
         lines = Path(lines)
     if isinstance(lines, os.PathLike):
         protect_inputs([lines])
-        if table := n_best_table(lines, encoding):
+        if (table := n_best_table(lines, encoding)) is not None:
             n_best = read_n_best(table, options_of(NBestReading, _with_text_base(options)))
             if references is not None:
                 protect_inputs([require_path("references", references)])

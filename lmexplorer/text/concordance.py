@@ -53,7 +53,7 @@ class Place:
         return f"{written.names[document] or 'The text'}, sentence {number:,}"
 
 
-class Line(NamedTuple):
+class ConcordanceLine(NamedTuple):
     """An occurrence within its sentence, as it was written. Symbols show only in `match`."""
 
     left: str
@@ -121,13 +121,13 @@ class Matches:
             keys = keys * len(used) + ranks[column]
         return self.only(np.argsort(keys, kind="stable"))
 
-    def lines(self, width: int = 12) -> list[Line]:
+    def lines(self, width: int = 12) -> list[ConcordanceLine]:
         """With about `width` words on each side."""
         text = self.text
         width *= text.tokenizer.tokens_per_word
         sentences = np.searchsorted(text.sentence_starts, self.places, side="right") - 1
         firsts = self.places - text.sentence_starts[sentences]
-        lines: dict[int, Line] = {}
+        lines: dict[int, ConcordanceLine] = {}
         latest = -1
         # In the order of the text, so that each sentence is cut up only once.
         for row in np.argsort(self.places).tolist():
@@ -145,7 +145,7 @@ class Matches:
             if stop > len(spans):
                 match.append(SYMBOLS[END])
             place = Place(text, sentence, *((own[0].start, own[-1].stop) if own else (0, len(string))))
-            lines[row] = Line(left, " ".join(filter(None, match)), right, document, place)
+            lines[row] = ConcordanceLine(left, " ".join(filter(None, match)), right, document, place)
         return [lines[row] for row in range(len(self))]
 
 

@@ -1,4 +1,4 @@
-"""White space: line ends, cutting a long text into blocks, and the scripts that have no spaces."""
+"""Plain strings: line ends, blocks of a long text, shared beginnings, and scripts that have no spaces."""
 
 import re
 from collections.abc import Iterator
@@ -56,3 +56,14 @@ _UNSPACED = re.compile(
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe6f"
     "\uff00-\uff9f\U00020000-\U000323af]"
 )
+
+
+def shared_length(a: str, b: str) -> int:
+    """How many characters two strings start with in common."""
+    low, high = 0, min(len(a), len(b))
+    if a[:high] == b[:high]:
+        return high
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if a[low:middle] == b[low:middle] else (low, middle)
+    return low

@@ -73,6 +73,10 @@ class WrittenText:
     def document_of(self, sentence: int) -> int:
         return int(np.searchsorted(self.document_starts, sentence, side="right")) - 1
 
+    def sentence_documents(self) -> Ints:
+        """`document_of` every sentence."""
+        return np.searchsorted(self.document_starts, np.arange(len(self)), side="right") - 1
+
     def characters(self) -> Ints:
         """The length of each sentence for bits per character, with the white space that follows it.
 

@@ -22,7 +22,7 @@ _ARC = '(from, to, p) or (from, to, p, m), such as ("A", "B", 0.5)'
 
 
 @dataclass(frozen=True)
-class _WalkOptions(walk_figure.WalkOptions):
+class _WalkWithSteps(walk_figure.WalkOptions):
     steps: int = setting(10, "How many arcs to take.", low=1, high=10_000)
 
 
@@ -59,7 +59,7 @@ def random_walk(
     **options: object,
 ) -> Figure:
     """Where a walk has got to, or the text that it wrote. Options: `steps`, `seed`, `top`, `memory`."""
-    named, chosen = model_after(model, context, monitor), _WalkOptions.parse(options)
+    named, chosen = model_after(model, context, monitor), _WalkWithSteps.parse(options)
     chain = Chain(named.model, chosen.memory)
     _, graph, text = walk_figure.random_walk(named, chain, context, chosen, [], chosen.steps, monitor)
     return chosen_figure(show, graph=graph, text=text)

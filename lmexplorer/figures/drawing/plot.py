@@ -21,7 +21,7 @@ _MOST_LABELS = 400
 _CROWD = 2000  # points, beyond which those that hide each other are not drawn
 
 
-class Trace(NamedTuple):
+class PlacedSeries(NamedTuple):
     """A line or points, with their places along the axes."""
 
     series: Line | Points
@@ -34,7 +34,7 @@ def draw_plot(drawing: Drawing, plot: Plot, rect: Rect) -> Frame:
     rect = draw_legend(drawing, plot, rect)
     bars = BarChart(plot)
     traces = [
-        Trace(s, scaled(s.x, plot.x.log), scaled(s.y, plot.y.log), scaled(_band(s), plot.y.log))
+        PlacedSeries(s, scaled(s.x, plot.x.log), scaled(s.y, plot.y.log), scaled(_band(s), plot.y.log))
         for s in plot.series
         if not isinstance(s, Bars) and len(s.x)
     ]
@@ -64,7 +64,7 @@ def _band(series: Line | Points) -> object:
 
 
 def _spans(
-    drawing: Drawing, plot: Plot, rect: Rect, bars: BarChart, traces: list[Trace]
+    drawing: Drawing, plot: Plot, rect: Rect, bars: BarChart, traces: list[PlacedSeries]
 ) -> tuple[Span, Span]:
     def span(name: Literal["x", "y"], axis: Axis, places: list[np.ndarray], length: float) -> Span:
         if fixed := fixed_span(axis):
@@ -94,7 +94,7 @@ def _spans(
     return span("x", plot.x, [t.x for t in traces], rect.width), span("y", plot.y, heights, rect.height)
 
 
-def _layers(drawing: Drawing, frame: Frame, trace: Trace) -> Iterator[Layer]:
+def _layers(drawing: Drawing, frame: Frame, trace: PlacedSeries) -> Iterator[Layer]:
     series, x, y, band = trace
     colour, shape = drawing.palette.colour(series.style), marker(series.style)
     finite = np.isfinite(x) & np.isfinite(y)
@@ -125,7 +125,7 @@ def _cells(frame: Frame, x: np.ndarray, y: np.ndarray, side: float) -> np.ndarra
     return np.floor(across / side) * 1e6 + np.floor(down / side)
 
 
-def _annotate(drawing: Drawing, plot: Plot, frame: Frame, space: FreeSpace, trace: Trace) -> None:
+def _annotate(drawing: Drawing, plot: Plot, frame: Frame, space: FreeSpace, trace: PlacedSeries) -> None:
     """Mark the values that lie infinitely far off, and let every point be pointed at."""
     series, rect, em = trace.series, frame.rect, drawing.em
     colour = drawing.palette.colour(series.style)
@@ -217,7 +217,7 @@ def _draw_rule(drawing: Drawing, plot: Plot, frame: Frame, space: FreeSpace, rul
     return np.linspace(ends[0], ends[1], 24)[1:]
 
 
-def _label_points(drawing: Drawing, frame: Frame, space: FreeSpace, traces: list[Trace]) -> None:
+def _label_points(drawing: Drawing, frame: Frame, space: FreeSpace, traces: list[PlacedSeries]) -> None:
     wanted, dots = [], []
     for series, across, down, _ in traces:
         if isinstance(series, Points) and len(series.texts):

@@ -8,6 +8,7 @@ from lmexplorer.core.arrays import Floats
 from lmexplorer.models.code_length.adaptive import adapted, adaptive_bits
 from lmexplorer.models.code_length.spelling import Speller
 from lmexplorer.models.code_length.wording import SHAPES, Chunk, Oddity, Wording, plain_marks
+from lmexplorer.text.layout import shared_length
 from lmexplorer.text.tokenizers.base import Tokenizer
 
 _OPENING, _INSIDE, _CLOSING = range(3)
@@ -81,10 +82,6 @@ def _correction(oddity: Oddity) -> tuple[int, str]:
     _, written, tidied = oddity
     if not tidied:
         return 0, f" {written} "
-    start = _shared_length(written, tidied)
-    end = _shared_length(written[start:][::-1], tidied[start:][::-1])
+    start = shared_length(written, tidied)
+    end = shared_length(written[start:][::-1], tidied[start:][::-1])
     return len(tidied) - start - end, written[start : len(written) - end]
-
-
-def _shared_length(a: str, b: str) -> int:
-    return next((n for n, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), min(len(a), len(b)))

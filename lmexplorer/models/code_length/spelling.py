@@ -26,7 +26,7 @@ _spellers: "WeakKeyDictionary[Vocabulary, Speller]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
-class _Level:
+class _OrderCounts:
     """The counts of one order. N-grams and histories are sorted 64-bit hashes."""
 
     ngrams: np.ndarray
@@ -41,7 +41,7 @@ class _Level:
 class Speller:
     """A distribution over all strings of Unicode characters. With no words, it goes by their length."""
 
-    levels: Sequence[_Level] = ()
+    levels: Sequence[_OrderCounts] = ()
 
     @classmethod
     def learn(cls, words: Sequence[str]) -> Self:
@@ -51,7 +51,7 @@ class Speller:
             seen, history_of, followers = np.unique(
                 histories[firsts], return_inverse=True, return_counts=True
             )
-            levels.append(_Level(distinct, counts, seen, np.bincount(history_of, counts), followers))
+            levels.append(_OrderCounts(distinct, counts, seen, np.bincount(history_of, counts), followers))
         return cls(levels)
 
     def bits(self, words: Sequence[str]) -> Floats:

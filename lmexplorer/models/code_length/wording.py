@@ -63,7 +63,7 @@ class Wording:
             distinct, ids, sentences = _numbered(
                 " ".join(map(tidied.get, chunks, chunks)).split() for chunks in _split(written)
             )
-        documents = np.searchsorted(written.document_starts, np.arange(len(written)), side="right") - 1
+        documents = written.sentence_documents()
         return cls([*map(reader.read, distinct)], ids, sentences, documents, oddities)
 
     def expand(self, rows: Sequence[Sequence[tuple[int, ...]]], columns: int) -> tuple[Ints, Ints]:

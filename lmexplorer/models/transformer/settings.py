@@ -22,7 +22,7 @@ _RATE = 0.025
 
 
 @dataclass(frozen=True)
-class _Preset:
+class _TransformerPreset:
     """What suits a million tokens. Other corpora scale from that."""
 
     layers: int
@@ -31,11 +31,15 @@ class _Preset:
 
 
 _FOR_LETTERS = {
-    "quick": _Preset(2, 64, 0.4),
-    "standard": _Preset(3, 128, 6),
-    "thorough": _Preset(4, 160, 14),
+    "quick": _TransformerPreset(2, 64, 0.4),
+    "standard": _TransformerPreset(3, 128, 6),
+    "thorough": _TransformerPreset(4, 160, 14),
 }
-_FOR_WORDS = {"quick": _Preset(2, 96, 1.3), "standard": _Preset(3, 160, 4), "thorough": _Preset(3, 224, 9)}
+_FOR_WORDS = {
+    "quick": _TransformerPreset(2, 96, 1.3),
+    "standard": _TransformerPreset(3, 160, 4),
+    "thorough": _TransformerPreset(3, 224, 9),
+}
 
 
 @dataclass(frozen=True)

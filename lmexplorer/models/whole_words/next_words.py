@@ -17,7 +17,7 @@ from lmexplorer.models.explaining.terms import Quantity, Term
 from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
-from lmexplorer.models.whole_words.search import PieceModel, Pieces, SearchEffort, Spelling, WordSearch
+from lmexplorer.models.whole_words.search import PieceModel, Pieces, PieceSequence, SearchEffort, WordSearch
 from lmexplorer.text.text import END, START, SYMBOLS
 from lmexplorer.text.tokenizers import word_tokenizer
 from lmexplorer.text.tokenizers.base import lower_case
@@ -89,12 +89,12 @@ class NextWords:
         name = Quantity(formula.value, "P", f"{word} | {self._shown_context}")
         return replace(working, steps=(*working.steps, Equation(name, formula, " ".join(remarks))))
 
-    def _spellings(self, words: Sequence[str]) -> list[list[Spelling]]:
+    def _spellings(self, words: Sequence[str]) -> list[list[PieceSequence]]:
         """In at most two calls of the model: for each word's main spelling, and for the others that count."""
         search, first = self.search, self.search.after[()].p
         cuts = [sorted(self._cuts(word), key=lambda pieces: -first[pieces[0]]) for word in words]
 
-        def spell(chosen: list[list[Pieces]]) -> list[list[Spelling]]:
+        def spell(chosen: list[list[Pieces]]) -> list[list[PieceSequence]]:
             ends = list(map(self.kinds.can_grow, words))
             search.read(
                 pieces[:length]

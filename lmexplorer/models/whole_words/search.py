@@ -33,7 +33,7 @@ class PieceModel(Protocol):
     def working(self, context: Ints, word: int) -> Working: ...
 
 
-class Spelling(NamedTuple):
+class PieceSequence(NamedTuple):
     """One way to put a word together."""
 
     probability: float
@@ -77,21 +77,21 @@ class WordSearch:
         going_on = likeliest(p, _MOST_BRANCHES, self._going_on).tolist()
         return _Next(p, float(p.sum(where=~self.kinds.goes_on)), going_on)
 
-    def spelling(self, pieces: Pieces, with_end: bool) -> Spelling:
+    def spelling(self, pieces: Pieces, with_end: bool) -> PieceSequence:
         """All the beginnings that it needs must have been read."""
         p = math.prod(float(self.after[pieces[:n]].p[piece]) for n, piece in enumerate(pieces))
-        return Spelling(p * self.after[pieces].end if with_end else p, pieces, with_end)
+        return PieceSequence(p * self.after[pieces].end if with_end else p, pieces, with_end)
 
     def likeliest(
         self, typed: str, count: int, effort: SearchEffort, is_wanted: Callable[[], bool] = lambda: True
-    ) -> dict[str, Spelling]:
+    ) -> dict[str, PieceSequence]:
         """The likeliest words that begin as `typed`, which has the space before the word if there is one.
 
         The likeliest beginning is always taken further first, so words are found in their order. When the
         effort is spent, or the answer no longer `is_wanted`, a beginning counts as a word as it stands.
         """
         target, calls = typed.encode(errors="replace"), effort.calls
-        found: dict[str, Spelling] = {}
+        found: dict[str, PieceSequence] = {}
         queue: list[_Branch] = [(-1.0, (), False)]
         while queue and len(found) < count:
             calls = calls if is_wanted() else 0
@@ -107,7 +107,9 @@ class WordSearch:
                     if not ended:
                         unread.append(pieces)
                 elif word := self._word(pieces, target):
-                    found.setdefault(word, Spelling(-negative_p, pieces, ended and self.kinds.can_grow(word)))
+                    found.setdefault(
+                        word, PieceSequence(-negative_p, pieces, ended and self.kinds.can_grow(word))
+                    )
             if unread:
                 self.read(unread)
                 calls -= 1
@@ -144,7 +146,7 @@ class WordSearch:
         word = spelt.decode(errors="replace").strip()
         return word if len(spelt) >= len(target) and not word.endswith(("\ufffd", "'")) else ""
 
-    def working(self, word: str, spelling: Spelling) -> Working:
+    def working(self, word: str, spelling: PieceSequence) -> Working:
         """The model's own working for each piece, and then their product."""
         steps: list[Equation] = []
         notes: dict[str, None] = {}

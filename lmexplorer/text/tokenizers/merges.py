@@ -24,7 +24,7 @@ def learn_merges(word_counts: Mapping[str, int]) -> Iterator[Merge]:
 
     Words start as their characters. A tie goes to the pair that comes first in the order of Unicode.
     """
-    pairs = _Pairs(word_counts)
+    pairs = _PairIndex(word_counts)
     # An entry may overstate its pair's count, which is checked when it comes to the top.
     queue = [(-count, pair) for pair, count in pairs.counts.items()]
     heapq.heapify(queue)
@@ -40,7 +40,7 @@ def learn_merges(word_counts: Mapping[str, int]) -> Iterator[Merge]:
                 heapq.heappush(queue, (-pairs.counts[each], each))
 
 
-class _Pairs:
+class _PairIndex:
     """The distinct words end to end, and where each pair stands, so that a merge visits only its own places.
 
     A piece is kept at the place of its first character and of its last. An empty string parts the words.

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
+from lmexplorer.text.layout import shared_length
 from lmexplorer.text.sentences.rules import rules_of
 from lmexplorer.text.text import END, SYMBOLS
 from lmexplorer.text.tokenizers import word_tokenizer
@@ -129,14 +130,3 @@ class TypedContext:
                 break
             stop = span.start
         return 0
-
-
-def shared_length(a: str, b: str) -> int:
-    """How many characters two strings start with in common."""
-    low, high = 0, min(len(a), len(b))
-    if a[:high] == b[:high]:
-        return high
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if a[low:middle] == b[low:middle] else (low, middle)
-    return low

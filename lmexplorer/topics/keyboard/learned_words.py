@@ -4,8 +4,8 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from operator import itemgetter
 
+from lmexplorer.text.layout import shared_length
 from lmexplorer.text.tokenizers.base import Span
-from lmexplorer.topics.keyboard.context import shared_length
 
 MOST_TOKENS = 20_000
 LONGEST_WORD = 100

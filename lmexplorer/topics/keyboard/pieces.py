@@ -8,7 +8,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.explaining.terms import Quantity
 from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
-from lmexplorer.models.whole_words.search import SearchEffort, Spelling, WordSearch
+from lmexplorer.models.whole_words.search import PieceSequence, SearchEffort, WordSearch
 from lmexplorer.text.text import SPACE
 from lmexplorer.topics.keyboard.context import lead_in
 
@@ -23,7 +23,7 @@ _SHORT, _THOROUGH = SearchEffort(calls=1, width=6), SearchEffort(calls=12, width
 @dataclass(frozen=True)
 class Completions:
     search: WordSearch
-    spellings: dict[str, Spelling]
+    spellings: dict[str, PieceSequence]
     spaced: float | None
     """The probability of the space before the word, if there is one."""
 

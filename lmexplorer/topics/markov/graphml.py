@@ -1,22 +1,39 @@
 """A drawn graph as GraphML, for Gephi, yEd or Cytoscape."""
 
+from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
+
 from lmexplorer.core.files import PathLike, atomic_write
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.printable import printable
 from lmexplorer.figures.spec import Graph
 
 _PIXELS_ACROSS, _PIXELS_DOWN = 200.0, 60.0  # to a column and a row
+_NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
+_ATTRIBUTES = {
+    "graph": {"title": "string", "caption": "string"},
+    "node": {"label": "string", "kind": "string", "x": "double", "y": "double"},
+    "edge": {"weight": "double", "dashed": "boolean"},
+}
 
 
 def write_graphml(graph: Graph, path: PathLike, monitor: Monitor = SILENT) -> None:
-    import networkx as nx
-
-    # XML cannot hold control characters.
-    network = nx.DiGraph(title=printable(graph.title), caption=printable(graph.caption))
+    root = Element("graphml", xmlns=_NAMESPACE)
+    for owner, types in _ATTRIBUTES.items():
+        for name, type_name in types.items():
+            SubElement(root, "key", {"id": name, "for": owner, "attr.name": name, "attr.type": type_name})
+    network = SubElement(root, "graph", edgedefault="directed")
+    _add_data(network, title=graph.title, caption=graph.caption)
     for i, node in enumerate(graph.nodes):
         x, y = node.x * _PIXELS_ACROSS, node.y * _PIXELS_DOWN
-        network.add_node(f"n{i}", label=printable(node.label), kind=node.kind, x=x, y=y)
+        _add_data(SubElement(network, "node", id=f"n{i}"), label=node.label, kind=node.kind, x=x, y=y)
     for arc in graph.arcs:
-        network.add_edge(f"n{arc.source}", f"n{arc.target}", weight=arc.probability, dashed=arc.dashed)
+        edge = SubElement(network, "edge", source=f"n{arc.source}", target=f"n{arc.target}")
+        _add_data(edge, weight=float(arc.probability), dashed="true" if arc.dashed else "false")
+    indent(root)
     with atomic_write(path) as file:
-        nx.write_graphml(network, file, named_key_ids=True)
+        ElementTree(root).write(file, "utf-8", xml_declaration=True)
+
+
+def _add_data(element: Element, **values: str | float) -> None:
+    for name, value in values.items():
+        SubElement(element, "data", key=name).text = printable(str(value))  # XML holds no control characters

@@ -8,7 +8,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.figures.spec import Axis, Column, Line, Panels, Plot, Table
+from lmexplorer.figures.spec import Axis, Column, Format, Line, Panels, Plot, Table
 from lmexplorer.topics.named_model import caption
 from lmexplorer.topics.sentences.scores import ModelBits
 from lmexplorer.topics.sentences.stimuli import Stimuli
@@ -18,7 +18,15 @@ from lmexplorer.topics.sentences.word_rows import CONDITION_NAMES
 _MOST_CONDITIONS = 12
 _MOST_NAMED = 25  # positions
 _SAMPLE_ROWS = 1000
-_COLUMNS = ("model", "condition", "position", "n", "bits", "low", "high")
+_COLUMNS: dict[str, Format] = {
+    "model": "text",
+    "condition": "text",
+    "position": "count",
+    "n": "count",
+    "bits": "bits",
+    "low": "bits",
+    "high": "bits",
+}
 
 
 def condition_column(table: StoredTable, scored: int) -> int | None:
@@ -68,10 +76,9 @@ def conditions_plot(
                 for at in np.flatnonzero(counts[n]).tolist()
             ]
         plots.append(Plot(lines, x_axis, Axis("Mean surprisal (bits)"), title=named_model.label))
-    kinds = ("text", "text", "count", "count", "bits", "bits", "bits")
     data = [
-        Column(name, values, kind, verbatim=True)  # type: ignore[arg-type]
-        for name, values, kind in zip(_COLUMNS, zip(*rows, strict=True), kinds, strict=True)
+        Column(name, values, kind, verbatim=True)
+        for (name, kind), values in zip(_COLUMNS.items(), zip(*rows, strict=True), strict=True)
     ]
     return Panels(
         plots,

@@ -8,7 +8,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
-from lmexplorer.topics.sentences.scores import batch_size, one_line, text_of_sentences
+from lmexplorer.topics.sentences.scores import batch_size, one_line
 from lmexplorer.topics.sentences.stored_table import PackedStrings, StoredTable
 
 _TIE_BITS = 1e-9
@@ -101,5 +101,6 @@ def score_pairs(model: Model, table: StoredTable, monitor: Monitor = SILENT) -> 
         good, bad = (cells[first : first + size] for cells in table.cells[:2])
         scored = model.score([*map(one_line, good), *map(one_line, bad)], stage).detail
         bits = scored.by_sentence(scored.token_bits + scored.spelling_bits)
-        totals.append(np.bincount(text_of_sentences(scored), bits, 2 * len(good)).reshape(2, -1))
+        texts = scored.part.written.sentence_documents()
+        totals.append(np.bincount(texts, bits, 2 * len(good)).reshape(2, -1))
     return PairScores(*np.concatenate(totals, axis=1))

@@ -85,12 +85,6 @@ def batch_size(model: Model) -> int:
     return _NGRAM_BATCH if is_quick(model) else _BATCH
 
 
-def text_of_sentences(scored: ScoredText) -> Ints:
-    """For each sentence that a model found in a list of strings, which of them it is in."""
-    written = scored.part.written
-    return np.searchsorted(written.document_starts, np.arange(len(written)), side="right") - 1
-
-
 def score_stimuli(model: Model, stimuli: Stimuli, monitor: Monitor = SILENT) -> StimulusScores:
     batches, unknown_tokens = [], []
     for first, stop in _batches(stimuli, batch_size(model)):
@@ -101,7 +95,10 @@ def score_stimuli(model: Model, stimuli: Stimuli, monitor: Monitor = SILENT) -> 
         )
         scored = score.detail
         is_running_text = stimuli.table.document_starts is not None
-        text_of_sentence = np.arange(first, stop) if is_running_text else first + text_of_sentences(scored)
+        if is_running_text:
+            text_of_sentence = np.arange(first, stop)
+        else:
+            text_of_sentence = first + scored.part.written.sentence_documents()
         texts = text_of_sentence.repeat(np.diff(scored.starts))
         words = _word_of_tokens(scored, stimuli, text_of_sentence, texts, stage.part(0.9, 1))
         counted = model.vocabulary.scored(scored.ids)

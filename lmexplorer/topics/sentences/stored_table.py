@@ -52,6 +52,11 @@ class PackedStrings(Sequence[str]):
         return strings
 
 
+def plain_name(column: str) -> str:
+    """A column's name without its capitals, spaces and underscores."""
+    return "".join(filter(str.isalnum, column.lower()))
+
+
 def text_column(name: str, strings: Sequence[str], rows: Ints) -> Column:
     """A column that repeats strings without copying them, and is exported as it was written."""
     return Column(name, Phrases(rows[:, None], strings), verbatim=True)
@@ -68,6 +73,8 @@ class StoredTable:
     """Where each row stood in the file."""
     document_starts: Ints | None = None
     """For running text, whose rows are its sentences: how many come before each document."""
+    notices: Sequence[str] = ()
+    """What was guessed or left out when its file was read."""
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -77,8 +84,8 @@ class StoredTable:
         return find_column(self.columns, wanted, self.name)
 
     def columns_named(self, names: Sequence[str]) -> list[int]:
-        """Those with one of these names, in that order, whatever their capitals, spaces and underscores."""
-        plain = ["".join(filter(str.isalnum, column.lower())) for column in self.columns]
+        """Those whose `plain_name` is one of these, in that order."""
+        plain = [plain_name(column) for column in self.columns]
         return [plain.index(name) for name in names if name in plain]
 
     def labels(self, column: int) -> list[str]:
@@ -91,13 +98,16 @@ class StoredTable:
 
     @classmethod
     def of_file(cls, table: TableFile) -> Self:
-        stored = cls.of_rows(Path(table.name).name, table.columns, table.rows)
-        return replace(stored, lines=np.array(table.lines, np.int64))
+        stored = cls.of_rows(Path(table.name).name, table.columns, table.rows, table.lines)
+        return replace(stored, notices=table.notices)
 
     @classmethod
-    def of_rows(cls, name: str, columns: list[str], rows: Sequence[Sequence[str]]) -> Self:
+    def of_rows(
+        cls, name: str, columns: list[str], rows: Sequence[Sequence[str]], lines: Iterable[int] | None = None
+    ) -> Self:
         cells = [PackedStrings.of(row[i] for row in rows) for i in range(len(columns))]
-        return cls(name, columns, cells, np.arange(1, len(rows) + 1))
+        numbers = range(1, len(rows) + 1) if lines is None else lines
+        return cls(name, columns, cells, np.fromiter(numbers, np.int64))
 
     @classmethod
     def of_strings(cls, name: str, strings: Sequence[str]) -> Self:
@@ -106,12 +116,11 @@ class StoredTable:
 
     @classmethod
     def of_text(cls, name: str, written: WrittenText) -> Self:
-        numbers = np.arange(len(written))
         columns, cells = ["text"], [PackedStrings(written.data, written.starts, written.stops)]
         if len(written.names) > 1:
-            documents = np.searchsorted(written.document_starts, numbers, side="right") - 1
+            documents = written.sentence_documents()
             columns, cells = ["document", *columns], [PackedStrings.of(written.names)[documents], *cells]
-        return cls(name, columns, cells, numbers + 1, written.document_starts)
+        return cls(name, columns, cells, np.arange(1, len(written) + 1), written.document_starts)
 
     def state(self) -> Record:
         return vars(self) | {"cells": [vars(strings) for strings in self.cells]}

@@ -17,14 +17,14 @@ _SETTINGS = {"corpus": ("part", "sentence"), "merges": ("text", "merge"), "model
 
 
 @dataclass(frozen=True)
-class _View(Settings):
+class _TokensView(Settings):
     show: Literal["corpus", "merges", "models"] = setting(
         "corpus", "The corpus's tokens; byte-pair encoding step by step; or a sentence as each model cuts it."
     )
 
 
 @dataclass(frozen=True)
-class TokensOptions(PreviewOptions, _View):
+class TokensOptions(PreviewOptions, _TokensView):
     text: str = setting("", "Any sentence. Empty takes one from the corpus.", label="Sentence")
     merge: int = setting(1, "How many merges have been made.", low=0, high=100_000)
 

@@ -15,7 +15,6 @@ from lmexplorer.gui.views.application import ApplicationPage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import label, row
 from lmexplorer.gui.widgets.pickers import ModelPicker
-from lmexplorer.text.readers.tables import TableFile
 from lmexplorer.topics.labs.examples import example, title_of
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences.hypotheses import rescoring
@@ -24,6 +23,7 @@ from lmexplorer.topics.sentences.hypotheses.n_best import WEIGHT_HELP, NBestSett
 from lmexplorer.topics.sentences.hypotheses.n_best_figures import NO_REFERENCES, n_best_figures, notices
 from lmexplorer.topics.sentences.hypotheses.n_best_reading import NBestReading, n_best_table, read_n_best
 from lmexplorer.topics.sentences.hypotheses.references import references_table, with_references
+from lmexplorer.topics.sentences.stored_table import StoredTable
 
 _LINES, _LIST, _OWN = "lines", "list", "own"
 _EXAMPLES = {_LINES: "Sound-alikes (model-written)", _LIST: "An n-best list (model-written)"}
@@ -53,23 +53,23 @@ class HypothesesOptions(NBestReading, NBestView, rescoring.RescoringSettings, Hy
 
 
 def _read_file(path: Path, monitor: Monitor) -> Record:
-    if table := n_best_table(path):
-        return {"name": path.name, "table": vars(table)}
+    if (table := n_best_table(path)) is not None:
+        return {"name": path.name, "table": table.state()}
     return {"name": path.name, "lines": rescoring.read_lines(path)}
 
 
 def _read_references(path: Path, data: Record, reading: NBestReading, monitor: Monitor) -> Record:
     references = references_table(path)
-    with_references(read_n_best(TableFile(**data["table"]), reading), references)
-    return data | {"references": vars(references)}
+    with_references(read_n_best(StoredTable.restore(data["table"]), reading), references)
+    return data | {"references": references.state()}
 
 
 def _score(
     data: Record, reading: NBestReading, named_models: list[NamedModel], monitor: Monitor
 ) -> ScoredList:
-    n_best = read_n_best(TableFile(**data["table"]), reading)
+    n_best = read_n_best(StoredTable.restore(data["table"]), reading)
     if "references" in data:
-        n_best = with_references(n_best, TableFile(**data["references"]))
+        n_best = with_references(n_best, StoredTable.restore(data["references"]))
     return score_list(n_best, named_models, monitor)
 
 
@@ -96,9 +96,10 @@ class HypothesesPage(ApplicationPage[HypothesesOptions]):
         self._scored_list: ScoredList | None = None
         lines, n_best = example("hypotheses.txt"), example("n-best.tsv")
         table = n_best_table(n_best.paths[0], "utf-8")
+        assert table is not None
         self._examples: dict[str, Record] = {
             _LINES: {"name": title_of(lines), "lines": rescoring.read_lines(lines.paths[0], "utf-8")},
-            _LIST: {"table": vars(table) | {"name": title_of(n_best)}},
+            _LIST: {"table": table.state() | {"name": title_of(n_best)}},
         }
 
     def restore(self) -> None:

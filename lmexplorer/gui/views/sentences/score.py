@@ -37,7 +37,7 @@ _TABLES: dict[str, Per] = {"table of words": "word", "table of sentences": "sent
 
 
 @dataclass(frozen=True)
-class _View(Settings):
+class _ScoreView(Settings):
     show: Literal["one sentence", "table of words", "table of sentences", "conditions", "all strings"] = (
         setting(
             "one sentence",
@@ -57,7 +57,7 @@ class _View(Settings):
 
 
 @dataclass(frozen=True)
-class ScoreOptions(StimulusOptions, _View):
+class ScoreOptions(StimulusOptions, _ScoreView):
     pass
 
 

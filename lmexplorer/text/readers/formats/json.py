@@ -26,7 +26,7 @@ class _Number(str):
     """A number as it was written."""
 
 
-class _Field(NamedTuple):
+class _JsonField(NamedTuple):
     key: str
     text: str
     records: tuple[Mapping[str, object], ...]
@@ -107,15 +107,15 @@ def as_cell(value: object) -> str:
     return str(value) if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _fields(values: Iterator[object] | list[object]) -> Iterator[_Field]:
+def _fields(values: Iterator[object] | list[object]) -> Iterator[_JsonField]:
     for value in values:
         yield from _fields_in(value, "text", ())
 
 
-def _fields_in(value: object, key: str, records: tuple[Mapping[str, object], ...]) -> Iterator[_Field]:
+def _fields_in(value: object, key: str, records: tuple[Mapping[str, object], ...]) -> Iterator[_JsonField]:
     if isinstance(value, str):
         if value.strip():
-            yield _Field(key, value, records)
+            yield _JsonField(key, value, records)
     elif isinstance(value, dict):
         if not _repeats_its_message(value, records):
             inner = (value, *records)
@@ -123,7 +123,7 @@ def _fields_in(value: object, key: str, records: tuple[Mapping[str, object], ...
                 yield from _fields_in(item, name, inner)
     elif isinstance(value, list):
         if text := _joined(value, key, is_row=not records):
-            yield _Field(key, text, records)
+            yield _JsonField(key, text, records)
         elif not records and all(isinstance(item, str | bool | None) for item in value) and _is_row(value):
             yield from _fields_in({str(i): item for i, item in enumerate(value, 1)}, key, records)
         else:
@@ -191,7 +191,7 @@ def _choose_key(file: InputFile, sample: list[object]) -> str | None:
     return best
 
 
-def _label(field: _Field, file: InputFile) -> str:
+def _label(field: _JsonField, file: InputFile) -> str:
     asked = file.reading.label_column
     for record in field.records:
         named = (
@@ -206,7 +206,7 @@ def _label(field: _Field, file: InputFile) -> str:
     return ""
 
 
-def _mended(text: str, field: _Field) -> str:
+def _mended(text: str, field: _JsonField) -> str:
     if text.isascii():
         return str(text)
     if field.records and "sender_name" in field.records[0]:

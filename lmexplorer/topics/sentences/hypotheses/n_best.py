@@ -35,7 +35,7 @@ class NBestSettings(Settings):
 
 
 @dataclass(frozen=True, eq=False)
-class ModelScores:
+class ListScores:
     label: str
     style: int
     log_probs: Floats
@@ -47,7 +47,7 @@ class ScoredList:
     """All that does not depend on the weight and the penalty."""
 
     n_best: NBestList
-    models: list[ModelScores]
+    models: list[ListScores]
     words: Ints
     errors: Floats
     """For each hypothesis, the words to substitute, insert or delete; NaN where there is no reference."""
@@ -58,7 +58,7 @@ class ScoredList:
     def owners(self) -> Ints:
         return self.n_best.owners
 
-    def totals(self, model: ModelScores, settings: NBestSettings) -> Floats:
+    def totals(self, model: ListScores, settings: NBestSettings) -> Floats:
         totals = self.n_best.scores - settings.penalty * self.words
         return totals + settings.weight * model.log_probs if settings.weight else totals
 
@@ -89,7 +89,7 @@ class ScoredList:
         end = next((end for end in _SWEEP_ENDS if end >= max(1.5 * weight, 3 * balance)), _SWEEP_ENDS[-1])
         return np.union1d(np.linspace(0, end, _SWEEP_STEPS + 1).round(6), [weight])
 
-    def sweep(self, model: ModelScores, weights: Floats, penalty: float) -> Floats:
+    def sweep(self, model: ListScores, weights: Floats, penalty: float) -> Floats:
         """The word error rate at each weight."""
         totals = (self.totals(model, NBestSettings(weight, penalty)) for weight in weights.tolist())
         return np.array([self.error_rate(self.best(each)) for each in totals])
@@ -108,7 +108,7 @@ def score_list(
     for i, each in enumerate(named_models):
         stage = monitor.part(i / len(named_models), (i + 1) / len(named_models))
         log_probs = _log_probs(each.model, n_best.texts, stage) / n_best.reading.bits_per_unit
-        models.append(ModelScores(each.label, each.style, log_probs))
+        models.append(ListScores(each.label, each.style, log_probs))
     references = [None if text is None else _words(text) for text in n_best.references]
     hypotheses = [_words(text) for text in n_best.texts]
     errors = [

@@ -8,13 +8,13 @@ from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Axis, Column, Line, Mark, Phrases, Plot, Rule, Table
-from lmexplorer.topics.sentences.hypotheses.n_best import ModelScores, NBestSettings, ScoredList
+from lmexplorer.topics.sentences.hypotheses.n_best import ListScores, NBestSettings, ScoredList
 
 FLATTERY = "A weight chosen on this list flatters its rate: test it on another."
 NO_REFERENCES = "A word error rate needs references: what was really said."
 
 
-def hypotheses_table(scored: ScoredList, model: ModelScores, settings: NBestSettings) -> Table:
+def hypotheses_table(scored: ScoredList, model: ListScores, settings: NBestSettings) -> Table:
     """Each utterance's hypotheses, best first."""
     n_best, totals = scored.n_best, scored.totals(model, settings)
     order = np.lexsort((-n_best.scores, -totals, scored.owners))

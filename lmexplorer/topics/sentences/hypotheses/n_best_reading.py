@@ -2,7 +2,7 @@
 
 import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -14,7 +14,8 @@ from lmexplorer.core.files import PathLike
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.text.readers import unpack
 from lmexplorer.text.readers.numbers import decimal_mark, decimal_number, is_number
-from lmexplorer.text.readers.tables import TableFile, is_table, read_table
+from lmexplorer.text.readers.tables import is_table, read_table
+from lmexplorer.topics.sentences.stored_table import StoredTable, plain_name
 
 # Without capitals, spaces and underscores. The first that a table has is taken.
 NAMES = {
@@ -76,37 +77,37 @@ class NBestList:
         return np.arange(len(self.starts)).repeat(np.diff(self.starts, append=len(self.texts)))
 
 
-def n_best_table(path: PathLike, encoding: str | None = None) -> TableFile | None:
+def n_best_table(path: PathLike, encoding: str | None = None) -> StoredTable | None:
     """The cells of a file, or None if it holds lines with alternatives in braces."""
     name = Path(path).name
     if unpack.ending_of(str(path)) not in (".xlsx", ".xls", ".ods", ".json", ".jsonl"):
         text = unpack.read_string(path, encoding)
-        lines = [(number, line) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
-        if lines and all(line.count(_MOSES.strip()) >= 2 for _, line in lines):
-            parts = (line.split(_MOSES.strip()) for _, line in lines)
+        lines = {number: line for number, line in enumerate(text.splitlines(), 1) if line.strip()}
+        if lines and all(line.count(_MOSES.strip()) >= 2 for line in lines.values()):
+            parts = (line.split(_MOSES.strip()) for line in lines.values())
             rows = [[cells[0], cells[1], cells[min(3, len(cells) - 1)]] for cells in parts]
-            return TableFile(name, ["utterance", "text", "score"], rows, [number for number, _ in lines])
+            return StoredTable.of_rows(name, ["utterance", "text", "score"], rows, lines.keys())
         if re.search(r"\{[^{}\n]*/[^{}\n]*\}", text) or not (is_table(path) or "\t" in text):
             return None
-    table = replace(read_table(path, encoding, named="utterance"), name=name)
+    table = read_table(path, encoding, named="utterance")
     if any(is_number(cell) and cell != str(i + 1) for i, cell in enumerate(table.columns)):
-        return replace(read_table(path, encoding, has_header=False), name=name)
-    return table
+        table = read_table(path, encoding, has_header=False)
+    return StoredTable.of_file(table)
 
 
-def read_n_best(table: TableFile, reading: NBestReading) -> NBestList:
+def read_n_best(table: StoredTable, reading: NBestReading) -> NBestList:
     columns = _columns(table, reading)
     scores, kind = _scores(table, columns["score"], reading)
     rows_of: dict[str, list[int]] = {}
     for row, name in enumerate(_utterance_names(table, columns["utterance"])):
         rows_of.setdefault(name, []).append(row)
-    if len(rows_of) == len(table.rows) > 1:
+    if len(rows_of) == len(table) > 1:
         raise UserError(
             f"{table.name}, column “{table.columns[columns['utterance']]}”: every row has another utterance, "
             "so there is nothing to choose between. Is that the utterance column?"
         )
     order = [row for rows in rows_of.values() for row in rows]
-    texts = [" ".join(table.rows[row][columns["hypothesis"]].split()) for row in order]
+    texts = [" ".join(table.cells[columns["hypothesis"]][row].split()) for row in order]
     if not any(texts):
         raise UserError(
             f"{table.name}, column “{table.columns[columns['hypothesis']]}”: every cell is empty."
@@ -119,20 +120,12 @@ def read_n_best(table: TableFile, reading: NBestReading) -> NBestList:
     return NBestList(table.name, list(rows_of), starts, texts, scores[order], references, reading, notices)
 
 
-def column_named(table: TableFile, role: str) -> int | None:
-    plain = [_plain(column) for column in table.columns]
-    return next((plain.index(name) for name in NAMES[role].split() if name in plain), None)
+def column_named(table: StoredTable, role: str) -> int | None:
+    found = table.columns_named(NAMES[role].split())
+    return found[0] if found else None
 
 
-def place(table: TableFile, row: int, column: int) -> str:
-    return f"{table.name}, row {table.lines[row]:,}, column “{table.columns[column]}”"
-
-
-def _plain(name: str) -> str:
-    return "".join(filter(str.isalnum, name.lower()))
-
-
-def _columns(table: TableFile, reading: NBestReading) -> dict[str, int]:
+def _columns(table: StoredTable, reading: NBestReading) -> dict[str, int]:
     found = {} if not all(name.isdecimal() for name in table.columns) else _by_position(table)
     asked = {role: table.column(name) for role in NAMES if (name := getattr(reading, f"{role}_column"))}
     for role in NAMES:
@@ -148,43 +141,43 @@ def _columns(table: TableFile, reading: NBestReading) -> dict[str, int]:
     return found
 
 
-def _by_position(table: TableFile) -> dict[str, int]:
+def _by_position(table: StoredTable) -> dict[str, int]:
     """With no header: the utterance is first, the score is the only other number, and a reference is last."""
-    sample, others = table.rows[:50], range(1, len(table.columns))
-    numeric = [i for i in others if sum(is_number(row[i]) for row in sample) > len(sample) / 2]
+    samples, others = [cells[:50] for cells in table.cells], range(1, len(table.columns))
+    numeric = [i for i in others if sum(map(is_number, samples[i])) > len(samples[i]) / 2]
     worded = [i for i in others if i not in numeric]
     found = {"utterance": 0} | dict(zip(("hypothesis", "reference"), worded, strict=False))
     return found | {"score": numeric[0]} if len(numeric) == 1 else found
 
 
-def _utterance_names(table: TableFile, column: int) -> list[str]:
+def _utterance_names(table: StoredTable, column: int) -> list[str]:
     """An empty cell goes on with the utterance above. Kaldi's "talk-1", "talk-2" are one utterance."""
     names: list[str] = []
-    for row, cells in enumerate(table.rows):
-        if not (cells[column].strip() or names):
-            raise UserError(f"{place(table, row, column)}: the utterance has no name.")
-        names.append(cells[column].strip() or names[-1])
+    for row, cell in enumerate(table.cells[column]):
+        if not (cell.strip() or names):
+            raise UserError(f"{table.place(row, column)}: the utterance has no name.")
+        names.append(cell.strip() or names[-1])
     ranked = [match[1] for name in names if (match := _RANK_SUFFIX.fullmatch(name))]
     return ranked if len(ranked) == len(set(names)) == len(names) else names
 
 
-def _scores(table: TableFile, column: int, reading: NBestReading) -> tuple[Floats, str]:
-    cells = [row[column] for row in table.rows]
+def _scores(table: StoredTable, column: int, reading: NBestReading) -> tuple[Floats, str]:
+    cells = list(table.cells[column])
     if (mark := decimal_mark(cells)) is None:
         row = next(row for row, cell in enumerate(cells) if "," in cell)
         raise UserError(
-            f"{place(table, row, column)}: the comma of “{cells[row]}” may mark a fraction or thousands. "
+            f"{table.place(row, column)}: the comma of “{cells[row]}” may mark a fraction or thousands. "
             "Write fractions with a point, and thousands with no comma."
         )
     values = np.array([decimal_number(cell, mark) for cell in cells], float)
-    kind, name = reading.scores, _plain(table.columns[column])
+    kind, name = reading.scores, plain_name(table.columns[column])
     if kind == "auto":
         kind = "costs" if _COST.search(name) else "probabilities" if _PROBABILITY.search(name) else "logs"
     is_good = (values > 0) & (values <= 1) if kind == "probabilities" else np.isfinite(values)
     if not is_good.all():
         row = int(is_good.argmin())
         wanted = "a probability above 0" if kind == "probabilities" else "a finite number"
-        raise UserError(f"{place(table, row, column)}: “{cells[row][:40]}” is not {wanted}.")
+        raise UserError(f"{table.place(row, column)}: “{cells[row][:40]}” is not {wanted}.")
     if reading.scores == "auto" and kind == "logs" and values.min() >= 0 and values.any():
         raise UserError(
             f"{table.name}, column “{table.columns[column]}”: no score is below 0, so they may be costs. "
@@ -195,14 +188,14 @@ def _scores(table: TableFile, column: int, reading: NBestReading) -> tuple[Float
     return -values if kind == "costs" else values, kind
 
 
-def _reference(table: TableFile, rows: list[int], column: int | None) -> str | None:
+def _reference(table: StoredTable, rows: list[int], column: int | None) -> str | None:
     """It may stand on any of an utterance's rows."""
     if column is None:
         return None
     reference = None
     for row in rows:
-        if text := " ".join(table.rows[row][column].split()):
+        if text := " ".join(table.cells[column][row].split()):
             if reference not in (None, text):
-                raise UserError(f"{place(table, row, column)}: this utterance already has another reference.")
+                raise UserError(f"{table.place(row, column)}: this utterance already has another reference.")
             reference = text
     return reference

@@ -7,46 +7,47 @@ from pathlib import Path
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.text.readers import unpack
-from lmexplorer.text.readers.tables import TableFile, is_table, read_table
-from lmexplorer.topics.sentences.hypotheses.n_best_reading import NBestList, column_named, place
+from lmexplorer.text.readers.tables import is_table, read_table
+from lmexplorer.topics.sentences.hypotheses.n_best_reading import NBestList, column_named
+from lmexplorer.topics.sentences.stored_table import StoredTable
 
 _NAME_FIRST = re.compile(r"\s*(?P<name>\S+)(?P<text>.*)")
 _NAME_LAST = re.compile(r"(?P<text>.*)\((?P<name>[^()]+)\)\s*")
 
 
-def references_table(path: PathLike, encoding: str | None = None) -> TableFile:
+def references_table(path: PathLike, encoding: str | None = None) -> StoredTable:
     """A table with a header, or one column with a row for each line."""
-    name = Path(path).name
     if is_table(path):
-        table = replace(read_table(path, encoding, named="reference"), name=name)
+        table = StoredTable.of_file(read_table(path, encoding, named="reference"))
         if _text_column(table) is not None:
             return table
-        table = read_table(path, encoding, has_header=False)
-        lines = list(zip(table.lines, map(" ".join, table.rows), strict=True))
+        file = read_table(path, encoding, has_header=False)
+        lines = list(zip(file.lines, map(" ".join, file.rows), strict=True))
     else:
         lines = list(enumerate(unpack.read_string(path, encoding).rstrip().splitlines(), 1))
-    return TableFile(name, ["reference"], [[line] for _, line in lines], [number for number, _ in lines])
+    rows = [[line] for _, line in lines]
+    return StoredTable.of_rows(Path(path).name, ["reference"], rows, [number for number, _ in lines])
 
 
-def with_references(n_best: NBestList, table: TableFile) -> NBestList:
+def with_references(n_best: NBestList, table: StoredTable) -> NBestList:
     """Lines may be Kaldi's "name words", sclite's "words (name)", or one for each utterance in order."""
     column, name_column = _text_column(table), column_named(table, "utterance")
     assert column is not None
-    texts = [row[column] for row in table.rows]
+    texts = list(table.cells[column])
     if name_column is None:
         named = _named_lines(texts, n_best, table.name)
     else:
-        named = [(cells[name_column].strip(), text) for cells, text in zip(table.rows, texts, strict=True)]
+        named = list(zip(map(str.strip, table.cells[name_column]), texts, strict=True))
     found: dict[str, str] = {}
     for row, (name, text) in enumerate(named):
         if name and found.setdefault(name, " ".join(text.split())) != " ".join(text.split()):
-            raise UserError(f"{place(table, row, column)}: utterance “{name}” already has another reference.")
+            raise UserError(f"{table.place(row, column)}: utterance “{name}” already has another reference.")
     if found.keys().isdisjoint(n_best.utterances):
         raise UserError(f"{table.name} names none of the utterances, such as “{n_best.utterances[0]}”.")
     return replace(n_best, references=[found.get(name) for name in n_best.utterances])
 
 
-def _text_column(table: TableFile) -> int | None:
+def _text_column(table: StoredTable) -> int | None:
     column = column_named(table, "reference")
     return column_named(table, "hypothesis") if column is None else column
 
