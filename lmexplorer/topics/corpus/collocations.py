@@ -23,7 +23,11 @@ class CollocationOptions(Settings):
     left: int = setting(4, "How many tokens to its left are neighbours.", low=0, high=20)
     right: int = setting(4, "How many tokens to its right are neighbours.", low=0, high=20)
     min_count: int = setting(
-        3, "Leave out rarer neighbours, which mutual information overrates.", label="At least", low=1
+        3,
+        "Leave out rarer neighbours, which mutual information overrates.",
+        label="Minimum count",
+        low=1,
+        more=True,
     )
 
 

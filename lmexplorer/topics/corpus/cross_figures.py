@@ -12,6 +12,7 @@ from lmexplorer.text.layout import single_spaced
 from lmexplorer.text.text import END, START
 from lmexplorer.topics.corpus.cross_scores import CrossScores
 from lmexplorer.topics.corpus.keywords_figure import SIDE_STYLES, PhraseKeys
+from lmexplorer.topics.corpus.ngram_table import phrases_of
 
 _BARS = 15
 _SENTENCES = 10
@@ -69,14 +70,14 @@ def gap_parts(cross: CrossScores, cell: MatrixCell, order: int) -> Table:
     layout = other.sentences.capitals + other.sentences.spaces - own.sentences.capitals - own.sentences.spaces
     last_row = [len(part.text.types)] + [-1] * (order - 1)
     words, separator = [*part.text.types, _CAPITALS_AND_SPACES], part.text.tokenizer.separator
-    phrases = Phrases(np.vstack([distinct[ranking], last_row]), words, separator)
+    phrases = phrases_of(np.vstack([distinct[ranking], last_row]), words, separator)
     columns = [
         Column("N-gram", phrases),
-        Column("Count", np.r_[counts[ranking], np.nan], "count"),
+        Column("Count", [*counts[ranking].tolist(), None], "count"),
         Column("Bits per character", np.r_[shares[ranking], layout.sum() / characters], "number"),
     ]
     sides = cross.sides[cell.text], cross.sides[cell.model]
-    return Table(columns, keys=PhraseKeys(Phrases(distinct[ranking], words), sides))
+    return Table(columns, keys=PhraseKeys(Phrases(phrases.ids[:-1], phrases.words), sides))
 
 
 def gap_figure(cross: CrossScores, cell: MatrixCell, order: int, monitor: Monitor = SILENT) -> Panels:

@@ -14,6 +14,7 @@ from lmexplorer.figures.spec import Phrases
 from lmexplorer.text.text import END, look_up
 from lmexplorer.text.whole_text import shared_types
 from lmexplorer.topics.corpus.association import log_likelihood, log_ratio
+from lmexplorer.topics.corpus.ngram_table import phrases_of
 from lmexplorer.topics.corpus.sides import Side
 
 STRETCHES = 20
@@ -124,7 +125,7 @@ def find_keywords(
     )
     return Keywords(
         (a, b),
-        Phrases(ngrams, types, a.part.text.tokenizer.separator),
+        phrases_of(ngrams, types, a.part.text.tokenizer.separator),
         counts,
         spreads,
         g2,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -136,16 +137,20 @@ def keywords_plot(keywords: Keywords) -> Plot:
     )
 
 
-def lines_on_both_sides(key: OnBothSides, monitor: Monitor = SILENT) -> Panels:
+def lines_on_both_sides(key: OnBothSides, monitor: Monitor = SILENT, *, whole: bool = False) -> Panels:
     opens, what = key.words[0] == SYMBOLS[START], f"“{' '.join(key.words)}”"
     tables = []
     for side in key.sides:
         pattern = [only_word(word, side.part.text.types) for word in (key.words[1:] if opens else key.words)]
-        tables.append(
-            lines_table(Found(find_matches(side.part, pattern, opens), side.part, what, side.name, ""))
-        )
+        found = Found(find_matches(side.part, pattern, opens), side.part, what, side.name, "")
+        tables.append(lines_table(found, whole=whole))
+    is_cut = any(table.whole for table in tables)
     return Panels(
-        tables, columns=1, caption=f"The lines of {what} in {key.sides[0].name} and {key.sides[1].name}."
+        tables,
+        columns=1,
+        title=f"{what} on both sides",
+        caption=f"The lines of {what} in {key.sides[0].full_name} and in {key.sides[1].full_name}.",
+        whole=partial(lines_on_both_sides, key, whole=True) if is_cut else None,
     )
 
 

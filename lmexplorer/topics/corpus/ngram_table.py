@@ -6,7 +6,9 @@ import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.core.errors import UserError
+from lmexplorer.figures.spec import Phrases
 from lmexplorer.models.ngram.trie import Trie
+from lmexplorer.text.text import tally
 from lmexplorer.text.vocabulary import Vocabulary
 from lmexplorer.text.wildcards import accepted_by, search_terms
 
@@ -43,3 +45,11 @@ def spelt(trie: Trie, rows: Ints) -> tuple[Ints, Ints]:
     for k in range(n, 0, -1):
         ids[:, k - 1], rows = trie[k].words[rows], trie.histories(k)[rows]
     return ids, totals
+
+
+def phrases_of(ids: Ints, words: Sequence[str], separator: str) -> Phrases:
+    """With only the words that they use, so that sorting or saving a short table is quick."""
+    used = np.flatnonzero(tally(ids[ids >= 0], len(words)))
+    places = np.full(len(words) + 1, -1, np.int32)
+    places[used] = np.arange(len(used))
+    return Phrases(places[ids], [words[i] for i in used.tolist()], separator)

@@ -1,6 +1,6 @@
 """The n-grams of the training text, as a table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -32,9 +32,8 @@ def ngrams(corpus: Corpus, options: NgramOptions, monitor: Monitor = SILENT) -> 
     ids, totals = ngram_table.spelt(raw.trie, rows)
     counts, name = np.asarray(raw.trie[options.order].counts)[rows], order_name(options.order)
     phrases = Phrases(ids, vocabulary.words, vocabulary.tokenizer.separator)
-    if ids.size < len(vocabulary):  # sorting a short table should not mean sorting the whole vocabulary
-        used, places = np.unique(ids, return_inverse=True)
-        phrases = replace(phrases, ids=places.reshape(ids.shape), words=vocabulary.decode(used.tolist()))
+    if ids.size < len(vocabulary):
+        phrases = ngram_table.phrases_of(ids, vocabulary.words, phrases.separator)
     columns = [
         Column(name.capitalize(), phrases),
         Column("Count", counts, "count"),

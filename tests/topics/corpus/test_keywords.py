@@ -108,3 +108,8 @@ def test_the_command(tmp_path, capsys):
     assert run(["keywords", str(a), str(b), "--out", str(tmp_path / "k.csv")], None) == 0
     assert "Spread A" in (tmp_path / "k.csv").read_text("utf-8-sig")
     assert run(["keywords", str(a), str(b), "--out", str(a)], None) == 1
+
+
+def test_an_export_has_every_line_of_both_sides():
+    table = lm.keywords(corpus_of("red\n" * 620), corpus_of("blue red\n" * 5))
+    assert len(lines_on_both_sides(table.keys[table.column("N-gram").index("red")]).to_table()) == 625

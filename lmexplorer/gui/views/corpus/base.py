@@ -1,6 +1,6 @@
 """What the pages of the Corpus tab share: a click on a word opens its concordance."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any, ClassVar
 
 from lmexplorer.gui.views.page import BasePage, OptionsT
@@ -34,6 +34,11 @@ class SwitchedPage(CorpusPage[OptionsT]):
 
     def restore(self) -> None:
         self.switch.offer(list(self.views.values()), list(self.views).index(self.shown))
+        self.bar.show_only(self.options_in_sight())
+
+    def options_in_sight(self) -> Collection[str]:
+        """Those that bear on the chosen figure."""
+        return self.options_type.fields()
 
     @property
     def shown(self) -> str:
@@ -42,4 +47,5 @@ class SwitchedPage(CorpusPage[OptionsT]):
 
     def _switched(self, index: int) -> None:
         self.state["show"] = list(self.views)[index]
+        self.bar.show_only(self.options_in_sight())
         self.invalidate()

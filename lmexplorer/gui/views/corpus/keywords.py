@@ -1,5 +1,6 @@
 """What sets two texts apart: by their counts, and by each other's models."""
 
+from collections.abc import Collection
 from typing import Any, ClassVar
 
 from lmexplorer.figures.spec import Plot, Table
@@ -44,12 +45,16 @@ class KeywordsPage(SwitchedPage[KeywordOptions]):
         self.session.project_changed.connect(self._forget)
         self._forget()
 
+    def options_in_sight(self) -> Collection[str]:
+        if self.shown in ("plot", "table"):
+            return KeywordOptions.fields()
+        return ["order"] if self.shown == "models" else []
+
     def refresh(self) -> None:
         self.require_corpus()
         self.cancel(self.gap)
         self.gap.hide()
         self.passage.hide()
-        self.bar.show_only({"models": ["order"], "sentences": []}.get(self.shown, KeywordOptions.fields()))
         choices = self.sides.offer(self.session.project, self.state.get("sides", []))
         if not choices:
             raise NothingToShow(

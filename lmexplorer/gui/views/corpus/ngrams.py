@@ -1,5 +1,6 @@
 """The n-grams of the training text, and the collocations of a word."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -28,12 +29,13 @@ class NgramsPage(SwitchedPage[NgramsPageOptions]):
         super().build()
         self.add_hint("Click a row for its lines.")
 
+    def options_in_sight(self) -> Collection[str]:
+        return CollocationOptions.fields() if self.shown == "collocations" else NgramOptions.fields()
+
     def refresh(self) -> None:
         if self.shown == "collocations":
-            self.bar.show_only(CollocationOptions.fields())
             self.compute(collocations_table, self.corpus, self.options)
         else:
-            self.bar.show_only(NgramOptions.fields())
             self.compute(ngrams, self.corpus, self.options, then=self._show)
 
     def clicked(self, key: Any) -> None:
