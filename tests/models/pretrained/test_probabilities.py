@@ -110,7 +110,7 @@ def test_embeddings_attention_and_layers(model):
 
 def test_it_travels_without_its_weights(model):
     model.score("The cat")
-    assert len(pickle.dumps(model)) - len(pickle.dumps(model.vocabulary)) < 1500
+    assert len(pickle.dumps(model)) - len(pickle.dumps(model.vocabulary)) < model.reference.weight_bytes / 10
     assert pickle.loads(pickle.dumps(model)).network is model.network
     assert not any(weight.flags.writeable for weight in model.network.weights.values())
 
