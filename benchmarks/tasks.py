@@ -120,4 +120,26 @@ def earnings(data):
     )
 
 
-ALL = (keystrokes, presage, transliteration, parts_of_speech, entities, earnings)
+def authors(data):
+    need_module("sklearn")
+    from sklearn.feature_extraction.text import CountVectorizer
+    from sklearn.naive_bayes import MultinomialNB
+    from sklearn.pipeline import make_pipeline
+
+    books = ("pg1342-pride-and-prejudice.txt", "pg1661-sherlock-holmes.latin1.txt")
+    source = Source.of(*(data.file(f"books/{book}") for book in books))
+    division, _ = classifying.read_division(source, ClassifyingSettings())
+    trained, time = timed(classifying.train, source, ClassifyingSettings())
+    train, test = division.training, division.held_out
+    peer = make_pipeline(CountVectorizer(), MultinomialNB())
+    peer.fit([each.text for each in train], [each.label for each in train])
+    theirs = peer.score([each.text for each in test], [each.label for each in test])
+    ours = _listed({name: score["Accuracy"] for name, score in trained.report.evaluation.scores.items()})
+    yield (
+        "Austen or Doyle, 100 words: accuracy",
+        f"{ours}; {brief(time)} from the files, with both error curves",
+        f"scikit-learn's naive Bayes: {theirs:.1%}",
+    )
+
+
+ALL = (keystrokes, presage, transliteration, parts_of_speech, entities, earnings, authors)

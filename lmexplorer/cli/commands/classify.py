@@ -8,6 +8,7 @@ from lmexplorer.cli.labs import declare_training, print_result
 from lmexplorer.cli.options import add_settings, given_options
 from lmexplorer.cli.terminal import Terminal
 from lmexplorer.core.files import check_target
+from lmexplorer.figures.spec import Table
 from lmexplorer.text.readers.unpack import files_read
 from lmexplorer.topics.labs.classifying.figures import ClassifyingView
 from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
@@ -34,5 +35,6 @@ def run(args: argparse.Namespace) -> None:
     elif view.get("show") == "words" and args.text:
         tables["shown"] = result.evidence(args.text)
     elif view:
-        tables["shown"] = classifying(result, **view).to_table()
+        shown = classifying(result, **view)
+        tables["shown"] = shown if isinstance(shown, Table) and not args.json else shown.to_table()
     print_result(args, result, tables)

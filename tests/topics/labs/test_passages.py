@@ -31,8 +31,9 @@ def accuracy(trained, method="Language models"):
 
 def test_two_books_are_cut_and_held_out_in_runs(classes):
     first = book(1, sentences=1000)
-    division, length = read_division(classes({"z.txt": first, "a.txt": book(2)}), ClassifyingSettings())
-    assert length == 100 and division.training[0].label == "z"
+    division, cutting = read_division(classes({"z.txt": first, "a.txt": book(2)}), ClassifyingSettings())
+    assert cutting == "passages of about 100 words, held out by runs within documents"
+    assert division.training[0].label == "z"
     held, learned = (
         [each.text for each in part if each.label == "z"] for part in (division.held_out, division.training)
     )
@@ -73,7 +74,15 @@ def test_many_documents_are_held_out_whole(classes):
     division, _ = read_division(source, ClassifyingSettings(passage=50))
     held, learned = ({each.name for each in part} for part in (division.held_out, division.training))
     assert len(held) == 4 and len(learned) == 16
-    assert read_division(source, ClassifyingSettings())[1] == 0
+    assert read_division(source, ClassifyingSettings())[1] == ""
+
+
+def test_other_books_as_the_test_set(tmp_path):
+    for seed, name in enumerate(("train/x", "train/y", "test/x", "test/y")):
+        (tmp_path / name).mkdir(parents=True)
+        (tmp_path / name / "book.txt").write_text(book(seed, f"{name[-1]}ish"))
+    trained = train(Source.of(tmp_path), ClassifyingSettings())
+    assert trained.report.sizes == "60 passages to learn from, 60 held out" and accuracy(trained) > 0.8
 
 
 def test_unequal_classes_are_shown_beside_the_baseline(classes):

@@ -88,21 +88,23 @@ def _check_classes(documents: Sequence[Document]) -> None:
 
 def read_division(
     source: Source, settings: ClassifyingSettings, monitor: Monitor = SILENT
-) -> tuple[Division[Document], int]:
-    """The texts to learn from and to score, and the length of passage that they were cut to, or else 0."""
+) -> tuple[Division[Document], str]:
+    """The texts to learn from and to score, and a phrase that says how they were cut, if they were."""
     documents, test_set = _read_with_test_set(source, settings, monitor.part(0, 0.5))
     if not (length := passage_length(documents, settings.passage)):
-        return divide(documents, test_set, lambda each: each.text, "texts", settings, monitor), 0
+        return divide(documents, test_set, lambda each: each.text, "texts", settings, monitor), ""
     _check_classes(documents)
     # The test set comes first, so that it stays whole where the training text repeats it.
     passages = cut([*test_set, *documents], length, monitor.part(0.5, 1))
     training = [each for each in passages if each.document >= len(test_set)]
     if emptied := {each.label for each in documents} - {each.label for each in training}:
         raise UserError(f"All of {min(emptied)} is also in another class or in the test set.")
+    cutting = f"passages of about {length:,} words"
     if not test_set:
-        return divide_passages(training, settings, monitor), length
+        division, held_out_by = divide_passages(training, settings, monitor)
+        return division, f"{cutting}, {held_out_by}"
     tested: list[Document] = [each for each in passages if each.document < len(test_set)]
-    return divide(training, tested, lambda each: each.text, "passages", settings, monitor), length
+    return divide(training, tested, lambda each: each.text, "passages", settings, monitor), cutting
 
 
 def _runs(held_out: Sequence[Document]) -> Ints:
@@ -121,14 +123,14 @@ def _announce_unequal_classes(held_out: Sequence[Document], monitor: Monitor) ->
         monitor.notice(f"The held-out classes are unequal: {listed(shares)}.")
 
 
-def _describe(classifiers: Classifiers, settings: ClassifyingSettings, length: int) -> str:
+def _describe(classifiers: Classifiers, settings: ClassifyingSettings, cutting: str) -> str:
     """The settings that were in effect, for captions."""
     unit = classifiers.vocabulary.tokenizer.unit
     added = f" (lambda {settings.lambda_:g})" if settings.smoother_settings else ""
     priors = zip(classifiers.labels, np.exp2(classifiers.priors).tolist(), strict=True)
     prior = listed([f"{label} {p:.3g}" for label, p in priors])
     target = f", target {settings.target}" if settings.target else ""
-    passages = f"passages of about {length:,} words; " if length else ""
+    passages = f"{cutting}; " if cutting else ""
     return (
         f"{passages}{unit}s, {settings.smoother}{added}, order {settings.ngram_order}, l2 {settings.l2:g}, "
         f"seed {settings.seed}{target}; prior {prior}"
@@ -139,7 +141,7 @@ def train(
     source: Source, settings: ClassifyingSettings, monitor: Monitor = SILENT
 ) -> TrainedLab[ScoredClassifiers]:
     monitor = NoticeKeeper(monitor, source)
-    division, length = read_division(source, settings, monitor.part(0, 0.2))
+    division, cutting = read_division(source, settings, monitor.part(0, 0.2))
     _check_classes(division.training)
     _announce_unequal_classes(division.held_out, monitor)
     text = tokenize_documents(division.training, Reading(tokens=settings.tokens), monitor.part(0.2, 0.3))
@@ -154,7 +156,7 @@ def train(
         classifiers, division.training, held_out, texts.right, settings, monitor.part(0.7, 1)
     )
 
-    noun, evaluation = "passages" if length else "texts", texts.evaluation(settings.target)
-    described = _describe(classifiers, settings, length)
+    noun, evaluation = "passages" if cutting else "texts", texts.evaluation(settings.target)
+    described = _describe(classifiers, settings, cutting)
     report = make_report(source, settings, division, noun, monitor.notices, evaluation, described)
     return TrainedLab(ScoredClassifiers(classifiers, texts, by_length, by_size), report)

@@ -108,8 +108,11 @@ def _by_documents_or_runs(classes: list[list[CutPassage]], monitor: Monitor) -> 
 
 def divide_passages(
     passages: Sequence[CutPassage], settings: HeldOutSettings, monitor: Monitor
-) -> Division[Document]:
-    """Hold out a share of each class's authors, documents or runs, and any passage equal to one of theirs."""
+) -> tuple[Division[Document], str]:
+    """Hold out a share of each class's authors, documents or runs, and any passage equal to one of theirs.
+
+    The string says which of the three it was, for captions.
+    """
     classes = [list(own) for _, own in groupby(passages, lambda each: each.label)]
     if len(second_largest := sorted(classes, key=len)[-2:][0]) < _FEWEST_PASSAGES:
         raise UserError(
@@ -118,7 +121,9 @@ def divide_passages(
         )
     if by_author := _are_named_by_author(classes):
         classes = [[replace(each, group=_author(each)) for each in own] for own in classes]
+        unit = "author"
     else:
+        unit = "document" if all(map(_has_enough_documents, classes)) else "runs within documents"
         classes = _by_documents_or_runs(classes, monitor)
     held, held_names, unscored = set(), [], []
     for own in classes:
@@ -143,4 +148,4 @@ def divide_passages(
     for own in classes:
         for each in own:
             (division.held_out if comparable(each.text) in held else division.training).append(each)
-    return division
+    return division, f"held out by {unit}"

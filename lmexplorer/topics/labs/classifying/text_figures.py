@@ -12,6 +12,8 @@ from lmexplorer.topics.labs.classifying.classifiers import BAYES, METHODS, Class
 from lmexplorer.topics.labs.classifying.reading import listed
 from lmexplorer.topics.labs.classifying.scoring import HeldOutTexts
 
+_BEGINNING = 40
+"""Characters of each text in the list. An export of its data has them whole."""
 _DEEPEST_BITS = 4
 """Odds of 16 to 1 get the full colour, so that one name does not bleach all other words."""
 
@@ -43,21 +45,23 @@ def texts_table(held_out: HeldOutTexts, selection: Selection) -> Table:
                 raise UserError(f"There is no class {label!r}. They are {listed(labels, 12)}.")
             chosen &= classes == labels.index(label)
     order = np.argsort(odds, kind="stable")
+    order = order[chosen[order]]
     columns = [
         Column("No.", np.arange(len(right)) + 1, "count"),
         Column("Class", [labels[i] for i in right]),
         Column("Guess", [labels[i] for i in guessed]),
         Column("Posterior", np.exp2(logs[is_right]), "probability", help="P(the right class | the text)."),
         Column("Log odds", odds, "bits", help="For the right class against all others, in bits."),
-        Column("Text", [" ".join(text.split()) for text in held_out.texts]),
-        Column("Document", held_out.names),
     ]
+    texts = [" ".join(text.split()) for text in held_out.texts]
+    beginnings = [text if len(text) <= _BEGINNING else f"{text[:_BEGINNING]}…" for text in texts]
     of = f" of {selection.right}" if selection.right else ""
     classed = f" classed as {selection.guess}" if selection.guess else ""
     wrong = np.count_nonzero(chosen & (guessed != right))
     return Table(
-        columns,
-        order=order[chosen[order]],
+        [*columns, Column("Begins", beginnings)],
+        order=order,
+        data=Table([*columns, Column("Document", held_out.names), Column("Text", texts)], order=order),
         keys=[replace(selection, number=number + 1) for number in range(len(right))],
         title=f"Held-out texts{of}{classed}",
         subtitle=f"{selection.method}: {wrong:,} wrong of {chosen.sum():,}. The worst come first.",
