@@ -43,7 +43,7 @@ def piece_bytes(name: str) -> bytes:
 
 
 def piece_text(names: Iterable[str]) -> str:
-    """What some pieces spell. Bytes that make no whole character become �."""
+    """What some pieces spell. Bytes that make no whole character become U+FFFD."""
     return b"".join(map(piece_bytes, names)).decode(errors="replace")
 
 
