@@ -12,7 +12,7 @@ from lmexplorer.text import layout
 from lmexplorer.text.options import Reading
 from lmexplorer.text.text import END, SYMBOLS
 from lmexplorer.text.tokenizers import tokenizer_for
-from lmexplorer.text.tokenizers.pieces import LINE_BREAK, piece_bytes
+from lmexplorer.text.tokenizers.pieces import BROKEN_CHARACTER, LINE_BREAK, piece_bytes
 from lmexplorer.text.vocabulary import Vocabulary
 
 _LARGE_VOCABULARY = 20_000
@@ -70,7 +70,7 @@ class PieceKinds:
                 marks[self.names[i]].append(i)
             elif text.startswith("\n"):
                 marks[LINE_BREAK].append(i)
-            elif (tokens := words.split(text)) and "\ufffd" not in tokens[0]:
+            elif (tokens := words.split(text)) and BROKEN_CHARACTER not in tokens[0]:
                 marks[tokens[0]].append(i)
         return dict(marks)
 
@@ -102,6 +102,6 @@ def _is_lettered(piece: bytes) -> bool:
     if not piece or piece[0] < 0x80:
         return piece[:1].isalnum()
     first = piece.decode(errors="replace")[0]
-    if first == "\ufffd":
+    if first == BROKEN_CHARACTER:
         return piece[0] != _PUNCTUATION_BYTE
     return unicodedata.category(first)[0] in "LMN" or first in "\u200c\u200d"

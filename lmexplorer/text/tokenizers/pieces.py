@@ -11,6 +11,8 @@ from lmexplorer.text.text import END, SPACE, START, SYMBOLS
 from lmexplorer.text.tokenizers.base import Span, Tokenizer
 
 LINE_BREAK = "↵"
+BROKEN_CHARACTER = "\ufffd"
+"""What bytes that make no whole character are decoded as."""
 BLANKS = re.compile(r"[\s\x00-\x1f\u200b]+")
 _MARKS = {" ": SPACE, "\n": LINE_BREAK}
 _JOINERS = "\u200c\u200d"
@@ -125,7 +127,7 @@ class PieceTokenizer(Tokenizer):
     def append(self, text: str, token: str) -> str:
         """Part of a character cannot be typed, and changes nothing."""
         piece = piece_text([token])
-        return text if "\ufffd" in piece else text.rstrip(" ") + piece
+        return text if BROKEN_CHARACTER in piece else text.rstrip(" ") + piece
 
     def _with_capitals(self, line: str, spellings: Mapping[str, str], opening: bool) -> str:
         line = _WORD.sub(lambda word: spellings.get(word[0], word[0]), line)
