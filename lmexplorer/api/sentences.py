@@ -20,7 +20,7 @@ from lmexplorer.text.splits import Part
 from lmexplorer.text.text import Document
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences import pairs_figures, pairs_reading
-from lmexplorer.topics.sentences.pairs import Accuracy, Pairs, score_pairs
+from lmexplorer.topics.sentences.pairs import PairAccuracy, Pairs, score_pairs
 from lmexplorer.topics.sentences.pairs_figures import ModelChoices
 from lmexplorer.topics.sentences.scores import ModelBits
 from lmexplorer.topics.sentences.stimuli import (
@@ -94,7 +94,7 @@ class PairsResult:
     pairs: int
     accuracy: float
     interval: tuple[float, float]
-    groups: dict[str, Accuracy]
+    groups: dict[str, PairAccuracy]
     summary: Table
     """The accuracy of each group."""
     table: Table

@@ -90,9 +90,9 @@ def labels(figures: Sequence[Figure]) -> list[str]:
 
 
 def _shortened(figure: Figure) -> Figure:
-    if not isinstance(figure, Table) or len(figure.rows) <= MOST_ROWS:
+    if not isinstance(figure, Table) or len(figure) <= MOST_ROWS:
         return figure
-    note = f"The first {MOST_ROWS} of {formats.count(len(figure.rows))} rows."
+    note = f"The first {MOST_ROWS} of {formats.count(len(figure))} rows."
     return replace(figure.head(MOST_ROWS), caption=f"{note} {figure.caption}".strip())
 
 

@@ -66,7 +66,7 @@ class ProjectActions(QObject):
 
     def may_close(self) -> bool:
         """If not yet, the window is closed again once the user has answered or the save has ended."""
-        if self.session.writing:
+        if self.session.writer.busy:
             self._close_when_saved = True
             return False
         if self._closing or not self.session.own_project.unsaved:
@@ -116,12 +116,12 @@ class ProjectActions(QObject):
     def _activity_changed(self) -> None:
         project = self.session.own_project
         name = project.path.name if project.path else "Untitled"
-        activity = " (saving…)" if self.session.writing else ""
+        activity = " (saving…)" if self.session.writer.busy else ""
         title = f"{name}[*]{activity} – lmexplorer"
         # This runs at every keystroke, and telling the window system takes a millisecond.
         if (title, project.unsaved) != (self.window.windowTitle(), self.window.isWindowModified()):
             self.window.setWindowTitle(title)
             self.window.setWindowModified(project.unsaved)
-        if self._close_when_saved and not self.session.writing:
+        if self._close_when_saved and not self.session.writer.busy:
             self._close_when_saved = False
             self._close_timer.start()

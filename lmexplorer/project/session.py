@@ -7,7 +7,6 @@ from pathlib import Path
 
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.project import opening, recovery_pieces, saving
@@ -20,6 +19,7 @@ from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
 from lmexplorer.project.project import CorpusEntry, Project, ShelfEntry
 from lmexplorer.project.score_cache import ScoreCache
 from lmexplorer.project.shelf import Shelf
+from lmexplorer.project.writer import Writer
 from lmexplorer.text import catalogue
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
@@ -51,8 +51,7 @@ class Session:
         """Nothing was saved, because the file has changed. Emits how, and the arguments of `save`."""
 
         self.loading: Job | None = None
-        self.saving: Job | None = None
-        self._writes = 0
+        self.writer = Writer(pool, self.activity_changed.emit, self.opened.emit, self.failed.emit)
         self.shelf = self._shelf_for(Project())
         self._set_aside: Shelf | None = None
         self.scores = ScoreCache()
@@ -85,11 +84,6 @@ class Session:
     @property
     def in_lesson(self) -> bool:
         return self._set_aside is not None
-
-    @property
-    def writing(self) -> bool:
-        """Whether quitting now would cut short a file that the user has asked for."""
-        return bool(self.saving or self._writes)
 
     def view_state(self, name: str) -> Record:
         """The record that a part of the window keeps in the project. Call `touch` if losing it would hurt."""
@@ -227,68 +221,17 @@ class Session:
         The project's own file is not replaced if it has changed since it was read, unless `overwrite` is set.
         """
         project = self.own_project
-        if not (overwrite or self.saving) and (conflict := saving.conflict(project, path)):
+        if not (overwrite or self.writer.saving) and (conflict := saving.conflict(project, path)):
             self.save_conflict.emit(conflict, path, then)
             return
 
         def saved() -> None:
             if project.unsaved:
-                self._save(project, path, then)
+                self.writer.save(project, path, then)
             else:
                 then()
 
-        self._save(project, path, saved)
-
-    def _save(self, project: Project, path: Path, then: Callable[[], object]) -> None:
-        revision, snapshot = project.revision, saving.snapshot(project)
-
-        def end(problem: str | None) -> None:
-            self.saving = None
-            if problem and job.started is None:
-                # No worker can be reached, as when the working folder is full. Stalling beats losing work.
-                try:
-                    saving.save(snapshot, path, SILENT)
-                    problem = None
-                except UserError as error:
-                    problem = str(error)
-            if not problem:
-                project.path, project.saved_revision = path, revision
-                project.checksum = store.checksum_of(path)
-                self.opened.emit(path)
-            self.activity_changed.emit()
-            if problem:
-                self.failed.emit(problem)
-            else:
-                then()
-
-        if self.saving:
-            self.failed.emit("The project is still being saved. Try again in a moment.")
-            return
-        project.has_file = True
-        job = self.saving = Job(saving.save, (snapshot, path), done=end, failed=end)
-        self.pool.submit(job)
-        self.activity_changed.emit()
-
-    def write(
-        self,
-        function: JobFunction[*Args, None],
-        *args: *Args,
-        then: Callable[[], object],
-        failed: Callable[[str], object] | None = None,
-    ) -> None:
-        """Run a job that writes a file. It outlives whoever asked for it, and the window waits for it."""
-
-        def end(problem: str | None) -> None:
-            self._writes -= 1
-            self.activity_changed.emit()
-            if problem:
-                (failed or self.failed.emit)(problem)
-            else:
-                then()
-
-        self._writes += 1
-        self.pool.submit(Job(function, args, done=end, failed=end))
-        self.activity_changed.emit()
+        self.writer.save(project, path, saved)
 
     def show_lesson_project(self, project: Project) -> None:
         """Set the user's project aside, where it goes on training, until `show_own_project`."""

@@ -173,7 +173,7 @@ def test_work_can_be_saved_when_the_working_folder_is_full(session, tmp_path, mo
     session.open(tmp_path / "a.lmx")
     assert "No space" in session.problems.pop() and len(session.project.entries) == 1
     assert saved(session, tmp_path / "work.lmxp").entries[0].model
-    assert not (session.problems or session.project.unsaved or session.saving)
+    assert not (session.problems or session.project.unsaved or session.writer.saving)
     assert set(session.pool.working_folder.transfers.iterdir()) <= before
 
 
@@ -190,7 +190,7 @@ def test_a_model_that_ends_during_the_first_save_is_not_taken_for_saved(session,
         spinning(session.pool)
     session.shelf.add("katz")
     session.save(tmp_path / "work.lmxp")  # queued behind the training, with a snapshot from before it
-    settle(session.pool, until=lambda: not session.saving)
+    settle(session.pool, until=lambda: not session.writer.saving)
     assert saving.load(tmp_path / "work.lmxp", SILENT).entries[1].model
 
 

@@ -31,4 +31,4 @@ def save_from_dialog(
             services.session.failed.emit(problem)
 
     status.setText("Saving…")
-    services.session.write(function, *args, then=saved, failed=failed)
+    services.session.writer.write(function, *args, then=saved, failed=failed)

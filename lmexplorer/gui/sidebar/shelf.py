@@ -127,6 +127,6 @@ class ShelfPanel(QWidget):
         def start(path: Path) -> None:
             status = self.services.status
             status.emit(f"Writing {path.name}…")
-            self.session.write(write, model, path, then=lambda: status.emit(f"Saved {path}"))
+            self.session.writer.write(write, model, path, then=lambda: status.emit(f"Saved {path}"))
 
         choose_target(self, f"Save {entry.label}", entry.label, kind, suffix, start)

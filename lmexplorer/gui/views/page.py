@@ -1,6 +1,5 @@
 """The base of every page: options, a canvas, and computing only while in sight."""
 
-import functools
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, overload
@@ -17,10 +16,10 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.canvas.view import FigureView
 from lmexplorer.gui.jobs import JobRunner
 from lmexplorer.gui.services import Services
+from lmexplorer.gui.views.missing_models import way_to_a_model
 from lmexplorer.gui.widgets.form import SettingsBar
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, column, row
 from lmexplorer.models.base import Model
-from lmexplorer.models.registry import model_type
 from lmexplorer.project.jobs import Args, Job, JobFunction, Result
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
@@ -150,35 +149,14 @@ class BasePage(QWidget, Generic[OptionsT]):
         need: str = "",
     ) -> list[NamedModel]:
         """The ticked models that suit this page. With none, it says `need` and offers to add a `kind`."""
-        project, shelf = self.session.project, self.session.shelf
+        project = self.session.project
         if found := [named_model for named_model in project.named_models() if accept(named_model.model)]:
             return found
         for entry in project.entries:
             if entry.ticked and entry.model and entry.status == "missing" and accept(entry.model):
                 raise NothingToShow(f"{entry.label} is not on this computer. Its card offers to fetch it.")
         self.require_corpus()
-        likely = [
-            e for e in project.in_shelf_order() if e.name == kind or not need or (e.model and accept(e.model))
-        ]
-        elsewhere = project.entries_elsewhere()
-        likely = [entry for entry in likely if entry.ticked or entry not in elsewhere]
-        for entry in sorted(likely, key=lambda entry: not entry.ticked):
-            if entry.status in ("training", "waiting") and entry.ticked:
-                raise NothingToShow(f"{'Loading' if entry.imported else 'Training'} {entry.label}…")
-            if entry.status == "stale":
-                raise NothingToShow("The corpus has changed.", "Retrain the models", shelf.retrain_stale)
-            if entry.status == "untrained":
-                sentence = need or "No model has been trained yet."
-                raise NothingToShow(sentence, f"Train {entry.label}", functools.partial(shelf.train, entry))
-            if entry.named_model and not entry.ticked:
-                sentence = need or "No model is ticked."
-                raise NothingToShow(
-                    sentence, f"Tick {entry.label}", functools.partial(shelf.tick, entry, True)
-                )
-        offer = f"Add {model_type(kind).title}…" if need else "Add a model…"
-        raise NothingToShow(
-            need or "There is no model yet.", offer, lambda: self.services.add_model.emit(kind)
-        )
+        raise NothingToShow(*way_to_a_model(self.services, accept, kind, need))
 
     def figures(self) -> list[Figure]:
         """What is offered for export, the main figure first."""

@@ -16,7 +16,7 @@ _ABOUT = re.compile(r"(^|/)((?i:readme|licen[cs]e|copying)(\.\w+)?|CONTENTS|cats
 _PAGE_FOLDER = re.compile(r"(.+?)_files/")
 
 
-class Selection:
+class FileSelection:
     """Sorts files into text and the rest."""
 
     def __init__(self) -> None:

@@ -17,7 +17,7 @@ from lmexplorer.text.readers.categories import categories_of, check_chosen, is_c
 from lmexplorer.text.readers.decoding import UncertainEncoding, decode_file, telling_passage
 from lmexplorer.text.readers.formats import FORMATS, Format
 from lmexplorer.text.readers.input_file import InputFile, describe_left_out
-from lmexplorer.text.readers.selection import HELD_OUT, MODEL, Selection
+from lmexplorer.text.readers.selection import HELD_OUT, MODEL, FileSelection
 from lmexplorer.text.readers.unpack import Member
 from lmexplorer.text.text import Document, Text
 from lmexplorer.text.tokenize import tokenize_documents
@@ -40,7 +40,7 @@ class Reader:
     monitor: Monitor = SILENT
     sample: bool = False
     """Whether to stop early, for a preview."""
-    selection: Selection = field(default_factory=Selection)
+    selection: FileSelection = field(default_factory=FileSelection)
     file_encodings: dict[str, str] = field(default_factory=dict)
     """The encodings of single files of an archive, where the catalogue knows them."""
     notices: list[str] = field(default_factory=list)

@@ -48,7 +48,7 @@ class Pairs:
         return self.table.cells[1]
 
 
-class Accuracy(NamedTuple):
+class PairAccuracy(NamedTuple):
     pairs: int
     accuracy: float
     """The share of the pairs in which the good sentence takes fewer bits. A tie earns a half."""
@@ -58,7 +58,7 @@ class Accuracy(NamedTuple):
     ties: int
 
     @classmethod
-    def of(cls, credit: Floats) -> "Accuracy":
+    def of(cls, credit: Floats) -> "PairAccuracy":
         n, share = len(credit), float(credit.mean())
         centre = (share + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
         reach = _Z * (share * (1 - share) / n + _Z**2 / (4 * n**2)) ** 0.5 / (1 + _Z**2 / n)
@@ -83,13 +83,15 @@ class PairScores:
     def credit(self) -> Floats:
         return (np.sign(self.lead) + 1) / 2
 
-    def overall(self) -> Accuracy:
-        return Accuracy.of(self.credit)
+    def overall(self) -> PairAccuracy:
+        return PairAccuracy.of(self.credit)
 
-    def by_group(self, pairs: Pairs) -> dict[str, Accuracy]:
+    def by_group(self, pairs: Pairs) -> dict[str, PairAccuracy]:
         in_order = self.credit[np.argsort(pairs.groups, kind="stable")]
         credits = np.split(in_order, np.cumsum(np.bincount(pairs.groups))[:-1])
-        return {name: Accuracy.of(credit) for name, credit in zip(pairs.group_names, credits, strict=False)}
+        return {
+            name: PairAccuracy.of(credit) for name, credit in zip(pairs.group_names, credits, strict=False)
+        }
 
 
 def score_pairs(model: Model, table: StoredTable, monitor: Monitor = SILENT) -> PairScores:

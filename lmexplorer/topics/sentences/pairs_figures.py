@@ -11,7 +11,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Axis, Column, Line, Phrases, Plot, Points, Rule, Table
 from lmexplorer.text.text import END, SYMBOLS
 from lmexplorer.topics.named_model import NamedModel, caption
-from lmexplorer.topics.sentences.pairs import Accuracy, Pairs, PairScores
+from lmexplorer.topics.sentences.pairs import PairAccuracy, Pairs, PairScores
 from lmexplorer.topics.sentences.scores import ModelBits
 from lmexplorer.topics.sentences.sentence_figures import word_steps
 from lmexplorer.topics.sentences.stimuli import Stimuli
@@ -69,7 +69,7 @@ class _WithBraces(Sequence[str]):
         return " ".join([*good[:before], f"{{{choices}}}", *good[len(good) - after :]])
 
 
-def _accuracies(pairs: Pairs, scores: PairScores) -> list[tuple[str, Accuracy]]:
+def _accuracies(pairs: Pairs, scores: PairScores) -> list[tuple[str, PairAccuracy]]:
     return [(ALL, scores.overall()), *scores.by_group(pairs).items()]
 
 

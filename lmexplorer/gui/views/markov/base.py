@@ -34,7 +34,9 @@ class GraphPage(BasePage[OptionsT]):
 
         def save(path: Path) -> None:
             status = self.services.status
-            self.session.write(write_graphml, graph, path, then=lambda: status.emit(f"Saved {path.name}."))
+            self.session.writer.write(
+                write_graphml, graph, path, then=lambda: status.emit(f"Saved {path.name}.")
+            )
 
         choose_target(self, "Save the graph", "chain", "GraphML", ".graphml", save)
 
