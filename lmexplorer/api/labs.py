@@ -13,6 +13,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Table
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
+from lmexplorer.topics.examples import example
 from lmexplorer.topics.labs import report_figures
 from lmexplorer.topics.labs.classifying import figures as classifying_figures
 from lmexplorer.topics.labs.classifying import lab as classifying
@@ -20,7 +21,6 @@ from lmexplorer.topics.labs.classifying.classifiers import BAYES
 from lmexplorer.topics.labs.classifying.reading import CorpusSource
 from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
 from lmexplorer.topics.labs.classifying.text_figures import Selection, coloured_text
-from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.report import ModelT, TrainedLab
 from lmexplorer.topics.labs.tagging import figures as tagging_figures
 from lmexplorer.topics.labs.tagging import lab as tagging

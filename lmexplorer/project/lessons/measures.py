@@ -20,9 +20,9 @@ from lmexplorer.models.ngram.statistics import counts_after
 from lmexplorer.models.score import Score
 from lmexplorer.text.concordance import occurrences
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.information import CodingCosts, Distributions
 from lmexplorer.topics.inside.neural import neighbours
 from lmexplorer.topics.labs.entropy.figures import EntropyOptions
-from lmexplorer.topics.labs.entropy.information import CodingCosts, Distributions
 from lmexplorer.topics.labs.maxent.constraints import MaxentStep, solved
 from lmexplorer.topics.markov.stationary import long_run
 from lmexplorer.topics.smoothing.held_out import HeldOutCounts, held_out, sparseness

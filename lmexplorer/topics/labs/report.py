@@ -9,8 +9,8 @@ from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import Monitor, Stage
 from lmexplorer.core.store import Record
 from lmexplorer.text.loading import Source
+from lmexplorer.topics.examples import title_of
 from lmexplorer.topics.labs.evaluation import Evaluation
-from lmexplorer.topics.labs.examples import title_of
 from lmexplorer.topics.labs.held_out import Division, HeldOutSettings
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.store import Record
-from lmexplorer.topics.labs.entropy.information import cross_entropy
+from lmexplorer.topics.information import cross_entropy
 
 MOST_STATES = 26
 _SQUARINGS = 60

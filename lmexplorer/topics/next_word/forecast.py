@@ -8,7 +8,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.whole_words.next_words import NextWords
-from lmexplorer.topics.labs.entropy.information import entropy
+from lmexplorer.topics.information import entropy
 from lmexplorer.topics.named_model import NamedModel, Probability, WordProbability
 
 

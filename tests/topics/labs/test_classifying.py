@@ -8,6 +8,7 @@ from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Reading
 from lmexplorer.text.text import Document
 from lmexplorer.text.tokenize import tokenize_documents
+from lmexplorer.topics.examples import example
 from lmexplorer.topics.labs.classifying.classifiers import Classifiers
 from lmexplorer.topics.labs.classifying.lab import train
 from lmexplorer.topics.labs.classifying.priors import read_prior
@@ -15,7 +16,6 @@ from lmexplorer.topics.labs.classifying.reading import read_labelled
 from lmexplorer.topics.labs.classifying.scoring import HeldOutTexts
 from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
 from lmexplorer.topics.labs.classifying.text_figures import held_out_text
-from lmexplorer.topics.labs.examples import example
 
 
 def documents(*rows):

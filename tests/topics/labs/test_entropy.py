@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.topics.labs.entropy.information import (
+from lmexplorer.topics.information import (
     CodingCosts,
     Distributions,
     code_lengths,

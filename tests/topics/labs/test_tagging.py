@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.topics.labs.examples import example
+from lmexplorer.topics.examples import example
 from lmexplorer.topics.labs.tagging.features import hashes
 from lmexplorer.topics.labs.tagging.lab import TaggingSettings, entities, evaluate, train
 from lmexplorer.topics.labs.tagging.reading import TaggedSentence, parse_tagged, read_tagged

@@ -7,7 +7,7 @@ from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.text.loading import Source
 from lmexplorer.text.text import END
-from lmexplorer.topics.labs.examples import example
+from lmexplorer.topics.examples import example
 from lmexplorer.topics.labs.transliteration.alignment import align
 from lmexplorer.topics.labs.transliteration.lab import TransliterationSettings, train
 from lmexplorer.topics.labs.transliteration.model import Transliterator, for_script

@@ -5,7 +5,7 @@ import pytest
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.text.text import END, START
-from lmexplorer.topics.labs.entropy.information import entropy
+from lmexplorer.topics.information import entropy
 from lmexplorer.topics.markov.chain import Chain
 from lmexplorer.topics.markov.layout import arrange, extend
 from lmexplorer.topics.markov.sketch import Sketch

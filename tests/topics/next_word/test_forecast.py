@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lmexplorer.topics.labs.entropy.information import entropy
+from lmexplorer.topics.information import entropy
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.next_word.forecast import forecasts
 from tests.helpers import TOY, corpus_of, trained

@@ -13,12 +13,12 @@ from lmexplorer.gui.widgets.parts import ElidedLabel, button, row, tip
 from lmexplorer.project.project import CorpusEntry
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
+from lmexplorer.topics.examples import example
 from lmexplorer.topics.labs.classifying.figures import ClassifyingView, figure
 from lmexplorer.topics.labs.classifying.lab import ScoredClassifiers
 from lmexplorer.topics.labs.classifying.reading import CorpusSource
 from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
 from lmexplorer.topics.labs.classifying.text_figures import Selection
-from lmexplorer.topics.labs.examples import example
 from lmexplorer.topics.labs.plans import ClassifyingPlan
 from lmexplorer.topics.labs.report import TrainedLab
 

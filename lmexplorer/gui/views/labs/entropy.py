@@ -10,8 +10,8 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import column, named, row, scrolling
+from lmexplorer.topics.information import dragged
 from lmexplorer.topics.labs.entropy.figures import EXAMPLES, DraggableBar, EntropyOptions, entropy_figures
-from lmexplorer.topics.labs.entropy.information import dragged
 
 _HINT = "Drag a bar up or down, or type the numbers."
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from lmexplorer.gui.views.labs.training import LearningLabPage
-from lmexplorer.topics.labs.examples import example
+from lmexplorer.topics.examples import example
 from lmexplorer.topics.labs.plans import TaggingPlan
 from lmexplorer.topics.labs.report import TrainedLab
 from lmexplorer.topics.labs.tagging.figures import TaggingView, figure

@@ -15,7 +15,7 @@ from lmexplorer.gui.views.application import ApplicationPage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import label, row
 from lmexplorer.gui.widgets.pickers import ModelPicker
-from lmexplorer.topics.labs.examples import example, title_of
+from lmexplorer.topics.examples import example, title_of
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences.hypotheses import rescoring
 from lmexplorer.topics.sentences.hypotheses.figures import accuracies, figure

@@ -12,7 +12,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Bars, Column, Line, Mark, Plot, Table, shown
 from lmexplorer.models.score import perplexity_of
-from lmexplorer.topics.labs.entropy.information import (
+from lmexplorer.topics.information import (
     CodingCosts,
     Distributions,
     cross_entropy,

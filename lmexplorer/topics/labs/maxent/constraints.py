@@ -15,7 +15,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.maxent.objective import Heartbeat, Objective, ObjectivePoint
 from lmexplorer.models.maxent.trainers import MaxentOptimiser
-from lmexplorer.topics.labs.entropy.information import entropy
+from lmexplorer.topics.information import entropy
 
 _NUMBER = r"\d{0,9}[.,]?\d{1,18}(?:\s*/\s*0*[1-9]\d{0,8})?"
 _TERM = re.compile(rf"\s*(?:({_NUMBER})\s*[*×·]?\s*)?p\s*\((.+?)\)\s*(?:\+(?=\s*\S)|$)", re.IGNORECASE)

@@ -17,7 +17,7 @@ from lmexplorer.text.loading import Source
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.text.vocabulary import Vocabulary
 from lmexplorer.topics.decoding import SearchPath, beam_search
-from lmexplorer.topics.labs.examples import example
+from lmexplorer.topics.examples import example
 from lmexplorer.topics.labs.sequences import corpus_of
 from lmexplorer.topics.labs.transliteration.alignment import Link, align
 from lmexplorer.topics.labs.transliteration.pairs import WordPair, normalised, read_pairs
