@@ -9,13 +9,12 @@ from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Table
 from lmexplorer.models.base import Model
-from lmexplorer.topics.corpus_parts import learned_sentences
+from lmexplorer.topics.corpus_parts import has_learned
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity import scoring
 from lmexplorer.topics.perplexity.comparison import TextResults, best_model
 from lmexplorer.topics.perplexity.comparison_figure import comparison_tables
 from lmexplorer.topics.perplexity.stretches import on_common_stretches
-from lmexplorer.topics.perplexity.texts import seen_sentences
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,13 +77,8 @@ def _results(named: Sequence[NamedModel], text: GivenText, accuracy: bool, monit
         part = text.read_by(model, stage.part(0, 0.2)).part
         scored.append(scoring.score_text(model, part, stage.part(0.2, 0.6)) if model.normalised else None)
         accuracies.append(scoring.accuracy(model, part, stage.part(0.6, 1)) if accuracy else None)
-        learned = learned_sentences(model, part)
-        if learned and text.training:
-            # What the corpus's training text has too is counted for all models alike, as `seen`.
-            learned -= learned_sentences(model, text.training.read_as(model.vocabulary.tokenizer))
-        if learned:
+        # What the corpus's training text has too is counted for all models alike, as `seen`.
+        if has_learned(model, part, text.training):
             learned_by.append(n)
-    seen = None
-    if text.training:
-        seen = seen_sentences(text.training, part.read_as(text.training.text.tokenizer))
+    seen = part.overlap(text.training).sentences if text.training else None
     return TextResults(text.label, on_common_stretches(scored), accuracies, len(part), seen, learned_by)

@@ -1,7 +1,7 @@
 """Making a corpus."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 
@@ -71,13 +71,21 @@ def catalogue_corpus(key: str, *, monitor: Monitor = SILENT, **options: object) 
 
 def tokenized(path: PathLike, *, monitor: Monitor = SILENT, **options: object) -> Iterator[str]:
     """A file as the models see it, in blocks: a sentence a line, with tokens separated by one space."""
-    text = read_text(path, Reading.parse(options), monitor).with_learned_tokens(monitor)
+    reading = Reading.parse(options)
+    check_merges(options, reading)
+    text = read_text(path, reading, monitor).with_learned_tokens(monitor)
     # Every token in two spellings: as the first of its line, and after another.
     spellings = np.array([text.types, [f" {token}" for token in text.types]], object)
     spellings[:, END] = "\n"
     follows = (np.roll(text.tokens, 1) != END).view(np.int8)
     blocks = (slice(start, start + _BLOCK) for start in range(0, len(follows), _BLOCK))
     return ("".join(spellings[follows[block], text.tokens[block]].tolist()) for block in blocks)
+
+
+def check_merges(options: Mapping[str, object], reading: Reading) -> None:
+    """Refuse a number of merges that would have no effect."""
+    if "merges" in options and reading.tokens != "subwords" and reading.merges != Reading().merges:
+        raise UserError("Only subwords have merges. Add --tokens subwords, or tokens='subwords' in Python.")
 
 
 def _held_out_files(dev_file: PathLike | None, test_file: PathLike | None) -> tuple[str | None, str | None]:
@@ -88,6 +96,7 @@ def _held_out_files(dev_file: PathLike | None, test_file: PathLike | None) -> tu
 
 def _settings(options: dict[str, object]) -> tuple[Reading, Split, Conventions]:
     check_options(options, Reading, Split, Conventions)
+    check_merges(options, options_of(Reading, options))
     return options_of(Reading, options), options_of(Split, options), options_of(Conventions, options)
 
 

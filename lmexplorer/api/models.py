@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from lmexplorer.api.arguments import checked_corpus, checked_model, model_list
+from lmexplorer.api.corpora import check_merges
 from lmexplorer.api.count_tables import model_from_counts
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.files import PathLike, require_path
@@ -52,6 +53,7 @@ def train(
     chosen = model_kind(model).settings_type.parse(settings)
     if reading and vocabulary is not None:
         raise UserError(f"A vocabulary brings its own tokens, so leave out {', '.join(reading)}.")
+    check_merges(reading, corpus.text.reading.replace(**reading))
     if not (isinstance(share, int | float) and 0 < share <= 1):
         raise UserError(f"share must be a number above 0 and at most 1, not {share!r}.")
     words = None if vocabulary is None else checked_model(vocabulary).vocabulary

@@ -13,10 +13,13 @@ from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures import report as reports
 from lmexplorer.figures.spec import Figure, Table
-from lmexplorer.models.base import Model
+from lmexplorer.models.base import Model, TrainableModel
+from lmexplorer.models.seen_text import found_in
 from lmexplorer.project import saving
 from lmexplorer.project.experiment import Experiment
-from lmexplorer.project.project import CorpusEntry, Project, ShelfEntry
+from lmexplorer.project.labels import usual_label
+from lmexplorer.project.project import CorpusEntry, CorpusReading, Project, ShelfEntry
+from lmexplorer.project.training_text import TrainingText, token_changes
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import default_label
 from lmexplorer.topics.perplexity.sweep import SweepPlan
@@ -77,16 +80,17 @@ class ProjectFile:
         """Put a model at the end of the shelf."""
         require_type("label", label, str, "a string")
         project = self._project
-        label = label or checked_model(model).own_name or default_label(type(model), model.settings)
+        usual = checked_model(model).own_name or default_label(type(model), model.settings)
         entry = ShelfEntry(label, model.name, model.settings, project.free_style(), model=model)
         shelved = {each.model: each for each in project.entries}
-        origin = next((each for each in project.corpora if _was_trained_on(model, each.corpus)), None)
-        if origin and all(member in shelved for member in model.members):
-            entry.origin, entry.corpus = origin, origin.corpus
+        reading = _reading_behind(model, project)
+        if reading and all(member in shelved for member in model.members):
+            entry.origin, entry.training_text, entry.corpus = reading.origin, reading.text, reading.corpus
+            usual = usual_label(entry)
             entry.members = [shelved[member] for member in model.members]
         else:
             entry.imported = True  # the window could not train the same model again
-        entry.label = project.free_label(label, entry)
+        entry.label = project.free_label(label or usual, entry)
         project.entries.append(entry)
 
     def save(self, path: PathLike | None = None) -> None:
@@ -111,10 +115,25 @@ class ProjectFile:
         return result_of(experiment)
 
 
+def _reading_behind(model: Model, project: Project) -> CorpusReading | None:
+    """The corpus that a model was trained on, perhaps in tokens of its own or with another's vocabulary."""
+    if not isinstance(model, TrainableModel):
+        return None
+    for origin in project.corpora:
+        own_tokens = token_changes(origin.corpus, model.vocabulary.reading)
+        for text in (TrainingText(own_tokens), TrainingText(vocabulary=model.vocabulary)):
+            corpus = text.of(origin.corpus, SILENT)
+            if _was_trained_on(model, corpus):
+                return CorpusReading(origin, text, corpus, "")
+    return None
+
+
 def _was_trained_on(model: Model, corpus: Corpus) -> bool:
     """Whatever the corpus is now called."""
-    described = corpus.describe().removeprefix(corpus.title)
-    return model.vocabulary is corpus.vocabulary and model.training.corpus.endswith(described)
+    described, seen = corpus.describe().removeprefix(corpus.title), model.training.seen
+    if model.vocabulary is not corpus.vocabulary or not model.training.corpus.endswith(described):
+        return False
+    return found_in(seen, corpus.train) == set(seen)
 
 
 def load_project(path: PathLike, monitor: Monitor = SILENT) -> ProjectFile:

@@ -69,7 +69,7 @@ def given_text(text: OneText, options: Mapping[str, object], label: str = "") ->
             raise UserError("Give a whole part of a corpus, such as corpus.test, or else strings.")
         if not len(text):
             raise UserError("That part of the corpus is empty. Give load_corpus dev=0.1 or test=0.1.")
-        return GivenText(label or "Text", text.part, options)
+        return GivenText(label or "Text", text.part, options, text.training)
     if isinstance(text, str) and Path(text[:255]).suffix and os.path.isfile(text):  # noqa: PTH113 - any length
         raise UserError(f"A string is the text itself. To score the file, give Path({text!r}).")
     return GivenText(label or "Text", string_list("text", text), options)

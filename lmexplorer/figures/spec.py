@@ -399,6 +399,8 @@ class Passage(Figure):
     """The colours of values below zero and above it."""
     spaced: bool = True
     """False for characters."""
+    joined: Sequence[int] = ()
+    """For a text that is quoted: the places of the tokens that have no space before them."""
     given: Sequence[int] = ()
     """The places of tokens that only lead in to the text. They are grey."""
     unknown: Sequence[int] = ()

@@ -1,6 +1,8 @@
 """The "Why?" panel: the working of whichever probability was last clicked."""
 
 import html
+from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QUrl
 from PySide6.QtGui import QResizeEvent
@@ -13,9 +15,10 @@ from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, l
 from lmexplorer.gui.widgets.shares import ShareBar
 from lmexplorer.models.base import Model
 from lmexplorer.models.explaining.notation import Written
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.tokenizers.pieces import PieceTokenizer
-from lmexplorer.topics.named_model import Occurrences, Probability, WordProbability
+from lmexplorer.topics.named_model import Occurrences, Probability, WordProbability, working_of
 from lmexplorer.topics.next_word.corpus_counts import CorpusCount, corpus_counts
 
 _INVITATION = "Click any probability to see how it comes about."
@@ -44,17 +47,29 @@ class WhyPanel(QWidget):
         )
         buttons = row(self.copy_text, self.copy_latex, STRETCH)
         self.setLayout(column(self.model, self.answer, self.shares, self.steps, buttons, margin=8, spacing=6))
+        self._runner = services.jobs.runner(self)
         services.session.corpus_changed.connect(self.clear)
         theme.notifier().changed.connect(self._draw)
         self.clear()
 
     def explain(self, key: Probability | WordProbability) -> None:
+        """A pretrained model takes seconds, so it works in a worker."""
+        self._runner.cancel()
+        if not key.named_model.model.is_pretrained:
+            self._show(key, key.working())
+            return
+        self.clear()
+        self.answer.setText("Working it out…")
+        alone = replace(key, named_model=replace(key.named_model, corpus=None))
+        self._runner.run(working_of, alone, done=partial(self._show, key), failed=self.answer.setText)
+
+    def _show(self, key: Probability | WordProbability, working: Working) -> None:
         named_model, open_corpus = key.named_model, self.services.session.corpus
         self._counts = ""
         in_pieces = isinstance(named_model.model.vocabulary.tokenizer, PieceTokenizer)
         if open_corpus and in_pieces and isinstance(key, Probability | WordProbability):
             self._counts = _counts_html(open_corpus, corpus_counts(open_corpus, *key.as_text()))
-        self.written, self._style = Written(key.working()), named_model.style
+        self.written, self._style = Written(working), named_model.style
         self._corpus = named_model.corpus or self._corpus_of(named_model.model)
         self.model.setText(named_model.label)
         self.answer.setText(
@@ -73,6 +88,7 @@ class WhyPanel(QWidget):
         return None
 
     def clear(self) -> None:
+        self._runner.cancel()
         self.written = self._corpus = None
         self.model.clear()
         self.answer.setText(_INVITATION)

@@ -68,13 +68,16 @@ class ScoredText:
     @cached_property
     def spelling_bits(self) -> Floats:
         """Zero for a known token."""
+        return self._bits_to_spell(self.unknown)
+
+    def _bits_to_spell(self, chosen: Bools) -> Floats:
         from lmexplorer.models.code_length.spelling import spelling_bits
 
-        bits, unknown = np.zeros(len(self.ids)), self.unknown
-        if unknown.any():
-            types, type_of = np.unique(self.part.tokens()[unknown], return_inverse=True)
+        bits = np.zeros(len(self.ids))
+        if chosen.any():
+            types, type_of = np.unique(self.part.tokens()[chosen], return_inverse=True)
             spelt = [self.part.text.types[i] for i in types.tolist()]
-            bits[unknown] = spelling_bits(self.vocabulary, spelt)[type_of]
+            bits[chosen] = spelling_bits(self.vocabulary, spelt)[type_of]
         return bits
 
     def by_sentence(self, values: Floats | Bools) -> Floats:
@@ -86,7 +89,10 @@ class ScoredText:
         """With the capitals and spaces. A text that was rebuilt from tokens has none, and says so."""
         from lmexplorer.models.code_length.sentences import SentenceCodes
 
-        bits = self.by_sentence(self.token_bits), self.by_sentence(self.spelling_bits)
+        # A model of a count table may take a sentence's first word as given, but a code has to say it.
+        given = ~self.vocabulary.scored(self.ids) & (self.ids != END) & ~self.unknown
+        spelling = self.spelling_bits + self._bits_to_spell(given)
+        bits = self.by_sentence(self.token_bits), self.by_sentence(spelling)
         return SentenceCodes.of(self.part, self.vocabulary, *bits)
 
     def words(self) -> Iterator[ScoredWord]:

@@ -73,7 +73,8 @@ class Shelf:
     def assess(self, entry: ShelfEntry) -> None:
         """Work out the dev perplexity and size of a model that has none yet."""
         if entry.model and entry.size is None and not entry.stale:
-            self._run(entry, work.assess, entry.model, entry.corpus or self.project.corpus)
+            assess = work.assess_imported if entry.imported else work.assess
+            self._run(entry, assess, entry.model, entry.corpus or self.project.corpus)
 
     def assess_imported(self) -> None:
         """Imported models have no corpus of their own, so they are scored on the current one's dev text."""
@@ -131,7 +132,7 @@ class Shelf:
     def duplicate(self, entry: ShelfEntry) -> ShelfEntry:
         copy = replace(entry, curve=list(entry.curve), job=None, waiting=False)
         self._place(copy)
-        if entry.job and entry.job.function is work.assess:
+        if entry.job and entry.job.function in (work.assess, work.assess_imported):
             self.assess(copy)
         elif entry.status in ("training", "waiting"):
             self.train(copy)

@@ -14,6 +14,7 @@ from lmexplorer.text import languages
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading
 from lmexplorer.text.text import UNK
+from lmexplorer.topics.perplexity.texts import OVERLAP_THAT_FLATTERS
 
 _STATUS: dict[Status, str] = {
     "untrained": "Not trained yet",
@@ -22,8 +23,6 @@ _STATUS: dict[Status, str] = {
     "failed": "Failed",
     "missing": "Not on this computer",
 }
-# Ordinary prose repeats up to about 1% of itself, in sentences such as "Thank you."
-_OVERLAP_THAT_FLATTERS = 0.05
 _overlaps: WeakKeyDictionary[Corpus, dict[str, float]] = WeakKeyDictionary()
 
 
@@ -49,7 +48,7 @@ def corpus_lines(corpus: Corpus) -> str:
     if corpus.copies_left_out:
         lines.append(f"{formats.count(corpus.copies_left_out)} repeated sentences left out")
     for part, share in _overlap(corpus).items():
-        if share >= _OVERLAP_THAT_FLATTERS or (share and part == "dev"):
+        if share >= OVERLAP_THAT_FLATTERS or (share and part == "dev"):
             lines.append(f"{formats.percent(share)} of {part} is also in training")
     reading, usual = corpus.text.reading, Reading()
     for name in ("tokens", "case"):
@@ -134,7 +133,7 @@ def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
         return f"It gives “{entry.dev.zero}” no probability."
     if entry.dev and entry.imported and not entry.model.training.seen:
         return "Its training text is not known, so it may have learned the dev text."
-    if corpus and entry.dev and (share := _overlap(corpus)["dev"]) >= _OVERLAP_THAT_FLATTERS:
+    if corpus and entry.dev and (share := _overlap(corpus)["dev"]) >= OVERLAP_THAT_FLATTERS:
         return f"This flatters it: {formats.percent(share)} of the dev text is also in the training text."
     notices = entry.model.training.notices
     if len(notices) > 1:

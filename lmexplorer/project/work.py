@@ -15,7 +15,7 @@ from lmexplorer.models.score import Score
 from lmexplorer.project.pretrained import missing_reference, references
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.corpus_parts import has_learned_dev
+from lmexplorer.topics.corpus_parts import has_learned
 
 
 @dataclass(frozen=True)
@@ -57,8 +57,13 @@ def train(
 
 
 def import_model(path: PathLike, corpus: Corpus | None, monitor: Monitor) -> Assessed:
-    assessed = assess(registry.load_model(path, monitor), corpus, monitor)
-    if corpus and assessed.dev and has_learned_dev(assessed.model, corpus):
+    return assess_imported(registry.load_model(path, monitor), corpus, monitor)
+
+
+def assess_imported(model: Model, corpus: Corpus | None, monitor: Monitor) -> Assessed:
+    """A model that has learned the dev text gets no figure on it."""
+    assessed = assess(model, corpus, monitor)
+    if corpus and assessed.dev and has_learned(model, corpus.parts["dev"], corpus.parts["train"]):
         return replace(assessed, dev=None)
     return assessed
 

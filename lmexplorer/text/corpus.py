@@ -102,6 +102,7 @@ class Corpus:
         cls, name: str, split: Split, vocabulary: Vocabulary, parts: dict[str, Part], min_count: int | None
     ) -> Self:
         ids = _encode(parts, vocabulary)
+        ids["dev"].training = ids["test"].training = parts["train"]
         text = parts["train"].text
         return cls(name, text, split, vocabulary, ids["train"], ids["dev"], ids["test"], {}, parts, min_count)
 

@@ -15,6 +15,8 @@ class PartIds(np.ndarray):
     """None for a copy, which may have been changed. Slices and sums are plain arrays."""
     vocabulary: object = None
     """The one whose ids these are."""
+    training: Part | None = None
+    """For a dev or test part, the training part of its corpus. It is not sent to a worker."""
 
     @classmethod
     def of(cls, ids: Ints, part: Part | None, vocabulary: object) -> Self:

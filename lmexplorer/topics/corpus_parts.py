@@ -3,6 +3,7 @@
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
+from lmexplorer.models.listed_ngrams import lists_ngrams_of
 from lmexplorer.models.seen_text import found_in
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.splits import Part
@@ -13,10 +14,17 @@ def learned_sentences(model: Model, part: Part, monitor: Monitor = SILENT) -> fr
     return found_in(model.training.seen, model.vocabulary.encode(part))
 
 
-def has_learned_dev(model: Model, corpus: Corpus) -> bool:
-    """Whether a model, of any vocabulary, learned sentences that this corpus has only in its dev text."""
-    in_dev = learned_sentences(model, corpus.parts["dev"])
-    return bool(in_dev and in_dev - learned_sentences(model, corpus.parts["train"]))
+def has_learned(model: Model, part: Part, training: Part | None) -> bool:
+    """Whether a model, of any vocabulary, learned sentences of a text that `training` does not have too."""
+    learned = learned_sentences(model, part)
+    if learned and training:
+        learned -= learned_sentences(model, training)
+    return bool(learned) or lists_ngrams(model, part)
+
+
+def lists_ngrams(model: Model, part: Part, monitor: Monitor = SILENT) -> bool:
+    """Whether its n-grams show that a model which remembers no sentences has learned this text."""
+    return lists_ngrams_of(model, model.vocabulary.encode(part))
 
 
 def require_part(corpus: Corpus, part: str) -> None:

@@ -60,3 +60,13 @@ def test_a_sweep_with_no_dev_part_does_not_know_the_held_out_words():
     points = measure(plan, corpus).points
     # One of the five tokens of each sentence occurs nowhere else.
     assert {point.dev.oov_rate for point in points} == {1 / 5}
+
+
+def test_a_sentence_that_the_test_part_shares_with_training_is_counted_and_the_models_are_ranked():
+    lines = [f"we saw name{n}x today" if n % 4 else "thank you" for n in range(200)]
+    corpus = lm.corpus_from(lines, test=0.2, tokens="spaces")
+    models = [lm.train(corpus, "witten-bell", order=order) for order in (1, 2)]
+    table = lm.compare(models, corpus.test)
+    shared = list(corpus.parts["test"].written).count("thank you")
+    assert f"{shared} of {len(corpus.parts['test'])} in Text" in table.subtitle and shared
+    assert table.best is models[1]

@@ -3,6 +3,8 @@ from pathlib import Path
 import pytest
 
 import lmexplorer as lm
+from lmexplorer.core.monitor import SILENT
+from lmexplorer.project import saving
 
 RELEASED = Path(__file__).parent.parent / "project/version-1/whole.lmxp"
 
@@ -46,3 +48,19 @@ def test_a_report_numbers_its_figures_and_tables(corpus, bigram, tmp_path):
     page = (tmp_path / "r.md").read_text("utf-8")
     assert "Figure 1" in page and "Table 1" in page
     assert (tmp_path / "r-figures/figure-1.png").is_file()
+
+
+def test_a_model_with_tokens_or_words_of_its_own_keeps_its_corpus(corpus, tmp_path):
+    letters = lm.train(corpus, "witten-bell", tokens="characters")
+    lender = lm.train(lm.corpus_from("see you soon"), "witten-bell")
+    borrower = lm.train(corpus, "witten-bell", vocabulary=lender)
+    lm.new_project(corpus, [letters, borrower, lender]).save(tmp_path / "p.lmxp")
+    entries = saving.load(tmp_path / "p.lmxp", SILENT).entries
+    assert [entry.imported for entry in entries] == [False, False, True]
+    assert entries[0].training_text.reading == {"tokens": "characters"}
+    assert entries[0].model.score(entries[0].corpus.dev).bits == letters.score(corpus.dev).bits
+
+
+def test_sizes_that_were_measured_without_scaling_say_so():
+    subtitles = [getattr(each, "subtitle", "") for each in lm.load_project(RELEASED).experiments]
+    assert any("were not scaled" in subtitle for subtitle in subtitles)

@@ -43,3 +43,19 @@ def test_no_file_inside_a_folder_that_is_read_is_replaced(cli):
     assert "would replace" in cli(*train, "f/train.txt").err
     assert "would replace" in cli("plot", "perplexity", "f/m.arpa", "--text", "f", "--out", "f/t.csv").err
     assert (Path("f/train.txt").read_text(), Path("f/t.csv").read_text()) == ("one two", "text\ntwo one")
+
+
+def test_options_that_would_have_no_effect_are_not_passed_over_in_silence(cli):
+    Path("a.txt").write_text("one two three")
+    train = ("train", "a.txt", "--model", "witten-bell", "--out")
+    for command in (("tokenize", "a.txt"), (*train, "m.lmx")):
+        refused = cli(*command, "--merges", 5)
+        assert refused.status == 1 and "--tokens subwords" in refused.err
+        assert cli(*command, "--merges", 5, "--tokens", "subwords").status == 0
+    assert "--min-count is ignored" in cli(*train, "n.lmx", "--vocabulary", "m.lmx", "--min-count", 3).err
+
+
+def test_ascii_with_page_breaks_is_read_without_a_word_about_encodings(cli):
+    Path("pages.txt").write_text("Page one is here.\n\fPage two.\n" * 50)
+    read = cli("tokenize", "pages.txt")
+    assert read.out.startswith("page one is here .\npage two .\n") and "UTF-8" not in read.err

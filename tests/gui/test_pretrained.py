@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMessageBox
 import lmexplorer
 from lmexplorer.models.pretrained import weight_cache
 from lmexplorer.project import pretrained
+from lmexplorer.topics.named_model import Probability
 from tests.checkpoints import random_tensors, write_checkpoint
 
 
@@ -97,3 +98,18 @@ def test_a_project_opens_without_the_weights_and_locates_them(app, corpus, folde
     app.pick_file(folder)
     app.settle()
     assert "bits per character" in card.status.text() and "tiny" in app.figure.caption
+
+
+def test_why_is_worked_out_in_a_worker_and_a_cleared_panel_stays_clear(app, folder, corpus):
+    app.use(corpus)
+    add_folder(app, folder)
+    why, named_model = app.window.why, app.session.project.named_models()[0]
+    key = Probability(named_model, named_model.model.vocabulary.context("The cat"), 70)
+    why.explain(key)
+    assert why.written is None
+    app.settle()
+    assert why.written.working.probability == pytest.approx(key.working().probability)
+    why.explain(key)
+    why.clear()
+    app.settle()
+    assert why.written is None

@@ -12,10 +12,14 @@ from lmexplorer.cli.terminal import Terminal
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import check_target
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import Model
+from lmexplorer.project.training_text import TOKEN_OPTIONS
 from lmexplorer.text.count_table import TableSizes
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.readers.unpack import files_read
+
+_OF_A_VOCABULARY = (*TOKEN_OPTIONS, "min_count", *Conventions.fields())
 
 
 class _ListSettings(argparse.Action):
@@ -61,12 +65,20 @@ def _model_settings(args: argparse.Namespace) -> dict[str, Any]:
     return values
 
 
+def _tell_overruled(options: dict[str, Any], monitor: Monitor) -> None:
+    for name in options:
+        if name in _OF_A_VOCABULARY:
+            monitor.notice(f"--{name.replace('_', '-')} is ignored: the model of --vocabulary decides that.")
+
+
 def _from_text(args: argparse.Namespace, options: dict[str, Any]) -> Model:
     if given_options(args, TableSizes):
         raise UserError("--vocabulary-size and --total-tokens are for a count table: add --counts.")
     settings = model_kind(args.model).settings_type.parse(_model_settings(args)).values()
     with Terminal() as monitor:
         lender = load_model(args.vocabulary, monitor) if args.vocabulary else None
+        if lender:
+            _tell_overruled(options, monitor)
         corpus = load_corpus(args.corpus, dev_file=args.dev, seed=args.seed or 0, monitor=monitor, **options)
     with Terminal() as monitor:
         return train(corpus, args.model, vocabulary=lender, monitor=monitor, **settings)

@@ -33,9 +33,15 @@ class PassageLayout:
             rect = draw_colour_scale(drawing, rect, self._colour, next(ends), next(ends), passage.label)
 
         pad, gap = (0.36 * drawing.em, 0.14 * drawing.em) if passage.spaced else (0.06 * drawing.em, 0)
+        joined = set(passage.joined)
+        if joined:  # a gap is then a space of the text
+            pad, gap = 0.1 * drawing.em, 0.4 * drawing.em
         widths = {token: drawing.width(token, _SIZE) + pad for token in set(passage.tokens)}
         x, y, height, spots = 0.0, rect.top + 0.3 * drawing.em, 1.6 * drawing.em, []
-        for token, ahead in zip(passage.tokens, _widths_of_words(passage, widths), strict=True):
+        aheads = _widths_of_words(passage, widths)
+        for index, (token, ahead) in enumerate(zip(passage.tokens, aheads, strict=True)):
+            if index in joined and x:
+                x -= gap
             width = 0 if token == "\n" else min(widths[token], rect.width)
             if x + (ahead if width < ahead < rect.width / 2 else width) > rect.width and token != "\n":
                 x, y = 0, y + 1.2 * height
@@ -80,13 +86,15 @@ class PassageLayout:
 
 
 def _widths_of_words(passage: Passage, widths: dict[str, float]) -> list[float]:
-    """At a token that begins with a space, the width up to the next such, which keeps a word on one line."""
+    """At a token that begins a word, the width up to the next such, which keeps a word on one line."""
     found, word = [0.0] * len(passage.tokens), 0.0
-    if passage.spaced:
+    joined = set(passage.joined)
+    if passage.spaced and not joined:
         return found
     for index, token in reversed(list(enumerate(passage.tokens))):
         word = 0.0 if token == "\n" else word + widths[token]
-        if token.startswith(" "):
+        begins_word = index not in joined if joined else token.startswith(" ")
+        if begins_word:
             found[index], word = word, 0.0
     return found
 

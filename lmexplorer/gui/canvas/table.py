@@ -37,6 +37,7 @@ _ROOT = QModelIndex()
 ROW_HEIGHT = 1.6  # lines of type
 _SORTED_AT_ONCE = 20_000
 _CELLS_AT_ONCE = 3_000
+_MOST_ROWS_WRAPPED = 60
 
 
 @cache
@@ -177,6 +178,19 @@ class TableGrid(QTableView):
         # Left to Qt, the two scroll bars of a very short table can call each other up without end.
         bar, too_wide = Qt.ScrollBarPolicy, widths.astype(int).sum() > room
         self.setHorizontalScrollBarPolicy(bar.ScrollBarAlwaysOn if too_wide else bar.ScrollBarAlwaysOff)
+        self._wrap_if_cut(is_cut=sum(self._widths) > room)
+
+    def _wrap_if_cut(self, is_cut: bool) -> None:
+        """Models' names often differ only at their ends, so a short list of models takes more lines."""
+        rows = self.verticalHeader()
+        if is_cut and 0 < len(self._given.styles) <= _MOST_ROWS_WRAPPED:
+            self.setWordWrap(True)
+            for row in range(rows.count()):
+                rows.resizeSection(row, max(self.sizeHintForRow(row), rows.defaultSectionSize()))
+        elif self.wordWrap():
+            self.setWordWrap(False)
+            for row in range(min(rows.count(), _MOST_ROWS_WRAPPED)):
+                rows.resizeSection(row, rows.defaultSectionSize())
 
     def _sort(self) -> None:
         header, table = self.horizontalHeader(), self._given
@@ -195,6 +209,8 @@ class TableGrid(QTableView):
             self.setCursor(Qt.CursorShape.BusyCursor)
             self._poll.start()
         self.cells.set_table(table)
+        if self.wordWrap():
+            self._wrap_if_cut(is_cut=True)
 
     def _take_sorted(self) -> None:
         if self._sorting is None:

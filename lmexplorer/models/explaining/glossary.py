@@ -25,9 +25,9 @@ def meaning(quantity: Quantity) -> str:
         case "N" if subscript:
             return f"the number of different n-grams that were {_seen(subscript)}"
         case "N":
-            return "the number of tokens in the training text"
+            return "the number of tokens that were counted"
         case "c" if not subscript:
-            return "a count in the training text"
+            return "a count in the training data"
         case "E" if words:
             return "the probability that the word ends here: that of all the pieces that do not go on with it"
         case "V":

@@ -19,6 +19,7 @@ from lmexplorer.models.capabilities import HasHiddenStates
 from lmexplorer.models.documents import document_starts
 from lmexplorer.models.explaining.terms import Quantity, apply
 from lmexplorer.models.explaining.working import Equation, Share, Working
+from lmexplorer.models.listed_ngrams import lists_ngrams_of
 from lmexplorer.models.mixture.cache import Cache, StateCache, WordCache
 from lmexplorer.models.mixture.fitting import (
     TUNING_TOKENS,
@@ -249,12 +250,13 @@ def _member_estimates(corpus: Corpus, settings: MixtureSettings) -> list[Estimat
 
 
 def _check_members(members: Sequence[Model], corpus: Corpus) -> None:
+    is_held_out = len(corpus.dev) > 0 and corpus.dev is not corpus.train
     for model in members:
         if not model.normalised:
             raise UserError(f"{model.title} gives scores, not probabilities, so it cannot be mixed.")
         if not model.vocabulary.comparable(corpus.vocabulary):
             raise UserError(f"{model.title} has a different vocabulary: retrain it on this corpus first.")
-        if model.training.has_seen_dev(corpus):
+        if model.training.has_seen_dev(corpus) or (is_held_out and lists_ngrams_of(model, corpus.dev)):
             raise UserError(
                 f"{model.title} has learned part of the dev text: retrain it on this split first."
             )

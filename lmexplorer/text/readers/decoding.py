@@ -71,6 +71,8 @@ def decode_file(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         if _is_utf8(found) and isinstance(error.__cause__, UnicodeError):
             raise UncertainEncoding(name, "", telling_passage(data)) from None
         raise
+    if data.isascii() and text.isascii() and len(text) == len(data):
+        return Decoded(text, "ascii")  # chardet names an old encoding for ASCII that has a form feed
     # For a few lines the confidence is always low, so the guess stands.
     return Decoded(text, found, confidence if len(data) >= _FEW_LINES else 1.0)
 

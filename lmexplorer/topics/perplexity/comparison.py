@@ -17,9 +17,9 @@ class TextResults(NamedTuple):
     accuracies: Sequence[Accuracy | None]
     sentences: int
     seen: int | None = None
-    """How many of its sentences also occur in the corpus's training text."""
+    """How many of its sentences also occur in the training text of a ranked model, at the most."""
     learned_by: Sequence[int] = ()
-    """The numbers of the models, from files, that were trained on sentences of it."""
+    """The numbers of the models, from files or of other corpora, that were trained on sentences of it."""
 
     @property
     def held_out(self) -> bool:

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.text.splits import Part
+from lmexplorer.text.splits import Overlap, Part
+
+OVERLAP_THAT_FLATTERS = 0.05
+"""A share of the tokens. Ordinary prose repeats up to about 1% of itself, in sentences like "Thank you."."""
 
 
 @dataclass(frozen=True)
@@ -12,7 +15,7 @@ class NamedText:
     part: Part
 
 
-def seen_sentences(training: Part, part: Part, monitor: Monitor = SILENT) -> int:
-    """How many sentences of a text also occur, word for word, in the training text."""
+def overlap_with(training: Part, part: Part, monitor: Monitor = SILENT) -> Overlap:
+    """How much of a text also occurs, word for word, in the training text."""
     monitor.progress(0, "Looking for repeated sentences")
-    return part.overlap(training).sentences
+    return part.overlap(training)

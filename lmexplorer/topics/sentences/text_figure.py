@@ -91,6 +91,18 @@ def _as_written(scored: Scored, sentences: Iterable[int]) -> Iterator[str]:
         yield SYMBOLS[END]
 
 
+def _follows_closely(scored: Scored, sentences: Iterable[int]) -> Iterator[bool]:
+    """For each token of some sentences, whether it is written with no space before it."""
+    for sentence in sentences:
+        string, last_stop = scored.part.written[sentence], -1
+        for start, stop, _ in scored.part.spans(sentence):
+            piece = string[start:stop]
+            has_own_space = piece[:1].isspace() and not piece.isspace()
+            yield start <= last_stop and not has_own_space
+            last_stop = stop
+        yield False
+
+
 def _unknown_words(scored: Scored, sentence: int) -> str:
     """The first few."""
     ids = scored.ids[scored.starts[sentence] : scored.starts[sentence + 1]]
@@ -215,12 +227,15 @@ def coloured_text(
         return "\n".join([*lines, "Click to see why"])
 
     cells: list[tuple[str, float, TokenKey | None, str]] = []
-    unknown = []
-    words = islice(_as_written(scored, range(sentence or 0, sentences)), len(at))
-    for word, position, value in zip(words, at.tolist(), values.tolist(), strict=True):
+    unknown, joined = [], []
+    numbers = range(sentence or 0, sentences)
+    words = islice(zip(_as_written(scored, numbers), _follows_closely(scored, numbers), strict=True), len(at))
+    for (word, is_joined), position, value in zip(words, at.tolist(), values.tolist(), strict=True):
         is_scored = not np.isnan(scored.surprisals[position])
         if scored.ids[position] == UNK:
             unknown.append(len(cells))
+        if is_joined and is_scored:
+            joined.append(len(cells))
         if is_scored and sentence is None:  # for an export, where nothing is pointed at
             cells.append((word, value, None, ""))
         elif is_scored:
@@ -238,6 +253,7 @@ def coloured_text(
         log=colour == "rank",
         styles=styles,
         spaced=bool(scored.part.text.tokenizer.separator),
+        joined=joined,
         unknown=unknown,
         keys=keys,
         tips=tips,

@@ -52,7 +52,11 @@ def size_figures(sizes: Measurements[SizePlan, SizePoint]) -> tuple[Plot, Table]
     exact = [point for point in points if not point.settings["bits"]]
     names = (_pruning(point).replace("none", "not pruned") for point in exact)
     title, caption = f"Size against perplexity: {model}", f"{sizes.caption}. {model}."
-    subtitle = "The rings say which n-grams were pruned. Rounded probabilities are scaled to add up to 1."
+    subtitle = "The rings say which n-grams were pruned."
+    if any(point.excess_bits for point in points):
+        subtitle += " Rounded probabilities are scaled to add up to 1."
+    elif any(point.worst_error for point in points):
+        subtitle += " These rounded probabilities were not scaled to add up to 1, which may flatter them."
     if any(point.bytes > points[0].bytes for point in points):
         subtitle += " The full model stores counts, which take less room than a pruned one's probabilities."
     megabytes = [point.bytes / 1e6 for point in points]

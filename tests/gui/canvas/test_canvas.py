@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QHelpEvent, QImage, QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QPushButton, QToolTip
+from PySide6.QtWidgets import QApplication, QPushButton, QTableView, QToolTip
 
 from lmexplorer.figures.drawing.shapes import TextShape
 from lmexplorer.figures.palette import DARK, LIGHT
@@ -167,3 +167,14 @@ def test_canvases_follow_the_theme(view):
         assert len(bar_heights(image, palette.colour(0))) == 3
         sizes.append(canvas.drawing.em)
     assert sizes[0] > 1.3 * sizes[1]
+
+
+def test_long_names_of_models_wrap_in_a_table_that_is_too_narrow_for_them(view):
+    def row_height(name):
+        columns = [Column("Model", [name]), *(Column(f"A long heading {n}", [1.0]) for n in range(4))]
+        shown(view, Table(columns, styles=[0]))
+        return view.findChild(QTableView).rowHeight(0)
+
+    short = row_height("Katz")
+    assert row_height("Pride and Prejudice: Modified Kneser-Ney 7-gram, characters, 25% of it") > 1.2 * short
+    assert row_height("Katz") == short

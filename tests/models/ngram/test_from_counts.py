@@ -119,3 +119,10 @@ def test_it_is_saved_and_drawn(tmp_path):
 def test_words_stay_as_the_table_has_them(first, second):
     model = train(counts_from({(first, second): 3, (first, first): 1}), "mle")
     assert 2 ** -model.score(f"{first} {second}").bits == pytest.approx(3 / 4)
+
+
+def test_a_first_word_that_is_given_is_paid_for_in_bits_per_character():
+    model = train(counts_from(PART), "mle", order=2)
+    score = model.score("red fox runs")
+    assert score.bits == pytest.approx(-np.log2(12 / 40 * 9 / 25))
+    assert score.code_length.tokens == pytest.approx(score.bits) and score.code_length.spelling > 1

@@ -93,3 +93,11 @@ def test_lists_of_sentences_quote_the_text_and_name_the_unknown_words(models):
     table = lmexplorer.plot.sentences(models["words"], ["See you at home.", "See Zyx,Qwv ."])
     assert table.column("Sentence") == ["See Zyx,Qwv .", "See you at home."]
     assert table.column("Unknown") == ["Zyx, Qwv", ""]
+
+
+@pytest.mark.parametrize("name", ["words", "letters"])
+def test_coloured_text_quotes_the_text_with_its_own_spaces(models, name):
+    line = "“Go, my dear,” cried (her) mother."
+    passage = lmexplorer.plot.coloured_text(models[name], line)
+    spaced = [token if n in passage.joined else f" {token}" for n, token in enumerate(passage.tokens)]
+    assert "".join(spaced).replace("▁", " ").strip() == f"{line} </s>"

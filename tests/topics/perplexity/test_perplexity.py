@@ -23,7 +23,7 @@ from lmexplorer.topics.perplexity.comparison import perplexity_tests
 from lmexplorer.topics.perplexity.resampling import Resampled
 from lmexplorer.topics.perplexity.scoring import accuracy, score_text
 from lmexplorer.topics.perplexity.sweep import SIZE, Candidate, SweepPlan
-from lmexplorer.topics.perplexity.texts import seen_sentences
+from lmexplorer.topics.perplexity.texts import overlap_with
 from tests.helpers import TOY, corpus_of, random_text, trained
 
 CORPUS = corpus_of(random_text(0), dev=0.2, min_count=2)
@@ -101,7 +101,7 @@ def test_only_finite_models_of_one_vocabulary_are_ranked():
 
 def test_repeated_sentences_are_those_of_the_same_words_in_the_same_order():
     other = part_of("runs fox red\nred fox runs\nred fox\nred owl runs\nblue fox sleeps\nred fox runs now")
-    assert seen_sentences(corpus_of(TOY, min_count=2).parts["train"], other) == 2
+    assert overlap_with(corpus_of(TOY, min_count=2).parts["train"], other).sentences == 2
 
 
 def test_the_score_cache_lets_go_of_a_removed_model():

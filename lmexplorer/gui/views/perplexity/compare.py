@@ -13,13 +13,14 @@ from lmexplorer.gui.widgets.parts import named
 from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.base import Model
 from lmexplorer.project.score_cache import ScoreRequest
-from lmexplorer.topics.corpus_parts import learned_sentences
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.topics.corpus_parts import learned_sentences, lists_ngrams
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
 from lmexplorer.topics.perplexity.comparison import ModelOnText, TextResults
 from lmexplorer.topics.perplexity.comparison_figure import ShowParts, comparison_tables
 from lmexplorer.topics.perplexity.scoring import accuracy, can_read, score_text
-from lmexplorer.topics.perplexity.texts import NamedText, seen_sentences
+from lmexplorer.topics.perplexity.texts import OVERLAP_THAT_FLATTERS, NamedText, overlap_with
 
 
 @dataclass(frozen=True)
@@ -71,11 +72,10 @@ class ComparePage(ScoringPage[CompareOptions]):
         self.reference.setCurrentIndex(max(self.reference.findData(self.shared.get("reference")), 0))
         pairs = [(s.model, text.part) for text in texts for s in named_models if can_read(s.model, text.part)]
         scores = [ScoreRequest(score_text, *pair) for pair in pairs if pair[0].normalised]
-        parts = [self.corpus.parts["train"], *(text.part for text in texts)]
-        learned = [
-            ScoreRequest(learned_sentences, model, part) for model in self._from_elsewhere() for part in parts
+        checks = [
+            check for text in texts for each in named_models for check in self._checks(each.model, text)
         ]
-        if self.fetch([*map(self._overlap, texts), *learned, *scores], self.invalidate):
+        if self.fetch(checks + scores, self.invalidate):
             return
         draw = partial(self._draw, named_models, texts)
         draw()
@@ -84,34 +84,46 @@ class ComparePage(ScoringPage[CompareOptions]):
             pairs = [(model, part) for model, part in pairs if not model.is_pretrained]
         self.fetch([ScoreRequest(accuracy, *pair) for pair in pairs], draw, quietly=True)
 
-    def _overlap(self, text: NamedText) -> ScoreRequest:
-        return ScoreRequest(seen_sentences, self.corpus.parts["train"], text.part)
+    def _origin(self, model: Model) -> Corpus | None:
+        """The corpus that it was trained on. None if it is imported."""
+        entry = next((each for each in self.session.project.entries if each.model is model), None)
+        return entry.origin.corpus if entry and entry.origin else None
 
-    def _from_elsewhere(self) -> list[Model]:
-        """The ticked models that may have been trained on another corpus, or another split of this one."""
-        project = self.session.project
-        entries = [entry for entry in project.entries if entry.ticked and entry.origin is not project.current]
-        return [entry.model for entry in entries if entry.model]
+    def _checks(self, model: Model, text: NamedText) -> list[ScoreRequest]:
+        """What tells whether a model has learned a text: its training text, or else what it keeps of that."""
+        if origin := self._origin(model):
+            return [ScoreRequest(overlap_with, origin.parts["train"], text.part)]
+        return [
+            ScoreRequest(lists_ngrams, model, text.part),
+            ScoreRequest(learned_sentences, model, text.part),
+            ScoreRequest(learned_sentences, model, self.corpus.parts["train"]),
+        ]
 
-    def _has_learned(self, model: Model, text: NamedText) -> bool:
-        """Sentences that the training text has too are counted for all models alike, by `_overlap`."""
-        if model not in self._from_elsewhere():
-            return False
-        in_text = self.known(ScoreRequest(learned_sentences, model, text.part))
-        return bool(in_text - self.known(ScoreRequest(learned_sentences, model, self.corpus.parts["train"])))
+    def _seen_sentences(self, model: Model, text: NamedText) -> int | None:
+        """How many sentences of the text it was trained on; None if that rules out ranking it."""
+        answers = [self.known(request) for request in self._checks(model, text)]
+        if origin := self._origin(model):
+            (overlap,) = answers
+            is_fair = _is_part_of(text, origin) or overlap.share < OVERLAP_THAT_FLATTERS
+            return int(overlap.sentences) if is_fair else None
+        is_listed, learned, in_training = answers
+        if _is_part_of(text, self.corpus) and text.part is not self.corpus.parts["train"]:
+            learned -= in_training  # a sentence that is in both parts may have come from either
+        return None if is_listed or learned else 0
+
+    def _results(self, named_models: list[NamedModel], text: NamedText) -> TextResults:
+        seen = [self._seen_sentences(each.model, text) for each in named_models]
+        return TextResults(
+            text.label,
+            [self.known(ScoreRequest(score_text, each.model, text.part)) for each in named_models],
+            [self.known(ScoreRequest(accuracy, each.model, text.part)) for each in named_models],
+            len(text.part),
+            max(count or 0 for count in seen),
+            [n for n, count in enumerate(seen) if count is None],
+        )
 
     def _draw(self, named_models: list[NamedModel], texts: list[NamedText]) -> None:
-        results = [
-            TextResults(
-                text.label,
-                [self.known(ScoreRequest(score_text, each.model, text.part)) for each in named_models],
-                [self.known(ScoreRequest(accuracy, each.model, text.part)) for each in named_models],
-                len(text.part),
-                self.known(self._overlap(text)),
-                [n for n, each in enumerate(named_models) if self._has_learned(each.model, text)],
-            )
-            for text in texts
-        ]
+        results = [self._results(named_models, text) for text in texts]
         labels = [named_model.label for named_model in named_models]
         sizes = {self.session.project.title(entry): entry.size for entry in self.session.project.entries}
         chosen = self.shared.get("reference")
@@ -144,3 +156,7 @@ class ComparePage(ScoringPage[CompareOptions]):
             return
         self.shared.update(model=key.model, text=key.text, sentence=0)
         self.services.go.emit("sentences/hardest")
+
+
+def _is_part_of(text: NamedText, corpus: Corpus) -> bool:
+    return any(text.part.text is part.text for part in corpus.parts.values())
