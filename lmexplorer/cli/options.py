@@ -21,13 +21,14 @@ def add_settings(parser: argparse.ArgumentParser, kind: type[Settings], only: Co
             metavar = "|".join(field.choices) or {bool: "on|off", int: "N", float: "X"}.get(
                 field.type, "TEXT"
             )
-            parser.add_argument(
+            option = parser.add_argument(
                 "--" + field.name.rstrip("_").replace("_", "-"),
                 dest=_PREFIX + field.name,
                 metavar=metavar,
                 help=(f"{field.help} Default: {default}." if default else field.help).replace("%", "%%"),
-                **({"nargs": "?", "const": "on"} if field.type is bool else {}),  # type: ignore[arg-type]
             )
+            if field.type is bool:  # the flag alone means "on"
+                option.nargs, option.const = "?", "on"
 
 
 def given_options(args: argparse.Namespace, kind: type[Settings]) -> dict[str, Any]:

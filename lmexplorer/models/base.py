@@ -26,7 +26,6 @@ from lmexplorer.models.seen_text import overlaps_dev
 from lmexplorer.models.whole_words.next_words import NextWords, likeliest_words
 from lmexplorer.models.whole_words.word_starts import word_start_log_probs
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -106,7 +105,7 @@ class Model(ABC, Generic[S]):
     summary: ClassVar[str]
     """One sentence for the add-model form."""
     settings_type: type[S]
-    normalised: ClassVar[bool] = True
+    normalised: bool = True
     """False for a model that gives scores, which get no perplexity."""
     resumable: ClassVar[bool] = False
     """Whether training can go on from this model, through `TrainableModel.fit_from`."""
@@ -155,7 +154,7 @@ class Model(ABC, Generic[S]):
 
         This makes a whole distribution for each word, so a large model overrides it with a single pass.
         """
-        if not isinstance(self.vocabulary.tokenizer, PieceTokenizer):
+        if not self.vocabulary.tokenizer.in_pieces:
             return self.score(text, monitor), None
         score, stage = self.score(text, monitor.part(0, 0.5)), monitor.part(0.5, 1)
         return score, word_start_log_probs(self.distribution, self.vocabulary, score.detail.ids, stage)

@@ -7,7 +7,7 @@ from lmexplorer.core.files import PathLike, protect_inputs, require_path
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.text.layout import is_blank
 from lmexplorer.text.text import SYMBOLS, UNK, Text
-from lmexplorer.text.tokenizers.pieces import PieceTokenizer, piece_text
+from lmexplorer.text.tokenizers.pieces import piece_text
 from lmexplorer.text.typed import typed_spans
 from lmexplorer.text.vocabulary import Vocabulary
 
@@ -42,13 +42,13 @@ def context_tokens(context: str, vocabulary: Vocabulary, monitor: Monitor) -> li
 
 def is_word_of_pieces(word: str, vocabulary: Vocabulary) -> bool:
     """Whether a subword model is asked for one word as it is written, and not for a piece by its name."""
-    if not isinstance(vocabulary.tokenizer, PieceTokenizer) or word in SYMBOLS:
+    if not vocabulary.tokenizer.in_pieces or word in SYMBOLS:
         return False
     return len(word.split()) == 1 and not is_blank(word) and piece_text([word]) == word
 
 
 def word_id(word: str, vocabulary: Vocabulary, monitor: Monitor) -> int:
-    is_piece = isinstance(vocabulary.tokenizer, PieceTokenizer) and word in vocabulary.index
+    is_piece = vocabulary.tokenizer.in_pieces and word in vocabulary.index
     tokens = [word] if word in SYMBOLS or is_piece else vocabulary.tokenizer.split(word)
     if len(tokens) != 1:
         raise UserError(f"The word must be one token, and this model reads {word!r} as {len(tokens)}.")

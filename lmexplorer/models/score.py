@@ -9,6 +9,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.store import Record
 from lmexplorer.models.scored_text import ScoredText
 from lmexplorer.text.text import END, START, UNK
 from lmexplorer.text.vocabulary import Vocabulary
@@ -37,6 +38,16 @@ class Score:
     bits_per_known_token: float
     zero: str = ""
     """The first n-gram that has no probability, if that makes the perplexity infinite."""
+
+    @classmethod
+    def restore(cls, record: Record) -> Self:
+        return cls(
+            tokens=int(record["tokens"]),
+            oov=int(record["oov"]),
+            bits_per_token=float(record["bits_per_token"]),
+            bits_per_known_token=float(record["bits_per_known_token"]),
+            zero=str(record["zero"]),
+        )
 
     def __repr__(self) -> str:
         return (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from graphlib import TopologicalSorter
 from pathlib import Path
 
@@ -180,7 +180,7 @@ def _entry(record: Record, corpora: list[CorpusEntry], vocabularies: list[Vocabu
         entry.model = registry.restore(record["model"], vocabularies[record["vocabulary"]])
         entry.curve = list(entry.model.training.curve)
         if dev := record["dev"]:
-            entry.dev = Score(**{each.name: each.type(dev[each.name]) for each in fields(Score)})  # type: ignore[operator]
+            entry.dev = Score.restore(dev)
         entry.size = int(record["size"]) if record["size"] else None
         if entry.origin and not entry.stale:
             # The saved vocabulary holds the tokenizer, so nothing is learned again.

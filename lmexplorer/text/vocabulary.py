@@ -18,7 +18,6 @@ from lmexplorer.text.splits import Part
 from lmexplorer.text.text import END, START, SYMBOLS, UNK, Text, look_up, tally
 from lmexplorer.text.tokenizers import restore_tokenizer, word_tokenizer
 from lmexplorer.text.tokenizers.base import Tokenizer
-from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.text.typed import typed_spans
 
 
@@ -145,7 +144,7 @@ class Vocabulary:
         """The vocabulary of a training part, whose `tokens()` are given."""
         types, tokenizer, symbols = training.text.types, training.text.tokenizer, len(SYMBOLS)
         counts = tally(tokens, len(types))
-        if tokenizer.folds and isinstance(tokenizer, PieceTokenizer):
+        if tokenizer.folds and tokenizer.in_pieces:
             # Capitals belong to words, however those are cut up.
             in_words = training.read_as(word_tokenizer(tokenizer))
             word_ids = in_words.tokens()

@@ -66,7 +66,7 @@ class CountTableModel(Model[CountTableSettings]):
             auto = [name.rstrip("_") for name, value in chosen.values().items() if value is None]
             wanted = next(name for name in auto if name != "bits")
             raise UserError(f"A count table has no held-out text to tune {kind.title} on: set its {wanted}.")
-        self.normalised = kind.normalised  # type: ignore[misc]
+        self.normalised = kind.normalised
         self.training = Training(counts.table.describe(), notices=tuple(assumptions(counts)))
 
     @property

@@ -19,7 +19,7 @@ from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.ngram.model import NgramModel
-from lmexplorer.models.ngram.sorting import in_parallel
+from lmexplorer.models.ngram.sorting import do_in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.text.corpus import Corpus
@@ -171,7 +171,7 @@ class Smoother(NgramModel[S], TrainableModel[S]):
             weights[match.histories] = self.backoff_weight(unseen)
 
         cuts = np.searchsorted(starts, np.arange(0, len(p), _BLOCK, dtype=starts.dtype)).tolist()
-        list(in_parallel(work, list(pairwise(sorted({*cuts, len(weights)})))))
+        do_in_parallel(work, list(pairwise(sorted({*cuts, len(weights)}))))
         return p, weights
 
     def _shrunk(self, monitor: Monitor) -> Self:

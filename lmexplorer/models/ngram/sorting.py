@@ -92,6 +92,12 @@ def narrow(values: Ints) -> Ints:
     return values.astype(np.min_scalar_type(int(values.max(initial=0))), copy=False)
 
 
+def do_in_parallel(work: Callable[[_Item], None], items: Sequence[_Item]) -> None:
+    """`in_parallel` for work that writes its results into shared arrays."""
+    for _ in in_parallel(work, items):
+        pass
+
+
 def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
     """`map` on two threads, which pays because NumPy releases the GIL."""
     if len(items) < 2:

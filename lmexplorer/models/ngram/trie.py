@@ -11,7 +11,7 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.sorting import (
-    in_parallel,
+    do_in_parallel,
     narrow,
     offsets,
     pair_keys,
@@ -193,7 +193,7 @@ class Trie:
             at = start + np.flatnonzero(histories[start : start + _BLOCK] >= 0)
             rows[at] = _rows_or_missing(*self[n].search(histories.take(at).astype(np.intp), words.take(at)))
 
-        list(in_parallel(search, range(0, len(words), _BLOCK)))
+        do_in_parallel(search, range(0, len(words), _BLOCK))
         return rows
 
     def matches(

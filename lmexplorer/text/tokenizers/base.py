@@ -60,6 +60,8 @@ class Tokenizer(ABC):
     """What to call one token. The plural adds an s."""
     whole_words: ClassVar[bool] = True
     """False if a word may take several tokens."""
+    in_pieces: ClassVar[bool] = False
+    """Whether its tokens are subwords, which can spell any text. `pieces.py` says how they are named."""
     tokens_per_word: ClassVar[int] = 1
     """Roughly, for scaling lengths and sizes that suit words."""
     separator: ClassVar[str] = " "

@@ -60,6 +60,7 @@ class PieceTokenizer(Tokenizer):
 
     unit = "subword"
     whole_words = False
+    in_pieces = True
     tokens_per_word = 2
 
     @abstractmethod

@@ -8,7 +8,6 @@ from lmexplorer.core.arrays import Ints
 from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasInputs
 from lmexplorer.text.text import END, SPACE, START, SYMBOLS, UNK
-from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.text.vocabulary import Vocabulary
 from lmexplorer.topics.named_model import NamedModel
 
@@ -27,11 +26,7 @@ class ChosenWord:
     def of(cls, vocabulary: Vocabulary, token: int) -> "ChosenWord":
         """Spelt so that `tokens_of` gives this very token."""
         word = vocabulary.words[token]
-        return cls(_GOES_ON + word if _in_pieces(vocabulary) and word[0].isalnum() else word)
-
-
-def _in_pieces(vocabulary: Vocabulary) -> bool:
-    return isinstance(vocabulary.tokenizer, PieceTokenizer)
+        return cls(_GOES_ON + word if vocabulary.tokenizer.in_pieces and word[0].isalnum() else word)
 
 
 def tokens_of(vocabulary: Vocabulary, typed: str) -> list[str]:
@@ -39,7 +34,7 @@ def tokens_of(vocabulary: Vocabulary, typed: str) -> list[str]:
 
     To a subword model a word means its pieces after a space, and "-ing" the piece that goes on with a word.
     """
-    if not _in_pieces(vocabulary):
+    if not vocabulary.tokenizer.in_pieces:
         return [typed] if typed in vocabulary.index else vocabulary.tokenizer.split(typed.strip())
     tokens = []
     for word in typed.split():
@@ -55,7 +50,7 @@ def tokens_of(vocabulary: Vocabulary, typed: str) -> list[str]:
 def short_name(vocabulary: Vocabulary, token: int) -> str:
     """A token in a picture. Pieces are written as linguists write them: "un -believ -able"."""
     word = ChosenWord.of(vocabulary, token).word
-    return word[1:] if _in_pieces(vocabulary) and word[0] == SPACE and word[1:2].isalnum() else word
+    return word[1:] if vocabulary.tokenizer.in_pieces and word[0] == SPACE and word[1:2].isalnum() else word
 
 
 def reads_from_start(model: HasInputs, context: Ints) -> bool:
@@ -69,7 +64,7 @@ def input_names(vocabulary: Vocabulary, inputs: Ints, from_start: bool) -> list[
     names = [short_name(vocabulary, token) for token in inputs.tolist()]
     if from_start:
         names[0] = SYMBOLS[START]
-        if len(names) > 1 and _in_pieces(vocabulary) and vocabulary.words[inputs[1]][0].isalnum():
+        if len(names) > 1 and vocabulary.tokenizer.in_pieces and vocabulary.words[inputs[1]][0].isalnum():
             names[1] = vocabulary.words[inputs[1]]  # a text's first word may have no space before it
     return names
 

@@ -11,7 +11,6 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.explaining.terms import Quantity
 from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.text.text import SYMBOLS, UNK
-from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.text.vocabulary import Vocabulary
 from lmexplorer.topics.keyboard.characters import CharacterCompleter
 from lmexplorer.topics.keyboard.context import TypedContext, lead_in
@@ -69,7 +68,7 @@ class Predictor:
     def __init__(self, model: Model) -> None:
         self.model, self.context = model, TypedContext(model.vocabulary)
         self.completer: CharacterCompleter | PieceCompleter | None = None
-        if isinstance(model.vocabulary.tokenizer, PieceTokenizer):
+        if model.vocabulary.tokenizer.in_pieces:
             self.completer = PieceCompleter(model)
         elif not model.vocabulary.tokenizer.whole_words:
             self.completer = CharacterCompleter(model)

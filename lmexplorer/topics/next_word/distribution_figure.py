@@ -13,7 +13,6 @@ from lmexplorer.figures.spec import Axis, Bars, Column, Panels, Plot, Table
 from lmexplorer.text.text import SPACE
 from lmexplorer.text.tokenizers import word_tokenizer
 from lmexplorer.text.tokenizers.base import lower_case
-from lmexplorer.text.tokenizers.pieces import PieceTokenizer
 from lmexplorer.topics.named_model import NamedModel, NextToken, caption
 from lmexplorer.topics.next_word.forecast import WordProbabilities, forecasts
 from lmexplorer.topics.titles import quoted
@@ -59,14 +58,14 @@ def _bars(named_model: NamedModel, words: list[str], expected: WordProbabilities
 
 
 def has_subwords(named_model: NamedModel) -> bool:
-    return isinstance(named_model.model.vocabulary.tokenizer, PieceTokenizer)
+    return named_model.model.vocabulary.tokenizer.in_pieces
 
 
 def _shows_whole_words(named_models: Sequence[NamedModel], options: NextWordOptions) -> bool:
     if options.subwords != "auto":
         return options.subwords == "words"
     tokenizers = [each.model.vocabulary.tokenizer for each in named_models]
-    cuts = {tokenizer.identity for tokenizer in tokenizers if isinstance(tokenizer, PieceTokenizer)}
+    cuts = {tokenizer.identity for tokenizer in tokenizers if tokenizer.in_pieces}
     return len(cuts) > 1 or any(tokenizer.whole_words for tokenizer in tokenizers)
 
 

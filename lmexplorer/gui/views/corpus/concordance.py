@@ -56,6 +56,7 @@ class ConcordancePage(SwitchedPage[Search]):
         self.canvas.show_figure(figure)
         self.strips.setVisible(strips is not None)
         if strips:
-            lines = _LINES_AROUND_STRIPS + 1.1 * (len(strips.rows) + bool(strips.subtitle))
+            rows = len(strips.rows) + 1 if strips.subtitle else len(strips.rows)
+            lines = _LINES_AROUND_STRIPS + 1.1 * rows
             self.strips.setFixedHeight(round(lines * self.fontMetrics().height()))
             self.strips.show_figure(strips)
