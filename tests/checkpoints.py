@@ -6,7 +6,6 @@ import ml_dtypes
 import numpy as np
 from safetensors.numpy import save_file
 
-from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.registry import load_model
 from tests.subwords import byte_level_tokenizer
 
@@ -24,17 +23,6 @@ CONFIGS = {
         "rope_parameters": {"rope_type": "default", "rope_theta": 50},
     },
 }
-
-
-class Listening(Monitor):
-    def __init__(self):
-        self.fractions, self.notices = [], []
-
-    def progress(self, fraction, message=""):
-        self.fractions.append(fraction)
-
-    def notice(self, message):
-        self.notices.append(message)
 
 
 def random_tensors(layout, tokens=TOKENS, context=CONTEXT, seed=0):

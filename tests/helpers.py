@@ -1,4 +1,4 @@
-"""Small corpora for tests."""
+"""Small corpora, and monitors, for tests."""
 
 import os
 import socket
@@ -8,6 +8,8 @@ from unittest.mock import patch
 
 import numpy as np
 
+from lmexplorer.core.errors import Cancelled
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Conventions, Reading, Split
@@ -15,6 +17,29 @@ from lmexplorer.text.tokenize import tokenize
 
 TOY = "red fox runs\nblue fox sleeps\nred hen runs\n"
 SAM = "I am Sam\nSam I am\nI am Sam\nI do not like green eggs and Sam\n"
+
+
+class Listener(Monitor):
+    """Keeps all that it is told."""
+
+    def __init__(self):
+        self.fractions, self.notices, self.published = [], [], []
+
+    def progress(self, fraction, message=""):
+        self.fractions.append(fraction)
+
+    def notice(self, message):
+        self.notices.append(message)
+
+    def publish(self, partial):
+        self.published.append(partial)
+
+
+class Impatient(Monitor):
+    """Cancels at the first report of progress."""
+
+    def progress(self, fraction, message=""):
+        raise Cancelled
 
 
 def corpus_of(string, tokens="spaces", dev=0.0, test=0.0, min_count=1, **conventions):

@@ -9,7 +9,7 @@ from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Table
 from lmexplorer.models.base import Model
-from lmexplorer.topics.corpus_parts import has_learned
+from lmexplorer.models.seen_text import has_learned
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity import scoring
 from lmexplorer.topics.perplexity.comparison import TextResults, best_model
@@ -64,16 +64,13 @@ def compare(
 def results_on(
     named: Sequence[NamedModel], texts: Sequence[GivenText], accuracy: bool, monitor: Monitor
 ) -> list[TextResults]:
-    return [
-        _results(named, text, accuracy, monitor.part(n / len(texts), (n + 1) / len(texts)))
-        for n, text in enumerate(texts)
-    ]
+    return [_results(named, text, accuracy, monitor.step(n, len(texts))) for n, text in enumerate(texts)]
 
 
 def _results(named: Sequence[NamedModel], text: GivenText, accuracy: bool, monitor: Monitor) -> TextResults:
     scored, accuracies, learned_by = [], [], []
     for n, model in enumerate(each.model for each in named):
-        stage = monitor.part(n / len(named), (n + 1) / len(named))
+        stage = monitor.step(n, len(named))
         part = text.read_by(model, stage.part(0, 0.2)).part
         scored.append(scoring.score_text(model, part, stage.part(0.2, 0.6)) if model.normalised else None)
         accuracies.append(scoring.accuracy(model, part, stage.part(0.6, 1)) if accuracy else None)

@@ -64,7 +64,7 @@ def given_sides(
         elif within:
             sides.append(_division(within, str(text)))
         else:
-            stage = monitor.part(number / len(texts), (number + 1) / len(texts))
+            stage = monitor.step(number, len(texts))
             sides.append(_read(text, options_of(Reading, options), sides, stage))
     return comparable_sides(sides, monitor.part(1, 1))
 

@@ -140,7 +140,7 @@ def scored_pairs(
 ) -> tuple[Pairs, list[ModelChoices]]:
     named = with_probabilities(models)
     given = Pairs.of(pairs_of(source, encoding, monitor.part(0, 0.1)), by)
-    stages = (monitor.part(0.1, 1).part(n / len(named), (n + 1) / len(named)) for n in range(len(named)))
+    stages = (monitor.part(0.1, 1).step(n, len(named)) for n in range(len(named)))
     return given, [ModelChoices(each, score_pairs(each.model, given.table, next(stages))) for each in named]
 
 

@@ -19,6 +19,10 @@ class Monitor:
         """A monitor for the stage that takes this one from `start` to `end`."""
         return Stage(self, start, end)
 
+    def step(self, number: int, count: int) -> Monitor:
+        """The `part` for one of `count` equal steps, numbered from 0."""
+        return self.part(number / count, (number + 1) / count)
+
 
 class Stage(Monitor):
     """Passes everything on, with progress scaled to a stretch of the whole."""

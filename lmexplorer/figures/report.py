@@ -141,7 +141,7 @@ def _sections(figures: Sequence[Figure], folder: Path, kind: str, monitor: Monit
             figure,
             folder / f"{stem}.csv",
             bare,
-            monitor.part(number / len(figures), (number + 1) / len(figures)),
+            monitor.step(number, len(figures)),
         )
         # LaTeX does its own numbering.
         shown = _shortened(figure) if kind == "tex" else _numbered(figure, label)

@@ -22,7 +22,6 @@ from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.models.sampling import Sampling, sample
 from lmexplorer.models.score import Score
-from lmexplorer.models.seen_text import overlaps_dev
 from lmexplorer.models.whole_words.next_words import NextWords, likeliest_words
 from lmexplorer.models.whole_words.word_starts import word_start_log_probs
 from lmexplorer.text.corpus import Corpus
@@ -72,10 +71,6 @@ class Training:
             stopped=bool(record["stopped"]),
             seen=tuple(int(checksum) for checksum in record["seen"]),
         )
-
-    def has_seen_dev(self, corpus: Corpus) -> bool:
-        """Whether the model learned sentences of the dev text. It must share the corpus's vocabulary."""
-        return overlaps_dev(self.seen, corpus)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.text.part_ids import PartIds
 from lmexplorer.text.splits import Part
-from lmexplorer.text.text import END, Document, Text
+from lmexplorer.text.text import Document, Text, sentence_bounds
 from lmexplorer.text.tokenize import tokenize_with
 from lmexplorer.text.vocabulary import Vocabulary
 
@@ -58,5 +58,5 @@ def document_starts(ids: Ints) -> Ints:
     # The figures that were saved with a rebuilt text were measured on it as a whole.
     if part is None or part.written.rebuilt or len(part.written.document_starts) == 1:
         return np.zeros(1, np.int64)
-    starts = np.unique(np.r_[0, np.flatnonzero(ids == END) + 1][part.written.document_starts])
+    starts = np.unique(sentence_bounds(ids)[part.written.document_starts])
     return starts[starts < max(len(ids), 1)]

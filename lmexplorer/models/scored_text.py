@@ -13,7 +13,7 @@ from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.text.part_ids import PartIds
 from lmexplorer.text.splits import Part
-from lmexplorer.text.text import END, SYMBOLS, UNK
+from lmexplorer.text.text import END, SYMBOLS, UNK, sentence_bounds
 from lmexplorer.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ class ScoredText:
     @cached_property
     def starts(self) -> Ints:
         """Where each sentence begins, and last the length of the text."""
-        return np.r_[0, np.flatnonzero(self.ids == END) + 1]
+        return sentence_bounds(self.ids)
 
     @property
     def unknown(self) -> Bools:

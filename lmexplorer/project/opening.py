@@ -89,7 +89,7 @@ def open_texts(source: Source, reading: Reading, monitor: Monitor) -> list[Corpu
         sources = [replace(source, paths=(path,)) for path in source.paths] or [source]
         wanted = [(each, reading) for each in sources]
     return [
-        load_corpus(each, how, Split(), monitor=monitor.part(n / len(wanted), (n + 1) / len(wanted)))
+        load_corpus(each, how, Split(), monitor=monitor.step(n, len(wanted)))
         for n, (each, how) in enumerate(wanted)
     ]
 

@@ -34,4 +34,4 @@ class ScoreCache:
 def score_all(requests: Sequence[ScoreRequest], monitor: Monitor) -> None:
     """Publishes each result with its request's number, so that an interruption loses only one."""
     for n, (function, owner, part) in enumerate(requests):
-        monitor.publish((n, function(owner, part, monitor.part(n / len(requests), (n + 1) / len(requests)))))
+        monitor.publish((n, function(owner, part, monitor.step(n, len(requests)))))

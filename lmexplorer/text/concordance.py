@@ -10,7 +10,7 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.splits import Part
-from lmexplorer.text.text import END, START, SYMBOLS, Text, look_up, quote
+from lmexplorer.text.text import END, START, SYMBOLS, Text, look_up, quote, sentence_bounds
 
 LineOrder = Literal["text", "left", "right", "match"]
 _SORTED_WORDS = 3
@@ -156,7 +156,7 @@ def occurrences(ids: Ints, ngram: Sequence[int] | Ints) -> Ints:
     while wanted and wanted[0] == START:
         del wanted[0]
     if opens:
-        places = np.r_[0, np.flatnonzero(ids == END) + 1][:-1]
+        places = sentence_bounds(ids)[:-1]
     else:
         places = np.flatnonzero(ids == wanted[0]) if wanted else np.arange(len(ids))
     places = places[: np.searchsorted(places, len(ids) - len(wanted), side="right")]

@@ -1,7 +1,7 @@
 """Plain strings: line ends, blocks of a long text, shared beginnings, and scripts that have no spaces."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 INVISIBLE = "\ufeff\xad\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 """The byte-order mark, the soft hyphen and the marks of writing direction."""
@@ -58,8 +58,14 @@ _UNSPACED = re.compile(
 )
 
 
-def shared_length(a: str, b: str) -> int:
-    """How many characters two strings start with in common."""
+def shared_ends(a: Sequence[str], b: Sequence[str]) -> tuple[int, int]:
+    """How much two strings or lists of words share at the start, and how much more at the end."""
+    start = shared_length(a, b)
+    return start, shared_length(a[start:][::-1], b[start:][::-1])
+
+
+def shared_length(a: Sequence[str], b: Sequence[str]) -> int:
+    """How many characters or words they start with in common."""
     low, high = 0, min(len(a), len(b))
     if a[:high] == b[:high]:
         return high

@@ -110,7 +110,7 @@ def retokenize(parts: dict[str, Part], tokenizer: Tokenizer, monitor: Monitor) -
     texts = {part.text: part.text for part in parts.values()}
     for number, text in enumerate(texts):
         if text.tokenizer.identity != tokenizer.identity:
-            stage = monitor.part(number / len(texts), (number + 1) / len(texts))
+            stage = monitor.step(number, len(texts))
             texts[text] = replace(Text.of(text.written, tokenizer, stage), notices=text.notices)
     return {name: Part(texts[part.text], part.chosen) for name, part in parts.items()}
 

@@ -85,7 +85,7 @@ class Text:
     @cached_property
     def sentence_starts(self) -> Ints:
         """Where each sentence begins in `tokens`, and last the length of the text."""
-        return np.r_[0, np.flatnonzero(self.tokens == END) + 1]
+        return sentence_bounds(self.tokens)
 
     @property
     def document_starts(self) -> Ints:
@@ -170,6 +170,11 @@ def as_sentences(types: list[str], tokens: Ints) -> list[list[str]]:
     words = [types[i] for i in tokens.tolist()]
     ends = np.flatnonzero(tokens == END).tolist()
     return [words[before + 1 : end] for before, end in pairwise([-1, *ends])]
+
+
+def sentence_bounds(ids: Ints) -> Ints:
+    """Where each sentence begins, and last where the last one ends."""
+    return np.r_[0, np.flatnonzero(ids == END) + 1]
 
 
 def look_up(table: Ints, ids: Ints, out: Ints | None = None) -> Ints:

@@ -13,6 +13,7 @@ from lmexplorer.text import catalogue
 from lmexplorer.text.concordance import ngram_matches
 from lmexplorer.text.loading import Source, load_corpus, load_documents, preview
 from lmexplorer.text.options import Reading
+from tests.helpers import Impatient
 
 with zipfile.ZipFile(_data := io.BytesIO(), "w") as _archive:
     _archive.writestr("set/train.txt", "red fox runs\n" * 20_000)
@@ -99,10 +100,6 @@ def test_a_damaged_cache_is_fetched_again(server):
 
 
 def test_a_download_can_be_cancelled(server):
-    class Impatient(Monitor):
-        def progress(self, fraction, message=""):
-            raise Cancelled
-
     with pytest.raises(Cancelled):
         catalogue.fetch(server.entry, Impatient())
     assert not list(catalogue.cache_folder().glob("*"))

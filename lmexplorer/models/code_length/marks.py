@@ -8,7 +8,7 @@ from lmexplorer.core.arrays import Floats
 from lmexplorer.models.code_length.adaptive import adapted, adaptive_bits
 from lmexplorer.models.code_length.spelling import Speller
 from lmexplorer.models.code_length.wording import SHAPES, Chunk, Oddity, Wording, plain_marks
-from lmexplorer.text.layout import shared_length
+from lmexplorer.text.layout import shared_ends
 from lmexplorer.text.tokenizers.base import Tokenizer
 
 _OPENING, _INSIDE, _CLOSING = range(3)
@@ -82,6 +82,5 @@ def _correction(oddity: Oddity) -> tuple[int, str]:
     _, written, tidied = oddity
     if not tidied:
         return 0, f" {written} "
-    start = shared_length(written, tidied)
-    end = shared_length(written[start:][::-1], tidied[start:][::-1])
+    start, end = shared_ends(written, tidied)
     return len(tidied) - start - end, written[start : len(written) - end]

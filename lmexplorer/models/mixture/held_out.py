@@ -6,7 +6,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor, ProgressOnly
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model, TrainableModel
-from lmexplorer.models.seen_text import sample_checksums
+from lmexplorer.models.seen_text import remembers_dev, sample_checksums
 from lmexplorer.text.corpus import Corpus
 
 
@@ -34,7 +34,7 @@ def _members_for(
     result = []
     for number, member in enumerate(members):
         if split.vocabulary is not corpus.vocabulary or _has_seen_dev(member, corpus, split):
-            stage = ProgressOnly(monitor, number / len(members), (number + 1) / len(members))
+            stage = ProgressOnly(monitor.step(number, len(members)))
             member = _retrained(member, split, stage)
         result.append(member)
     return split, result
@@ -49,7 +49,7 @@ def _has_seen_dev(member: Model, corpus: Corpus, split: Corpus) -> bool:
     # The dev part was cut from the training text, which a model of unknown origin has probably learned.
     if split is not corpus and member.training.seen in ((), sample_checksums(corpus.train)):
         return True
-    return member.training.has_seen_dev(split)
+    return remembers_dev(member, split)
 
 
 def _can_retrain(model: Model) -> bool:

@@ -32,6 +32,7 @@ from lmexplorer.models.mixture.fitting import (
 from lmexplorer.models.mixture.held_out import can_hold_out, held_out_members
 from lmexplorer.models.mixture.settings import MixtureSettings
 from lmexplorer.models.score import perplexity_of
+from lmexplorer.models.seen_text import remembers_dev
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
@@ -256,7 +257,7 @@ def _check_members(members: Sequence[Model], corpus: Corpus) -> None:
             raise UserError(f"{model.title} gives scores, not probabilities, so it cannot be mixed.")
         if not model.vocabulary.comparable(corpus.vocabulary):
             raise UserError(f"{model.title} has a different vocabulary: retrain it on this corpus first.")
-        if model.training.has_seen_dev(corpus) or (is_held_out and lists_ngrams_of(model, corpus.dev)):
+        if remembers_dev(model, corpus) or (is_held_out and lists_ngrams_of(model, corpus.dev)):
             raise UserError(
                 f"{model.title} has learned part of the dev text: retrain it on this split first."
             )

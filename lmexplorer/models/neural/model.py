@@ -11,6 +11,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.neural.settings import NetworkSettings
 from lmexplorer.models.neural.softmax_network import SoftmaxNetwork
 from lmexplorer.models.neural.training import train, with_exact_curve
+from lmexplorer.models.seen_text import remembers_dev
 from lmexplorer.text.corpus import Corpus
 
 S = TypeVar("S", bound=NetworkSettings)
@@ -37,7 +38,7 @@ class NeuralModel(SoftmaxNetwork[S]):
             raise UserError("Training cannot go on with a network of a different shape: train a new model.")
         same_corpus = start.training.corpus == corpus.describe()
         corpus = corpus.with_dev(monitor)
-        if start.training.has_seen_dev(corpus):
+        if remembers_dev(start, corpus):
             raise UserError(
                 "Training cannot go on here, because the model has already learned part of this dev text. "
                 "Use the split that it was trained on, or train a new model."

@@ -19,7 +19,7 @@ from lmexplorer.models.neural.softmax_network import SoftmaxNetwork
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.models.seen_text import sample_checksums
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.text import END
+from lmexplorer.text.text import sentence_bounds
 
 M = TypeVar("M", bound=SoftmaxNetwork)
 
@@ -157,7 +157,7 @@ class _DevHistory(Generic[M]):
 def dev_sample(dev: Ints, training_tokens: float = math.inf) -> Ints:
     """Runs of whole sentences from all over a long dev text: enough to follow training, and cheap."""
     size = int(np.clip(training_tokens / 100, *_DEV_SAMPLE_TOKENS))
-    starts = np.r_[0, np.flatnonzero(dev == END) + 1]
+    starts = sentence_bounds(dev)
     run_of_sentence = starts[:-1] // _DEV_RUN_TOKENS
     wanted = run_of_sentence % math.ceil(len(dev) / size) == 0
     return dev[: starts[-1]][wanted.repeat(np.diff(starts))][: 2 * size]

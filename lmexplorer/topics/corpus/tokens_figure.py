@@ -4,14 +4,12 @@ import math
 from dataclasses import dataclass
 from typing import Any, Literal
 
-import numpy as np
-
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.palette import ACCENT, GREY
 from lmexplorer.figures.spec import Passage
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.text import END, START, SYMBOLS, UNK
+from lmexplorer.text.text import END, START, SYMBOLS, UNK, sentence_bounds
 from lmexplorer.topics.corpus.concordance_figure import Search
 from lmexplorer.topics.corpus_parts import require_part
 from lmexplorer.topics.named_model import Occurrences
@@ -37,7 +35,7 @@ def preview(corpus: Corpus, options: PreviewOptions, monitor: Monitor = SILENT) 
     """Some sentences as the models get them."""
     require_part(corpus, options.part)
     vocabulary, ids = corpus.vocabulary, corpus.ids(options.part)
-    starts = np.r_[0, np.flatnonzero(ids == END) + 1]
+    starts = sentence_bounds(ids)
     first = min(options.sentence, len(starts) - 1)
     start = int(starts[first - 1])
     stop = min(start + _PREVIEW_TOKENS, len(ids))

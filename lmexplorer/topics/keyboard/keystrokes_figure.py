@@ -59,7 +59,7 @@ def keystrokes(
     for named_model in named_models:
         results = []
         for run, count in enumerate(COUNTS, len(lines) * len(COUNTS)):
-            stage = monitor.part(run / runs, (run + 1) / runs)
+            stage = monitor.step(run, runs)
             results.append(simulate(named_model.model, text, SimulationSettings(count, options.learn), stage))
         tips = [_tip(named_model, count, result) for count, result in zip(COUNTS, results, strict=True)]
         savings = [result.savings for result in results]

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, field
 from operator import itemgetter
 
-from lmexplorer.text.layout import shared_length
+from lmexplorer.text.layout import shared_ends
 from lmexplorer.text.tokenizers.base import Span
 
 MOST_TOKENS = 20_000
@@ -42,8 +42,8 @@ class LearnedWords:
 
     def follow_edit(self, old: str, new: str) -> None:
         """Forget every token that the edit cut into, and move those that come after it."""
-        start = shared_length(old, new)
-        stop = len(old) - shared_length(old[start:][::-1], new[start:][::-1])
+        start, kept = shared_ends(old, new)
+        stop = len(old) - kept
         first = bisect_left(self.places, start, key=itemgetter(0))
         while first > 0 and self.places[first - 1][1] > start:
             first -= 1

@@ -54,7 +54,7 @@ class PriorPlan(Plan[PriorPoint]):
         problem = TrainingProblem(corpus, self.settings, monitor.part(0, 0.1))
         followed, todo = _followed(problem), STRENGTHS[len(done) :]
         for n, l2 in enumerate(todo):
-            stage = monitor.part(0.1, 1).part(n / len(todo), (n + 1) / len(todo))
+            stage = monitor.part(0.1, 1).step(n, len(todo))
             optimum = replace(problem.optimiser, l2=l2).maximise(problem.likelihood, stage)
             point = PriorPoint(
                 l2=l2,

@@ -121,7 +121,7 @@ class SweepPlan(Plan[SweepPoint]):
         first_problem = ""
         for n, (value, curve) in enumerate(todo):
             candidate = self.candidates[curve]
-            stage = ProgressOnly(monitor, n / len(todo), (n + 1) / len(todo))
+            stage = ProgressOnly(monitor.step(n, len(todo)))
             stage.progress(0, "Sweeping")
             if training is None or (self.variable in (SIZE, MERGES) and value != todo[n - 1][0]):
                 whole = self.read(corpus, value, stage.part(0, 0))

@@ -71,7 +71,7 @@ class TrainersPlan(Plan[TrainerPoint]):
         known = {(point.trainer, point.passes) for point in done}
         todo = [(trainer, title) for trainer, title in TITLES.items() if title not in finished]
         for n, (trainer, title) in enumerate(todo):
-            stage = monitor.part(0.1, 1).part(n / len(todo), (n + 1) / len(todo))
+            stage = monitor.part(0.1, 1).step(n, len(todo))
             optimiser = MaxentOptimiser(trainer, problem.optimiser.l2, self.passes, 0)
             seconds, began = 0.0, time.perf_counter()
             for taken, point in optimiser.points(likelihood, stage, np.zeros(len(likelihood.observed))):

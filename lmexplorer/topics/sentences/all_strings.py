@@ -72,7 +72,7 @@ def strings_figure(
     named_models = named_models or with_and_without_end(options.example)
     length, listed, sums = options.length, [], []
     for number, named_model in enumerate(named_models):
-        stage = monitor.part(number / len(named_models), (number + 1) / len(named_models))
+        stage = monitor.step(number, len(named_models))
         strings, by_length = _enumerate(named_model.model, length, stage)
         listed.append(strings)
         sums.append(by_length)

@@ -9,6 +9,7 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Axis, Column, Line, Phrases, Plot, Points, Rule, Table
+from lmexplorer.text.layout import shared_ends
 from lmexplorer.text.text import END, SYMBOLS
 from lmexplorer.topics.named_model import NamedModel, caption
 from lmexplorer.topics.sentences.pairs import PairAccuracy, Pairs, PairScores
@@ -64,7 +65,7 @@ class _WithBraces(Sequence[str]):
 
     def __getitem__(self, row: Any) -> Any:
         good, bad = self.pairs.good[row].split(), self.pairs.bad[row].split()
-        before, after = _shared_ends(good, bad)
+        before, after = shared_ends(good, bad)
         choices = " / ".join(" ".join(words[before : len(words) - after]) for words in (good, bad))
         return " ".join([*good[:before], f"{{{choices}}}", *good[len(good) - after :]])
 
@@ -185,20 +186,9 @@ def _shortened(label: str) -> str:
     return label if len(label) <= _LONGEST_HEADING else f"{label[: _LONGEST_HEADING - 9]}…{label[-8:]}"
 
 
-def _shared_ends(good: list[str], bad: list[str]) -> tuple[int, int]:
-    """How many words two sentences share at the start, and how many more at the end."""
-
-    def shared(one: list[str], other: list[str]) -> int:
-        differing = (i for i, (a, b) in enumerate(zip(one, other, strict=False)) if a != b)
-        return next(differing, min(len(one), len(other)))
-
-    before = shared(good, bad)
-    return before, shared(good[before:][::-1], bad[before:][::-1])
-
-
 def _stretches(good: list[str], bad: list[str]) -> list[tuple[range, range]]:
     """The words of two sentences side by side: one by one, but for the last of those that differ."""
-    before, after = _shared_ends(good, bad)
+    before, after = shared_ends(good, bad)
     good_stop, bad_stop = len(good) - after, len(bad) - after
     single = max(before, min(good_stop, bad_stop) - 1)
     stretches = [(range(i, i + 1), range(i, i + 1)) for i in range(single)]

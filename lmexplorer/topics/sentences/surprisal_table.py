@@ -35,7 +35,7 @@ def score_with_each(
 ) -> list[ModelBits]:
     count = len(named_models)
     return [
-        ModelBits(each, score_stimuli(each.model, stimuli, monitor.part(n / count, (n + 1) / count)))
+        ModelBits(each, score_stimuli(each.model, stimuli, monitor.step(n, count)))
         for n, each in enumerate(named_models)
     ]
 

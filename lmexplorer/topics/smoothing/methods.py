@@ -76,7 +76,7 @@ def train_methods(
     counts_of(corpus, order, monitor.part(0, 0.4))
     models = {}
     for i, name in enumerate(names):
-        stage = monitor.part(0.4, 1).part(i / len(names), (i + 1) / len(names))
+        stage = monitor.part(0.4, 1).step(i, len(names))
         model = smoothed(corpus, name, order, stage)
         models[name] = AdjustableModel(
             model, model.score(corpus.dev) if model.normalised and len(corpus.dev) else None

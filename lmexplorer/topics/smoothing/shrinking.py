@@ -75,7 +75,7 @@ class SizePlan(Plan[SizePoint]):
         roundings = [None, *sorted(set(self.settings.bits), reverse=True)]
         todo = list(product(roundings, self.settings.prunings()))[len(done) :]
         for n, (bits, prune) in enumerate(todo):
-            stage = ProgressOnly(monitor, n / len(todo), (n + 1) / len(todo))
+            stage = ProgressOnly(monitor.step(n, len(todo)))
             model = smoothed(corpus, self.method, self.settings.order, stage, prune=prune, bits=bits)
             sums = model.backoff_form().sums() if bits else np.ones(1)
             errors = np.abs(sums - 1)

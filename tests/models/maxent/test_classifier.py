@@ -3,9 +3,9 @@ import pytest
 from scipy import optimize, sparse
 
 from lmexplorer.core.errors import Cancelled, UserError
-from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.maxent.classifier import Classifier, ClassifierLikelihood
 from lmexplorer.models.maxent.trainers import TRAINERS, MaxentOptimiser
+from tests.helpers import Impatient
 
 
 def problem(seed, rows=120, columns=5):
@@ -54,10 +54,6 @@ def test_tuning_finds_the_best_strength_from_either_side(start):
 
 
 def test_training_can_be_cancelled():
-    class Impatient(Monitor):
-        def progress(self, fraction, message=""):
-            raise Cancelled
-
     with pytest.raises(Cancelled):
         Classifier.fit(*problem(1), 3, monitor=Impatient())
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.monitor import SILENT
 from lmexplorer.models import registry
 from lmexplorer.models.base import CurvePoint
 from lmexplorer.models.explaining.terms import Quantity
@@ -17,7 +17,7 @@ from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.maxent.trainers import TRAINERS, MaxentOptimiser
 from lmexplorer.models.maxent.word_features import shape_of, suffix_of
 from lmexplorer.text.text import UNK
-from tests.helpers import SAM, TOY, corpus_of, ids_of, random_text, trained
+from tests.helpers import SAM, TOY, Listener, corpus_of, ids_of, random_text, trained
 
 TICKS = ["skip_grams", "history_classes", "word_classes", "spelling", "recent", "unknown", "log_count"]
 RICHEST = dict.fromkeys(TICKS, True)
@@ -33,17 +33,6 @@ CONVENTIONS = [{"start": False}, {"end": False}, {"conventions": "textbook"}, {"
 CASES = [(choice, {}) for choice in CHOICES] + [(c, v) for c in ({}, RICHEST) for v in CONVENTIONS]
 SHOES = "".join(f"{colour} glasses\n" for colour in ("red", "yellow", "green", "blue"))
 SHOES += "".join(f"{colour} shoes\n" for colour in ("red", "yellow", "green"))
-
-
-class Listener(Monitor):
-    def __init__(self):
-        self.fractions, self.published = [], []
-
-    def progress(self, fraction, message=""):
-        self.fractions.append(fraction)
-
-    def publish(self, partial):
-        self.published.append(partial)
 
 
 def at_random(choice, conventions):

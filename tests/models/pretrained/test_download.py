@@ -10,7 +10,8 @@ from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.pretrained import weight_cache
 from lmexplorer.models.registry import load_model
-from tests.checkpoints import Listening, write_checkpoint
+from tests.checkpoints import write_checkpoint
+from tests.helpers import Listener
 
 COMMIT = "ab" * 20
 
@@ -58,7 +59,7 @@ def hub(tmp_path, monkeypatch):
 @pytest.mark.parametrize("sharded", [False, True])
 def test_a_model_is_downloaded_once_and_only_its_own_files(hub, sharded):
     write_checkpoint(hub.folder, sharded=sharded)
-    monitor = Listening()
+    monitor = Listener()
     model = load_model("hf:owner/tiny", monitor)
     assert model.score("The cat").bits == load_model(hub.folder).score("The cat").bits
     assert "owner/tiny, revision abababa" in model.describe() and "may have seen" in model.describe()

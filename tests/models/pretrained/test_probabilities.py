@@ -12,12 +12,12 @@ from tests.checkpoints import (
     LAYERS,
     START,
     WIDTH,
-    Listening,
     plain_distribution,
     random_tensors,
     tiny_pretrained,
     write_checkpoint,
 )
+from tests.helpers import Listener
 
 LONG = "The cat sat. The dog's café is shut.\n\nThe cat sat on the mat."
 
@@ -62,7 +62,7 @@ def test_a_batch_gives_each_text_what_it_gets_alone(model):
 
 
 def test_scoring_reports_its_progress(model):
-    monitor = Listening()
+    monitor = Listener()
     model.score([f"{n} cats sat on the mat" for n in range(200)], monitor)
     assert any(0 < fraction < 1 for fraction in monitor.fractions)
 

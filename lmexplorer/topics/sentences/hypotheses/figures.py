@@ -80,9 +80,7 @@ def accuracies(
         *((s.label, s.model, weight) for s in named_models),
     ]
     for i, (label, model, power) in enumerate(methods):
-        ranked = rescoring.rank_all(
-            model, lattices, power, monitor.part(i / len(methods), (i + 1) / len(methods))
-        )
+        ranked = rescoring.rank_all(model, lattices, power, monitor.step(i, len(methods)))
         found[label] = {"Accuracy": rescoring.accuracy(lattices, ranked)}
     starred = sum(any(each.right for each in place) for lattice in lattices for place in lattice)
     sizes = f"{starred:,} starred choices in {len(lines):,} lines"

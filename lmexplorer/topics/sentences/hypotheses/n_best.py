@@ -106,7 +106,7 @@ def score_list(
 ) -> ScoredList:
     models = []
     for i, each in enumerate(named_models):
-        stage = monitor.part(i / len(named_models), (i + 1) / len(named_models))
+        stage = monitor.step(i, len(named_models))
         log_probs = _log_probs(each.model, n_best.texts, stage) / n_best.reading.bits_per_unit
         models.append(ListScores(each.label, each.style, log_probs))
     references = [None if text is None else _words(text) for text in n_best.references]

@@ -120,9 +120,7 @@ def rank_all(
     model: Model, lattices: Sequence[Lattice], weight: float, monitor: Monitor = SILENT
 ) -> list[list[Hypothesis]]:
     size = len(lattices)
-    return [
-        rank(model, each, weight, monitor.part(i / size, (i + 1) / size)) for i, each in enumerate(lattices)
-    ]
+    return [rank(model, each, weight, monitor.step(i, size)) for i, each in enumerate(lattices)]
 
 
 def read_lines(path: PathLike, encoding: str | None = None, monitor: Monitor = SILENT) -> list[str]:
