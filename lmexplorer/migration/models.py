@@ -18,6 +18,8 @@ def upgrade_model(model: Record) -> Record:
     if model["name"] == "mixture":
         state = _upgrade_mixture(state, training)
     curve = _with_kept_point(training["curve"], keeps_last=model["name"] == "maxent")
+    if any("too little to hold out" in notice for notice in training["notices"]):
+        curve = [point | {"dev": None} for point in curve]  # it was the training text
     return model | {"state": state, "training": training | {"curve": curve, "stopped": stopped, "seen": []}}
 
 

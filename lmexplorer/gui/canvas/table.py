@@ -185,8 +185,9 @@ class TableGrid(QTableView):
         rows = self.verticalHeader()
         if is_cut and 0 < len(self._given.styles) <= _MOST_ROWS_WRAPPED:
             self.setWordWrap(True)
+            margin = self.fontMetrics().height() // 3
             for row in range(rows.count()):
-                rows.resizeSection(row, max(self.sizeHintForRow(row), rows.defaultSectionSize()))
+                rows.resizeSection(row, max(self.sizeHintForRow(row) + margin, rows.defaultSectionSize()))
         elif self.wordWrap():
             self.setWordWrap(False)
             for row in range(min(rows.count(), _MOST_ROWS_WRAPPED)):

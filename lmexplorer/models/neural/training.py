@@ -74,12 +74,12 @@ def train(start: M, corpus: Corpus, settings: NetworkSettings, monitor: Monitor)
             history.evaluate(model, fraction_done, epoch, math.exp(np.mean(losses)))
             losses.clear()
             if history.best.fraction_done + _PATIENCE < fraction_done < 1:
-                monitor.notice(f"Training stopped early, in epoch {math.ceil(epoch)}: dev got no better.")
+                monitor.notice(f"Training stopped early, in epoch {math.ceil(epoch)}: it got no better.")
                 break
         history.publish_checkpoint_if_due()
         monitor.progress(step / steps, f"Epoch {epoch:.1f}, {history.describe_best()}")
     if history.best is start:
-        monitor.notice("Training brought no gain on dev, so the weights are as they were before it.")
+        monitor.notice("Training brought no gain, so the weights are as they were before it.")
     return with_exact_curve(history.best_model(fraction_done=1.0), corpus.dev)
 
 
