@@ -42,7 +42,7 @@ def pages(data):
                     "modified-kneser-ney", model_type("modified-kneser-ney").settings_type(order=5)
                 ),
             )
-            step("Why?", lambda a=app: a.window.bench.follow(a.figure.series[0].keys[0]))
+            step("Why?", lambda a=app: a.window.services.follow(a.figure.series[0].keys[0]))
             step("export", lambda a=app: a.export(data.scratch / f"{id(a)}.pdf"))
             for each in (each for tab in TABS for each in views_of(tab)):
                 step(each.name, lambda a=app, n=each.name: a.window.tabs.go(n))

@@ -7,7 +7,6 @@ from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.text.count_table import CountTable, TableSizes
-from lmexplorer.text.readers.count_tables import read_count_table, typed_count_table
 
 
 def load_counts(
@@ -18,6 +17,8 @@ def load_counts(
     encoding: str | None = None,
 ) -> CountTable:
     """Read a matrix of counts with its totals, or a list of n-grams and counts. The sizes are V and N."""
+    from lmexplorer.text.readers.count_tables import read_count_table
+
     return read_count_table(require_path("path", path), TableSizes(vocabulary_size, total_tokens), encoding)
 
 
@@ -27,6 +28,8 @@ def counts_from(
     total_tokens: int | None = None,
 ) -> CountTable:
     """A table typed as text, or a dictionary such as {"i": 2533, "i want": 827}, whose keys may be tuples."""
+    from lmexplorer.text.readers.count_tables import typed_count_table
+
     if isinstance(counts, Mapping):
         lines = ["n-gram\tcount"]
         for ngram, count in counts.items():

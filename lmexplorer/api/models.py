@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 
 from lmexplorer.api.arguments import checked_corpus, checked_model, model_list
-from lmexplorer.api.corpora import check_merges
-from lmexplorer.api.count_tables import model_from_counts
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
@@ -44,6 +42,10 @@ def train(
     `tokens`, `case` and `merges` read it another way, on the same split, and `share` takes less of it.
     A count table may stand for the corpus, if it is enough for the smoother.
     """
+    # These bring the readers of files, which a model that is only opened does not need.
+    from lmexplorer.api.corpora import check_merges
+    from lmexplorer.api.count_tables import model_from_counts
+
     if isinstance(corpus, CountTable):
         if sources or vocabulary is not None or share != 1:
             raise UserError("A count table has its own words, and takes no sources, vocabulary or share.")

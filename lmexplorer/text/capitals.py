@@ -1,6 +1,7 @@
 """The usual capitals of folded words, judged where a capital means something: in mid-sentence."""
 
 import operator
+from contextlib import suppress
 
 import numpy as np
 
@@ -18,8 +19,8 @@ def find_capitals(written: list[str], folded: list[str], tokens: Ints) -> Capita
     has_capitals = np.fromiter(map(operator.ne, written, folded), bool)
     positions = np.flatnonzero(look_up(has_capitals, tokens))
     # Position -1 holds the last `END`, which so stands before the text too.
-    positions = positions[~_openers(written)[tokens[positions - 1]]]
-    form_ids = (np.cumsum(has_capitals, dtype=np.int32) - 1)[tokens[positions]]
+    positions = positions[~_openers(written).take(tokens.take(positions - 1))]
+    form_ids = (np.cumsum(has_capitals, dtype=np.int32) - 1).take(tokens.take(positions))
     forms = [written[i] for i in np.flatnonzero(has_capitals).tolist()]
     return Capitals(forms, positions.astype(np.int32), form_ids)
 
@@ -50,4 +51,8 @@ def usual_spellings(part: Part, tokens: Ints, counts: Ints) -> dict[str, str]:
 
 
 def _openers(types: list[str]) -> Bools:
-    return np.fromiter(map(_OPENERS.__contains__, types), bool)
+    is_opener = np.zeros(len(types), bool)
+    for opener in _OPENERS:
+        with suppress(ValueError):
+            is_opener[types.index(opener)] = True
+    return is_opener

@@ -31,13 +31,14 @@ def first_copies(text: Text) -> Ints:
     source = own.copy()
 
     offsets = np.r_[0, np.cumsum(sizes)]
-    passage_stops = np.searchsorted(offsets, offsets[:-1] + _PASSAGE_BYTES)
+    recurring = np.flatnonzero(recurs)
+    passage_stops = np.searchsorted(offsets, offsets[recurring] + _PASSAGE_BYTES)
     fitting = passage_stops < len(offsets)
-    _link_ranges(source, hashes, recurs, own[fitting], passage_stops[fitting])
+    _link_ranges(source, hashes, recurs, recurring[fitting], passage_stops[fitting])
     # Passages are measured back from each sentence as well, so that a copy is followed to its very end.
-    passage_starts = np.searchsorted(offsets, offsets[1:] - _PASSAGE_BYTES, side="right") - 1
+    passage_starts = np.searchsorted(offsets, offsets[recurring + 1] - _PASSAGE_BYTES, side="right") - 1
     fitting = passage_starts >= 0
-    _link_ranges(source, hashes, recurs, passage_starts[fitting], own[fitting] + 1)
+    _link_ranges(source, hashes, recurs, passage_starts[fitting], recurring[fitting] + 1)
 
     bounds = np.r_[text.written.document_starts, len(own)]
     long_enough = np.diff(offsets[bounds]) >= _SENTENCE_BYTES
@@ -55,8 +56,13 @@ def first_copies(text: Text) -> Ints:
 
 def _first_equal(values: np.ndarray) -> Ints:
     """The index of the first value that equals each."""
-    _, firsts, groups = np.unique(values, return_index=True, return_inverse=True)
-    return firsts[groups]
+    # np.unique would sort stably, which takes three times as long.
+    order = np.argsort(values)
+    ordered = values[order]
+    starts = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1]][: len(values)])
+    firsts = np.empty_like(order)
+    firsts[order] = np.minimum.reduceat(order, starts).repeat(np.diff(starts, append=len(values)))
+    return firsts
 
 
 def _link_ranges(source: Ints, hashes: np.ndarray, recurs: Bools, starts: Ints, stops: Ints) -> None:

@@ -1,6 +1,7 @@
 """Taking Project Gutenberg's header and licence off its books, and nothing else."""
 
 import re
+from collections.abc import Iterator
 
 _START = r"\*\*\* ?START OF TH(?:IS|E) PROJECT GUTENBERG[^*]{0,300}\*\*\*"
 # Until about 2002 the licence came first, and this line closed it.
@@ -9,6 +10,8 @@ _END = r"\*\*\* ?END OF TH(?:IS|E) PROJECT GUTENBERG[^*]{0,300}\*\*\*"
 _LAST_LINE = r"End of (?:[Tt]he |[Tt]his )?Project Gutenberg(?:['’]s| E)(?:.*,(?: by)? *\n.+|.*)"
 
 _MARKER = re.compile(f"{_START}|{_SMALL_PRINT_END}|{_END}|{_LAST_LINE}")
+# A pattern with a fixed start is found several times faster than one with a choice.
+_MARKER_STARTS = (re.compile(r"\*(?=(?:\*\* ?)?(?:START|END))"), re.compile("End of "))
 _TITLE = re.compile(
     r"(?:^[^\w\n]*?|\ufeff)(?:(?:The )?Project Gutenberg(?:['’]s)? E-?(?:book|text)\b"
     r"|Project Gutenberg['’]s .*,\s+by\b)",
@@ -35,7 +38,7 @@ def without_gutenberg(text: str) -> str:
     """The books, with whatever was joined to them. Any other text comes back as it is."""
     if "Project Gutenberg" not in text and "PROJECT GUTENBERG" not in text:
         return text
-    markers = [marker for marker in _MARKER.finditer(text) if not _is_in_a_sentence(marker)]
+    markers = [marker for marker in _markers(text) if not _is_in_a_sentence(marker)]
     kept, place = [], 0
     for number, marker in enumerate(markers):
         if marker.start() < place:
@@ -51,6 +54,14 @@ def without_gutenberg(text: str) -> str:
     if not kept:
         return text
     return "\n\n".join(piece for piece in (*kept, text[place:]) if piece.strip())
+
+
+def _markers(text: str) -> Iterator[re.Match[str]]:
+    end = 0
+    for start in sorted(match.start() for pattern in _MARKER_STARTS for match in pattern.finditer(text)):
+        if start >= end and (marker := _MARKER.match(text, start)):
+            end = marker.end()
+            yield marker
 
 
 def _is_in_a_sentence(marker: re.Match[str]) -> bool:

@@ -1,6 +1,6 @@
 """Finding the sentences of whole documents. The rules are asked about each distinct chunk only once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import accumulate, pairwise
@@ -53,18 +53,13 @@ def find_sentences(
     ends[scan.inner_ends - 1] = True
 
     bounds = np.r_[0, np.flatnonzero(ends) + 1]
-    visible = np.fromiter(map(str.isascii, scan.distinct), bool, len(scan.distinct))
-    others = np.flatnonzero(~visible)
-    visible[others] = [not layout.is_blank(scan.distinct[i]) for i in others.tolist()]
-    kept = np.logical_or.reduceat(look_up(visible, ids), bounds[:-1])
+    last_ids = ids[bounds[1:] - 1]
+    kept = _are_visible(scan, bounds, last_ids)
     firsts, lasts = bounds[:-1][kept], bounds[1:][kept] - 1
-
-    last_ids, last_of = np.unique(scan.ids[lasts], return_inverse=True)
-    last_sizes = np.array([len(scan.distinct[i].encode()) for i in last_ids.tolist()], np.int64)
     written = WrittenText(
         data=np.frombuffer(scan.data, np.uint8),
         starts=scan.offsets[firsts].astype(np.int64),
-        stops=scan.offsets[lasts] + last_sizes[last_of],
+        stops=scan.offsets[lasts] + _for_each(_size_in_bytes, scan.distinct, last_ids[kept], np.int64),
         document_starts=np.searchsorted(firsts, scan.document_starts),
         names=[document.name for document in documents],
         labels=[document.label for document in documents],
@@ -76,6 +71,37 @@ def find_sentences(
         kept_chunks = np.repeat(kept, np.diff(bounds))
         ids, ends = ids[kept_chunks], ends[kept_chunks]
     return written, Chunks(distinct, ids, ends)
+
+
+def _are_visible(scan: _Scan, bounds: Ints, last_ids: Ints) -> Bools:
+    """Which sentences have anything to see. Nearly always their last chunk tells."""
+    visible = ~_for_each(_is_blank, scan.distinct, last_ids, np.bool_)
+    if not visible.all():
+        lengths = np.diff(bounds)
+        ids = scan.ids[np.repeat(~visible, lengths)]
+        lengths = lengths[~visible]
+        blank = _for_each(_is_blank, scan.distinct, ids, np.bool_)
+        visible[~visible] = ~np.logical_and.reduceat(blank, lengths.cumsum() - lengths)
+    return visible
+
+
+def _is_blank(chunk: str) -> bool:
+    return not chunk.isascii() and layout.is_blank(chunk)
+
+
+def _size_in_bytes(chunk: str) -> int:
+    return len(chunk.encode())
+
+
+def _for_each(
+    ask: Callable[[str], int], distinct: list[str], ids: Ints, kind: type[np.generic]
+) -> np.ndarray:
+    """An answer for each of some chunks, from one question about each distinct one."""
+    present = np.zeros(len(distinct), bool)
+    present[ids] = True
+    answers = np.zeros(len(distinct), kind)
+    answers[present] = [ask(distinct[i]) for i in np.flatnonzero(present).tolist()]
+    return answers.take(ids)
 
 
 def _scan(
@@ -152,18 +178,12 @@ def _ends_within_lines(scan: _Scan, rules: SentenceRules, line_ends: Bools, line
     ended[scan.inner_ends - 1] = True
     places = np.flatnonzero(look_up(endings != NO, ids) & ~ended)
     left, right = ids[places], ids[places + 1]
-    beginnings = np.zeros(len(distinct), np.int8)
-    followers = np.flatnonzero(np.bincount(right))
-    beginnings[followers] = [rules.beginning(distinct[i]) for i in followers.tolist()]
-    is_end = endings[left] + beginnings[right] >= ENOUGH
+    is_end = endings[left] + _for_each(rules.beginning, distinct, right, np.int8) >= ENOUGH
     unsure = np.flatnonzero(endings[left] == DEPENDS)
     # Place -1 is the end of the last line, which so stands before the first too.
     earlier = places[unsure] - 1
-    looks_back = np.zeros(len(distinct), bool)
-    looks_back[endings == DEPENDS] = [
-        rules.looks_back(distinct[i]) for i in np.flatnonzero(endings == DEPENDS)
-    ]
-    before = np.where(ended[earlier] | ~looks_back[left[unsure]], -1, ids[earlier])
+    looks_back = _for_each(rules.looks_back, distinct, left[unsure], np.bool_)
+    before = np.where(ended[earlier] | ~looks_back, -1, ids[earlier])
 
     @cache
     def is_end_between(a: int, b: int, c: int) -> bool:

@@ -9,6 +9,8 @@ import unicodedata
 from functools import cache
 from string import ascii_lowercase
 
+import numpy as np
+
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.libraries import WHEN_MISSING
 from lmexplorer.text import languages
@@ -49,8 +51,7 @@ _INNER_END = re.compile(
     rf"[{_FULL_STOPS}][{re.escape(_CLOSERS)}]{{0,3}}(?=[^\x00-\x20{_FULL_STOPS}{re.escape(_CLOSERS)}])"
     r"(?!(?<=[」』）])(?:と(?!ころ|ても|にかく)|って|など|[をの]))"  # a particle that takes up a quotation
 )
-# A pattern that starts with one fixed character is found several times faster than one with a choice.
-_BEFORE_CAPITAL = [re.compile(rf"{re.escape(stop)}(?=[^\W\d_a-z][^.])") for stop in ".!?"]
+_CAPITAL = re.compile(r"[^\W\d_a-z][^.]")
 _LETTERS = r"(?:[^\W\d_]|['’\u0300-\u036f])"
 _WORD_BEFORE = re.compile(rf"[\x00-\x20\"“(-]({_LETTERS}{{2,}}+[.!?])\Z")
 _WORD_AFTER = re.compile(rf"{_LETTERS}++(?![\w@(/]|\.[a-z])")
@@ -133,7 +134,7 @@ class SentenceRules:
 
     def inner_ends(self, string: str) -> list[int]:
         """Where sentences end with no space after them: in Chinese, or by a slip as in "cold.The"."""
-        stops = (match.end() for pattern in _BEFORE_CAPITAL for match in pattern.finditer(string))
+        stops = (place for place in _after_tight_stops(string) if _CAPITAL.match(string, place))
         ends = [place for place in stops if self._lacks_space(string, place)]
         if not string.isascii() and any(stop in string for stop in _FULL_STOPS):
             ends += [match.end() for match in _INNER_END.finditer(string)]
@@ -191,6 +192,17 @@ class SentenceRules:
 @cache
 def rules_of(language: str) -> SentenceRules:
     return SentenceRules(language)
+
+
+def _after_tight_stops(string: str) -> list[int]:
+    """The places after ".", "!" or "?" where a letter may follow at once. A pattern takes far longer."""
+    codes = np.frombuffer(string.encode("utf-32-le", "surrogatepass"), np.uint32)
+    before, after = codes[:-1], codes[1:]
+    is_stop = (before == ord(".")) | (before == ord("!")) | (before == ord("?"))
+    places = np.flatnonzero(is_stop & (after >= ord("A"))) + 1
+    following = codes[places]
+    found: list[int] = places[(following != ord("”")) & (following != ord("’"))].tolist()
+    return found
 
 
 def _is_english_word(word: str) -> bool:
