@@ -10,7 +10,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from windows_runtime import ROOT, add_python, add_wheels, require_programs
+from windows_runtime import ROOT, add_python, add_wheels, matching, require_programs
 
 _WINE = {
     # Wine downloads nothing and opens no debugger. Its own C library lacks functions that NumPy calls.
@@ -18,6 +18,7 @@ _WINE = {
     "WINEDEBUG": "-all",
     "LC_ALL": "C.UTF-8",
 }
+_FONTS = "*/noto/NotoSans-*.ttf */noto/NotoSans[BD]e*-Regular.ttf */noto/NotoSansCJK-Regular.ttc"
 
 
 def windows_name(path: Path) -> str:
@@ -38,6 +39,15 @@ def prepare(runtime: Path) -> None:
     stamp.write_bytes(project)
 
 
+def add_fonts(prefix: Path) -> None:
+    """Wine's Fonts folder is empty, so it is given those that the tests use on Linux."""
+    folder = prefix / "drive_c" / "windows" / "Fonts"
+    folder.mkdir(parents=True, exist_ok=True)
+    for font in matching(Path("/usr/share/fonts"), _FONTS):
+        if not (folder / font.name).exists():
+            shutil.copy(font, folder)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument(
@@ -53,6 +63,7 @@ def main() -> int:
         require_programs({"wine": "sudo apt install wine wine64"})
         enter = []
     prepare(work / "python")
+    add_fonts(work / "prefix")
     variables = {
         "WINEPREFIX": str(work / "prefix"),
         "PYTHONPATH": windows_name(ROOT),

@@ -72,6 +72,9 @@ def open_window(session: "Session") -> "Window":
     sys.excepthook = window.report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)
     window.show()
+    size, room = window.frameSize(), window.screen().availableSize()
+    if size.width() > room.width() or size.height() > room.height():
+        window.showMaximized()  # or on a small laptop the taskbar would hide the typing pane
     gc.freeze()  # what the imports made is never garbage, and would lengthen every collection
     return window
 

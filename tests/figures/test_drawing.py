@@ -100,3 +100,10 @@ def test_sorting():
     assert sorted_rows(table, 1, False).tolist() == [2, 0, 3, 1]
     assert sorted_rows(table, 1, True).tolist() == [0, 3, 2, 1]
     assert sorted_rows(replace(table, order=np.array([3, 2])), 1, False).tolist() == [2, 3]
+
+
+@pytest.mark.parametrize("make", gallery.ALL)
+def test_a_figure_with_no_room_is_still_drawn(make):
+    drawing = blank()
+    draw_figure(drawing, make(), Rect(0, 0, 40, 30))
+    assert drawing.shapes

@@ -11,6 +11,8 @@ class FreeSpace:
     """Keeps labels apart, with a coarse bitmap of the places that are taken."""
 
     def __init__(self, rect: Rect, em: float) -> None:
+        # Wide labels in a small window can leave a plot less than no room.
+        rect = Rect(rect.left, rect.top, max(rect.right, rect.left), max(rect.bottom, rect.top))
         self.rect, self.cell = rect, em / 6
         self.taken = np.zeros((int(rect.height / self.cell) + 1, int(rect.width / self.cell) + 1), bool)
 
