@@ -3,7 +3,7 @@
 import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, ClassVar, Generic, Literal, Self, TypeVar
 
 import numpy as np
@@ -22,6 +22,7 @@ from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.models.sampling import Sampling, sample
 from lmexplorer.models.score import Score
+from lmexplorer.models.training_record import Estimate, Training
 from lmexplorer.models.whole_words.next_words import NextWords, likeliest_words
 from lmexplorer.models.whole_words.word_starts import word_start_log_probs
 from lmexplorer.text.corpus import Corpus
@@ -33,54 +34,6 @@ if TYPE_CHECKING:
     from lmexplorer.models.explaining.explanation import Explanation
 
 S = TypeVar("S", bound=Settings)
-
-
-@dataclass(frozen=True)
-class CurvePoint:
-    """Perplexities part-way through training. `fit` publishes each one as it is reached."""
-
-    step: float
-    """Epochs, or passes of an optimiser over the whole text."""
-    seconds: float
-    train: float
-    dev: float | None = None
-    kept: bool = False
-    """Whether the model has the weights of this point. Then `dev` is the model's own dev perplexity."""
-
-
-@dataclass(frozen=True)
-class Training:
-    """How a model came to be. `registry.train` fills it in, but keeps a `curve` or `seen` of the model's."""
-
-    corpus: str = ""
-    seconds: float = 0.0
-    notices: tuple[str, ...] = ()
-    curve: tuple[CurvePoint, ...] = field(default=(), repr=False)
-    stopped: bool = False
-    """Whether the model is a checkpoint, taken before training had finished."""
-    seen: tuple[int, ...] = field(default=(), repr=False)
-    """`sample_checksums` of the text that the model learned; empty if that is not known."""
-
-    @classmethod
-    def restore(cls, record: Record) -> Self:
-        return cls(
-            corpus=str(record["corpus"]),
-            seconds=float(record["seconds"]),
-            notices=tuple(record["notices"]),
-            curve=tuple(CurvePoint(**point) for point in record["curve"]),
-            stopped=bool(record["stopped"]),
-            seen=tuple(int(checksum) for checksum in record["seen"]),
-        )
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """What training would take, roughly, for the form to show beforehand."""
-
-    seconds: float
-    memory: float
-    """Bytes at the peak."""
-    warning: str = ""
 
 
 class Model(ABC, Generic[S]):

@@ -6,17 +6,16 @@ from pathlib import Path
 
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.settings import Settings
-from lmexplorer.models.base import CurvePoint, Model
+from lmexplorer.models.base import Model
 from lmexplorer.models.pretrained.names import label_of
-from lmexplorer.models.registry import model_type, trainable_type
+from lmexplorer.models.registry import model_type
 from lmexplorer.project import work
-from lmexplorer.project.jobs import Args, Job, JobFunction, Pool
+from lmexplorer.project.jobs import Pool
 from lmexplorer.project.labels import change_request, usual_label
 from lmexplorer.project.project import CorpusEntry, Project, Removal, ShelfEntry
+from lmexplorer.project.shelf_jobs import ShelfJobs
 from lmexplorer.project.training_text import TrainingText
-from lmexplorer.text.corpus import Corpus
 
-SLOW_SECONDS = 3
 _REMOVALS_KEPT = 10
 
 
@@ -30,7 +29,8 @@ class Shelf:
         changed: Callable[[], None],
         progressed: Callable[[ShelfEntry], None],
     ) -> None:
-        self.project, self.pool, self._changed, self._progressed = project, pool, changed, progressed
+        self.project, self._changed = project, changed
+        self._jobs = ShelfJobs(project, pool, changed, progressed)
 
     def add(
         self,
@@ -66,28 +66,22 @@ class Shelf:
             entry.origin = None
         else:
             entry.corpus = like.corpus if like else self.project.corpus
-        self.assess(entry)
+        self._jobs.assess(entry)
         self._changed()
         return entry
-
-    def assess(self, entry: ShelfEntry) -> None:
-        """Work out the dev perplexity and size of a model that has none yet."""
-        if entry.model and entry.size is None and not entry.stale:
-            assess = work.assess_imported if entry.imported else work.assess
-            self._run(entry, assess, entry.model, entry.corpus or self.project.corpus)
 
     def assess_imported(self) -> None:
         """Imported models have no corpus of their own, so they are scored on the current one's dev text."""
         for entry in self.project.with_removed():
             if entry.imported and entry.model:
-                self._cancel_job(entry)
+                self._jobs.cancel(entry)
                 entry.dev = entry.size = None
-                self.assess(entry)
+                self._jobs.assess(entry)
 
     def keep_current_model(self, entry: ShelfEntry) -> None:
         """Go on with the model that an entry has, when training will bring no other."""
-        self._undo_edit(entry)
-        self.assess(entry)
+        self._jobs.undo_edit(entry)
+        self._jobs.assess(entry)
 
     def import_model(self, path: PathLike, failed: Callable[[str], None]) -> None:
         """Put whatever `load_model` takes on the shelf. If it cannot be read, the shelf stays as it was."""
@@ -99,13 +93,13 @@ class Shelf:
             self._changed()
             failed(message)
 
-        self._run(entry, work.import_model, path, self.project.corpus, failed=refuse)
+        self._jobs.run(entry, work.import_model, path, self.project.corpus, failed=refuse)
 
     def fetch_weights(self, entry: ShelfEntry, folder: Path | None = None) -> None:
         """For a pretrained model that is missing: from a folder, or else by a download."""
         assert entry.model is not None
-        self._cancel_job(entry)
-        self._run(entry, work.fetch_weights, entry.model, folder, entry.corpus or self.project.corpus)
+        self._jobs.cancel(entry)
+        self._jobs.run(entry, work.fetch_weights, entry.model, folder, entry.corpus or self.project.corpus)
         self._changed()
 
     def edit(
@@ -133,7 +127,7 @@ class Shelf:
         copy = replace(entry, curve=list(entry.curve), job=None, waiting=False)
         self._place(copy)
         if entry.job and entry.job.function in (work.assess, work.assess_imported):
-            self.assess(copy)
+            self._jobs.assess(copy)
         elif entry.status in ("training", "waiting"):
             self.train(copy)
         return copy
@@ -146,7 +140,7 @@ class Shelf:
             project.removed = [*project.removed, removal][-_REMOVALS_KEPT:]
         for entry in entries:
             project.entries.remove(entry)
-            self._cancel_job(entry)
+            self._jobs.cancel(entry)
         for entry in entries:
             self.stop(entry)
         for corpus in project.corpora:
@@ -184,31 +178,31 @@ class Shelf:
         self._changed()
 
     def train(self, entry: ShelfEntry) -> None:
-        self._cancel_job(entry)
+        self._jobs.cancel(entry)
         entry.waiting, entry.problem = True, ""
         for member in entry.members:
             if member.status in ("stale", "untrained") and not member.imported:
                 self.train(member)
-        self._start_waiting()
+        self._jobs.start_waiting()
         self._edited()
 
     def resume(self, entry: ShelfEntry) -> None:
         """Go on training from the entry's checkpoint."""
-        self._cancel_job(entry)
+        self._jobs.cancel(entry)
         corpus, checkpoint = entry.corpus, entry.model
         assert corpus is not None and checkpoint is not None
-        self._run(
+        self._jobs.run(
             entry, work.train, corpus, TrainingText(), entry.name, entry.settings, [checkpoint], slow=True
         )
         self._edited()
 
     def stop(self, entry: ShelfEntry) -> None:
         """Cancel training, and keep the best checkpoint if there is one."""
-        self._cancel_job(entry)
+        self._jobs.cancel(entry)
         self.keep_current_model(entry)
         if not entry.name and entry in self.project.entries:
             self.project.entries.remove(entry)
-        self._start_waiting()
+        self._jobs.start_waiting()
         self._changed()
 
     def retrain_stale(self) -> None:
@@ -223,22 +217,14 @@ class Shelf:
                 entry.stale = entry.stale or bool(entry.model or entry.job or entry.problem)
                 entry.origin, entry.corpus, entry.problem, entry.curve = corpus, None, "", []
                 if entry.job:
-                    self._cancel_job(entry)
+                    self._jobs.cancel(entry)
         self.assess_imported()
-        self._start_waiting()
+        self._jobs.start_waiting()
         self._changed()
 
     def close(self) -> None:
         for entry in self.project.with_removed():
-            self._cancel_job(entry)
-
-    def _undo_edit(self, entry: ShelfEntry) -> None:
-        """Undo an edit that gave no model, so that the old one is not shown under the new name."""
-        if entry.model and not entry.stale:
-            text, entry.training_text_before = entry.training_text_before or entry.training_text, None
-            change_request(self.project, entry, entry.model.name, entry.model.settings, text)
-            if entry.members_before is not None:
-                entry.members, entry.members_before = entry.members_before, None
+            self._jobs.cancel(entry)
 
     def _place(self, entry: ShelfEntry, place: int | None = None) -> None:
         entries = self.project.entries
@@ -251,94 +237,3 @@ class Shelf:
     def _edited(self) -> None:
         self.project.revision += 1
         self._changed()
-
-    def _count_new_result(self) -> None:
-        """Work that finishes after a save is not in that file."""
-        if self.project.has_file:
-            self.project.revision += 1
-
-    def _cancel_job(self, entry: ShelfEntry) -> None:
-        if entry.job:
-            entry.job.cancel()
-        entry.job, entry.waiting = None, False
-
-    def _start_waiting(self) -> None:
-        for entry in self.project.with_removed():
-            awaited = filter(None, [*entry.members, entry.after])
-            if entry.origin is None or not entry.waiting or any(each.job or each.waiting for each in awaited):
-                continue
-            entry.waiting, entry.after = False, None
-            if missing := [member.label for member in entry.members if not member.named_model]:
-                entry.problem = f"“{missing[0]}” has to be trained before it can be mixed."
-                self._undo_edit(entry)
-                self._start_waiting()  # another may have been waiting for this one
-                continue
-            entry.curve = []
-            corpus, text = self._already_read(entry) or (entry.origin.corpus, entry.training_text)
-            slow = trainable_type(entry.name).estimate(corpus, entry.settings).seconds > SLOW_SECONDS
-            sources = [member.model for member in entry.members if member.model]
-            self._run(entry, work.train, corpus, text, entry.name, entry.settings, sources, slow=slow)
-
-    def _already_read(self, entry: ShelfEntry) -> tuple[Corpus, TrainingText] | None:
-        """The corpus as the entry wants it, with its counts, if a model has read it that way before."""
-        for reading in self.project.readings():
-            if reading.has(entry):
-                return reading.corpus, TrainingText()
-        return None
-
-    def _run(
-        self,
-        entry: ShelfEntry,
-        function: JobFunction[*Args, work.Assessed],
-        *args: *Args,
-        slow: bool = False,
-        failed: Callable[[str], None] | None = None,
-    ) -> None:
-        corpus = next((each for each in args if isinstance(each, Corpus)), None)
-
-        def keep(model: Model) -> None:
-            entry.model, entry.stale = model, False
-            entry.members_before = entry.training_text_before = None
-            entry.corpus = None if entry.imported else corpus
-            entry.take_corpus_name()
-
-        def partial(result: object) -> None:
-            nonlocal corpus
-            if isinstance(result, CurvePoint):
-                entry.curve.append(result)
-                self._progressed(entry)
-            elif isinstance(result, Corpus):
-                corpus = result
-            elif isinstance(result, Model):
-                keep(result)
-                entry.dev = entry.size = None
-                self._count_new_result()
-                self._changed()
-
-        def done(result: work.Assessed) -> None:
-            model = result.model
-            keep(model)
-            entry.name, entry.settings, entry.curve = model.name, model.settings, list(model.training.curve)
-            entry.dev, entry.size = result.dev, result.size
-            if corpus:
-                corpus.shared.update(result.shared)
-            if entry.imported and corpus is not self.project.corpus:
-                # A file that was being read when the corpus changed has been scored on the old dev text.
-                entry.dev = entry.size = None
-                self.assess(entry)
-                self._changed()
-            else:
-                end("")
-
-        def end(problem: str) -> None:
-            entry.job, entry.problem = None, problem
-            self._undo_edit(entry)
-            self._count_new_result()
-            self._start_waiting()
-            self._changed()
-
-        entry.problem = ""
-        entry.job = Job(
-            function, args, done, failed or end, lambda _: self._progressed(entry), partial, slow=slow
-        )
-        self.pool.submit(entry.job)

@@ -9,8 +9,8 @@ import pytest
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
-from lmexplorer.models.base import CurvePoint
 from lmexplorer.models.explaining.notation import Written
+from lmexplorer.models.training_record import CurvePoint
 from lmexplorer.text.text import END, UNK
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 

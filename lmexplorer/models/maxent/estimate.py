@@ -1,10 +1,10 @@
 """How long training will take, and how much memory, before it starts."""
 
 from lmexplorer.core import formats
-from lmexplorer.models.base import Estimate
 from lmexplorer.models.maxent.classes import induced_count
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.maxent.templates import MOST_NEXT_WORDS, templates_of
+from lmexplorer.models.training_record import Estimate
 from lmexplorer.text.corpus import Corpus
 
 _SLOW = 30  # seconds

@@ -10,7 +10,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
-from lmexplorer.models.base import CurvePoint, Estimate, TrainableModel
+from lmexplorer.models.base import TrainableModel
 from lmexplorer.models.capabilities import HasFeatures
 from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.maxent.estimate import estimate
@@ -19,6 +19,7 @@ from lmexplorer.models.maxent.features import MaxentFeatures
 from lmexplorer.models.maxent.likelihood import pass_over
 from lmexplorer.models.maxent.problem import TrainingProblem
 from lmexplorer.models.maxent.settings import MaxentSettings
+from lmexplorer.models.training_record import CurvePoint, Estimate
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 

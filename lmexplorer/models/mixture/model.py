@@ -14,7 +14,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor, Stage
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
-from lmexplorer.models.base import Estimate, Model, TrainableModel, Training
+from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.capabilities import HasHiddenStates
 from lmexplorer.models.documents import document_starts
 from lmexplorer.models.explaining.terms import Quantity, apply
@@ -33,6 +33,7 @@ from lmexplorer.models.mixture.held_out import can_hold_out, held_out_members
 from lmexplorer.models.mixture.settings import MixtureSettings
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.models.seen_text import remembers_dev
+from lmexplorer.models.training_record import Estimate, Training
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 

@@ -13,13 +13,14 @@ import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.store import Record
-from lmexplorer.models.base import Estimate, TrainableModel
+from lmexplorer.models.base import TrainableModel
 from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
 from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.neural.explain import explain
 from lmexplorer.models.neural.layers import GradientTape, Weights
 from lmexplorer.models.neural.settings import Hyperparameters, NetworkSettings, Preset
 from lmexplorer.models.neural.softmax import Softmax
+from lmexplorer.models.training_record import Estimate
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END
 from lmexplorer.text.vocabulary import Vocabulary

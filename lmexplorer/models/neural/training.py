@@ -11,13 +11,13 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.models.base import CurvePoint, Training
 from lmexplorer.models.documents import document_starts
 from lmexplorer.models.neural.layers import GradientTape, Weights
 from lmexplorer.models.neural.settings import NetworkSettings
 from lmexplorer.models.neural.softmax_network import SoftmaxNetwork
 from lmexplorer.models.score import perplexity_of
 from lmexplorer.models.seen_text import sample_checksums
+from lmexplorer.models.training_record import CurvePoint, Training
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import sentence_bounds
 

@@ -12,11 +12,12 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.models import registry
-from lmexplorer.models.base import Model, Training
+from lmexplorer.models.base import Model
 from lmexplorer.models.explaining.terms import Quantity
 from lmexplorer.models.explaining.working import Equation, Working
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.models.ngram.table_counts import Ids, ListedVocabulary, TableCounts
+from lmexplorer.models.training_record import Training
 from lmexplorer.text.count_table import CountTable
 from lmexplorer.text.text import UNK
 from lmexplorer.text.vocabulary import Vocabulary

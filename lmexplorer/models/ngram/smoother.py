@@ -13,7 +13,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Field, Settings, setting
 from lmexplorer.core.store import Record
-from lmexplorer.models.base import Estimate, TrainableModel
+from lmexplorer.models.base import TrainableModel
 from lmexplorer.models.ngram import shrink
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.evidence import Evidence, Value
@@ -22,6 +22,7 @@ from lmexplorer.models.ngram.model import NgramModel
 from lmexplorer.models.ngram.sorting import do_in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.ngram.trie import Trie
+from lmexplorer.models.training_record import Estimate
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 

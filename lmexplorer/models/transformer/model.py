@@ -8,12 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.base import Estimate, Model
+from lmexplorer.models.base import Model
 from lmexplorer.models.neural.layers import GradientTape, Weights
 from lmexplorer.models.neural.settings import Hyperparameters
 from lmexplorer.models.neural.softmax_network import Optimiser
 from lmexplorer.models.neural.windowed_model import WindowedModel
 from lmexplorer.models.neural.windows import Windows
+from lmexplorer.models.training_record import Estimate
 from lmexplorer.models.transformer.network import Network
 from lmexplorer.models.transformer.recent_contexts import RecentContexts
 from lmexplorer.models.transformer.settings import TransformerSettings, hyperparameters

@@ -9,8 +9,8 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Line, Mark, Plot, Rule
-from lmexplorer.models.base import CurvePoint
 from lmexplorer.models.score import Score
+from lmexplorer.models.training_record import CurvePoint
 from lmexplorer.topics.perplexity.sweep import perplexity
 
 LOG_HELP = "A logarithmic axis keeps good and bad models in one picture."

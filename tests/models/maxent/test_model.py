@@ -8,7 +8,6 @@ import pytest
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.models import registry
-from lmexplorer.models.base import CurvePoint
 from lmexplorer.models.explaining.terms import Quantity
 from lmexplorer.models.maxent import templates, token_pass
 from lmexplorer.models.maxent.model import Maxent
@@ -16,6 +15,7 @@ from lmexplorer.models.maxent.problem import TrainingProblem
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.maxent.trainers import TRAINERS, MaxentOptimiser
 from lmexplorer.models.maxent.word_features import shape_of, suffix_of
+from lmexplorer.models.training_record import CurvePoint
 from lmexplorer.text.text import UNK
 from tests.helpers import SAM, TOY, Listener, corpus_of, ids_of, random_text, trained
 

@@ -6,10 +6,11 @@ import pytest
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.models import registry
-from lmexplorer.models.base import CurvePoint, Model
+from lmexplorer.models.base import Model
 from lmexplorer.models.neural.lstm import Lstm
 from lmexplorer.models.neural.settings import NeuralSettings
 from lmexplorer.models.neural.training import dev_sample
+from lmexplorer.models.training_record import CurvePoint
 from lmexplorer.text.text import END
 from tests.helpers import TOY, corpus_of, random_text, trained
 

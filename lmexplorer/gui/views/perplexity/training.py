@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 
 from lmexplorer.gui.views.page import BasePage, NothingToShow
 from lmexplorer.gui.widgets.pickers import ReadingPicker
-from lmexplorer.models.base import CurvePoint
+from lmexplorer.models.training_record import CurvePoint
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import caption
