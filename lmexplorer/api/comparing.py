@@ -9,7 +9,7 @@ from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Table
 from lmexplorer.models.base import Model
-from lmexplorer.models.seen_text import has_learned
+from lmexplorer.models.scoring.seen_text import has_learned
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity import scoring
 from lmexplorer.topics.perplexity.comparison import TextResults, best_model

@@ -14,7 +14,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures import report as reports
 from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.models.base import Model, TrainableModel
-from lmexplorer.models.seen_text import found_in
+from lmexplorer.models.scoring.seen_text import found_in
 from lmexplorer.project import saving
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.labels import usual_label

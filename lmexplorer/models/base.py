@@ -16,12 +16,12 @@ from lmexplorer.core.monitor import SILENT, Monitor, NoticeList
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models import inputs
-from lmexplorer.models.documents import Scorable, document_starts, read_as_model
 from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
 from lmexplorer.models.sampling import Sampling, sample
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.documents import Scorable, document_starts, read_as_model
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.models.training_record import Estimate, Training
 from lmexplorer.models.whole_words.next_words import NextWords, likeliest_words
 from lmexplorer.models.whole_words.word_starts import word_start_log_probs

@@ -19,7 +19,7 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.pretrained.names import is_pretrained_name
-from lmexplorer.models.seen_text import sample_checksums
+from lmexplorer.models.scoring.seen_text import sample_checksums
 from lmexplorer.models.training_record import CurvePoint, Training
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary

@@ -11,7 +11,7 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.base import Model
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.models.training_record import CurvePoint
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.jobs import Job

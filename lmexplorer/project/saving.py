@@ -14,7 +14,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.figures.records import figure_from_record, figure_record
 from lmexplorer.models import registry
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.project import recovery_pieces
 from lmexplorer.project.experiment import restore_experiment
 from lmexplorer.project.project import CorpusEntry, Project, Removal, ShelfEntry

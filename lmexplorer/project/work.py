@@ -11,8 +11,8 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.from_counts import CountTableModel
-from lmexplorer.models.score import Score
-from lmexplorer.models.seen_text import has_learned
+from lmexplorer.models.scoring.score import Score
+from lmexplorer.models.scoring.seen_text import has_learned
 from lmexplorer.project.pretrained import missing_reference, references
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus

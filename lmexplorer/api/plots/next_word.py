@@ -9,7 +9,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.base import Model
 from lmexplorer.models.sampling import Sampling
-from lmexplorer.models.seen_text import found_in
+from lmexplorer.models.scoring.seen_text import found_in
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.next_word import distribution_figure, samples_figure
 

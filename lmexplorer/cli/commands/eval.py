@@ -6,7 +6,7 @@ from lmexplorer.api.models import load_model
 from lmexplorer.cli.options import add_file_options, add_json, add_model, file_options
 from lmexplorer.cli.terminal import Terminal, print_facts, print_json
 from lmexplorer.core import formats
-from lmexplorer.models.seen_text import MAY_HAVE_SEEN
+from lmexplorer.models.scoring.seen_text import MAY_HAVE_SEEN
 
 _JSON_NAMES = (
     "bits_per_character",

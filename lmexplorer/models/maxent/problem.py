@@ -13,7 +13,7 @@ from lmexplorer.models.maxent.objective import ObjectivePoint
 from lmexplorer.models.maxent.settings import MaxentSettings
 from lmexplorer.models.maxent.templates import templates_of
 from lmexplorer.models.maxent.trainers import MaxentOptimiser
-from lmexplorer.models.score import perplexity_of
+from lmexplorer.models.scoring.score import perplexity_of
 from lmexplorer.text.corpus import Corpus
 
 

@@ -6,7 +6,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor, ProgressOnly
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model, TrainableModel
-from lmexplorer.models.seen_text import remembers_dev, sample_checksums
+from lmexplorer.models.scoring.seen_text import remembers_dev, sample_checksums
 from lmexplorer.text.corpus import Corpus
 
 

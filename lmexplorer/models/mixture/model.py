@@ -16,10 +16,8 @@ from lmexplorer.core.store import Record
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.capabilities import HasHiddenStates
-from lmexplorer.models.documents import document_starts
 from lmexplorer.models.explaining.terms import Quantity, apply
 from lmexplorer.models.explaining.working import Equation, Share, Working
-from lmexplorer.models.listed_ngrams import lists_ngrams_of
 from lmexplorer.models.mixture.cache import Cache, StateCache, WordCache
 from lmexplorer.models.mixture.fitting import (
     TUNING_TOKENS,
@@ -31,8 +29,10 @@ from lmexplorer.models.mixture.fitting import (
 )
 from lmexplorer.models.mixture.held_out import can_hold_out, held_out_members
 from lmexplorer.models.mixture.settings import MixtureSettings
-from lmexplorer.models.score import perplexity_of
-from lmexplorer.models.seen_text import remembers_dev
+from lmexplorer.models.scoring.documents import document_starts
+from lmexplorer.models.scoring.listed_ngrams import lists_ngrams_of
+from lmexplorer.models.scoring.score import perplexity_of
+from lmexplorer.models.scoring.seen_text import remembers_dev
 from lmexplorer.models.training_record import Estimate, Training
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary

@@ -11,7 +11,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.neural.settings import NetworkSettings
 from lmexplorer.models.neural.softmax_network import SoftmaxNetwork
 from lmexplorer.models.neural.training import train, with_exact_curve
-from lmexplorer.models.seen_text import remembers_dev
+from lmexplorer.models.scoring.seen_text import remembers_dev
 from lmexplorer.text.corpus import Corpus
 
 S = TypeVar("S", bound=NetworkSettings)

@@ -11,12 +11,12 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.models.documents import document_starts
 from lmexplorer.models.neural.layers import GradientTape, Weights
 from lmexplorer.models.neural.settings import NetworkSettings
 from lmexplorer.models.neural.softmax_network import SoftmaxNetwork
-from lmexplorer.models.score import perplexity_of
-from lmexplorer.models.seen_text import sample_checksums
+from lmexplorer.models.scoring.documents import document_starts
+from lmexplorer.models.scoring.score import perplexity_of
+from lmexplorer.models.scoring.seen_text import sample_checksums
 from lmexplorer.models.training_record import CurvePoint, Training
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import sentence_bounds

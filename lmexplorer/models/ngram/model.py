@@ -18,7 +18,7 @@ from lmexplorer.models.ngram.explanation import NamedEvidence, WorkingBuilder
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.sorting import in_background, in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.text.text import END, START
 
 _BLOCK = 1 << 20  # tokens scored at a time

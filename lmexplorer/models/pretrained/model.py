@@ -17,7 +17,6 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
-from lmexplorer.models.documents import Scorable, document_starts, read_as_model
 from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.neural.explain import softmax_steps
 from lmexplorer.models.neural.layers import BLANK
@@ -25,8 +24,9 @@ from lmexplorer.models.neural.windows import Windows
 from lmexplorer.models.pretrained import weight_cache
 from lmexplorer.models.pretrained.long_texts import score_documents
 from lmexplorer.models.pretrained.reference import Reference
-from lmexplorer.models.score import Score
-from lmexplorer.models.seen_text import MAY_HAVE_SEEN
+from lmexplorer.models.scoring.documents import Scorable, document_starts, read_as_model
+from lmexplorer.models.scoring.score import Score
+from lmexplorer.models.scoring.seen_text import MAY_HAVE_SEEN
 from lmexplorer.models.transformer.network import Network
 from lmexplorer.models.transformer.recent_contexts import RecentContexts
 from lmexplorer.models.transformer.scoring import SequenceScore, score_sequences

@@ -10,7 +10,7 @@ import numpy as np
 
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.models.documents import document_starts
+from lmexplorer.models.scoring.documents import document_starts
 from lmexplorer.models.whole_words.piece_kinds import PieceKinds
 from lmexplorer.text.text import END
 from lmexplorer.text.vocabulary import Vocabulary

@@ -17,7 +17,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasEmbeddings, HasNgrams
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.statistics import counts_after
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.text.concordance import occurrences
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.information import CodingCosts, Distributions

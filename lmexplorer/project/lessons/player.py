@@ -8,7 +8,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Model
 from lmexplorer.models.registry import model_type
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.project.events import Event
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.lessons.lesson import Lesson, LessonStep

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from lmexplorer.core import formats
 from lmexplorer.figures.spec import Column
-from lmexplorer.models.score import Score, perplexity_of
+from lmexplorer.models.scoring.score import Score, perplexity_of
 from lmexplorer.topics.perplexity.curves_figure import zero_note
 from lmexplorer.topics.perplexity.resampling import DRAWS, Resampled
 from lmexplorer.topics.perplexity.scoring import Accuracy, Scored

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from lmexplorer.core import formats
-from lmexplorer.models.seen_text import MAY_HAVE_SEEN
+from lmexplorer.models.scoring.seen_text import MAY_HAVE_SEEN
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.comparison import TextResults, comparable_groups, leaders_of, ranked_groups
 from lmexplorer.topics.perplexity.curves_figure import no_best_note, zero_note

@@ -9,7 +9,7 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Line, Mark, Plot, Rule
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.models.training_record import CurvePoint
 from lmexplorer.topics.perplexity.sweep import perplexity
 

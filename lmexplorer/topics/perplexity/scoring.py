@@ -9,8 +9,8 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.code_length.sentences import SentenceCodes
-from lmexplorer.models.documents import document_starts, read_as_model
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.documents import document_starts, read_as_model
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.text.splits import Part
 from lmexplorer.text.text import UNK, Text
 from lmexplorer.topics.perplexity.resampling import Resampled

@@ -17,7 +17,7 @@ from lmexplorer.models.mixture.held_out import members_for_measuring
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.model import NgramModel
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.measurements import (
     CorpusCaption,

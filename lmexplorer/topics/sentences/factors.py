@@ -14,7 +14,7 @@ from lmexplorer.core import formats
 from lmexplorer.models.base import Model
 from lmexplorer.models.explaining.notation import Latex
 from lmexplorer.models.explaining.terms import Number
-from lmexplorer.models.score import perplexity_of
+from lmexplorer.models.scoring.score import perplexity_of
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.topics.named_model import NamedModel, Probability
 from lmexplorer.topics.sentences.scores import ModelBits, is_quick

@@ -12,7 +12,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.from_counts import CountTableModel
-from lmexplorer.models.scored_text import ScoredText, ScoredWord
+from lmexplorer.models.scoring.scored_text import ScoredText, ScoredWord
 from lmexplorer.text.text import END, UNK, Text
 from lmexplorer.text.written import WrittenText
 from lmexplorer.topics.named_model import NamedModel, Probability

@@ -14,7 +14,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.mle import MaximumLikelihood
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.models.ngram.statistics import has_counts
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability, caption
 from lmexplorer.topics.smoothing.compare import SmoothedWords, compare
 from lmexplorer.topics.titles import quoted

@@ -13,7 +13,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.smoother import Smoother
-from lmexplorer.models.score import Score
+from lmexplorer.models.scoring.score import Score
 from lmexplorer.text.corpus import Corpus
 
 RAW = "mle"

@@ -6,7 +6,7 @@ from lmexplorer.core import formats
 from lmexplorer.figures.palette import INK
 from lmexplorer.figures.spec import Axis, Column, Line, Mark, Plot, Table
 from lmexplorer.models.registry import model_type
-from lmexplorer.models.score import perplexity_of
+from lmexplorer.models.scoring.score import perplexity_of
 from lmexplorer.topics.measurements import Measurements
 from lmexplorer.topics.named_model import kind_label
 from lmexplorer.topics.smoothing.shrinking import SizePlan, SizePoint

@@ -12,7 +12,7 @@ from lmexplorer.gui.views.perplexity.scored import ScoringPage
 from lmexplorer.gui.widgets.parts import named
 from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.base import Model
-from lmexplorer.models.seen_text import learned_sentences, lists_ngrams
+from lmexplorer.models.scoring.seen_text import learned_sentences, lists_ngrams
 from lmexplorer.project.score_cache import ScoreRequest
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel

@@ -11,7 +11,7 @@ from lmexplorer.core.arrays import Floats
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Bars, Column, Line, Mark, Plot, Table, shown
-from lmexplorer.models.score import perplexity_of
+from lmexplorer.models.scoring.score import perplexity_of
 from lmexplorer.topics.information import (
     CodingCosts,
     Distributions,

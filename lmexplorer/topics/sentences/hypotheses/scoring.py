@@ -9,8 +9,8 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
-from lmexplorer.models.documents import document_starts, read_as_model
-from lmexplorer.models.scored_text import ScoredText
+from lmexplorer.models.scoring.documents import document_starts, read_as_model
+from lmexplorer.models.scoring.scored_text import ScoredText
 from lmexplorer.text.layout import is_blank
 from lmexplorer.text.sentences.rules import without_symbols
 from lmexplorer.text.text import END, SYMBOLS

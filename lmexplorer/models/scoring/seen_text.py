@@ -9,7 +9,7 @@ import numpy as np
 from lmexplorer.core.arrays import Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
-from lmexplorer.models.listed_ngrams import lists_ngrams_of
+from lmexplorer.models.scoring.listed_ngrams import lists_ngrams_of
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.splits import Part
 from lmexplorer.text.text import sentence_bounds

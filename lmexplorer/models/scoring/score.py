@@ -10,7 +10,7 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.store import Record
-from lmexplorer.models.scored_text import ScoredText
+from lmexplorer.models.scoring.scored_text import ScoredText
 from lmexplorer.text.text import END, START, UNK
 from lmexplorer.text.vocabulary import Vocabulary
 
