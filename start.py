@@ -34,8 +34,10 @@ WINDOW_LIBRARIES = {
     "libxcb-shape.so.0": "libxcb-shape0",
     "libxkbcommon-x11.so.0": "libxkbcommon-x11-0",
 }
-FONTS = {"truetype/noto/NotoSansBengali-Regular.ttf": "fonts-noto-core"}
-TEST_FONTS = {"opentype/noto/NotoSansCJK-Regular.ttc": "fonts-noto-cjk"}
+FONTS = {
+    "truetype/noto/NotoSansBengali-Regular.ttf": "fonts-noto-core",
+    "opentype/noto/NotoSansCJK-Regular.ttc": "fonts-noto-cjk",
+}
 
 
 def say(message: str) -> None:
@@ -90,7 +92,7 @@ def install_python_packages(for_tests: bool) -> None:
     stamp = ENVIRONMENT / ("installed-for-tests.txt" if for_tests else "installed.txt")
     if PYTHON.exists() and stamp.exists() and stamp.read_text("utf-8") == f"{ROOT}\n{project}":
         return
-    say(f"Installing the Python packages that pyproject.toml lists into {ENVIRONMENT} (about 1 GB), once.")
+    say(f"Installing the Python packages that pyproject.toml lists into {ENVIRONMENT} (about 1 GB).")
     if not PYTHON.exists():
         run(sys.executable, "-m", "venv", "--clear", "--without-pip", ENVIRONMENT)
     if subprocess.run([PYTHON, "-m", "pip", "--version"], capture_output=True).returncode:
@@ -101,7 +103,8 @@ def install_python_packages(for_tests: bool) -> None:
         wanted += [tool for tool in tools if not tool.startswith("lmexplorer")]
     # With wheels only, pip takes the newest version that this very system can run, and needs no compiler.
     run(PYTHON, "-m", "pip", "install", "--quiet", "--no-compile", "--only-binary", ":all:", *wanted)
-    stamp.write_text(f"{ROOT}\n{project}", "utf-8")
+    for done in (stamp, ENVIRONMENT / "installed.txt"):
+        done.write_text(f"{ROOT}\n{project}", "utf-8")
 
 
 def main(arguments: list) -> int:
@@ -109,11 +112,12 @@ def main(arguments: list) -> int:
         sys.exit(f"lmexplorer needs Python 3.11 to 3.14, and this is {sys.version.split()[0]}.")
     first = arguments[0] if arguments else ""
     if first == "--test":
-        libraries, fonts = QT_LIBRARIES, {**FONTS, **TEST_FONTS}
+        libraries, fonts = QT_LIBRARIES, FONTS
         command = ["-m", "pytest", "--numprocesses", "logical", "--dist", "worksteal", *arguments[1:]]
         os.chdir(ROOT)
     else:
-        libraries, fonts = {**QT_LIBRARIES, **WINDOW_LIBRARIES}, FONTS
+        # The window opens without the fonts, so it asks for them only once.
+        libraries, fonts = {**QT_LIBRARIES, **WINDOW_LIBRARIES}, {} if PYTHON.exists() else FONTS
         command = ["-P", "-m", "lmexplorer", *arguments]
     if first == "--launcher":
         command = [str(ROOT / "packaging" / "launcher.py")]
