@@ -6,7 +6,7 @@ from functools import partial
 from importlib.metadata import version
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QDockWidget, QMainWindow, QMenu
+from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QMenu
 
 from lmexplorer.core.files import bundled
 from lmexplorer.gui import theme
@@ -39,6 +39,7 @@ class MenuTargets:
     export: ExportButton
     tabs: Tabs
     lesson_player: LessonPlayer
+    lessons_button: QAbstractButton
     docks: dict[str, QDockWidget]
     """By the key that shows or hides each."""
     focus_context: Callable[[], None]
@@ -153,6 +154,8 @@ def _fill_lessons_menu(menu: QMenu, targets: MenuTargets) -> None:
             action.setEnabled(player.lesson is not None)
 
     menu.aboutToShow.connect(list_lessons)
+    button = targets.lessons_button
+    button.clicked.connect(lambda: menu.popup(button.mapToGlobal(button.rect().topLeft())))
     player.moved.connect(enable)
     enable()
 

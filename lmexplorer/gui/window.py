@@ -6,7 +6,7 @@ from types import TracebackType
 
 from PySide6.QtCore import QByteArray, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QDockWidget, QLineEdit, QMainWindow, QMessageBox, QWidget
+from PySide6.QtWidgets import QDockWidget, QLineEdit, QMainWindow, QMessageBox, QToolButton, QWidget
 
 from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.concordance import ConcordanceWindow
@@ -19,6 +19,7 @@ from lmexplorer.gui.projects import ProjectActions
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.sidebar.corpus import CorpusPanel
 from lmexplorer.gui.sidebar.shelf import ShelfPanel
+from lmexplorer.gui.typing_dock import TypingDockRule
 from lmexplorer.gui.views.keyboard.pane import TypingPane
 from lmexplorer.gui.views.tabs import Tabs
 from lmexplorer.gui.why import WhyPanel
@@ -69,17 +70,20 @@ class Window(QMainWindow):
         self.why_dock = self._dock("Why?", _Area.RightDockWidgetArea, self.why)
         self.typing = TypingPane(services)
         self.typing_dock = self._dock("Typing pane", _Area.BottomDockWidgetArea, self.typing, titled=False)
+        self._typing_rule = TypingDockRule(self.typing_dock)
         self.concordance = ConcordanceWindow(self, services)
         self.projects = ProjectActions(self, session)
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
+        self.lessons_button = self._lessons_button()
+        self._sidebar_width_before_why = 0
         add_menus(self, self._menu_targets())
         self.reset_layout()
         self._restore_layout()
 
         self.context.textChanged.connect(session.set_context)
         session.context_changed.connect(self._show_context)
-        self.tabs.turned.connect(self._fade_unused)
+        self.tabs.turned.connect(self._arrange_for_page)
         session.failed.connect(self.show_problem)
         session.pool.crashed.connect(self._report_crash)
         theme.notifier().changed.connect(self._arrange_for_type_size)
@@ -93,7 +97,7 @@ class Window(QMainWindow):
         services.status.connect(lambda message: self.statusBar().showMessage(message, _STATUS_MS))
         self.statusBar().setSizeGripEnabled(False)
         self._show_context()
-        self._fade_unused()
+        self._arrange_for_page()
         self.context.setFocus()
         QTimer.singleShot(0, self, self.projects.offer_recovery)
 
@@ -105,7 +109,7 @@ class Window(QMainWindow):
             dock.setFloating(False)
             self.addDockWidget(dock.property("home"), dock)
         self.sidebar.show()
-        self.typing_dock.show()
+        self._typing_rule.reset()
         self.why_dock.hide()
         self.resize(*_SIZE)
         self._fit_sidebar()
@@ -117,7 +121,7 @@ class Window(QMainWindow):
             takers[0].setFocus()
 
     def focus_typing(self) -> None:
-        self.typing_dock.show()
+        self._typing_rule.want(True)
         self.typing.setFocus()
 
     def show_problem(self, message: str) -> None:
@@ -137,6 +141,14 @@ class Window(QMainWindow):
             self._crash = ask(self, text, {"Carry on": None}, details)
             self._crash.finished.connect(lambda: setattr(self, "_crash", None))
 
+    def _lessons_button(self) -> QToolButton:
+        button = QToolButton(autoRaise=True)
+        button.setText("New here? Take a guided lesson")
+        button.setStyleSheet("padding: 0 6px; color: palette(link);")
+        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keyboard has the Lessons menu
+        self.statusBar().addPermanentWidget(button)
+        return button
+
     def _menu_targets(self) -> MenuTargets:
         return MenuTargets(
             session=self.session,
@@ -146,6 +158,7 @@ class Window(QMainWindow):
             export=self.export,
             tabs=self.tabs,
             lesson_player=self.lesson_player,
+            lessons_button=self.lessons_button,
             docks={"F9": self.sidebar, "F10": self.why_dock, "F12": self.typing_dock},
             focus_context=self.context.setFocus,
             focus_figure=self.focus_figure,
@@ -176,7 +189,8 @@ class Window(QMainWindow):
         if self.context.text() != self.session.project.context:
             self.context.setText(self.session.project.context)
 
-    def _fade_unused(self) -> None:
+    def _arrange_for_page(self) -> None:
+        self._typing_rule.turn_to(self.tabs.page.name)
         set_role(self.context, "" if self.tabs.page.uses_context else "idle")
         self.corpus.set_in_use(self.tabs.page.uses_corpus)
 
@@ -185,7 +199,7 @@ class Window(QMainWindow):
         teaching = self.lesson_player.lesson is not None
         if teaching and self._layout_before_lesson is None:
             self._layout_before_lesson = self.saveState()
-            self.typing_dock.hide()
+            self._typing_rule.give_way(True)
             self.sidebar.show()
             self._fit_sidebar()
             self.statusBar().addWidget(self.lesson.reminder, 1)
@@ -194,8 +208,10 @@ class Window(QMainWindow):
         elif not teaching and self._layout_before_lesson is not None:
             self.restoreState(self._layout_before_lesson)
             self._layout_before_lesson = None
+            self._typing_rule.give_way(self._is_short())
             self.statusBar().removeWidget(self.lesson.reminder)
         self.corpus.setVisible(not teaching)
+        self.lessons_button.setVisible(not teaching)
         self.why_dock.hide()
 
     def _arrange_for_type_size(self) -> None:
@@ -205,11 +221,14 @@ class Window(QMainWindow):
         self._arrange_for_why()
         self._fit_sidebar()
         if not self.lesson_player.lesson:
-            short = self._large and self.height() < _LINES_FOR_TYPING_PANE * self.fontMetrics().height()
-            self.typing_dock.setVisible(not short)
+            short = self._is_short()
+            self._typing_rule.give_way(short)
             self.services.status.emit(
                 with_native_keys("Ctrl+T brings back the typing pane.") if short else ""
             )
+
+    def _is_short(self) -> bool:
+        return self._large and self.height() < _LINES_FOR_TYPING_PANE * self.fontMetrics().height()
 
     def _arrange_for_why(self) -> None:
         """Where three columns would squeeze the page, "Why?" takes the sidebar's room until it is closed."""
@@ -225,8 +244,13 @@ class Window(QMainWindow):
             self._sidebar_hidden_for_why = False
             self.sidebar.show()
             self.statusBar().clearMessage()
+        if self.why_dock.isHidden() and self._sidebar_width_before_why:
+            # Beside "Why?", a wide page pushes the sidebar in, and Qt would leave it so.
+            self.resizeDocks([self.sidebar], [self._sidebar_width_before_why], Qt.Orientation.Horizontal)
+            self._sidebar_width_before_why = 0
 
     def _fit_sidebar(self) -> None:
+        self._sidebar_width_before_why = 0
         if theme.is_large():
             letters = 34
         elif self.lesson_player.lesson:
@@ -239,6 +263,7 @@ class Window(QMainWindow):
     def _explain(self, key: Probability) -> None:
         self.why.explain(key)
         if self.why_dock.isHidden():
+            self._sidebar_width_before_why = self.sidebar.width()
             self.why_dock.show()
             self.resizeDocks([self.why_dock], [self.width() // 4], Qt.Orientation.Horizontal)
         self.why_dock.raise_()
@@ -265,4 +290,5 @@ class Window(QMainWindow):
         self.why_dock.hide()
         preferences().setValue("geometry", self.saveGeometry())
         preferences().setValue("layout", self._layout_before_lesson or self.saveState())
+        self._typing_rule.save()
         self.concordance.close()

@@ -99,7 +99,9 @@ def test_the_users_work_is_set_aside_saved_and_brought_back(app, tmp_path):
 
     app.press("Leave")
     assert app.session.project is own and window.context.text() == "one" and app.page.name == "corpus/ngrams"
-    assert window.corpus.isVisible() and window.typing.isVisible()
+    assert window.corpus.isVisible()
+    app.go("next-word")
+    assert window.typing.isVisible()
     assert not window.lesson.isVisible() and not window.lesson.reminder.isVisible()
 
     # Opening a project ends a lesson too.

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.page import BasePage
@@ -86,6 +86,10 @@ class Tabs(QWidget):
         if name not in self._pages:
             self._pages[name] = views[name](self.services)
             self.stack.addWidget(self._pages[name])
+        for each in self._pages.values():
+            # A stack is otherwise as wide as its widest page, even one that is out of sight.
+            policy = QSizePolicy.Policy.Preferred if each is self._pages[name] else QSizePolicy.Policy.Ignored
+            each.setSizePolicy(policy, policy)
         self.stack.setCurrentWidget(self._pages[name])
         self.services.session.view_state("window")["page"] = name
         self.turned.emit()

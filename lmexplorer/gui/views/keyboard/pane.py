@@ -144,7 +144,8 @@ class TypingPane(QWidget):
 
     def _use_models(self) -> None:
         trained, saved = self.session.project.named_models(ticked_only=False), self.state.saved
-        self.picker.wanted = saved.get("model", "")
+        ticked = [each.label for each in self.session.project.named_models()]
+        self.picker.wanted = saved.get("model") or next(iter(ticked), "")
         self.picker.setEnabled(bool(trained))
         self.picker.setPlaceholderText("No model is ready")
         self.named_models = [self.picker.pick(trained)] if trained else []
