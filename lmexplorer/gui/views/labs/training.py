@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QFileDialog
 
 from lmexplorer.core import formats
 from lmexplorer.gui.dialogs.files import choose_files
-from lmexplorer.gui.views.application import ApplicationPage
 from lmexplorer.gui.views.experiment_controls import ExperimentControls
 from lmexplorer.gui.views.page import NothingToShow, OptionsT
+from lmexplorer.gui.views.trial_page import TrialPage
 from lmexplorer.gui.widgets.parts import tip
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.text import catalogue
@@ -26,7 +26,7 @@ from lmexplorer.topics.labs.report_figures import scores
 LabRun = Experiment[LabPlan[Any, Any], TrainedLab[Any]]
 
 
-class LearningLabPage(ApplicationPage[OptionsT], Generic[OptionsT, ModelT]):
+class LearningLabPage(TrialPage[OptionsT], Generic[OptionsT, ModelT]):
     """The project keeps the last training on the user's own data, as an experiment.
 
     While `state["example"]` names one of `examples`, that is shown instead. It is quick to train again, so

@@ -11,8 +11,8 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.dialogs.files import choose_files
-from lmexplorer.gui.views.application import ApplicationPage
 from lmexplorer.gui.views.page import NothingToShow
+from lmexplorer.gui.views.trial_page import TrialPage
 from lmexplorer.gui.widgets.parts import label, row
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.topics.examples import example, title_of
@@ -73,7 +73,7 @@ def _score(
     return score_list(n_best, named_models, monitor)
 
 
-class HypothesesPage(ApplicationPage[HypothesesOptions]):
+class HypothesesPage(TrialPage[HypothesesOptions]):
     """The state's "own" is the user's file: its "name", and its "lines" or its "table" and "references"."""
 
     name = "sentences/hypotheses"

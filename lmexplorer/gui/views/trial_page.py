@@ -14,7 +14,7 @@ _BOTH_HALVES = 46
 """The width that they need, in lines of type."""
 
 
-class ApplicationPage(BasePage[OptionsT]):
+class TrialPage(BasePage[OptionsT]):
     uses_context = False
 
     def build(self) -> None:
