@@ -5,30 +5,38 @@ from typing import Any
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT
-from lmexplorer.figures.export import export, picture
 from lmexplorer.figures.page import PRESETS, Page
 from lmexplorer.figures.spec import Column, Figure, Table
 from lmexplorer.figures.table_data import data_of
-from lmexplorer.figures.table_text import as_html, as_plain_text
 
 _ROWS_SHOWN = 30
 
 
 class FigureOutput:
+    """Layout and export are imported on first use, as every worker imports this and few of them draw."""
+
     def save(self, figure: Figure, path: PathLike, options: dict[str, Any]) -> None:
+        from lmexplorer.figures.export import export
+
         export(_whole(figure), path, _page(**options))
 
     def svg(self, figure: Figure) -> str | None:
+        from lmexplorer.figures.export import picture
+
         if isinstance(figure, Table):
             return None
         document = picture(figure, "svg").decode()
         return document[document.index("<svg") :]
 
     def html(self, figure: Figure) -> str | None:
+        from lmexplorer.figures.table_text import as_html
+
         return as_html(figure, _ROWS_SHOWN) if isinstance(figure, Table) else None
 
     def text(self, figure: Figure) -> str:
         """The subtitle comes too, since it says what is doubtful about the numbers."""
+        from lmexplorer.figures.table_text import as_plain_text
+
         return "\n".join(filter(None, [as_plain_text(data_of(figure), _ROWS_SHOWN), figure.subtitle]))
 
     def table(self, figure: Figure) -> Table:

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import version
 
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QMenu
@@ -72,8 +71,14 @@ def add_menus(window: QMainWindow, targets: MenuTargets) -> None:
     _add(
         help_menu,
         "&About lmexplorer",
-        lambda: tell(window, f"lmexplorer {version('lmexplorer')}\n\n{_resource('about.txt')}"),
+        lambda: tell(window, _about()),
     )
+
+
+def _about() -> str:
+    from importlib.metadata import version  # slow to import
+
+    return f"lmexplorer {version('lmexplorer')}\n\n{_resource('about.txt')}"
 
 
 def _resource(name: str) -> str:

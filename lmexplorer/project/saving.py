@@ -144,6 +144,8 @@ def load(path: PathLike, monitor: Monitor) -> Project:
         if record.get("in_pieces"):
             recovery_pieces.put_together(record, Path(path))
         corpora = [CorpusEntry(Corpus.restore(each)) for each in record["corpora"]]
+        for each in corpora:
+            each.corpus.measure_overlaps()
         vocabularies = [each.corpus.vocabulary for each in corpora]
         vocabularies += map(Vocabulary.restore, record["vocabularies"])
         entries = [_entry(each, corpora, vocabularies) for each in record["entries"]]

@@ -1,7 +1,6 @@
 """The corpus and the entries of the shelf, in words."""
 
 import math
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -23,14 +22,6 @@ _STATUS: dict[Status, str] = {
     "failed": "Failed",
     "missing": "Not on this computer",
 }
-_overlaps: WeakKeyDictionary[Corpus, dict[str, float]] = WeakKeyDictionary()
-
-
-def _overlap(corpus: Corpus) -> dict[str, float]:
-    """The shares of the dev and test parts that the training text has word for word."""
-    if corpus not in _overlaps:
-        _overlaps[corpus] = {part: corpus.overlap(part).share for part in ("dev", "test")}
-    return _overlaps[corpus]
 
 
 def corpus_lines(corpus: Corpus) -> str:
@@ -47,7 +38,8 @@ def corpus_lines(corpus: Corpus) -> str:
         lines.append(f"{formats.percent(unknown)} of dev tokens are unknown")
     if corpus.copies_left_out:
         lines.append(f"{formats.count(corpus.copies_left_out)} repeated sentences left out")
-    for part, share in _overlap(corpus).items():
+    for part in ("dev", "test"):
+        share = corpus.overlap(part).share
         if share >= OVERLAP_THAT_FLATTERS or (share and part == "dev"):
             lines.append(f"{formats.percent(share)} of {part} is also in training")
     reading, usual = corpus.text.reading, Reading()
@@ -133,7 +125,7 @@ def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
         return f"It gives “{entry.dev.zero}” no probability."
     if entry.dev and entry.imported and not entry.model.training.seen:
         return "Its training text is not known, so it may have learned the dev text."
-    if corpus and entry.dev and (share := _overlap(corpus)["dev"]) >= OVERLAP_THAT_FLATTERS:
+    if corpus and entry.dev and (share := corpus.overlap("dev").share) >= OVERLAP_THAT_FLATTERS:
         return f"This flatters it: {formats.percent(share)} of the dev text is also in the training text."
     notices = entry.model.training.notices
     if len(notices) > 1:

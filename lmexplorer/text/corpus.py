@@ -49,6 +49,7 @@ class Corpus:
     copies_left_out: int = 0
     """How many sentences are in no part, because they only repeat earlier passages."""
     _readings: dict[Hashable, "Corpus"] = field(default_factory=dict, init=False)
+    _overlaps: dict[str, Overlap] = field(default_factory=dict, init=False)
 
     @classmethod
     def build(
@@ -180,7 +181,14 @@ class Corpus:
 
     def overlap(self, part: str) -> Overlap:
         """How much of the dev or test part also occurs in the training part."""
-        return self.parts[part].overlap(self.parts["train"])
+        if part not in self._overlaps:
+            self._overlaps[part] = self.parts[part].overlap(self.parts["train"])
+        return self._overlaps[part]
+
+    def measure_overlaps(self) -> None:
+        """Work out `overlap` now, in a worker, so that the window finds it ready."""
+        for part in PARTS[1:]:
+            self.overlap(part)
 
     def rebuild(self, split: Split | None = None, conventions: Conventions | None = None) -> Self:
         """The same text under another split or other conventions. It needs no files."""

@@ -24,6 +24,7 @@ SPACE = "▁"
 """The token for white space, where it has one."""
 _BATCH_TOKENS = 1 << 15
 _BATCH_SENTENCES = 1 << 10
+_HASH_BASE = 0xD6E8FEB86659FD93
 
 
 @dataclass(frozen=True, slots=True)
@@ -110,16 +111,20 @@ class Text:
     @cached_property
     def sentence_hashes(self) -> np.ndarray:
         """64 bits for each sentence, which are equal for the same tokens in the same order, in any text."""
-        of_type = np.fromiter((xxhash.xxh3_64_intdigest(word.encode()) for word in self.types), np.uint64)
-        lengths = np.diff(self.sentence_starts)
-        of_place = np.random.default_rng(0).bit_generator.random_raw(lengths.max(initial=0))
-        hashes = np.zeros(len(lengths), np.uint64)
-        for first in range(0, len(lengths), _BATCH_SENTENCES):
-            batch = slice(first, first + _BATCH_SENTENCES)
-            bounds = self.sentence_starts[first : first + _BATCH_SENTENCES + 1]
+        of_type = np.fromiter(map(xxhash.xxh3_64_intdigest, map(str.encode, self.types)), np.uint64)
+        starts = self.sentence_starts
+        longest = np.diff(starts[::_BATCH_SENTENCES], append=starts[-1]).max()
+        # A polynomial modulo 2⁶⁴: a sum of terms with rising powers, divided by the power at its start.
+        powers, inverses = (
+            np.cumprod(np.full(longest, base, np.uint64)) for base in (_HASH_BASE, pow(_HASH_BASE, -1, 2**64))
+        )
+        hashes = np.zeros(len(starts) - 1, np.uint64)
+        for first in range(0, len(hashes), _BATCH_SENTENCES):
+            bounds = starts[first : first + _BATCH_SENTENCES + 1]
             terms = of_type.take(self.tokens[bounds[0] : bounds[-1]])
-            terms *= of_place.take(np.arange(bounds[0], bounds[-1]) - bounds[:-1].repeat(lengths[batch]))
-            hashes[batch] = np.add.reduceat(terms, bounds[:-1] - bounds[0])
+            terms *= powers[: len(terms)]
+            places = bounds[:-1] - bounds[0]
+            hashes[first : first + len(places)] = np.add.reduceat(terms, places) * inverses.take(places)
         # Sums of sums would be equal for sentences that have swapped their words.
         return np.asarray(hashes ^ (hashes >> np.uint64(29)))
 

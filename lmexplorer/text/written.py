@@ -41,7 +41,10 @@ class WrittenText:
         return str(self.data.data[self.starts[sentence] : self.stops[sentence]], "utf-8", "replace")
 
     def __iter__(self) -> Iterator[str]:
-        return map(self.__getitem__, range(len(self)))
+        data = self.data.data
+        return (
+            str(data[a:b], "utf-8", "replace") for a, b in zip(self.starts.data, self.stops.data, strict=True)
+        )
 
     def __repr__(self) -> str:
         return f"<WrittenText: {len(self):,} sentences>"

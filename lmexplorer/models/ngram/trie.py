@@ -97,10 +97,21 @@ class Match:
         if of_followers.dtype.kind == "f":
             owners = np.repeat(np.arange(len(self.histories)), np.diff(self.bounds))
             return np.bincount(owners, of_followers, len(self.histories))
+        if of_followers.dtype.kind == "b":
+            return np.diff(_true_before(of_followers, self.bounds)).astype(float)
         # Differences of running totals are several times quicker, and exact for whole numbers.
         totals = np.zeros(len(of_followers) + 1, np.int64)
         np.cumsum(of_followers, dtype=np.int64, out=totals[1:])
         return np.diff(totals.take(self.bounds)).astype(float)
+
+
+def _true_before(flags: Bools, places: Ints) -> Ints:
+    """How many flags are set before each place, counted 64 at a time."""
+    packed = np.zeros(len(flags) // 64 + 1, "<u8")
+    packed.view(np.uint8)[: (len(flags) + 7) // 8] = np.packbits(flags, bitorder="little")
+    word, bit = places >> 6, (places & 63).astype(np.uint64)
+    to_end_of_word = np.bitwise_count(packed).cumsum(dtype=np.int64)
+    return np.asarray(to_end_of_word.take(word) - np.bitwise_count(packed.take(word) >> bit))
 
 
 def _rows_or_missing(rows: Ints, seen: Bools) -> Ints:

@@ -21,7 +21,6 @@ from lmexplorer.topics.keyboard.abbreviations import expand
 from lmexplorer.topics.keyboard.state import TypingState
 from lmexplorer.topics.keyboard.suggester import TextEdit
 from lmexplorer.topics.keyboard.surprisal import WordSurprisal, word_surprisals
-from lmexplorer.topics.labs.plans import TransliterationPlan
 from lmexplorer.topics.labs.transliteration.model import SCRIPTS, Transliterator, for_script
 from lmexplorer.topics.named_model import NamedModel
 
@@ -104,6 +103,8 @@ class TypingPane(QWidget):
             use(self.own_script() if name == OWN_SCRIPT else None)
 
     def own_script(self) -> Transliterator | None:
+        from lmexplorer.topics.labs.plans import TransliterationPlan  # it brings every lab
+
         runs = [run for run in self.session.experiments.of_type(TransliterationPlan) if run.points]
         return runs[-1].points[0].model if runs else None
 

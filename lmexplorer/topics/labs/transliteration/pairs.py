@@ -6,7 +6,6 @@ from typing import NamedTuple
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.text.readers import tables
 from lmexplorer.topics.labs.transliteration.alignment import LONGEST
 
 LONGEST_WORD = 40
@@ -29,6 +28,8 @@ def _is_latin(cell: str) -> bool | None:
 
 def read_pairs(path: PathLike, monitor: Monitor = SILENT, encoding: str | None = None) -> list[WordPair]:
     """A table with a column in Latin letters and one in another script, in either order."""
+    from lmexplorer.text.readers import tables  # the window's keyboard imports this module as it starts
+
     table = tables.read_table(path, encoding, has_header=False)
     # A row that holds both scripts is a pair, even if it was taken for a header.
     rows = [[cell.strip() for cell in row] for row in (table.columns, *table.rows)]
