@@ -24,7 +24,7 @@ _FEW_INNER_ENDS = 0.05
 class _Scan:
     """What one pass over the documents finds. A place is the number of chunks that come before it."""
 
-    data: bytearray
+    data: np.ndarray
     """The documents in UTF-8, without hard wrapping."""
     distinct: list[str]
     ids: Ints
@@ -57,7 +57,7 @@ def find_sentences(
     kept = _are_visible(scan, bounds, last_ids)
     firsts, lasts = bounds[:-1][kept], bounds[1:][kept] - 1
     written = WrittenText(
-        data=np.frombuffer(scan.data, np.uint8),
+        data=scan.data,
         starts=scan.offsets[firsts].astype(np.int64),
         stops=scan.offsets[lasts] + _for_each(_size_in_bytes, scan.distinct, last_ids[kept], np.int64),
         document_starts=np.searchsorted(firsts, scan.document_starts),
@@ -138,19 +138,24 @@ def _scan(
 
     # Room for the most chunks that there could be. Pages that are never written take no memory.
     ids, offsets = np.empty(size // 2 + 1, np.int32), np.empty(size // 2 + 1, np.uint32)
-    chunker, data, line_ends, inner_ends, total = Chunker(size), bytearray(), [], [], 0
+    # NumPy asks for large pages, so this fills several times faster than a bytearray grows.
+    data, filled = np.empty(size + size // 4, np.uint8), 0
+    chunker, line_ends, inner_ends, total = Chunker(size), [], [], 0
     for batch, lined in batches():
         encoded, cuts = _encode(batch, rules.inner_ends(batch) if rules and not lined else [])
         batch_ids, batch_offsets, batch_line_ends = chunker.split(encoded, cuts)
         ids[total : total + len(batch_ids)] = batch_ids
-        offsets[total : total + len(batch_ids)] = batch_offsets + len(data)
+        offsets[total : total + len(batch_ids)] = batch_offsets + filled
         line_ends.append(batch_line_ends + total)
         inner_ends.append(np.searchsorted(batch_offsets, cuts) + total)
         total += len(batch_ids)
-        data += encoded
+        if filled + len(encoded) > len(data):
+            data = _enlarged(data[:filled], 3 * size + filled + len(encoded))
+        data[filled : filled + len(encoded)] = np.frombuffer(encoded, np.uint8)
+        filled += len(encoded)
     breaks = np.concatenate(line_ends)
     return _Scan(
-        data,
+        data[:filled],
         chunker.distinct(),
         ids[:total],
         offsets[:total],
@@ -159,6 +164,12 @@ def _scan(
         np.r_[0, breaks][first_lines],
         wrapped,
     )
+
+
+def _enlarged(data: np.ndarray, size: int) -> np.ndarray:
+    larger = np.empty(size, data.dtype)
+    larger[: len(data)] = data
+    return larger
 
 
 def _encode(string: str, places: list[int]) -> tuple[bytes, Ints]:
