@@ -113,7 +113,14 @@ def main(arguments: list) -> int:
     first = arguments[0] if arguments else ""
     if first == "--test":
         libraries, fonts = QT_LIBRARIES, FONTS
-        command = ["-m", "pytest", "--numprocesses", "logical", "--dist", "worksteal", *arguments[1:]]
+        command = [
+            "-m",
+            "pytest",
+            "--numprocesses=logical",
+            "--maxprocesses=8",
+            "--dist=worksteal",
+            *arguments[1:],
+        ]
         os.chdir(ROOT)
     else:
         # The window opens without the fonts, so it asks for them only once.
