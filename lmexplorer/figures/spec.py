@@ -9,6 +9,7 @@ import math
 import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
+from itertools import pairwise
 from typing import Any, ClassVar, Literal, Protocol
 
 import numpy as np
@@ -285,12 +286,21 @@ class Phrases:
     """(rows, n) indices into `words`. Negative ones are left out."""
     words: Sequence[str]
     separator: str = " "
+    unspaced: frozenset[str] = frozenset()
+    """Two of these words in a row have nothing between them, as in Chinese."""
 
     def __len__(self) -> int:
         return len(self.ids)
 
     def __getitem__(self, row: int) -> str:
-        return self.separator.join(self.words[word] for word in self.ids[row].tolist() if word >= 0)
+        words = [self.words[word] for word in self.ids[row].tolist() if word >= 0]
+        if not self.unspaced:
+            return self.separator.join(words)
+        pieces = words[:1]
+        for before, word in pairwise(words):
+            is_joined = before in self.unspaced and word in self.unspaced
+            pieces.append(word if is_joined else self.separator + word)
+        return "".join(pieces)
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ from lmexplorer.text.splits import Part
 from lmexplorer.topics.named_model import NamedModel
 
 Status = Literal["untrained", "waiting", "training", "ready", "stale", "failed", "missing"]
-_SHORT_NAME = 16
+_SHORT_NAME = 26
+_GUTENBERG_NUMBER = re.compile(r"^pg\d+[-_ ]+(?=[^\W\d_]{3})(?!images)")
 _FILE_ENDINGS = re.compile(r"(?<=.)(\.[a-z][a-z0-9]{1,5})+$")
 
 
@@ -216,7 +217,8 @@ class Project:
     def short_name(self, corpus: CorpusEntry) -> str:
         """For legends and tables, where a whole file name would crowd out the model's."""
         stems = {each: _FILE_ENDINGS.sub("", each.name) for each in (*self.corpora, corpus)}
-        for names in ({each: _shortened(stem) for each, stem in stems.items()}, stems):
+        titles = {each: _GUTENBERG_NUMBER.sub("", stem) for each, stem in stems.items()}
+        for names in ({each: _shortened(title) for each, title in titles.items()}, titles, stems):
             if list(names.values()).count(names[corpus]) == 1:
                 return names[corpus]
         return corpus.name

@@ -240,3 +240,13 @@ def test_removed_corpora_are_let_go_after_ten_more_removals(app):
         shelf.remove(shelf.add("mle", train=False))
         gc.collect()
     assert gone() is None
+
+
+def test_a_book_goes_by_its_title_unless_only_its_number_tells_it_apart(app, tmp_path):
+    def short_names():
+        return [app.session.project.short_name(each) for each in app.session.project.corpora]
+
+    open_file(app, tmp_path / "pg7-the-farm-and-the-fox.latin1.txt", FARM)
+    assert short_names() == ["the-farm-and-the-fox"]
+    open_file(app, tmp_path / "pg8-the-farm-and-the-fox.txt", SEA)
+    assert short_names() == ["pg7-the-farm-and-the-fox", "pg8-the-farm-and-the-fox"]

@@ -106,7 +106,7 @@ class TableModel(QAbstractTableModel):
         arrow = {(section, False): " ↑", (section, True): " ↓"}.get(self.sorted_by, "")
         answers: dict[int, Any] = {
             Role.DisplayRole: column.name + arrow,
-            Role.ToolTipRole: tip(column.help),
+            Role.ToolTipRole: tip(f"{column.name}\n{column.help}".strip()),
             Role.TextAlignmentRole: _SIDES[column.side] | Align.AlignVCenter,
         }
         return answers.get(role)
@@ -133,6 +133,8 @@ class TableGrid(QTableView):
         header = self.horizontalHeader()
         # With the table's own selection, the header would visit every selected row to paint itself.
         header.setSelectionModel(QItemSelectionModel(self.cells, self))
+        # The end of a model's name often tells it from the others.
+        header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         header.setSortIndicatorClearable(True)
         header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
         header.sortIndicatorChanged.connect(self._sort)

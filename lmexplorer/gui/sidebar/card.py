@@ -80,7 +80,7 @@ class ModelCard(QFrame):
         # These end the label, where a narrow card cuts them off.
         about = entry.training_text.label_parts()
         if entry.origin and len(project.corpora) > 1:
-            about.append(entry.origin.name)
+            about.append(project.short_name(entry.origin))
         self.corpus.setText(" · ".join(about))
         self.corpus.setVisible(bool(about))
         unlike_others = entry.status == "ready" and project.corpus is not None and needs_bits(project, entry)

@@ -11,13 +11,14 @@ from lmexplorer.text.concordance import Place
 from lmexplorer.text.layout import single_spaced
 from lmexplorer.text.text import END, START
 from lmexplorer.topics.corpus.cross_scores import CrossScores
+from lmexplorer.topics.corpus.keywords import ITALICS_MARK
 from lmexplorer.topics.corpus.keywords_figure import SIDE_STYLES, PhraseKeys
 from lmexplorer.topics.corpus.ngram_table import phrases_of
 
 _BARS = 15
 _SENTENCES = 10
 _SHORTEST_WORDS = 10
-_CAPITALS_AND_SPACES = "(capitals and spaces)"
+_TYPESETTING = "(capitals, spaces and italics)"
 
 
 class MatrixCell(NamedTuple):
@@ -66,15 +67,19 @@ def gap_parts(cross: CrossScores, cell: MatrixCell, order: int) -> Table:
         ngrams = np.column_stack([np.where(is_complete, -1, np.where(before == END, START, before)), ngrams])
     distinct, row_of, counts = np.unique(ngrams, axis=0, return_inverse=True, return_counts=True)
     shares = np.bincount(row_of.ravel(), other.token_bits - own.token_bits) / characters
+    marks = [number for number, word in enumerate(part.text.types) if word == ITALICS_MARK]
+    has_italics = np.asarray(np.isin(distinct, marks).any(axis=1))
     ranking = np.argsort(-shares, kind="stable")
+    ranking = ranking[~has_italics[ranking]]
     layout = other.sentences.capitals + other.sentences.spaces - own.sentences.capitals - own.sentences.spaces
     last_row = [len(part.text.types)] + [-1] * (order - 1)
-    words, separator = [*part.text.types, _CAPITALS_AND_SPACES], part.text.tokenizer.separator
-    phrases = phrases_of(np.vstack([distinct[ranking], last_row]), words, separator)
+    words = [*part.text.types, _TYPESETTING]
+    typesetting = layout.sum() / characters + shares[has_italics].sum()
+    phrases = phrases_of(np.vstack([distinct[ranking], last_row]), words, part.text.tokenizer)
     columns = [
         Column("N-gram", phrases),
         Column("Count", [*counts[ranking].tolist(), None], "count"),
-        Column("Bits per character", np.r_[shares[ranking], layout.sum() / characters], "number"),
+        Column("Bits per character", np.r_[shares[ranking], typesetting], "number"),
     ]
     sides = cross.sides[cell.text], cross.sides[cell.model]
     return Table(columns, keys=PhraseKeys(Phrases(phrases.ids[:-1], phrases.words), sides))

@@ -19,6 +19,8 @@ from lmexplorer.topics.corpus.sides import Side
 
 STRETCHES = 20
 """Each side is cut into so many equal stretches. An item's spread is the share of them that have it."""
+ITALICS_MARK = "_"
+"""Plain-text books write _italics_ so. It tells of the typesetter, not of the author."""
 _STRETCH_BITS = 6
 _LARGEST_KEY = 1 << (63 - _STRETCH_BITS)
 _SMALL_COUNT = 32
@@ -55,6 +57,8 @@ class Keywords:
     """The length of each side, without boundary symbols."""
     listed: int
     """How many are keywords. Those after them are only common, and are the background of a plot."""
+    without_italics: bool
+    """Whether items with `ITALICS_MARK` were left out."""
 
 
 class _Counted(NamedTuple):
@@ -80,6 +84,14 @@ class _KeyCode:
             columns.insert(0, last.astype(np.int32))
         return np.column_stack([self.prefixes[keys], *columns])
 
+    def holds(self, keys: Ints, token: int) -> Bools:
+        """Whether each n-gram has this token. It needs far less memory than their `ids`."""
+        found = np.zeros(len(keys), bool)
+        for _ in range(self.digits):
+            keys, last = np.divmod(keys, self.base)
+            found |= last == token
+        return np.asarray(found | (self.prefixes == token).any(axis=1)[keys])
+
 
 def find_keywords(
     a: Side, b: Side, options: KeywordOptions, monitor: Monitor = SILENT, *, commonest: int = 0
@@ -91,6 +103,7 @@ def find_keywords(
     require_memory(_MEMORY_PER_TOKEN * len(tokens), "Comparing texts of this length")
     stretch_of = np.concatenate([_stretches(len(halves[0]), 0), _stretches(len(halves[1]), STRETCHES)])
     has_letters = np.array([options.punctuation or any(map(str.isalnum, word)) for word in types])
+    italics = types.index(ITALICS_MARK) if options.top and ITALICS_MARK in types else None
     found = []
     for order, (keys, code) in enumerate(_keys_by_order(tokens, len(types), options.order), 1):
         monitor.progress((order - 1) / options.order, "Counting")
@@ -102,6 +115,8 @@ def find_keywords(
         allowed = _wide_enough(counted, total_a / total_b, options.min_spread)
         if not options.punctuation:
             allowed &= has_letters[code.ids(counted.keys)].all(axis=1)
+        if italics is not None:
+            allowed &= ~code.holds(counted.keys, italics)
         rows = _largest(g2, allowed, options.top)
         if commonest:
             rows = np.union1d(rows, _largest(np.add(*counted.counts), allowed, commonest // options.order))
@@ -125,13 +140,14 @@ def find_keywords(
     )
     return Keywords(
         (a, b),
-        phrases_of(ngrams, types, a.part.text.tokenizer.separator),
+        phrases_of(ngrams, types, a.part.text.tokenizer),
         counts,
         spreads,
         g2,
         log_ratio(counts[:, 0], counts[:, 1], totals[:, 0], totals[:, 1]),
         (len(halves[0]) - len(a.part), len(halves[1]) - len(b.part)),
         listed,
+        italics is not None,
     )
 
 

@@ -161,9 +161,11 @@ def _name(phrase: str) -> str:
 
 def _caption(keywords: Keywords) -> str:
     (a, b), tokenizer = keywords.sides, keywords.sides[0].part.text.tokenizer
+    italics = " Items with _, which marks italics, are left out." if keywords.without_italics else ""
     return (
         f"A is {a.full_name}, with {keywords.tokens[0]:,} tokens; "
         f"B is {b.full_name}, with {keywords.tokens[1]:,}. "
         f"Both are read as {tokenizer.unit}s, case {'folded' if tokenizer.folds else 'kept'}. "
         f"Keywords are the {keywords.listed:,} items of largest G²; spread is over {STRETCHES} stretches."
+        f"{italics}"
     )

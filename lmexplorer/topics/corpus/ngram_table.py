@@ -9,6 +9,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.figures.spec import Phrases
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.text.text import tally
+from lmexplorer.text.tokenizers.base import Tokenizer
 from lmexplorer.text.vocabulary import Vocabulary
 from lmexplorer.text.wildcards import accepted_by, search_terms
 
@@ -47,9 +48,17 @@ def spelt(trie: Trie, rows: Ints) -> tuple[Ints, Ints]:
     return ids, totals
 
 
-def phrases_of(ids: Ints, words: Sequence[str], separator: str) -> Phrases:
+def phrases_of(ids: Ints, words: Sequence[str], tokenizer: Tokenizer) -> Phrases:
     """With only the words that they use, so that sorting or saving a short table is quick."""
     used = np.flatnonzero(tally(ids[ids >= 0], len(words)))
     places = np.full(len(words) + 1, -1, np.int32)
     places[used] = np.arange(len(used))
-    return Phrases(places[ids], [words[i] for i in used.tolist()], separator)
+    kept = [words[i] for i in used.tolist()]
+    return Phrases(places[ids], kept, tokenizer.separator, unspaced_words(kept, tokenizer))
+
+
+def unspaced_words(words: Sequence[str], tokenizer: Tokenizer) -> frozenset[str]:
+    """Single characters of a script that has no spaces. Longer tokens stay apart, to show where they end."""
+    if tokenizer.learns:
+        return frozenset()
+    return frozenset(word for word in words if len(word) == 1 and tokenizer.runs_together(word))

@@ -31,9 +31,11 @@ def ngrams(corpus: Corpus, options: NgramOptions, monitor: Monitor = SILENT) -> 
     monitor.progress(0.8, "Listing n-grams")
     ids, totals = ngram_table.spelt(raw.trie, rows)
     counts, name = np.asarray(raw.trie[options.order].counts)[rows], order_name(options.order)
-    phrases = Phrases(ids, vocabulary.words, vocabulary.tokenizer.separator)
+    words, tokenizer = vocabulary.words, vocabulary.tokenizer
     if ids.size < len(vocabulary):
-        phrases = ngram_table.phrases_of(ids, vocabulary.words, phrases.separator)
+        phrases = ngram_table.phrases_of(ids, words, tokenizer)
+    else:
+        phrases = Phrases(ids, words, tokenizer.separator, ngram_table.unspaced_words(words, tokenizer))
     columns = [
         Column(name.capitalize(), phrases),
         Column("Count", counts, "count"),

@@ -20,7 +20,6 @@ from lmexplorer.topics.sentences.stored_table import text_column
 
 ALL = "All"
 _MOST_GROUPS_DRAWN = 70
-_LONGEST_HEADING = 21
 
 
 class ModelChoices(NamedTuple):
@@ -131,7 +130,7 @@ def accuracy_plot(pairs: Pairs, results: Sequence[ModelChoices], monitor: Monito
         Axis(categories=[name.replace("_", " ") for name in names], keys=[*map(GroupKey, groups)]),
         rules=[Rule("x", 0.5, "chance")],
         title=table.title,
-        subtitle=f"{len(pairs):,} pairs. Lines are 95% intervals, and a tie earns a half."
+        subtitle=f"Pairs: {len(pairs):,}. Lines are 95% intervals, and a tie earns a half."
         + (f" The first {_MOST_GROUPS_DRAWN} groups are drawn." if is_cut else ""),
         caption=table.caption,
         data=table,
@@ -166,7 +165,6 @@ def pairs_table(
     whole = Table([*others, good, bad, *leads], order=rows, title=title, caption=made_by)
     if not linked:
         return whole
-    short = [replace(each, name=_shortened(each.name), help=f"{each.name}\n{about}") for each in leads]
     link = Column(
         "Open in",
         Phrases(np.zeros((len(pairs), 1), int), ["Score ▸"]),
@@ -175,15 +173,10 @@ def pairs_table(
     )
     return replace(
         whole,
-        columns=[Column("Pair {good / bad}", _WithBraces(pairs)), *short, link],
+        columns=[Column("Pair {good / bad}", _WithBraces(pairs)), *leads, link],
         keys=_PairKeys(len(pairs), False),
         data=whole,
     )
-
-
-def _shortened(label: str) -> str:
-    """Its end is kept, since that often tells models apart."""
-    return label if len(label) <= _LONGEST_HEADING else f"{label[: _LONGEST_HEADING - 9]}…{label[-8:]}"
 
 
 def _stretches(good: list[str], bad: list[str]) -> list[tuple[range, range]]:

@@ -37,3 +37,11 @@ def test_typical_sentences_are_quoted_exactly_even_with_no_dev_part():
 def test_a_text_too_short_to_divide_is_refused(corpora):
     with pytest.raises(lm.UserError, match="too short"):
         lm.plot.cross_models([corpora[0], lm.corpus_from("One line.")])
+
+
+def test_italics_are_put_down_to_the_typesetter(corpora):
+    pair = [lm.corpus_from(FARM.replace("red", "_red_"), dev=0.2, sentences="lines"), corpora[1]]
+    (own, other), _ = lm.plot.cross_models(pair).values
+    for plot in lm.plot.cross_models(pair, show="gap").figures:
+        assert not any("_" in name for name in plot.y.categories)
+        assert sum(plot.to_table().column("Bits per character")) == pytest.approx(other - own)

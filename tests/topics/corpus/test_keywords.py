@@ -113,3 +113,16 @@ def test_the_command(tmp_path, capsys):
 def test_an_export_has_every_line_of_both_sides():
     table = lm.keywords(corpus_of("red\n" * 620), corpus_of("blue red\n" * 5))
     assert len(lines_on_both_sides(table.keys[table.column("N-gram").index("red")]).to_table()) == 625
+
+
+def test_marks_of_italics_count_in_the_totals_but_are_no_keywords():
+    a, b = lm.corpus_from(["I _do_ say"] * 9), lm.corpus_from(["I do not say"] * 9)
+    listed, every = lm.keywords(a, b, order=2), lm.keywords(a, b, order=2, top=0)
+    assert every.column("N-gram")[0] == "_"
+    assert listed.rows == [row for row in every.rows if "_" not in row["N-gram"]]
+    assert "italics" in listed.caption and "italics" not in every.caption
+
+
+def test_chinese_n_grams_have_no_spaces_that_the_text_has_not():
+    listed = lm.keywords(lm.corpus_from("我用 Python 写字"), lm.corpus_from("他在看书"), order=3)
+    assert {"我用", "我用 python", "他在看"} <= set(listed.column("N-gram"))

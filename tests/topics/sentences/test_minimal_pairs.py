@@ -101,3 +101,9 @@ def test_a_bad_table_names_the_place(model, tmp_path, text, message):
     (tmp_path / "pairs.csv").write_text(text)
     with pytest.raises(UserError, match=message):
         lm.pairs(model, tmp_path / "pairs.csv")
+
+
+def test_a_group_is_one_however_its_accents_are_written(model, tmp_path):
+    rows = [f"{name},the dog runs,the dog run\n" for name in ("\u00e9lision", "e\u0301lision")]
+    (path := tmp_path / "pairs.csv").write_text("phenomenon,good,bad\n" + "".join(rows), "utf-8")
+    assert list(lm.pairs(model, path).groups) == ["\u00e9lision"]

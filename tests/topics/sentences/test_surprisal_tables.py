@@ -211,3 +211,9 @@ def test_with_an_end_symbol_the_lengths_rise_towards_one():
     assert sums.series[1].values[-1] == pytest.approx(1 - 3**-10)
     with pytest.raises(UserError, match="59,049 strings"):
         plot.all_strings(length=10, example="a b c")
+
+
+def test_an_empty_sentence_column_is_not_passed_over_for_another(sam, tmp_path):
+    (path := tmp_path / "stimuli.csv").write_text("item,condition,sentence\n1,easy,\n2,hard,\n")
+    with pytest.raises(UserError, match="sentence"):
+        sam.surprisal(path)

@@ -123,17 +123,20 @@ def _announce_unequal_classes(held_out: Sequence[Document], monitor: Monitor) ->
         monitor.notice(f"The held-out classes are unequal: {listed(shares)}.")
 
 
+def _priors(classifiers: Classifiers) -> str:
+    priors = zip(classifiers.labels, np.exp2(classifiers.priors).tolist(), strict=True)
+    return listed([f"{label} {p:.3g}" for label, p in priors])
+
+
 def _describe(classifiers: Classifiers, settings: ClassifyingSettings, cutting: str) -> str:
     """The settings that were in effect, for captions."""
     unit = classifiers.vocabulary.tokenizer.unit
     added = f" (lambda {settings.lambda_:g})" if settings.smoother_settings else ""
-    priors = zip(classifiers.labels, np.exp2(classifiers.priors).tolist(), strict=True)
-    prior = listed([f"{label} {p:.3g}" for label, p in priors])
     target = f", target {settings.target}" if settings.target else ""
     passages = f"{cutting}; " if cutting else ""
     return (
         f"{passages}{unit}s, {settings.smoother}{added}, order {settings.ngram_order}, l2 {settings.l2:g}, "
-        f"seed {settings.seed}{target}; prior {prior}"
+        f"seed {settings.seed}{target}; prior {_priors(classifiers)}"
     )
 
 
@@ -146,6 +149,9 @@ def train(
     _announce_unequal_classes(division.held_out, monitor)
     text = tokenize_documents(division.training, Reading(tokens=settings.tokens), monitor.part(0.2, 0.3))
     classifiers = Classifiers.fit(text, settings, monitor.part(0.3, 0.55))
+    if settings.prior:
+        # A bare number does not say which class it went to.
+        monitor.notice(f"The prior is {_priors(classifiers)}.")
 
     monitor.progress(0.55, "Classing the held-out texts")
     held_out = classifiers.tokenize(division.held_out)
