@@ -16,7 +16,7 @@ from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.part_ids import PartIds
 from lmexplorer.text.splits import Part
 from lmexplorer.text.text import Document
-from lmexplorer.text.tokenize import tokenize_documents
+from lmexplorer.text.tokenize import tokenize_with
 from lmexplorer.text.vocabulary import Vocabulary
 from lmexplorer.topics.perplexity.texts import NamedText
 
@@ -45,7 +45,7 @@ class GivenText:
             part = self.content
         elif isinstance(self.content, list):
             documents = [Document("", string) for string in self.content]
-            part = Part.whole(tokenize_documents(documents, vocabulary.reading, monitor))
+            part = Part.whole(tokenize_with(documents, vocabulary.tokenizer, monitor))
         else:
             part = Part.whole(text_of_file(self.content, vocabulary, self.options, monitor))
         if not len(part):
