@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 
 INVISIBLE = "\ufeff\xad\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 """The byte-order mark, the soft hyphen and the marks of writing direction."""
@@ -46,13 +47,15 @@ def blocks(string: str) -> Iterator[str]:
     yield string[start:]
 
 
+@cache
 def unspaced(character: str) -> bool:
     """Whether a character belongs to a script that is written without spaces, or to its punctuation."""
-    return _UNSPACED.match(character) is not None
+    return re.match(_UNSPACED, character) is not None
 
 
 # Thai and Lao, Myanmar, Khmer, Chinese and Japanese, and their full-width punctuation.
-_UNSPACED = re.compile(
+# It is slow to compile, so that waits until it is needed.
+_UNSPACED = (
     "[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\ufe30-\ufe6f"
     "\uff00-\uff9f\U00020000-\U000323af]"
 )

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
@@ -103,6 +102,8 @@ def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Ite
     if len(items) < 2:
         yield from map(work, items)
         return
+    from concurrent.futures import ThreadPoolExecutor  # late, as predicting needs no threads
+
     with ThreadPoolExecutor(2) as pool:
         # Only a few results ahead, so that a slow consumer does not leave them all in memory.
         pending = deque(pool.submit(work, item) for item in items[:_AHEAD])
@@ -115,6 +116,8 @@ def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Ite
 
 def in_background(items: Iterable[_Item]) -> Iterator[_Item]:
     """The same items, made on another thread while the caller works on the earlier ones."""
+    from concurrent.futures import Future, ThreadPoolExecutor
+
     made = iter(items)
     with ThreadPoolExecutor(1) as pool:
         pending: deque[Future[list[_Item]]] = deque(pool.submit(list, islice(made, 1)) for _ in range(_AHEAD))

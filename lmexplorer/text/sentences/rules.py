@@ -38,22 +38,22 @@ _TAKEN_FOR_ABBREVIATIONS = {
     "it": ("me.", "te.", "no.", "re.", "mai.", "via."),
 }
 # German nouns have capitals, so only the word before tells "im 19. Jahrhundert" from "Er war 19. Dann".
-_BEFORE_GERMAN_ORDINAL = re.compile(
-    r"\W*(?:d(?:e[mnrs]|ie|as)|[ai]m|beim|vom|zu[mr]|ins|(?:[dms]?ein|ihr|unser|jed|dies)(?:e[mnrs]?)?|\d+\.)",
-    re.IGNORECASE,
+_BEFORE_GERMAN_ORDINAL = (
+    r"\W*(?:d(?:e[mnrs]|ie|as)|[ai]m|beim|vom|zu[mr]|ins|(?:[dms]?ein|ihr|unser|jed|dies)(?:e[mnrs]?)?|\d+\.)"
 )
 
 # How surely a chunk ends a sentence, and how well the next one begins one. See `ends_sentence`.
 NO, WEAK, STRONG, DEPENDS = 0, 1, 2, -1
 ENOUGH = 3
 
-_INNER_END = re.compile(
+# Patterns that are slow to compile and seldom needed are left as strings.
+_INNER_END = (
     rf"[{_FULL_STOPS}][{re.escape(_CLOSERS)}]{{0,3}}(?=[^\x00-\x20{_FULL_STOPS}{re.escape(_CLOSERS)}])"
     r"(?!(?<=[」』）])(?:と(?!ころ|ても|にかく)|って|など|[をの]))"  # a particle that takes up a quotation
 )
 _CAPITAL = re.compile(r"[^\W\d_a-z][^.]")
 _LETTERS = r"(?:[^\W\d_]|['’\u0300-\u036f])"
-_WORD_BEFORE = re.compile(rf"[\x00-\x20\"“(-]({_LETTERS}{{2,}}+[.!?])\Z")
+_WORD_BEFORE = rf"[\x00-\x20\"“(-]({_LETTERS}{{2,}}+[.!?])\Z"
 _WORD_AFTER = re.compile(rf"{_LETTERS}++(?![\w@(/]|\.[a-z])")
 _LONGEST_WORD = 30
 _SYMBOL = re.compile("</?s>")
@@ -137,7 +137,7 @@ class SentenceRules:
         stops = (place for place in _after_tight_stops(string) if _CAPITAL.match(string, place))
         ends = [place for place in stops if self._lacks_space(string, place)]
         if not string.isascii() and any(stop in string for stop in _FULL_STOPS):
-            ends += [match.end() for match in _INNER_END.finditer(string)]
+            ends += [match.end() for match in re.finditer(_INNER_END, string)]
         return sorted(ends)
 
     def _full_stop(self, chunk: str) -> int:
@@ -154,13 +154,13 @@ class SentenceRules:
     def _is_ordinal(self, before: str, chunk: str) -> bool:
         if not chunk[:-1].isdigit() or len(chunk) > len("999."):
             return False
-        if self.language == "de" and _BEFORE_GERMAN_ORDINAL.fullmatch(before):
+        if self.language == "de" and re.fullmatch(_BEFORE_GERMAN_ORDINAL, before, re.IGNORECASE):
             return True
         return not before or self.ending(before) in (WEAK, STRONG)  # a number alone is no sentence
 
     def _lacks_space(self, string: str, place: int) -> bool:
         """Whether a stop stands between two plain words, and not in an address, a file's name or code."""
-        word = _WORD_BEFORE.search(" " + string[max(place - _LONGEST_WORD, 0) : place])
+        word = re.search(_WORD_BEFORE, " " + string[max(place - _LONGEST_WORD, 0) : place])
         following = _WORD_AFTER.match(string, place)
         if not word or not following or word[1].isupper():
             return False

@@ -26,7 +26,7 @@ _NOTES = (
     r"\A(live )?location( shared|: https\S+)\Z",
     r"\APOLL:\n(?s:.*)",
 )
-_NOT_TYPED = re.compile("|".join(_NOTES), re.MULTILINE)
+_NOT_TYPED = "(?m)" + "|".join(_NOTES)
 
 
 def recognises(start: str) -> bool:
@@ -44,7 +44,7 @@ def read(file: InputFile) -> Iterator[Document]:
     file.leave_out(len(entries), "time stamp")
     for number, entry in enumerate(entries, 1):
         sender = _SENDER.match(entry)
-        message, notes = _NOT_TYPED.subn("", entry[sender.end() :].strip()) if sender else ("", 1)
+        message, notes = re.subn(_NOT_TYPED, "", entry[sender.end() :].strip()) if sender else ("", 1)
         file.leave_out(notes, "note", of="attachments, calls and the like")
         if message := _DIRECTION_MARKS.sub("", message).strip():
             name = _DIRECTION_MARKS.sub("", sender[1]).lstrip("~").strip() if sender else ""

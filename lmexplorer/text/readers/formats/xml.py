@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from html.entities import html5
 from typing import TYPE_CHECKING
 
 from lmexplorer.core.errors import UserError
@@ -67,6 +66,8 @@ def read(file: InputFile) -> list[Document]:
 
 
 def _parse(file: InputFile) -> "Element":
+    from html.entities import html5
+
     from lxml import etree
 
     def escaped(found: re.Match[str]) -> str:
