@@ -61,12 +61,16 @@ def test_from_a_file_through_every_view_to_an_export(app, tmp_path):
     size = app.window.size()
     for each in (each for tab in TABS if tab != "labs" for each in views_of(tab)):
         app.go(each.name)
-        app.check_picture()
+        if each.name in ("inside/attention", "inside/layers"):
+            assert "transformer" in app.page.canvas.message()
+        else:
+            app.check_picture()
         assert app.window.size() == size, each.name
     for tab, kind in (("markov/graph", Graph), ("smoothing/models", Plot), ("perplexity/training", Plot)):
         app.go(tab)
         assert isinstance(app.figure, kind)
 
+    app.go("next-word/distribution")
     pane = app.window.typing
     app.type(pane.editor, "w1 ")
     offered = pane.strips[0].suggestions[0].text

@@ -35,6 +35,7 @@ Role, Align = Qt.ItemDataRole, Qt.AlignmentFlag
 _SIDES = {"left": Align.AlignLeft, "centre": Align.AlignHCenter, "right": Align.AlignRight}
 _ROOT = QModelIndex()
 ROW_HEIGHT = 1.6  # lines of type
+_SPARE_PADDING = 0.6  # of a line of type: a crowded table gives this up before it scrolls sideways
 _SORTED_AT_ONCE = 20_000
 _CELLS_AT_ONCE = 3_000
 _MOST_ROWS_WRAPPED = 60
@@ -166,11 +167,12 @@ class TableGrid(QTableView):
         self._share_width()
 
     def _share_width(self) -> None:
-        """Columns of text give up what is lacking, and all share what is over."""
+        """Columns of text and some padding give up what is lacking, and all share what is over."""
         # A scroll bar's room is always kept: columns that followed it could bring it and banish it for ever.
         room = self.maximumViewportSize().width() - self.verticalScrollBar().sizeHint().width()
         widths = np.array(self._widths, float)
-        least = np.minimum(widths, 9 * self.fontMetrics().height())
+        em = self.fontMetrics().height()
+        least = np.minimum(widths - _SPARE_PADDING * em, 9 * em)
         if widths.sum() <= room:
             widths *= room / max(widths.sum(), 1)
         elif (spare := widths - least).any():

@@ -62,7 +62,7 @@ def conditions_plot(
     cells, x_axis = conditions * shape[1] + positions - 1, _position_axis(stimuli, positions)
     x = np.arange(shape[1]) + (0 if x_axis.categories else 1)
 
-    plots, rows = [], []
+    panels, rows, drawn = [], [], []
     for named_model, scores in results:
         counts, means, reaches = (
             each.reshape(shape) for each in _means(cells, scores.word_bits, math.prod(shape))
@@ -71,11 +71,14 @@ def conditions_plot(
         for name, n in numbers.items():
             band = (means[n] - reaches[n], means[n] + reaches[n])
             lines.append(Line(x, means[n], band=band, label=name, style=n))
+            drawn += [means[n], *band]
             rows += [
                 (named_model.label, name, at + 1, counts[n, at], means[n, at], band[0][at], band[1][at])
                 for at in np.flatnonzero(counts[n]).tolist()
             ]
-        plots.append(Plot(lines, x_axis, Axis("Mean surprisal (bits)"), title=named_model.label))
+        panels.append((named_model.label, lines))
+    y_axis = _shared_axis(np.concatenate(drawn))
+    plots = [Plot(lines, x_axis, y_axis, title=label) for label, lines in panels]
     data = [
         Column(name, values, kind, verbatim=True)
         for (name, kind), values in zip(_COLUMNS.items(), zip(*rows, strict=True), strict=True)
@@ -88,6 +91,12 @@ def conditions_plot(
         caption=caption([each.named_model for each in results]),
         data=Table(data),
     )
+
+
+def _shared_axis(values: Floats) -> Axis:
+    """One scale for all the models, so that a higher point is a larger surprisal across panels too."""
+    highest = float(values[np.isfinite(values)].max(initial=1))
+    return Axis("Mean surprisal (bits)", limits=(0, 1.04 * highest))
 
 
 def _means(cells: Ints, bits: Floats, size: int) -> tuple[Ints, Floats, Floats]:

@@ -13,7 +13,7 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.models.base import Model
 from lmexplorer.models.explaining.notation import Latex
-from lmexplorer.models.explaining.terms import Number
+from lmexplorer.models.explaining.terms import Operation, Term
 from lmexplorer.models.scoring.score import perplexity_of
 from lmexplorer.text.text import END, START, SYMBOLS, UNK
 from lmexplorer.topics.named_model import NamedModel, Probability
@@ -29,7 +29,7 @@ _HISTORY_WORDS = 4  # at the most
 _VALUES_A_LINE = 5
 _LINE = 75  # letters of LaTeX's output, roughly
 _MOST_REMEMBERED = 10_000
-_values: "WeakKeyDictionary[Model, dict[tuple[int, ...], Number]]" = WeakKeyDictionary()
+_fractions: "WeakKeyDictionary[Model, dict[tuple[int, ...], tuple[int, int] | None]]" = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -41,11 +41,19 @@ class Factor:
     bits: float
     """NaN for a token that is taken as given."""
     key: Probability | None = None
-    exact: Fraction | None = None
+    fraction: tuple[int, int] | None = None
+    """Numerator and denominator. A ratio of counts is not reduced, so that the counts can be checked."""
     is_spelling: bool = False
 
+    @property
+    def exact(self) -> Fraction | None:
+        return Fraction(*self.fraction) if self.fraction else None
+
     def written(self) -> str:
-        return probability_text(self.bits) if self.exact is None else str(self.exact)
+        if self.fraction is None:
+            return probability_text(self.bits)
+        top, bottom = self.fraction
+        return str(top) if bottom == 1 else f"{top}/{bottom}"
 
 
 @dataclass(frozen=True)
@@ -151,23 +159,33 @@ def _with_fractions(factors: list[Factor]) -> list[Factor]:
         if factor.key is None:
             exact.append(factor)
             continue
-        value = _value_in_working(factor.key)
-        is_decimal = isinstance(value, float) and value not in (0, 1)
-        if is_decimal or Fraction(value).denominator >= _LONGEST_DENOMINATOR:
+        if (fraction := _fraction_in_working(factor.key)) is None:
             return factors
-        exact.append(replace(factor, exact=Fraction(value)))
+        exact.append(replace(factor, fraction=fraction))
     return exact
 
 
-def _value_in_working(key: Probability) -> Number:
+def _short_fraction(term: Term) -> tuple[int, int] | None:
+    value = term.value
+    if isinstance(value, float) and value not in (0, 1):
+        return None
+    if isinstance(term, Operation) and term.operator == "/":
+        top, bottom = (operand.value for operand in term.operands)
+        if top == int(top) and bottom == int(bottom) and bottom < _LONGEST_DENOMINATOR:
+            return int(top), int(bottom)
+    reduced = Fraction(value)
+    return reduced.as_integer_ratio() if reduced.denominator < _LONGEST_DENOMINATOR else None
+
+
+def _fraction_in_working(key: Probability) -> tuple[int, int] | None:
     """Remembered, since a sentence that is being typed asks for all its earlier words again."""
     model = key.named_model.model
-    known = _values.setdefault(model, {})
+    known = _fractions.setdefault(model, {})
     ngram = (*np.asarray(key.context)[-(model.window or 1) :].tolist(), key.word)
     if ngram not in known:
         if len(known) > _MOST_REMEMBERED:
             known.clear()
-        known[ngram] = key.working().steps[-1].expression.value
+        known[ngram] = _short_fraction(key.working().steps[-1].expression)
     return known[ngram]
 
 
@@ -191,7 +209,10 @@ def _equation(sentence: str, product: Product) -> str:
         return rf"{digits} \cdot 10^{{{int(power)}}}" if power else digits
 
     def value(factor: Factor) -> str:
-        return decimal(factor.bits) if factor.exact is None else notation.number(factor.exact)
+        if factor.fraction is None:
+            return decimal(factor.bits)
+        top, bottom = factor.fraction
+        return str(top) if bottom == 1 else rf"\frac{{{top}}}{{{bottom}}}"
 
     def lines(terms: list[str], a_line: int) -> str:
         terms = [*terms, r"\cdots"] if product.is_cut else terms

@@ -185,6 +185,13 @@ def test_bad_rows_are_named(trigram, file, text, message):
         trigram.surprisal(file(text))
 
 
+def test_conditions_are_on_one_scale_for_all_models(trigram, sam, file):
+    path = file("condition,sentence\na,See you\na,Call me\nb,I am\nb,Sam am\n")
+    panels = plot.conditions([trigram, sam], path)
+    one, other = panels.figures
+    assert one.y.limits == other.y.limits and one.y.limits[1] > max(panels.to_table().column("high"))
+
+
 def test_conditions_have_students_intervals(trigram, file):
     groups = {"a": ["See you", "Call me", "Love you"], "b": ["I am", "You are here"]}
     path = file("condition,sentence\n" + "".join(f"{c},{s}\n" for c, each in groups.items() for s in each))

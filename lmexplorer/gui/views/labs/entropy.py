@@ -28,6 +28,8 @@ class EntropyPage(BasePage[EntropyOptions]):
             self.examples.addAction(title, partial(self._show_example, p, m, message))
         chooser = named(QPushButton("Examples"), "Examples", "Start from a worked example.")
         chooser.setMenu(self.examples)
+        for name in ("p", "m", "message"):
+            self.bar.editors[name].control.setClearButtonEnabled(False)  # beside "Why?" it hides the text
         self.controls.setStretch(0, 1)
         self.controls.addWidget(chooser)
         self.coin, self.costs, self.codes = (self.new_canvas() for _ in range(3))

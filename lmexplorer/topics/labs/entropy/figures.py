@@ -36,8 +36,10 @@ _FIRST = next(iter(EXAMPLES.values()))
 
 @dataclass(frozen=True)
 class EntropyOptions(Settings):
-    p: str = setting(_FIRST[0], "The true probabilities, as decimals, fractions or counts.", label="p")
-    m: str = setting(_FIRST[1], "The model's probabilities. Leave it empty for a uniform model.", label="m")
+    p: str = setting(_FIRST[0], "The true probabilities, as decimals, fractions or counts.", label="Truth p")
+    m: str = setting(
+        _FIRST[1], "The model's probabilities. Leave it empty for a uniform model.", label="Model m"
+    )
     message: str = setting(_FIRST[2], "Some outcomes in a row, to be encoded and scored.")
     names: str = setting("", "Names for the outcomes, in place of A, B, C…", more=True)
 

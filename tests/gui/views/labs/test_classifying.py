@@ -82,3 +82,4 @@ def test_ticked_corpora_train_again_after_the_project_is_reopened(app, open_book
     assert app.figure.rows == before
     app.type(page.bar.editors["prior"].control, "0.7")
     assert app.figure.caption.endswith("prior poe 0.7 and doyle 0.3.")
+    assert "The prior is poe 0.7 and doyle 0.3." in page.note.text()

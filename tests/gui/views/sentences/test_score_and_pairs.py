@@ -55,6 +55,17 @@ def test_a_count_table_takes_the_first_word_as_given(app):
     assert page.panel.totals.figure().column("Probability") == ["39/8500 ≈ 0.0045882"]
 
 
+def test_a_factor_shows_the_counts_of_the_table_unreduced(app):
+    counts = lmexplorer.counts_from("history,total,red,fox\nred,40,0,14\nfox,25,4,0", 60)
+    app.session.shelf.put(lmexplorer.train(counts, "add-lambda", lambda_=1), imported=True)
+    page = app.go("sentences/score")
+    app.type(page.editor, "red fox red")
+    app.settle()
+    assert page.panel.factors.figure().column("Probability") == ["given", "15/100", "5/85", "3/340"]
+    app.press("Copy LaTeX", page)
+    assert r"\frac{15}{100} \times \frac{5}{85}" in QApplication.clipboard().text()
+
+
 def test_a_slow_model_does_not_delay_the_others(app, monkeypatch):
     app.use(corpus_of(SAM), ADD_ONE, ("maxent", {"steps": 2}))
     page = app.go("sentences/score")
