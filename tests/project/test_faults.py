@@ -125,7 +125,7 @@ def test_a_cancelled_writer_leaves_no_draft(pool, tmp_path):
 
 
 def test_the_next_save_clears_only_the_drafts_of_the_dead(tmp_path):
-    living = tmp_path / f".a[1].lmx.{os.getppid()}.part"
+    living = tmp_path / f".a[1].lmx.{psutil.Process().ppid()}.part"
     for draft in (living, tmp_path / ".a[1].lmx.99999998.part"):
         draft.touch()
     with atomic_write(tmp_path / "a[1].lmx") as file:
