@@ -60,7 +60,8 @@ def test_sliders_move_the_picture_and_their_result_goes_on_the_shelf(app, corpus
 
 def test_every_page_draws_on_a_corpus_and_draws_or_explains_on_three_lines(app, corpus):
     names = [each.name for tab in ("smoothing", "corpus") for each in views_of(tab)]
-    for text, silent in ((corpus, {"size"}), (corpus_of(TOY), {"size", "sparse"})):
+    # Keywords needs a second text, and says so.
+    for text, silent in ((corpus, {"size", "keywords"}), (corpus_of(TOY), {"size", "keywords", "sparse"})):
         app.use(text, "katz", context="w3")
         for name in names:
             page = drawn(app, name)
