@@ -65,7 +65,7 @@ def add_model(app, order, tokens=None, vocabulary=None):
 
 def test_a_second_text_shows_its_own_next_words_and_keeps_the_first(app, two):
     assert [entry.status for entry in two] == ["ready", "ready"]
-    assert [app.window.shelf.cards[entry].corpus.text() for entry in two] == ["farm.txt", "sea.txt"]
+    assert [app.window.shelf.cards[entry].corpus.text() for entry in two] == ["farm", "sea"]
     assert app.figure.y.categories[0] == "reef"
     assert [bars.label for bars in app.figure.series] == ["Witten-Bell trigram"]
     assert app.window.typing.named_models[0].model is two[1].model

@@ -59,10 +59,15 @@ def test_from_a_file_through_every_view_to_an_export(app, tmp_path):
     app.type(app.window.context, "w1")
 
     size = app.window.size()
+    lacking = {
+        "inside/attention": "transformer",
+        "inside/layers": "transformer",
+        "corpus/keywords": "second corpus",
+    }
     for each in (each for tab in TABS if tab != "labs" for each in views_of(tab)):
         app.go(each.name)
-        if each.name in ("inside/attention", "inside/layers"):
-            assert "transformer" in app.page.canvas.message()
+        if each.name in lacking:
+            assert lacking[each.name] in app.page.canvas.message()
         else:
             app.check_picture()
         assert app.window.size() == size, each.name
