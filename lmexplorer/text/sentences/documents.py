@@ -16,6 +16,7 @@ from lmexplorer.text.text import Document, look_up
 from lmexplorer.text.written import LINES, PARAGRAPHS, WRAPPED, WrittenText
 
 _BATCH_CHARACTERS = 1 << 17
+_BATCH_CHUNKS = 1 << 16
 _FEW_INNER_ENDS = 0.05
 """A document has one sentence a line if its lines hold fewer sentence ends than this, on average."""
 
@@ -65,12 +66,20 @@ def find_sentences(
         labels=[document.label for document in documents],
         layout=WRAPPED if scan.wrapped.any() else LINES if len(firsts) <= lines else PARAGRAPHS,
     )
-    distinct = scan.distinct
-    del scan  # its offsets make room for the copy of the ids
     if not kept.all():
         kept_chunks = np.repeat(kept, np.diff(bounds))
-        ids, ends = ids[kept_chunks], ends[kept_chunks]
-    return written, Chunks(distinct, ids, ends)
+        ids, ends = _keep_in_place(ids, kept_chunks), _keep_in_place(ends, kept_chunks)
+    return written, Chunks(scan.distinct, ids, ends)
+
+
+def _keep_in_place(values: np.ndarray, kept: Bools) -> np.ndarray:
+    """`values[kept]`, in the memory of `values`."""
+    done = 0
+    for start in range(0, len(values), _BATCH_CHUNKS):
+        batch = values[start : start + _BATCH_CHUNKS][kept[start : start + _BATCH_CHUNKS]]
+        values[done : done + len(batch)] = batch
+        done += len(batch)
+    return values[:done]
 
 
 def _are_visible(scan: _Scan, bounds: Ints, last_ids: Ints) -> Bools:
