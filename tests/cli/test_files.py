@@ -25,6 +25,8 @@ def test_a_file_inside_the_corpus_is_not_replaced(cli, link):
     target = Path("f/train.txt")
     if link:
         link(Path("out.lmx"), target.resolve())
+        if not Path("out.lmx").exists():
+            pytest.skip("Wine's CreateSymbolicLink reports success, and makes no link")
     outcome = cli(*TRAIN, "out.lmx" if link else target)
     assert outcome.status == 1 and "would replace" in outcome.err
     assert target.read_text("utf-8") == PROSE
