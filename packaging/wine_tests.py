@@ -69,10 +69,14 @@ def main() -> int:
         "PYTHONPATH": windows_name(ROOT),
         "NUMBA_CACHE_DIR": windows_name(work / "numba"),
     }
+    # The tests use no network, and this system's settings for one may make no sense on Windows.
+    inherited = {
+        name: value for name, value in os.environ.items() if not name.startswith(("SSL_CERT_", "HF_"))
+    }
     command = [*enter, "wine", work / "python" / "python.exe", "-u", "-m", "pytest", *pytest_arguments]
     # Under Wine, Python cannot start with a Linux file for its input or output, so it is given pipes.
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
-    with subprocess.Popen(command, cwd=ROOT, env=os.environ | _WINE | variables, **pipes) as tests:
+    with subprocess.Popen(command, cwd=ROOT, env=inherited | _WINE | variables, **pipes) as tests:
         while output := tests.stdout.read1():
             os.write(sys.stdout.fileno(), output)
     return tests.returncode
