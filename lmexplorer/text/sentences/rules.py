@@ -57,7 +57,8 @@ _WORD_BEFORE = rf"[\x00-\x20\"“(-]({_LETTERS}{{2,}}+[.!?])\Z"
 _WORD_AFTER = re.compile(rf"{_LETTERS}++(?![\w@(/]|\.[a-z])")
 _LONGEST_WORD = 30
 _SYMBOL = re.compile("</?s>")
-_SYMBOL_ALONE = re.compile(r"(?<![^\s\x00-\x1f\ufeff])</?s>(?![^\s\x00-\x1f\ufeff])")
+# It looks behind only after the "<": a pattern that starts with a literal is searched far more quickly.
+_SYMBOL_ALONE = re.compile(r"<(?<![^\s\x00-\x1f\ufeff]<)/?s>(?![^\s\x00-\x1f\ufeff])")
 
 
 def without_symbols(string: str, pretokenised: bool) -> str:
