@@ -24,7 +24,8 @@ def settle(pool: Pool) -> None:
 
 
 def shoot(window: Window, page: str) -> None:
-    window.tabs.go(page)
+    if window.tabs.page.name != page:  # going to a page closes “Why?”
+        window.tabs.go(page)
     settle(window.session.pool)
     picture = window.grab().toImage().convertToFormat(QImage.Format.Format_RGB888)
     picture.save(str(IMAGES / f"{page.partition('/')[0]}.png"), quality=0)
@@ -44,7 +45,6 @@ def main(pool: Pool) -> None:
     QTest.keyClicks(window.typing.editor, "We must work together to ")
     shoot(window, "next-word/distribution")
 
-    window.why_dock.hide()
     shoot(window, "markov/graph")
     shoot(window, "smoothing/methods")
     for name in ("add-lambda", "witten-bell"):

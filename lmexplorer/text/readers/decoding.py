@@ -73,8 +73,10 @@ def decode_file(data: bytes, name: str, encoding: str | None = None) -> Decoded:
         raise
     if data.isascii() and text.isascii() and len(text) == len(data):
         return Decoded(text, "ascii")  # chardet names an old encoding for ASCII that has a form feed
-    # For a few lines the confidence is always low, so the guess stands.
-    return Decoded(text, found, confidence if len(data) >= _FEW_LINES else 1.0)
+    # For a few lines the confidence is always low, so the guess stands, unless the file says it is UTF-8.
+    if len(data) < _FEW_LINES and not data.startswith(codecs.BOM_UTF8):
+        confidence = 1.0
+    return Decoded(text, found, confidence)
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:

@@ -37,3 +37,10 @@ def test_the_named_encoding_settles_the_dev_files_doubt_too(write):
 def test_a_table_from_excel_opens_unasked(write):
     rows = "".join(f"{i};{sentence};2024-01-02;3,50\r\n" for i, sentence in enumerate(SENTENCES * 3))
     assert lines(write("a.csv", rows.encode("cp1252"))) == SENTENCES * 3
+
+
+def test_a_short_damaged_file_with_a_byte_order_mark_is_not_garbled(write):
+    path = write("a.txt", "L’été dernier, où est la clé ?\n".encode("utf-8-sig") + b"It\x92s late.")
+    with pytest.raises(UncertainEncoding):
+        lmexplorer.load_corpus(path)
+    assert "clé" in lmexplorer.load_corpus(path, encoding="utf-8").vocabulary.words
