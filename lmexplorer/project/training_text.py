@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.text.corpus import FILE_OPTIONS, Corpus
+from lmexplorer.text.corpus import SOURCE_OPTIONS, Corpus
 from lmexplorer.text.options import Reading
 from lmexplorer.text.vocabulary import Vocabulary
 
-_OF_THE_CORPUS = (*FILE_OPTIONS, "sentences", "language")
+_OF_THE_CORPUS = (*SOURCE_OPTIONS, "sentences", "language")
 TOKEN_OPTIONS = tuple(name for name in Reading.fields() if name not in _OF_THE_CORPUS)
 """The reading options that a model may choose for itself, since they need no file."""
 

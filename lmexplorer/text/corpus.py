@@ -27,7 +27,8 @@ SMALL_TEXT = 10_000
 PARTS = ("train", "dev", "test")
 _FEWEST_TO_SPARE = 20
 _READINGS_KEPT = 4
-FILE_OPTIONS = ("encoding", "column", "label_column", "categories", "format")
+SOURCE_OPTIONS = ("encoding", "column", "label_column", "categories", "format")
+"""The reading options that chose the text from its files, which reading it another way leaves as they are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,7 +143,7 @@ class Corpus:
         Without a `min_count`, the one that was asked of this corpus holds.
         """
         own = self.text.tokenizer
-        kept = {name: getattr(own.reading, name) for name in FILE_OPTIONS}
+        kept = {name: getattr(own.reading, name) for name in SOURCE_OPTIONS}
         # A model of text that was read a line to a sentence should read other text so too.
         sentences = (
             "lines" if own.pretokenised and reading.tokens != own.reading.tokens else own.reading.sentences
