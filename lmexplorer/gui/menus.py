@@ -11,7 +11,7 @@ from lmexplorer.core.files import bundled
 from lmexplorer.gui import theme
 from lmexplorer.gui.export.button import ExportButton
 from lmexplorer.gui.key_names import shortcut, with_native_keys
-from lmexplorer.gui.lessons import KEYS
+from lmexplorer.gui.lessons.panel import KEYS
 from lmexplorer.gui.preferences import preferences, recent_files
 from lmexplorer.gui.projects import ProjectActions
 from lmexplorer.gui.sidebar.corpus import CorpusPanel

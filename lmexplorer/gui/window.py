@@ -12,7 +12,7 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.concordance import ConcordanceWindow
 from lmexplorer.gui.export.button import ExportButton
 from lmexplorer.gui.key_names import with_native_keys
-from lmexplorer.gui.lessons import LessonPanel
+from lmexplorer.gui.lessons.panel import LessonPanel
 from lmexplorer.gui.menus import MenuTargets, add_menus
 from lmexplorer.gui.preferences import preferences
 from lmexplorer.gui.projects import ProjectActions

@@ -1,4 +1,4 @@
-"""A lesson as its file in resources/lessons gives it. docs/lessons.md explains the keys."""
+"""A lesson, whether a file in resources/lessons gives it or it was recorded. See docs/lessons.md."""
 
 import math
 import operator
@@ -11,6 +11,8 @@ from typing import Any
 
 from lmexplorer.core.files import bundled
 from lmexplorer.core.store import Record
+from lmexplorer.project.lessons.picked import PickedNumber
+from lmexplorer.project.lessons.question import Question
 
 _RELATIONS: dict[str, Callable[[float, float], bool]] = {
     "<": operator.lt,
@@ -36,7 +38,7 @@ class LessonStep:
     corpus: str
     page: str
     text: str
-    task: str
+    task: str = ""
     """Something to try. Like `text`, it may name `numbers` in braces."""
     context: str = ""
     ticked: list[str] | None = None
@@ -45,6 +47,11 @@ class LessonStep:
     numbers: dict[str, list[Any]] = field(default_factory=dict)
     """For each name, a measure and its arguments."""
     claims: list[str] = field(default_factory=list)
+    question: Question | None = None
+    scene: str = ""
+    """In a recorded step, in place of `corpus`: the key of what it shows, in `Project.scenes`."""
+    picked: dict[str, PickedNumber] = field(default_factory=dict)
+    """In a recorded step, in place of `numbers`."""
 
     def false_claims(self, values: Mapping[str, float]) -> list[str]:
         """The claims that are false. One that rests on a missing number is neither true nor false."""
@@ -66,9 +73,17 @@ class Lesson:
     split: Record | None = None
 
 
+def filled(text: str, numbers: Mapping[str, str]) -> str:
+    """With the numbers in place of their names. Any other braces stay as they are."""
+    return re.sub(r"{(\w+)}", lambda name: numbers.get(name[1], name[0]), text)
+
+
 def _read(toml: str) -> Lesson:
     values = tomllib.loads(toml)
     shared = {key: values.pop(key) for key in ("corpus", "context") if key in values}
+    for step in values["steps"]:
+        if "question" in step:
+            step["question"] = Question(**step["question"])
     steps = [LessonStep(**shared | step) for step in values.pop("steps")]
     models = {key: LessonModel(**model) for key, model in values.pop("models", {}).items()}
     return Lesson(steps=steps, models=models, **values)

@@ -1,0 +1,1 @@
+"""Giving a lesson, asking its questions, and recording one."""

@@ -1,0 +1,110 @@
+"""A step's question, and whether an answer to it is right."""
+
+import math
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import Literal
+
+from lmexplorer.core.errors import UserError
+
+Verdict = Literal["right", "too rough", "wrong"]
+HOW_TO_ANSWER = "Give a number, such as 0.25, 1/4 or 25%."
+_LONGEST_ANSWER = 40
+_EXACT = 1e-6
+_ROUNDED_ON_THE_WAY = 2e-3
+_FEWEST_DIGITS = 2
+_DECIMAL = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?")
+_GROUPED = {
+    ".": re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?"),
+    ",": re.compile(r"[-+]?[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
+}
+"""Numbers with marks between their thousands, by their decimal mark."""
+
+
+@dataclass(frozen=True)
+class Question:
+    """Its answer is either one of the step's numbers or one of its `choices`."""
+
+    ask: str
+    """Like `choices` and `solution`, it may name the step's numbers in braces."""
+    number: str = ""
+    """The name of the number that is the answer."""
+    choices: list[str] = field(default_factory=list)
+    right: int = 0
+    """Which of the choices, counting from 1."""
+    solution: str = ""
+    hide: bool = False
+    """Cover the step's page until the student has tried."""
+
+
+def check_number(typed: str, value: float, is_percentage: bool = False) -> Verdict:
+    """A decimal may be rounded to two digits or more. A fraction of whole numbers has to be exact.
+
+    Where the value is shown as a percentage, the sign may be left out.
+    """
+    text = _tidied(typed)
+    if text in ("∞", "inf", "infinity", "infinite"):
+        return "right" if value == math.inf else "wrong"
+    if text.endswith("%"):
+        text, targets = text[:-1], [100 * value]
+    else:
+        targets = [value, 100 * value] if is_percentage else [value]
+    top, slash, bottom = text.partition("/")
+    if slash:
+        pairs = [(a, b) for a in _readings(top) for b in _readings(bottom) if float(b)]
+        verdicts = {_check_fraction(a, b, target) for a, b in pairs for target in targets}
+    else:
+        verdicts = {_check_decimal(each, target) for each in _readings(text) for target in targets}
+    if not verdicts:
+        raise UserError(HOW_TO_ANSWER)
+    if "right" in verdicts:
+        return "right"
+    return "too rough" if "too rough" in verdicts else "wrong"
+
+
+def number_in(text: str) -> float | None:
+    """A number as this program writes it, such as "1,204", "−0.5" or "12.5%". None for any other text."""
+    text = _tidied(text)
+    if text == "∞":
+        return math.inf
+    readings = _readings(text.removesuffix("%"), marks=".")
+    return float(readings[0]) / (100 if text.endswith("%") else 1) if readings else None
+
+
+def _tidied(typed: str) -> str:
+    text = re.sub(r"\s", "", unicodedata.normalize("NFKC", typed)).lower().lstrip("=≈~")
+    text = text.replace("−", "-").replace("\N{FRACTION SLASH}", "/")
+    return re.sub(r"[x×*·]10\^?", "e", text) if len(text) <= _LONGEST_ANSWER else ""
+
+
+def _readings(text: str, marks: str = ".,") -> list[Decimal]:
+    """What a number may mean with each decimal mark: "1,250" has two readings."""
+    readings = []
+    for mark in marks:
+        other = "," if mark == "." else "."
+        plain = text.replace(other, "") if _GROUPED[mark].fullmatch(text) else text
+        if other not in plain and _DECIMAL.fullmatch(plain := plain.replace(mark, ".")):
+            readings.append(Decimal(plain))
+    return readings
+
+
+def _check_fraction(top: Decimal, bottom: Decimal, value: float) -> Verdict:
+    # 3/1001 for 3/1000 is the very mistake that an exercise on smoothing looks for.
+    is_whole = float(top).is_integer() and float(bottom).is_integer()
+    tolerance = _EXACT if is_whole else _ROUNDED_ON_THE_WAY
+    return "right" if math.isclose(float(top) / float(bottom), value, rel_tol=tolerance) else "wrong"
+
+
+def _check_decimal(given: Decimal, value: float) -> Verdict:
+    if not math.isfinite(value):
+        return "wrong"
+    is_whole = math.isclose(value, round(value), rel_tol=1e-9)
+    if math.isclose(float(given), value, rel_tol=1e-9 if is_whole else _ROUNDED_ON_THE_WAY):
+        return "right"
+    _, digits, exponent = given.as_tuple()
+    last_place = float(Decimal(1).scaleb(int(exponent)))
+    if given and abs(float(given) - value) <= (0.5 + _EXACT) * last_place:
+        return "right" if len(digits) >= _FEWEST_DIGITS else "too rough"
+    return "wrong"
