@@ -1,7 +1,7 @@
 """The window's projects, opened and saved from a script, and reports."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,8 +11,9 @@ from lmexplorer.core import store
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.figures import report as reports
-from lmexplorer.figures.spec import Figure, Table
+from lmexplorer.figures.report import saving as reports
+from lmexplorer.figures.report.contents import Report
+from lmexplorer.figures.spec import Figure
 from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.scoring.seen_text import found_in
 from lmexplorer.project import saving
@@ -33,7 +34,7 @@ class ProjectFile:
 
     def __repr__(self) -> str:
         name = self._project.path.name if self._project.path else "(not saved)"
-        return f"<Project {name}: {len(self.models)} models, {len(self.report)} figures in its report>"
+        return f"<Project {name}: {len(self.models)} models, {len(self.report.items)} items in its report>"
 
     @property
     def corpus(self) -> Corpus | None:
@@ -60,8 +61,8 @@ class ProjectFile:
         return {self._project.title(entry): entry.model for entry in self._project.entries if entry.model}
 
     @property
-    def report(self) -> list[Figure]:
-        """The report's figures and tables. The list may be changed."""
+    def report(self) -> Report:
+        """It may be changed, and is saved with the project."""
         return self._project.report
 
     @property
@@ -101,7 +102,6 @@ class ProjectFile:
             raise UserError("This project has no file yet: give save a path.")
         if saving.conflict(project, target):
             raise UserError(f"{target} has been changed elsewhere, or deleted. Save under another name.")
-        project.report[:] = _figure_list(project.report)
         saving.save(project, target, SILENT)
         project.path, project.checksum = target.absolute(), store.checksum_of(target)
 
@@ -155,16 +155,7 @@ def new_project(corpus: Corpus, models: Models | None = None) -> ProjectFile:
 
 def save_report(figures: Figure | Iterable[Figure], path: PathLike, *, monitor: Monitor = SILENT) -> None:
     """Number figures and tables, and save them as one .pdf, or as .md or .tex with a folder beside it."""
-    reports.save_report(_figure_list(figures), require_path("path", path), monitor=monitor)
-
-
-def _figure_list(figures: Figure | Iterable[Figure]) -> list[Figure]:
-    """The tables of `compare` and `sweep` lose the models that they hold."""
-    listed = [figures] if isinstance(figures, Figure) or not isinstance(figures, Iterable) else figures
-    plain: list[Figure] = []
-    for figure in listed:
-        require_type("each item of a report", figure, Figure, "a figure or a table")
-        if isinstance(figure, Table):
-            figure = Table(**{each.name: getattr(figure, each.name) for each in fields(Table)})
-        plain.append(figure)
-    return plain
+    report = Report()
+    report.add(*([figures] if isinstance(figures, Figure) or not isinstance(figures, Iterable) else figures))
+    listed = [item for item in report.items if isinstance(item, Figure)]
+    reports.save_report(listed, require_path("path", path), monitor=monitor)

@@ -1,4 +1,4 @@
-"""Figures to and from plain records, so that a project can keep its report."""
+"""Reports and their figures to and from plain records, so that a project can keep them."""
 
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -7,9 +7,23 @@ import numpy as np
 
 from lmexplorer.core.store import Record
 from lmexplorer.figures import spec
+from lmexplorer.figures.report import contents
+from lmexplorer.figures.report.contents import Report
 
-_PARTS: dict[str, Any] = {name: part for name, part in vars(spec).items() if is_dataclass(part)}
+_PARTS: dict[str, Any] = {
+    name: part for module in (spec, contents) for name, part in vars(module).items() if is_dataclass(part)
+}
 _ON_SCREEN_ONLY = ("key", "keys", "tip", "tips", "whole")
+
+
+def report_record(report: Report) -> Record:
+    return {"title": report.title, "author": report.author, "items": _plain(report.items)}
+
+
+def report_from_record(record: Record) -> Report:
+    report = Report(str(record["title"]), str(record["author"]))
+    report.add(*_revived(record["items"]))
+    return report
 
 
 def figure_record(figure: spec.Figure) -> Record:

@@ -20,6 +20,7 @@ def upgrade_project(project: Record) -> Record:
     return project | {
         "corpora": corpora,
         "current": 0,
+        "report": {"title": "", "author": "", "items": project["report"]},
         "vocabularies": [upgrade_vocabulary(vocabulary) for vocabulary in project["vocabularies"]],
         "entries": [_upgrade_entry(entry, len(corpora)) for entry in project["entries"]],
         "views": {name: _upgrade_view(name, view) for name, view in rename_pages(project["views"]).items()},

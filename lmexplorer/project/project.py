@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
-from lmexplorer.figures.spec import Figure
+from lmexplorer.figures.report.contents import Report
 from lmexplorer.models.base import Model
 from lmexplorer.models.scoring.score import Score
 from lmexplorer.models.training_record import CurvePoint
@@ -143,7 +143,7 @@ class Project:
     context: str = ""
     views: dict[str, Record] = field(default_factory=dict)
     """Whatever each part of the window wants kept: options, typed text."""
-    report: list[Figure] = field(default_factory=list)
+    report: Report = field(default_factory=Report)
     experiments: list[Experiment[Any, Any]] = field(default_factory=list)
     current: CorpusEntry | None = None
     """The one that the Corpus tab shows, and that new models are trained on. None only if there is none."""

@@ -12,7 +12,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
-from lmexplorer.figures.records import figure_from_record, figure_record
+from lmexplorer.figures.records import report_from_record, report_record
 from lmexplorer.models import registry
 from lmexplorer.models.scoring.score import Score
 from lmexplorer.project import recovery_pieces
@@ -77,6 +77,7 @@ def snapshot(project: Project) -> Project:
         current=current,
         entries=entries,
         removed=[],
+        report=project.report.copy(),
         experiments=experiments,
     )
 
@@ -133,7 +134,7 @@ def _record(project: Project, record_of: Callable[[Piece], Record]) -> Record:
         "context": project.context,
         "views": project.views,
         "experiments": [experiment.record() for experiment in project.experiments],
-        "report": [figure_record(figure) for figure in project.report],
+        "report": report_record(project.report.copy()),
     }
 
 
@@ -155,7 +156,7 @@ def load(path: PathLike, monitor: Monitor) -> Project:
         shelved = [e for e, saved in zip(entries, record["entries"], strict=True) if not saved["removed"]]
         removed = [Removal([(len(shelved), entry)]) for entry in entries if entry not in shelved]
         views = {name: dict(state) for name, state in record["views"].items()}
-        report = [figure_from_record(each) for each in record["report"]]
+        report = report_from_record(record["report"])
         return Project(
             corpora,
             shelved,

@@ -13,7 +13,7 @@ def test_a_scripts_project_opens_whole(corpus, bigram, unigram, tmp_path):
     project = lm.new_project(corpus, {"Two": bigram, "One": unigram})
     project.add(lm.train(corpus, "mixture", sources=[bigram, unigram]))
     project.add(lm.train(lm.corpus_from("another text", tokens="characters"), "witten-bell"), "Other")
-    project.report.extend([lm.compare(project.shelf, corpus), lm.plot.next_word(bigram, "see")])
+    project.report.add(lm.compare(project.shelf, corpus), lm.plot.next_word(bigram, "see"))
     project.save(tmp_path / "p.lmxp")
     again = lm.load_project(tmp_path / "p.lmxp")
     assert list(again.shelf) == list(project.shelf) and list(again.shelf)[:2] == ["Two", "One"]
@@ -21,7 +21,7 @@ def test_a_scripts_project_opens_whole(corpus, bigram, unigram, tmp_path):
         m.score("see you").bits for m in project.models
     ]
     assert again.corpus.identity == corpus.identity
-    assert again.report[0].rows == project.report[0].rows
+    assert again.report.items[0].rows == project.report.items[0].rows
 
 
 def test_a_project_that_changed_since_it_was_read_is_not_replaced(corpus, bigram, tmp_path):

@@ -8,7 +8,7 @@ import pytest
 
 import lmexplorer
 from lmexplorer.figures import latex
-from lmexplorer.figures.report import save_report
+from lmexplorer.figures.report.saving import save_report
 from lmexplorer.figures.spec import Column, Table
 from lmexplorer.models import registry
 from lmexplorer.models.explaining.notation import Written

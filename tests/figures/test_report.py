@@ -14,7 +14,7 @@ from lmexplorer.figures.export import for_clipboard
 from lmexplorer.figures.page import Page
 from lmexplorer.figures.palette import LIGHT
 from lmexplorer.figures.records import figure_from_record, figure_record
-from lmexplorer.figures.report import save_report
+from lmexplorer.figures.report.saving import save_report
 from lmexplorer.figures.spec import Column, Phrases, Table
 from tests.figures import gallery
 

@@ -131,6 +131,6 @@ def test_the_kneser_ney_lesson_on_a_projector_by_keyboard_alone(app, usual_look)
     assert window.lesson_player.step_index == 4 and window.width() <= 1366
     keys(app, "Ctrl+W")
     assert not app.session.in_lesson
-    figure, table = app.session.project.report
+    figure, table = app.session.project.report.items
     assert isinstance(figure, Plot) and isinstance(table, Table)
     assert "State of the Union" in figure.caption and "Kneser-Ney" in table.caption

@@ -96,7 +96,7 @@ def test_a_name_that_gets_its_suffix_afterwards_is_asked_about(app, tmp_path, na
 
 
 def test_a_report_asks_before_it_replaces_figures(app, tmp_path):
-    app.session.project.report.append(gallery.table())
+    app.session.project.report.add(gallery.table())
     (own := tmp_path / "report-figures" / "table-1.csv").parent.mkdir()
     own.write_text("mine")
     save_report_as(app, tmp_path / "report.md")
@@ -114,7 +114,7 @@ def test_a_report_asks_before_it_replaces_figures(app, tmp_path):
 
 
 def test_a_save_finishes_though_its_dialog_and_the_window_are_closed(app, tmp_path):
-    app.session.project.report += [gallery.table(), gallery.lines()]
+    app.session.project.report.add(gallery.table(), gallery.lines())
     save_report_as(app, tmp_path / "report.md")
     app.press("Close")
     app.window.close()
@@ -124,7 +124,7 @@ def test_a_save_finishes_though_its_dialog_and_the_window_are_closed(app, tmp_pa
 
 
 def test_a_save_that_fails_after_its_dialog_has_gone_is_told_and_keeps_the_window_open(app, tmp_path):
-    app.session.project.report.append(gallery.table())
+    app.session.project.report.add(gallery.table())
     app.choose("File", "Report")
     app.dialog().save_to(tmp_path / "missing" / "report.md")
     app.press("Close")

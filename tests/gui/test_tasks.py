@@ -142,7 +142,9 @@ def test_climb_stop_mix_save_and_reopen(app, tmp_path):
     app.wait(lambda: not app.window.isVisible())
     again = Driver(app.pool)
     drop(again, tmp_path / "ladder.lmxp")
-    assert again.page.name == "perplexity/compare" and isinstance(again.session.project.report[0], Table)
+    assert again.page.name == "perplexity/compare" and isinstance(
+        again.session.project.report.items[0], Table
+    )
     assert again.export(tmp_path / "after.csv") == numbers
     again.close()
 

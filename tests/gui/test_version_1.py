@@ -84,7 +84,7 @@ def test_a_project_opens_whole_and_is_the_same_when_saved_again(app, tmp_path):
         check_the_shelf(project)
         assert app.window.context.text() == "see you"
         assert app.window.typing.editor.toPlainText() == "Thank you for the lovely "
-        for figure, shown in zip(project.report, SHOWN["report"], strict=True):
+        for figure, shown in zip(project.report.items, SHOWN["report"], strict=True):
             assert figure.title == shown["title"] and not missing(shown["numbers"], figure)
         check_the_pages(app)
         app.session.save(again)

@@ -51,10 +51,10 @@ class ExportButton(QPushButton):
     def collect(self, figure: Figure | None) -> None:
         if figure:
             report = self.services.session.own_project.report
-            report.append(figure)
+            report.add(figure)
             self.services.session.touch(self.services.session.own_project)
             self.services.status.emit(
-                f"Added to the report, which now holds {len(report)}. Export ▸ Open the report… saves it."
+                "Added to the report. To write in it or save it, choose Export ▸ Open the report…"
             )
 
     def export_main(self) -> None:
@@ -67,7 +67,7 @@ class ExportButton(QPushButton):
         from lmexplorer.gui.export.report import ReportDialog
 
         project = self.services.session.own_project
-        dialog = ReportDialog(project.report, self.services, self)
+        dialog = ReportDialog(project.report.items, self.services, self)  # type: ignore[arg-type]
         dialog.changed.connect(lambda: self.services.session.touch(project))
         dialog.open()
 
@@ -89,5 +89,5 @@ class ExportButton(QPushButton):
             menu.addAction(f"Add to the report: {_name(figure)}", partial(self.collect, figure))
         menu.addSeparator()
         menu.addAction(
-            f"Open the report ({len(self.services.session.own_project.report)})…", self.show_report
+            f"Open the report ({len(self.services.session.own_project.report.items)})…", self.show_report
         )

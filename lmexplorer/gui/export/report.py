@@ -5,7 +5,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QListWidget, QWidget
 
-from lmexplorer.figures.report import files_in_the_way, labels, save_report
+from lmexplorer.figures.report.saving import files_in_the_way, labels, save_report
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.view import FigureView

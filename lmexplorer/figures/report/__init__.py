@@ -1,0 +1,1 @@
+"""Reports: what they hold, and the files that they are written as."""
