@@ -8,7 +8,6 @@ SetCompressor lzma
 BrandingText "lmexplorer ${VERSION}"
 
 !define UNINSTALL_KEY "Software\Microsoft\Windows\CurrentVersion\Uninstall\lmexplorer"
-!define PROJECT_KEY "Software\Classes\lmexplorer.project"
 !define PYTHON "$INSTDIR\runtime\python.exe"
 !define PYTHONW "$INSTDIR\runtime\pythonw.exe"
 ; -I keeps out the current folder, the user's own packages and PYTHON* variables.
@@ -29,7 +28,7 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
 !define MUI_COMPONENTSPAGE_NODESC
 !define MUI_FINISHPAGE_RUN
 !define MUI_FINISHPAGE_RUN_FUNCTION OpenWindow
-!define MUI_FINISHPAGE_TEXT "lmexplorer is in the Start menu, and its projects open by double click."
+!define MUI_FINISHPAGE_TEXT "lmexplorer is in the Start menu, and its projects and lessons open by double click."
 !define MUI_UNCONFIRMPAGE_TEXT_TOP "lmexplorer will be removed. Your projects, models and preferences stay."
 !insertmacro MUI_PAGE_COMPONENTS
 !insertmacro MUI_PAGE_DIRECTORY
@@ -58,6 +57,19 @@ InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
   nsExec::ExecToLog '"${PYTHON}" -I "$INSTDIR\runtime\windows_path.py" ${action} "$INSTDIR\command"'
   Pop $0
   SendMessage ${HWND_BROADCAST} ${WM_SETTINGCHANGE} 0 "STR:Environment" /TIMEOUT=2000
+!macroend
+
+!macro AddFileType extension kind
+  WriteRegStr HKCU "Software\Classes\.${extension}" "" "lmexplorer.${kind}"
+  WriteRegStr HKCU "Software\Classes\lmexplorer.${kind}" "" "lmexplorer ${kind}"
+  WriteRegStr HKCU "Software\Classes\lmexplorer.${kind}\DefaultIcon" "" "${ICON}"
+  WriteRegStr HKCU "Software\Classes\lmexplorer.${kind}\shell\open" "FriendlyAppName" "lmexplorer"
+  WriteRegStr HKCU "Software\Classes\lmexplorer.${kind}\shell\open\command" "" '"${PYTHONW}" ${START} "%1"'
+!macroend
+
+!macro RemoveFileType extension kind
+  DeleteRegKey HKCU "Software\Classes\.${extension}"
+  DeleteRegKey HKCU "Software\Classes\lmexplorer.${kind}"
 !macroend
 
 ; Only what is ours, by name: the user may have saved work beside it.
@@ -98,11 +110,8 @@ Section "lmexplorer"
   SetOutPath "$DOCUMENTS"
   CreateShortcut "$SMPROGRAMS\lmexplorer.lnk" "${PYTHONW}" "${START}" "${ICON}" 0 SW_SHOWNORMAL "" "Explore language models"
 
-  WriteRegStr HKCU "Software\Classes\.lmxp" "" "lmexplorer.project"
-  WriteRegStr HKCU "${PROJECT_KEY}" "" "lmexplorer project"
-  WriteRegStr HKCU "${PROJECT_KEY}\DefaultIcon" "" "${ICON}"
-  WriteRegStr HKCU "${PROJECT_KEY}\shell\open" "FriendlyAppName" "lmexplorer"
-  WriteRegStr HKCU "${PROJECT_KEY}\shell\open\command" "" '"${PYTHONW}" ${START} "%1"'
+  !insertmacro AddFileType lmxp project
+  !insertmacro AddFileType lmxl lesson
   ${RefreshShellIcons}
 
   WriteRegStr HKCU "${UNINSTALL_KEY}" "DisplayName" "lmexplorer"
@@ -142,8 +151,8 @@ Section "Uninstall"
   Delete "$INSTDIR\uninstall.exe"
   RMDir "$INSTDIR"
   Delete "$SMPROGRAMS\lmexplorer.lnk"
-  DeleteRegKey HKCU "Software\Classes\.lmxp"
-  DeleteRegKey HKCU "${PROJECT_KEY}"
+  !insertmacro RemoveFileType lmxp project
+  !insertmacro RemoveFileType lmxl lesson
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
   ${RefreshShellIcons}
 SectionEnd

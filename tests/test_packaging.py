@@ -6,6 +6,7 @@ import subprocess
 import sys
 from importlib import import_module
 from pathlib import Path
+from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
@@ -57,6 +58,15 @@ def test_the_menu_entry_quotes_its_path(script, tmp_path, monkeypatch):
     assert Path(entry["Desktop Entry"]["Icon"]).is_file()
 
 
+def test_the_menu_entry_opens_projects_and_lessons(script, tmp_path):
+    launcher = script("launcher")
+    entry = configparser.RawConfigParser()
+    entry.read(launcher.add_to_menu(tmp_path), "utf-8")
+    types = ElementTree.parse(launcher.add_file_types(tmp_path)).getroot()
+    assert [each.find("{*}glob").get("pattern") for each in types] == ["*.lmxp", "*.lmxl"]
+    assert entry["Desktop Entry"]["MimeType"] == "".join(f"{each.get('type')};" for each in types)
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="the application is a shell script")
 def test_the_mac_application_runs_and_has_our_icon(script, tmp_path, monkeypatch):
     launcher = script("launcher")
@@ -64,6 +74,7 @@ def test_the_mac_application_runs_and_has_our_icon(script, tmp_path, monkeypatch
     contents = launcher.add_to_applications(tmp_path / "My Applications") / "Contents"
     facts = plistlib.loads((contents / "Info.plist").read_bytes())
     assert subprocess.check_output([contents / "MacOS" / facts["CFBundleExecutable"]]) == b"it runs\n"
+    assert [each["CFBundleTypeExtensions"] for each in facts["CFBundleDocumentTypes"]] == [["lmxp"], ["lmxl"]]
     with Image.open(contents / "Resources" / facts["CFBundleIconFile"]) as icon:
         assert icon.getpixel((icon.width // 2, icon.height // 10)) == (0x25, 0x63, 0xC9, 255)
 

@@ -59,6 +59,10 @@ def _show(pool: Pool, path: str | None) -> int:
     application = QApplication(["lmexplorer"])
     qInstallMessageHandler(None)
     window = open_window(session)
+    if sys.platform == "darwin":
+        from lmexplorer.gui.finder import FinderFiles
+
+        application.installEventFilter(FinderFiles(window.projects.open, window))
     for message in early_failures:
         window.show_problem(message)
     return application.exec()

@@ -1,15 +1,16 @@
 """A pretrained model in the window: adding it, its card, long texts, and a project without its weights."""
 
-import shutil
+from contextlib import closing
 
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
 import lmexplorer
-from lmexplorer.models.pretrained import weight_cache
 from lmexplorer.project import pretrained
+from lmexplorer.project.jobs import Pool
 from lmexplorer.topics.named_model import Probability
 from tests.checkpoints import random_tensors, write_checkpoint
+from tests.gui.driver import Driver
 
 
 @pytest.fixture
@@ -76,28 +77,31 @@ def test_a_folder_that_cannot_be_used_leaves_the_shelf_as_it_was(app, corpus, tm
     assert len(app.session.project.entries) == 1
 
 
-def test_a_project_opens_without_the_weights_and_locates_them(app, corpus, folder, tmp_path):
+def test_a_project_opens_without_the_weights_and_locates_them(app, corpus, folder, tmp_path, monkeypatch):
     app.use(corpus, "witten-bell", context="the cat")
     add_folder(app, folder)
     app.choose("File", "Save the project")
     app.pick_file(path := tmp_path / "work.lmxp")
     app.settle()
     assert b"private-folder" not in path.read_bytes()
-    shutil.rmtree(weight_cache.cache_folder())
-    app.session.open(path)
-    app.settle()
 
-    card = app.window.shelf.cards[app.session.project.entries[1]]
-    assert card.status.text() == "Not on this computer" and not card.download.isVisible()
-    assert "tiny" not in app.figure.caption
-    app.press("Locate…", card)
-    app.pick_file(write_checkpoint(tmp_path / "other", tensors=random_tensors("gpt2", seed=1)))
-    app.settle()
-    assert "another model" in card.remark.text()
-    app.press("Locate…", card)
-    app.pick_file(folder)
-    app.settle()
-    assert "bits per character" in card.status.text() and "tiny" in app.figure.caption
+    monkeypatch.setenv("LMEXPLORER_HOME", str(tmp_path / "another computer"))
+    with closing(Pool()) as pool, closing(Driver(pool)) as other:
+        other.session.open(path)
+        other.settle()
+
+        card = other.window.shelf.cards[other.session.project.entries[1]]
+        assert card.status.text() == "Not on this computer" and not card.download.isVisible()
+        assert "tiny" not in other.figure.caption
+        other.press("Locate…", card)
+        other.pick_file(write_checkpoint(tmp_path / "other", tensors=random_tensors("gpt2", seed=1)))
+        other.settle()
+        assert "another model" in card.remark.text()
+        other.press("Locate…", card)
+        other.pick_file(folder)
+        other.settle()
+        assert "bits per character" in card.status.text() and "tiny" in other.figure.caption
+        assert other.crashes == []
 
 
 def test_why_is_worked_out_in_a_worker_and_a_cleared_panel_stays_clear(app, folder, corpus):

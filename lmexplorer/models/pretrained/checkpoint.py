@@ -26,6 +26,23 @@ NO_WEIGHTS = f"it has no {WEIGHTS}. Only safetensors are read, since other forma
 _TYPES = ("F32", "F16", "BF16", "F64")
 _DERIVED = (".attn.bias", ".attn.masked_bias", ".inv_freq")
 """Masks and angles, which some checkpoints store although they follow from the layout."""
+_DIGEST_SUFFIX = ".sha256"
+
+
+def keep_digest(file: Path, digest: str) -> None:
+    """A download is a link to a file named by its digest. Without links, a note beside it holds that."""
+    if not file.is_symlink():
+        file.with_suffix(_DIGEST_SUFFIX).write_text(digest, "utf-8")
+
+
+def _published_digest(file: Path) -> str:
+    """What Hugging Face gave for a file in its cache. It is empty for any other file."""
+    target, note = file.resolve(), file.with_suffix(_DIGEST_SUFFIX)
+    if target.parent.name == "blobs":
+        return target.name
+    if target.parent.parent.name == "snapshots" and file.suffix == ".safetensors" and note.is_file():
+        return note.read_text("utf-8", "replace")
+    return ""
 
 
 class Checkpoint:
@@ -92,9 +109,9 @@ class Checkpoint:
             monitor.progress(number / len(files), "Checking the model's files")
             with reading(file), file.open("rb") as stream:
                 digest = hashlib.file_digest(stream, "sha256").hexdigest()
-            # Hugging Face's cache names a large file by its SHA-256.
-            target = file.resolve()
-            if target.parent.name == "blobs" and len(target.name) == len(digest) and target.name != digest:
+                published = _published_digest(file)
+            # A small file has a shorter one, of another kind.
+            if len(published) == len(digest) and published != digest:
                 raise self._damaged(file, "it does not match its checksum")
             whole.update(digest.encode())
         return whole.hexdigest()

@@ -1,6 +1,7 @@
 """Models from Hugging Face, kept in its usual cache. Only `download` uses the network."""
 
 import io
+import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -16,6 +17,9 @@ from lmexplorer.models.pretrained.weight_cache import require_disk, require_room
 
 # Small chunks by plain HTTP make progress steady, and cancelling prompt on a slow line.
 _SETTINGS = {"DOWNLOAD_CHUNK_SIZE": 1 << 17, "HF_HUB_DISABLE_XET": True, "HF_HUB_DISABLE_TELEMETRY": True}
+if sys.platform == "win32":
+    # An ordinary account may make no links, and the library would ask its user to turn on Developer Mode.
+    _SETTINGS["HF_HUB_DISABLE_SYMLINKS"] = True
 
 
 def downloaded(name: str, revision: str | None = None) -> Checkpoint | None:
@@ -37,6 +41,7 @@ def download(name: str, revision: str | None, monitor: Monitor) -> Checkpoint:
     from tqdm import tqdm
 
     arrived = total = 0
+    digests: dict[str, str] = {}
 
     class Progress(tqdm):
         monitor_interval = 0
@@ -60,9 +65,11 @@ def download(name: str, revision: str | None, monitor: Monitor) -> Checkpoint:
 
     def size_of(file: str) -> int | None:
         try:
-            return get_hf_file_metadata(hf_hub_url(name, file, revision=revision)).size or 0
+            facts = get_hf_file_metadata(hf_hub_url(name, file, revision=revision))
         except errors.RemoteEntryNotFoundError:
             return None
+        digests[file] = facts.etag or ""
+        return facts.size or 0
 
     monitor.progress(0, f"Looking for {name}")
     with _failures_explained(name), _our_settings():
@@ -87,7 +94,8 @@ def download(name: str, revision: str | None, monitor: Monitor) -> Checkpoint:
         require_disk(total, checkpoint.folder, name)
         monitor.notice(f"Downloading {name} ({formats.size(total)}) from huggingface.co, this once.")
         for file in sizes:
-            fetch(file)
+            if path := fetch(file):
+                files.keep_digest(path, digests[file])
     return checkpoint
 
 

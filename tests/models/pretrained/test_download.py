@@ -114,10 +114,14 @@ def test_other_formats_and_unknown_names_are_refused(hub):
         load_model("hf:owner/other")
 
 
-def test_a_changed_byte_in_a_download_is_noticed(hub):
+@pytest.mark.parametrize("without_links", [False, True])
+def test_a_changed_byte_in_a_download_is_noticed(hub, monkeypatch, without_links):
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_SYMLINKS", without_links)
     write_checkpoint(hub.folder)
     load_model("hf:owner/tiny")
     file = next(hub.cache.rglob("model.safetensors"))
     file.write_bytes(file.read_bytes()[:-4] + bytes(4))
     with pytest.raises(UserError, match="does not match its checksum"):
         load_model("hf:owner/tiny")
+    file.resolve().unlink()
+    assert load_model("hf:owner/tiny").is_available
