@@ -8,7 +8,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Axis, Line, Plot, Rule
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.topics.keyboard.simulator import Keystrokes, SimulationSettings, simulate, written
+from lmexplorer.topics.keyboard.simulator import Keystrokes, simulate_each, written
 from lmexplorer.topics.named_model import NamedModel, caption
 
 COUNTS = (1, 2, 3, 5, 7, 10)
@@ -50,22 +50,35 @@ def _tip(named_model: NamedModel, count: int, result: Keystrokes) -> str:
 def keystrokes(
     named_models: Sequence[NamedModel], corpus: Corpus, options: KeystrokesOptions, monitor: Monitor = SILENT
 ) -> Plot:
+    """Publishes the plot so far after each model but the last. Pretrained models, which are slow, go last."""
     is_slow = any(each.model.is_pretrained for each in named_models)
     text, part = _sample(
         corpus, options.characters or (_CHARACTERS_IF_PRETRAINED if is_slow else _CHARACTERS)
     )
-    lines: list[Line] = []
-    ceilings, runs = set(), len(named_models) * len(COUNTS)
-    for named_model in named_models:
-        results = []
-        for run, count in enumerate(COUNTS, len(lines) * len(COUNTS)):
-            stage = monitor.step(run, runs)
-            results.append(simulate(named_model.model, text, SimulationSettings(count, options.learn), stage))
-        tips = [_tip(named_model, count, result) for count, result in zip(COUNTS, results, strict=True)]
-        savings = [result.savings for result in results]
-        lines.append(Line(COUNTS, savings, label=named_model.label, style=named_model.style, tips=tips))
-        ceilings.add(results[0].ceiling)
     subtitle = f"Typing the first {formats.count(len(text))} characters of {part}"
+    results: list[list[Keystrokes]] = [[] for _ in named_models]
+    turns = sorted(range(len(named_models)), key=lambda n: named_models[n].model.is_pretrained)
+    for turn, n in enumerate(turns):
+        if turn:
+            so_far = f"{subtitle} {named_models[n].label} is still typing…"
+            monitor.publish(_plot(named_models, results, so_far, options.learn))
+        stage = monitor.step(turn, len(turns))
+        results[n] = simulate_each(named_models[n].model, text, COUNTS, options.learn, stage)
+    return _plot(named_models, results, subtitle, options.learn)
+
+
+def _line(named_model: NamedModel, results: list[Keystrokes]) -> Line:
+    tips = [_tip(named_model, count, result) for count, result in zip(COUNTS, results, strict=True)]
+    savings = [result.savings for result in results]
+    return Line(COUNTS, savings, label=named_model.label, style=named_model.style, tips=tips)
+
+
+def _plot(
+    named_models: Sequence[NamedModel], results: list[list[Keystrokes]], subtitle: str, learn: bool
+) -> Plot:
+    """A model that has no results yet is left out."""
+    lines = [_line(each, found) for each, found in zip(named_models, results, strict=True) if found]
+    ceilings = [found[0].ceiling for found in results if found]
     if max(ceilings) < 0.01:
         subtitle += " Its words are single characters, so a suggestion saves nothing."
     lowest = min(min(line.y) for line in lines)
@@ -81,5 +94,5 @@ def keystrokes(
         title="Keystrokes saved by taking every right suggestion",
         subtitle=subtitle,
         caption=f"{caption(named_models)} A letter, a space and a selection cost one key each; a selection "
-        f"adds the space. Learning is {'on' if options.learn else 'off'}.",
+        f"adds the space. Learning is {'on' if learn else 'off'}.",
     )

@@ -1,5 +1,6 @@
 """Typing a text with the pane's own logic, as someone who never misses a suggestion or a key."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from lmexplorer.core.arrays import Ints
@@ -54,9 +55,16 @@ def written(text: Text, tokens: Ints) -> str:
 
 def simulate(model: Model, text: str, settings: SimulationSettings, monitor: Monitor = SILENT) -> Keystrokes:
     """Type a `written` text. Where the model folds case, a word is taken whatever its capitals."""
+    return simulate_each(model, text, [settings.suggestions], settings.learn, monitor)[0]
+
+
+def simulate_each(
+    model: Model, text: str, counts: Sequence[int], learn: bool, monitor: Monitor = SILENT
+) -> list[Keystrokes]:
+    """`simulate` for several numbers of suggestions. The model is slow, so the text is typed once."""
     if not text:
         raise UserError("There is no text to type.")
-    typing = _Simulation(model, text, settings)
+    typing = _Simulation(model, text, counts, learn)
     known = {*model.vocabulary.words, *model.vocabulary.rare}
     words = most_saved = 0
     for start, stop, token in typed_spans(text, word_tokenizer(model.vocabulary.tokenizer)):
@@ -70,59 +78,76 @@ def simulate(model: Model, text: str, settings: SimulationSettings, monitor: Mon
             most_saved += stop - start - 1
             if text[stop : stop + 1].isspace():
                 most_saved += 1
-        if settings.learn and len(token) <= LONGEST_WORD:
+        if learn and len(token) <= LONGEST_WORD:
             known.add(token)
-    typing.type_up_to(len(text))
-    fewest_keys = len(text) - most_saved
-    return Keystrokes(len(text), typing.keys, fewest_keys, words, typing.selections, typing.free_breaks)
+    return [
+        Keystrokes(
+            len(text),
+            len(text) - each.saved,
+            len(text) - most_saved,
+            words,
+            each.selections,
+            each.free_breaks,
+        )
+        for each in typing.typists
+    ]
+
+
+@dataclass
+class _Typist:
+    """Someone who is offered `count` words at each key, and the keys that this has saved."""
+
+    count: int
+    saved: int = 0
+    selections: int = 0
+    free_breaks: int = 0
 
 
 class _Simulation:
-    """How far the text has been typed, and the keys that it took."""
+    """How far the text has been typed. A word's letters go on until every typist has been offered it."""
 
-    def __init__(self, model: Model, text: str, settings: SimulationSettings) -> None:
-        self.text, self.settings = text, settings
+    def __init__(self, model: Model, text: str, counts: Sequence[int], learn: bool) -> None:
+        self.text, self.learn = text, learn
+        self.typists = [_Typist(count) for count in counts]
         self.learned = LearnedWords()
         self.suggester = Suggester(model, self.learned.tokens)
-        self.position = self.keys = self.selections = self.free_breaks = 0
+        self.position = 0
 
     def type_up_to(self, stop: int) -> None:
         while self.position < stop:
-            step = stop - self.position if self._past_help() else 1
-            self.position += step
-            self.keys += step
-            self._show(self.text[: self.position])
+            self._move(stop if self._past_help() else self.position + 1)
 
     def enter_word(self, token: str, stop: int) -> None:
-        """Type its letters until it is offered."""
+        waiting = self.typists
         while self.position < stop and not self._past_help():
-            for suggestion in self.suggester.suggestions(self.settings.suggestions):
-                if suggestion.token == token:
-                    self._select(suggestion.text, stop)
-                    return
-            self.type_up_to(self.position + 1)
+            strips, still_waiting = self.suggester.suggestions_for([each.count for each in waiting]), []
+            for typist, strip in zip(waiting, strips, strict=True):
+                if word := next((each.text for each in strip if each.token == token), None):
+                    self._select(typist, word, stop)
+                else:
+                    still_waiting.append(typist)
+            waiting = still_waiting
+            self._move(self.position + 1 if waiting else stop)
         self.type_up_to(stop)
 
     def _past_help(self) -> bool:
         return len(self.suggester.context.prefix) > LONGEST_WORD
 
-    def _select(self, word: str, stop: int) -> None:
+    def _select(self, typist: _Typist, word: str, stop: int) -> None:
         edit, following = self.suggester.take(word), self.text[stop : stop + 1]
-        self._show(edit.applied(self.text[: self.position]))
-        self.keys += 1
-        self.selections += 1
-        self.position = stop
+        typist.saved += stop - self.position - 1
+        typist.selections += 1
         if edit.text.endswith(" ") and following:
-            if not self.suggester.press(following):
-                self.keys += 1  # the text has no space here, and the next key would leave it: Backspace
+            if not self.suggester.replaces_space(edit.applied(self.suggester.context.text), following):
+                typist.saved -= 1  # the text has no space here, and the next key would leave it: Backspace
             if following.isspace():
-                self.position += 1
+                typist.saved += 1
             if following == "\n":
-                self.free_breaks += 1
-        self._show(self.text[: self.position])
+                typist.free_breaks += 1
 
-    def _show(self, before: str) -> None:
-        change = self.suggester.move(before)
-        if self.settings.learn:
+    def _move(self, position: int) -> None:
+        self.position = position
+        change = self.suggester.move(self.text[:position])
+        if self.learn:
             self.learned.remove(change.removed)
             self.learned.add(change.added)

@@ -1,6 +1,6 @@
 """What to offer at the cursor, and what taking an offer does to the text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -55,8 +55,8 @@ class Suggester:
         self.script: Transliterator | None = None
         """If there is one, Latin letters are read as the sounds of a word in its script."""
         self._forecast: NextWordProbabilities | None = None
-        self._offered: dict[str, list[int]] = {}
-        """For each prefix of the present word."""
+        self._offered: dict[int, dict[str, list[int]]] = {}
+        """For each number of suggestions, and each prefix of the present word."""
         self._phrases: dict[int, str] = {}
         self._spaced: str | None = None
         """The text up to the space that the last selection added."""
@@ -85,14 +85,24 @@ class Suggester:
 
     def suggestions(self, count: int = 5) -> list[Suggestion]:
         """The likeliest completion, then the likeliest that were not on offer at an earlier letter."""
-        prefix, lexicon = self.context.prefix, self.predictor.lexicon
+        return self.suggestions_for([count])[0]
+
+    def suggestions_for(self, counts: Sequence[int]) -> list[list[Suggestion]]:
+        """What strips of each of these lengths would offer. The model is asked once."""
+        prefix = self.context.prefix
         if len(prefix) > LONGEST_WORD:
-            return []
+            return [[] for _ in counts]
         if self.script and self._is_latin(prefix):
-            return self._transliterations(self.script)[:count]
-        forecast, typed = self.forecast(), self.context.text[self.context.start :]
-        self._offered = {start: ids for start, ids in self._offered.items() if prefix[:-1].startswith(start)}
-        passed = {word for start, ids in self._offered.items() if start != prefix for word in ids}
+            spellings = self._transliterations(self.script)
+            return [spellings[:count] for count in counts]
+        forecast = self.forecast()
+        return [self._choose(forecast, count) for count in counts]
+
+    def _choose(self, forecast: NextWordProbabilities, count: int) -> list[Suggestion]:
+        prefix, lexicon = self.context.prefix, self.predictor.lexicon
+        typed, before = self.context.text[self.context.start :], self._offered.get(count, {})
+        offered = {start: ids for start, ids in before.items() if prefix[:-1].startswith(start)}
+        passed = {word for start, ids in offered.items() if start != prefix for word in ids}
 
         def ranked(among: Ints, top: int) -> list[int]:
             """Without the word that has been typed in full."""
@@ -104,7 +114,7 @@ class Suggester:
         exact = exact[(forecast.p[exact] > 0) | (exact < (self.predictor.known if prefix else 0))]
         words = ranked(exact, count + len(passed))
         found = (words[:1] + [word for word in words[1:] if word not in passed])[:count]
-        self._offered[prefix] = found
+        self._offered[count] = offered | {prefix: found}
         mended: list[int] = []
         if len(found) < count and len(prefix) >= _SHORTEST_TYPO:
             # Spare places go to words that are likelier, typo and all, than every word that starts as typed.
@@ -183,10 +193,19 @@ class Suggester:
         Closing punctuation or white space replaces a selection's space, and ends a word in another script.
         """
         before, key = self.context.text, key.replace("\r", "\n")
-        if not key or not (key.isprintable() or key == "\n") or key.isalnum():
+        if not _ends_word(key):
             return None
         if self.script and self._is_latin(self.context.prefix) and (found := self.suggestions(1)):
             return TextEdit(len(before) - self.context.start, found[0].text + key)
-        tight = key.isspace() or not self.context.tokenizer.space_between(before[-200:-1], key)
         spaced, self._spaced = before == self._spaced, None
-        return TextEdit(1, key) if spaced and tight else None
+        return TextEdit(1, key) if spaced and self.replaces_space(before, key) else None
+
+    def replaces_space(self, before: str, key: str) -> bool:
+        """Whether a key takes the place of a selection's space, with which `before` ends."""
+        if not _ends_word(key):
+            return False
+        return key.isspace() or not self.context.tokenizer.space_between(before[-200:-1], key)
+
+
+def _ends_word(key: str) -> bool:
+    return bool(key) and (key.isprintable() or key == "\n") and not key.isalnum()

@@ -3,11 +3,12 @@ import json
 import pytest
 
 from lmexplorer.cli.main import run
+from lmexplorer.core.monitor import Monitor
 from lmexplorer.topics.keyboard.keystrokes_figure import KeystrokesOptions, keystrokes
-from lmexplorer.topics.keyboard.simulator import SimulationSettings, simulate
+from lmexplorer.topics.keyboard.simulator import SimulationSettings, simulate, simulate_each
 from lmexplorer.topics.keyboard.suggester import Suggester
 from lmexplorer.topics.named_model import NamedModel
-from tests.helpers import corpus_of, trained
+from tests.helpers import corpus_of, random_text, trained
 
 # A unigram model, so the order is always: the, then, that, cat.
 WORDS = "the the the the then then then that that cat\n"
@@ -63,3 +64,26 @@ def test_a_long_word_takes_no_more_work_than_its_first_letters(model, monkeypatc
 def test_the_plot_says_which_text_was_typed(model):
     plot = keystrokes([NamedModel("Unigram", 0, model)], corpus_of(WORDS, "words"), KeystrokesOptions())
     assert "first 44 characters of the training text, as nothing is held out" in plot.subtitle
+
+
+def test_several_numbers_of_suggestions_ask_the_model_no_more_than_the_smallest_does(monkeypatch):
+    model, text = trained(corpus_of(random_text(0), "words"), "witten-bell"), random_text(1)[:300]
+    alone = [simulate(model, text, SimulationSettings(count)) for count in (1, 2, 5)]
+    asked, distribution = [], type(model).distribution
+    monkeypatch.setattr(type(model), "distribution", lambda *args: asked.append(1) or distribution(*args))
+    assert simulate_each(model, text, [1, 2, 5], learn=True) == alone
+    together = len(asked)
+    simulate(model, text, SimulationSettings(1))
+    assert len(asked) == 2 * together and alone[0].keys > alone[2].keys
+
+
+def test_the_plot_is_published_as_each_model_is_done(model):
+    monitor, so_far = Monitor(), []
+    monitor.publish = so_far.append
+    both = [NamedModel("First", 0, model), NamedModel("Second", 1, model)]
+    plot = keystrokes(both, corpus_of(WORDS, "words"), KeystrokesOptions(), monitor)
+    assert [[line.label for line in each.series] for each in (*so_far, plot)] == [
+        ["First"],
+        ["First", "Second"],
+    ]
+    assert so_far[0].subtitle == f"{plot.subtitle} Second is still typing…"
