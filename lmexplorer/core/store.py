@@ -26,7 +26,7 @@ _ALIGNMENT = 64
 
 
 def write(path: PathLike, kind: str, record: Record) -> None:
-    """Save a record atomically, as a "model" or a "project"."""
+    """Save a record atomically, as a "model", a "project" or a "lesson"."""
     checksum = xxhash.xxh3_64()
     with atomic_write(path) as file:
         for piece in _pieces(kind, record):
@@ -38,6 +38,11 @@ def write(path: PathLike, kind: str, record: Record) -> None:
 def size(record: Record) -> int:
     """The exact length of the file that `write` would make."""
     return sum(len(piece) for piece in _pieces("", record)) + _CHECKSUM_BYTES
+
+
+def same(first: Record, second: Record) -> bool:
+    """Whether they would be saved alike."""
+    return b"".join(_pieces("", first)) == b"".join(_pieces("", second))
 
 
 def checksum_of(path: PathLike) -> bytes | None:
@@ -72,7 +77,7 @@ def opened(path: PathLike, kind: str, upgrade: Callable[[Record], Record] | None
     with reading(path):
         length = Path(path).stat().st_size
     if (found := kind_of(path)) != kind:
-        other = f": it holds a {found}" if found in ("model", "project") else ""
+        other = f": it holds a {found}" if found in ("model", "project", "lesson") else ""
         raise UserError(f"{path} is not an lmexplorer {kind}{other}.")
     require_memory(length, f"Opening {path}")
     with reading(path):

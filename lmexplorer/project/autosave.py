@@ -59,8 +59,9 @@ class Autosave:
 
     def _name_pieces(self, project: Project) -> dict[Piece, str]:
         """A file name for each, which stays the same from copy to copy."""
-        pieces: list[Piece | None] = [each.corpus for each in project.corpora]
-        for entry in project.with_removed():
+        projects = [project, *(project.recording.scenes.values() if project.recording else ())]
+        pieces: list[Piece | None] = [entry.corpus for each in projects for entry in each.corpora]
+        for entry in (entry for each in projects for entry in each.with_removed()):
             pieces += [entry.model, entry.model.vocabulary if entry.model else None]
             pieces += [text.vocabulary for text in (entry.training_text, entry.training_text_before) if text]
         names = {}

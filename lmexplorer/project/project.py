@@ -15,6 +15,7 @@ from lmexplorer.models.scoring.score import Score
 from lmexplorer.models.training_record import CurvePoint
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.jobs import Job
+from lmexplorer.project.lessons.lesson import Lesson
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
@@ -136,6 +137,15 @@ class Removal:
     corpus: tuple[int, CorpusEntry] | None = None
 
 
+@dataclass(frozen=True, eq=False)
+class Recording:
+    """A recorded lesson. It is never changed: an edit makes a new one."""
+
+    lesson: Lesson
+    scenes: dict[str, "Project"]
+    """What its steps show, by their `scene`."""
+
+
 @dataclass(eq=False)
 class Project:
     corpora: list[CorpusEntry] = field(default_factory=list)
@@ -147,6 +157,8 @@ class Project:
     experiments: list[Experiment[Any, Any]] = field(default_factory=list)
     current: CorpusEntry | None = None
     """The one that the Corpus tab shows, and that new models are trained on. None only if there is none."""
+    recording: Recording | None = None
+    """The lesson that the user is writing."""
 
     path: Path | None = None
     checksum: bytes | None = None

@@ -1,7 +1,7 @@
 """The corpora, vocabularies and models of a recovery copy, each in a file that is written only once."""
 
 import shutil
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -55,6 +55,12 @@ def put_together(record: Record, copy: Path) -> None:
         with store.opened(folder_of(copy) / reference[_KIND], _KIND) as piece:
             return piece
 
+    replace_references(record, read)
+    if recording := record.get("recording"):
+        recording["pieces"] = [read(each) for each in recording["pieces"]]
+
+
+def replace_references(record: Record, read: Callable[[Record], Record]) -> None:
     for key in ("corpora", "vocabularies"):
         record[key] = [read(each) for each in record[key]]
     for entry in record["entries"]:

@@ -17,10 +17,11 @@ from lmexplorer.models import registry
 from lmexplorer.models.scoring.score import Score
 from lmexplorer.project import recovery_pieces
 from lmexplorer.project.experiment import restore_experiment
-from lmexplorer.project.project import CorpusEntry, Project, Removal, ShelfEntry
+from lmexplorer.project.lessons.records import lesson_from_record, lesson_record
+from lmexplorer.project.project import CorpusEntry, Project, Recording, Removal, ShelfEntry
 from lmexplorer.project.recovery_pieces import Piece
+from lmexplorer.project.restored_pieces import RestoredPieces
 from lmexplorer.project.training_text import TrainingText
-from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.options import Reading
 from lmexplorer.text.vocabulary import Vocabulary
 
@@ -93,6 +94,26 @@ def save_recovery_copy(project: Project, path: Path, names: Mapping[Piece, str],
     writer.delete_unused()
 
 
+def recording_record(recording: Recording, record_of: Callable[[Piece], Record]) -> Record:
+    """A corpus or a model that several steps show is saved once, among the "pieces"."""
+    numbers: dict[Piece, int] = {}
+
+    def refer_to(piece: Piece) -> Record:
+        return {"piece": numbers.setdefault(piece, len(numbers))}
+
+    scenes = {key: _record(scene, refer_to) for key, scene in recording.scenes.items()}
+    return lesson_record(recording.lesson) | {"scenes": scenes, "pieces": list(map(record_of, numbers))}
+
+
+def restore_recording(record: Record) -> Recording:
+    lesson, restored, scenes = lesson_from_record(record), RestoredPieces(), {}
+    for step in lesson.steps:
+        scene = record["scenes"][step.scene]
+        recovery_pieces.replace_references(scene, lambda reference: record["pieces"][reference["piece"]])
+        scenes[step.scene] = _project(scene, restored)
+    return Recording(lesson, scenes)
+
+
 def _record(project: Project, record_of: Callable[[Piece], Record]) -> Record:
     entries = project.with_members(project.entries)
     own = [each.corpus.vocabulary for each in project.corpora]
@@ -133,6 +154,7 @@ def _record(project: Project, record_of: Callable[[Piece], Record]) -> Record:
         "entries": records,
         "context": project.context,
         "views": project.views,
+        "recording": project.recording and recording_record(project.recording, record_of),
         "experiments": [experiment.record() for experiment in project.experiments],
         "report": report_record(project.report.copy()),
     }
@@ -144,33 +166,37 @@ def load(path: PathLike, monitor: Monitor) -> Project:
     with migration.opened(path, "project") as record:
         if record.get("in_pieces"):
             recovery_pieces.put_together(record, Path(path))
-        corpora = [CorpusEntry(Corpus.restore(each)) for each in record["corpora"]]
-        for each in corpora:
-            each.corpus.measure_overlaps()
-        vocabularies = [each.corpus.vocabulary for each in corpora]
-        vocabularies += map(Vocabulary.restore, record["vocabularies"])
-        entries = [_entry(each, corpora, vocabularies) for each in record["entries"]]
-        for entry, saved in zip(entries, record["entries"], strict=True):
-            entry.members = [entries[i] for i in saved["members"]]
-        TopologicalSorter({entry: entry.members for entry in entries}).prepare()  # no mixture holds itself
-        shelved = [e for e, saved in zip(entries, record["entries"], strict=True) if not saved["removed"]]
-        removed = [Removal([(len(shelved), entry)]) for entry in entries if entry not in shelved]
-        views = {name: dict(state) for name, state in record["views"].items()}
-        report = report_from_record(record["report"])
-        return Project(
-            corpora,
-            shelved,
-            str(record["context"]),
-            views,
-            report,
-            experiments=[restore_experiment(each) for each in record["experiments"]],
-            current=corpora[record["current"]] if corpora else None,
-            checksum=checksum,
-            removed=removed,
-        )
+        recording = restore_recording(record["recording"]) if record.get("recording") else None
+        return replace(_project(record, RestoredPieces()), recording=recording, checksum=checksum)
 
 
-def _entry(record: Record, corpora: list[CorpusEntry], vocabularies: list[Vocabulary]) -> ShelfEntry:
+def _project(record: Record, restored: RestoredPieces) -> Project:
+    corpora = [CorpusEntry(restored.corpus(each)) for each in record["corpora"]]
+    vocabularies = [each.corpus.vocabulary for each in corpora]
+    vocabularies += map(restored.vocabulary, record["vocabularies"])
+    entries = [_entry(each, corpora, vocabularies, restored) for each in record["entries"]]
+    for entry, saved in zip(entries, record["entries"], strict=True):
+        entry.members = [entries[i] for i in saved["members"]]
+    TopologicalSorter({entry: entry.members for entry in entries}).prepare()  # no mixture holds itself
+    shelved = [e for e, saved in zip(entries, record["entries"], strict=True) if not saved["removed"]]
+    removed = [Removal([(len(shelved), entry)]) for entry in entries if entry not in shelved]
+    views = {name: dict(state) for name, state in record["views"].items()}
+    report = report_from_record(record["report"])
+    return Project(
+        corpora,
+        shelved,
+        str(record["context"]),
+        views,
+        report,
+        experiments=[restore_experiment(each) for each in record["experiments"]],
+        current=corpora[record["current"]] if corpora else None,
+        removed=removed,
+    )
+
+
+def _entry(
+    record: Record, corpora: list[CorpusEntry], vocabularies: list[Vocabulary], restored: RestoredPieces
+) -> ShelfEntry:
     settings = registry.model_type(record["name"]).settings_type.parse(record["settings"])
     entry = ShelfEntry(
         name=record["name"], settings=settings, **{n: kind(record[n]) for n, kind in _PLAIN_FIELDS.items()}
@@ -180,7 +206,7 @@ def _entry(record: Record, corpora: list[CorpusEntry], vocabularies: list[Vocabu
     if before := record["training_text_before"]:
         entry.training_text_before = _training_text(before, vocabularies)
     if record["model"]:
-        entry.model = registry.restore(record["model"], vocabularies[record["vocabulary"]])
+        entry.model = restored.model(record["model"], vocabularies[record["vocabulary"]])
         entry.curve = list(entry.model.training.curve)
         if dev := record["dev"]:
             entry.dev = Score.restore(dev)

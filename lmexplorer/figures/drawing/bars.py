@@ -18,6 +18,7 @@ class BarChart:
 
     def __init__(self, plot: Plot) -> None:
         self.series = [series for series in plot.series if isinstance(series, Bars) and len(series.values)]
+        self._columns = {id(series): column for column, series in enumerate(plot.series)}
         self.flat, self.stacked = bool(len(plot.y.categories)), plot.stacked
         self.names, self.axis = (plot.y, plot.x) if self.flat else (plot.x, plot.y)
         self.count = max((len(series.values) for series in self.series), default=0)
@@ -109,4 +110,5 @@ class BarChart:
             value = f"{at(self.names.categories, index, index)}: {shown(series.values[index])}"
             return at(series.tips, index) or f"{series.label}\n{value}".strip()
 
-        drawing.target(rects, lambda index: at(series.keys, index), tip)
+        column = self._columns[id(series)]
+        drawing.target(rects, lambda index: at(series.keys, index), tip, lambda index: (column, index))

@@ -17,6 +17,8 @@ from lmexplorer.figures.printable import printable
 
 SMALL = 0.88
 """The size of ticks and notes, as a share of the type size."""
+CellIndex = Callable[[int], tuple[int, int]]
+"""Gives the column and the row of a target's number, as `figures.cells` counts them."""
 
 
 class Targets(NamedTuple):
@@ -25,6 +27,7 @@ class Targets(NamedTuple):
     rects: np.ndarray  # (n, 4)
     key: Callable[[int], Any]
     tip: Callable[[int], str]
+    cell: CellIndex | None = None
 
 
 @dataclass
@@ -52,9 +55,11 @@ class Drawing:
     def add(self, *shapes: Shape) -> None:
         self.shapes.extend(shapes)
 
-    def target(self, rects: Any, key: Callable[[int], Any], tip: Callable[[int], str]) -> None:
-        """Make rectangles clickable. `key` and `tip` are called with the number of the one pointed at."""
-        self.targets.append(Targets(np.array(rects, float).reshape(-1, 4), key, tip))
+    def target(
+        self, rects: Any, key: Callable[[int], Any], tip: Callable[[int], str], cell: CellIndex | None = None
+    ) -> None:
+        """Make rectangles clickable. The functions are called with the number of the one pointed at."""
+        self.targets.append(Targets(np.array(rects, float).reshape(-1, 4), key, tip, cell))
 
     def write(
         self,

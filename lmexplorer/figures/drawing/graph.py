@@ -180,7 +180,8 @@ def _draw_arcs(
         step = f"{graph.nodes[arc.source].label} → {graph.nodes[arc.target].label}"
         return arc.tip or f"{step}: {formats.probability(arc.probability)}"
 
-    drawing.target(rects[::-1], lambda index: arcs[index].key, tip)
+    indices = {id(arc): index for index, arc in enumerate(graph.arcs)}
+    drawing.target(rects[::-1], lambda n: arcs[n].key, tip, lambda n: (0, indices[id(arcs[n])]))
 
 
 def _crowding(spots: np.ndarray, paths: np.ndarray, rect: Rect, em: float) -> np.ndarray:

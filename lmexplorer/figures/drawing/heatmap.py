@@ -83,7 +83,12 @@ def draw_heat_map(drawing: Drawing, heat: HeatMap, rect: Rect) -> Frame:
         )
 
     rects = np.column_stack([x_at - width / 2, y_at - height / 2, x_at + width / 2, y_at + height / 2])
-    drawing.target(rects, lambda cell: at(at(heat.keys, rows[cell], ()), columns[cell]), tip)
+    drawing.target(
+        rects,
+        lambda cell: at(at(heat.keys, rows[cell], ()), columns[cell]),
+        tip,
+        lambda cell: (int(columns[cell]), int(rows[cell])),
+    )
     return frame
 
 

@@ -137,7 +137,12 @@ def _draw_matrix(drawing: Drawing, links: Links, edges: list[float], rect: Rect)
         top = rect.top + links.focus * pitch
         row = Rect(edges[0], top, edges[links.focus + 1], top + pitch)
         drawing.add(Box(row, None, palette.highlight, 1.5 * drawing.hair))
-    drawing.target(spots, lambda n: at(links.keys, cells[n][0]), lambda n: _reading(links, *cells[n]))
+    drawing.target(
+        spots,
+        lambda n: at(links.keys, cells[n][0]),
+        lambda n: _reading(links, *cells[n]),
+        lambda n: cells[n][::-1],
+    )
     # The scale stands in the empty corner above the diagonal.
     width = 12.5 * em + drawing.width(links.label, SMALL)
     corner = Rect(max(rect.right - width, edges[min(count // 4 + 2, count)]), rect.top + 0.4 * em, *rect[2:])

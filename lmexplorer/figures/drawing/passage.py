@@ -56,7 +56,7 @@ class PassageLayout:
             value = shown(values[index], passage.format)
             return at(passage.tips, index) or f"{passage.tokens[index]}: {value} {passage.label}"
 
-        drawing.target(self.rects, lambda index: at(passage.keys, index), tip)
+        drawing.target(self.rects, lambda index: at(passage.keys, index), tip, lambda index: (0, index))
 
     def draw(self, drawing: Drawing, top: float, bottom: float) -> int:
         """Draw the lines that end between two heights, and return how many tokens that reaches."""

@@ -156,7 +156,8 @@ def _annotate(drawing: Drawing, plot: Plot, frame: Frame, space: FreeSpace, trac
         return at(series.tips, index) or "\n".join(lines).strip()
 
     rects = np.column_stack([x, y, x, y]) + np.array([-1, -1, 1, 1]) * 0.55 * em
-    drawing.target(rects, lambda number: at(series.keys, seen[number]), tip)
+    column = [id(each) for each in plot.series].index(id(series))
+    drawing.target(rects, lambda n: at(series.keys, seen[n]), tip, lambda n: (column, int(seen[n])))
 
 
 def _reading(axis: Axis, value: float) -> str:

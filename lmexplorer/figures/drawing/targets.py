@@ -7,15 +7,19 @@ import numpy as np
 from lmexplorer.figures.drawing.drawing import Targets
 from lmexplorer.figures.drawing.geometry import Rect
 
+_TOWARDS_BAR = [(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (0, 0.7), (0, 1.4)]
+
 
 class Hit(NamedTuple):
     rect: Rect
     key: Any
     tip: str
+    cell: tuple[int, int] | None = None
 
 
 def _hit(group: Targets, index: int) -> Hit:
-    return Hit(Rect(*group.rects[index].tolist()), group.key(index), group.tip(index))
+    cell = group.cell(index) if group.cell else None
+    return Hit(Rect(*group.rects[index].tolist()), group.key(index), group.tip(index), cell)
 
 
 def _offsets(rects: np.ndarray, x: float, y: float) -> np.ndarray:
@@ -31,6 +35,15 @@ def hit_at(targets: list[Targets], x: float, y: float) -> Hit | None:
             distances = np.hypot(*_offsets(group.rects[under], x, y).T)
             found.append((distances.min(), _hit(group, int(under[distances.argmin()]))))
     return min(found, key=lambda pair: (pair[1].key is None, pair[0]))[1] if found else None
+
+
+def number_at(targets: list[Targets], x: float, y: float, em: float) -> Hit | None:
+    """The target with a number that is under a point, or whose value is written there, beyond its end."""
+    numbered = [group for group in targets if group.cell]
+    for left, down in _TOWARDS_BAR:
+        if hit := hit_at(numbered, x - left * em, y + down * em):
+            return hit
+    return None
 
 
 def hit_towards(targets: list[Targets], start: Rect, step: tuple[int, int]) -> Hit | None:

@@ -11,7 +11,7 @@ from lmexplorer.figures.drawing.drawing import Drawing
 from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.drawing.heading import draw_heading
 from lmexplorer.figures.drawing.shapes import Box, DataLayers
-from lmexplorer.figures.drawing.targets import Hit, hit_at, hit_towards
+from lmexplorer.figures.drawing.targets import Hit, hit_at, hit_towards, number_at
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.paint import new_drawing, paint, qt_rect
@@ -73,6 +73,13 @@ class Canvas(pg.GraphicsView):
     def hit(self, position: QPointF) -> Hit | None:
         point = self.mapToScene(position.toPoint())
         return hit_at(self.drawing.targets, point.x(), point.y())
+
+    def number_hit(self, position: QPointF | None) -> Hit | None:
+        """The number at a position; or without one, what the arrow keys have reached."""
+        if position is None:
+            return self._focused
+        point = self.mapToScene(position.toPoint())
+        return number_at(self.drawing.targets, point.x(), point.y(), self.drawing.em)
 
     def _data_index(self) -> int:
         return next(

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any
 
+from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import bundled
 from lmexplorer.core.store import Record
 from lmexplorer.project.lessons.picked import PickedNumber
@@ -49,7 +50,7 @@ class LessonStep:
     claims: list[str] = field(default_factory=list)
     question: Question | None = None
     scene: str = ""
-    """In a recorded step, in place of `corpus`: the key of what it shows, in `Project.scenes`."""
+    """In a recorded step, in place of `corpus`: the key of what it shows, in `Recording.scenes`."""
     picked: dict[str, PickedNumber] = field(default_factory=dict)
     """In a recorded step, in place of `numbers`."""
 
@@ -71,6 +72,13 @@ class Lesson:
     steps: list[LessonStep]
     models: dict[str, LessonModel]
     split: Record | None = None
+
+    def require_finished(self) -> None:
+        if not self.steps:
+            raise UserError("The lesson has no steps.")
+        for number, step in enumerate(self.steps, 1):
+            if step.question and (lack := step.question.lack([*step.numbers, *step.picked])):
+                raise UserError(f"Step {number} is not finished: {lack}.")
 
 
 def filled(text: str, numbers: Mapping[str, str]) -> str:

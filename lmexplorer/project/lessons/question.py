@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
@@ -37,6 +38,16 @@ class Question:
     solution: str = ""
     hide: bool = False
     """Cover the step's page until the student has tried."""
+
+    def lack(self, numbers: Collection[str]) -> str:
+        """What keeps it from being asked, given the names of its step's numbers. Empty if nothing does."""
+        if not self.ask.strip():
+            return "its question is empty"
+        if not self.choices and not self.right:
+            return "" if self.number in numbers else "its question has no answer"
+        if len(self.choices) < 2:
+            return "its question needs two choices or more"
+        return "" if 1 <= self.right <= len(self.choices) else "none of its choices is marked as right"
 
 
 def check_number(typed: str, value: float, is_percentage: bool = False) -> Verdict:
