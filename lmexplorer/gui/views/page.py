@@ -21,6 +21,8 @@ from lmexplorer.gui.widgets.form import SettingsBar
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, column, row
 from lmexplorer.models.base import Model
 from lmexplorer.project.jobs import Args, Job, JobFunction, Result
+from lmexplorer.project.lessons.scene import PageInputs
+from lmexplorer.project.project import ShelfEntry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
 
@@ -161,6 +163,22 @@ class BasePage(QWidget, Generic[OptionsT]):
     def figures(self) -> list[Figure]:
         """What is offered for export, the main figure first."""
         return [figure for canvas in self._runners if canvas.isVisible() and (figure := canvas.figure())]
+
+    def lesson_inputs(self) -> PageInputs:
+        """What a step of a lesson needs to show this. It holds nothing that is out of sight."""
+        project = self.session.project
+        inputs = PageInputs({self.name: dict(self.state)}, self.context if self.uses_context else "")
+        if self.uses_corpus and project.current:
+            inputs.corpora = [project.current]
+            inputs.entries = [
+                each for each in project.entries_of(project.current) if each.ticked and each.status == "ready"
+            ]
+        if self.uses_models:
+            inputs.entries = self.ticked_entries()
+        return inputs
+
+    def ticked_entries(self) -> list[ShelfEntry]:
+        return [entry for entry in self.session.project.entries if entry.ticked]
 
     def add_hint(self, text: str) -> QWidget:
         """Say what to click, at the right of the controls."""

@@ -9,6 +9,7 @@ from lmexplorer.gui.views.corpus.side_pickers import SidePickers
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import STRETCH, row
 from lmexplorer.gui.widgets.passage_pane import PassagePane
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.text.concordance import Place
 from lmexplorer.topics.corpus.cross_figures import MatrixCell, gap_figure, matrix, typical_sentences
 from lmexplorer.topics.corpus.cross_scores import CrossScores, cross_score_choices
@@ -69,6 +70,15 @@ class KeywordsPage(SwitchedPage[KeywordOptions]):
             self._show_models(self._cross)
         else:
             self.compute(cross_score_choices, choices, then=self._show_models)
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        project = self.session.project
+        choices = self.sides.offer(project, self.state.get("sides", []))
+        shown = [each.corpus for each in (choices[:2] if self.shown in ("plot", "table") else choices)]
+        inputs.corpora, inputs.entries = [each for each in project.corpora if each.corpus in shown], []
+        inputs.views[self.name]["sides"] = [self.sides.a.currentText(), self.sides.b.currentText()]
+        return inputs
 
     def clicked(self, key: Any) -> None:
         if isinstance(key, MatrixCell):

@@ -7,6 +7,7 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.corpus.base import CorpusPage
 from lmexplorer.gui.widgets.parts import button, row
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.tokenizers.subwords import SubwordTokenizer
 from lmexplorer.topics.corpus.cuts_figure import cuts
@@ -62,6 +63,12 @@ class CorpusTokensPage(CorpusPage[TokensOptions]):
             self.merges.hide()
             self._regrouping = None
             self.compute(subword_tokenizer, self.corpus, then=self._keep)
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        if self.options.show == "models":
+            inputs.entries = list(self.session.project.entries)
+        return inputs
 
     def figures(self) -> list[Figure]:
         shown = super().figures()

@@ -8,6 +8,7 @@ from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import row
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.models.base import Model
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.topics.inside.tokens import ChosenWord
 from lmexplorer.topics.named_model import NamedModel
 
@@ -36,6 +37,11 @@ class InsidePage(BasePage[OptionsT]):
 
     def restore(self) -> None:
         self.picker.wanted = str(self.state.get("model", ""))
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        inputs.entries = self.ticked_entries()
+        return inputs
 
     def beside(self, main: int, side: int) -> FigureView:
         """A second canvas on the right. The numbers are their shares of the width."""

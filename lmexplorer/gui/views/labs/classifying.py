@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
 from lmexplorer.gui.views.labs.training import LabRun, LearningLabPage
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, row, tip
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.project import CorpusEntry
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
@@ -135,6 +136,12 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
         entries = {each.corpus.text.written.identity: each for each in self.session.project.corpora}
         identities = self.state.get("corpora", [])
         return [entries[each] for each in identities] if entries.keys() >= set(identities) else []
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        inputs.corpora = self._trained_corpora() if inputs.experiments else []
+        inputs.entries = []
+        return inputs
 
     def shown_source(self) -> Source | None:
         # A project keeps its corpora, so a training on them can be repeated after it is opened again.

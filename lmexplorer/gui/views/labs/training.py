@@ -16,6 +16,7 @@ from lmexplorer.gui.views.page import NothingToShow, OptionsT
 from lmexplorer.gui.views.trial_page import TrialPage
 from lmexplorer.gui.widgets.parts import tip
 from lmexplorer.project.experiment import Experiment
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source
 from lmexplorer.topics.labs.held_out import HeldOutSettings
@@ -75,6 +76,12 @@ class LearningLabPage(TrialPage[OptionsT], Generic[OptionsT, ModelT]):
             raise NothingToShow("Training…")
         else:
             raise NothingToShow("Nothing has been trained.", "Train", lambda: self.learn(self.shown_source()))
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        if self._shown and self._shown in self.session.project.experiments:
+            inputs.experiments = [self._shown]
+        return inputs
 
     def learn(self, source: Source | None) -> None:
         """Train in a worker, with the settings on show."""

@@ -11,6 +11,7 @@ from lmexplorer.gui.views.page import OptionsT
 from lmexplorer.gui.widgets.parts import ask, button
 from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.project.experiment import Experiment
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.topics.perplexity.prior import STRENGTHS, PriorPlan, PriorPoint, prior_figure
 from lmexplorer.topics.perplexity.trainers import TrainerOptions, TrainerPoint, TrainersPlan, trainers_figure
 
@@ -51,6 +52,11 @@ class MaxentExperimentPage(MaxentModelPage[OptionsT], Generic[OptionsT, MaxentPl
         self.again.setVisible(drawn is not None and not self.run_controls.running)
         if drawn:
             self.canvas.show_figure(self.draw(drawn))
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        inputs.experiments = list(self._runs()) if self.canvas.figure() else []
+        return inputs
 
     def _runs(self) -> list[Experiment[MaxentPlanT, Any]]:
         settings = self.plan().settings

@@ -1,6 +1,7 @@
 """What the pages that score texts share: the texts, the chosen text and model, and the scores so far."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -10,9 +11,11 @@ from lmexplorer.core.store import Record
 from lmexplorer.gui.dialogs.corpus import CorpusDialog
 from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import button, named
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.project import CorpusEntry
 from lmexplorer.project.score_cache import ScoreRequest, score_all
-from lmexplorer.project.texts import TextsToScore
+from lmexplorer.project.texts import TextsToScore, unsampled
+from lmexplorer.topics.perplexity.texts import NamedText
 
 
 class ScoringPage(BasePage[OptionsT]):
@@ -56,6 +59,31 @@ class ScoringPage(BasePage[OptionsT]):
         self.whole.setVisible(texts.has_slow_model)
         self.whole.setChecked(texts.whole)
         return texts
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs, project = super().lesson_inputs(), self.session.project
+        shown = self.texts_on_show()
+        for entry in project.corpora:
+            own_texts = [part.text for part in entry.corpus.parts.values()]
+            if any(text.part.text in own_texts for text in shown):
+                inputs.corpora.append(entry)
+        # The choices are labels, and those that are out of sight may name other corpora.
+        kept = [each for each in project.corpora if each in inputs.corpora]
+        offered = TextsToScore(replace(project, corpora=kept)).all()
+        labels = {unsampled(each.label) for each in [*offered, *shown]}
+        labels |= {each.label for each in project.named_models()}
+        shared = inputs.views["perplexity"] = dict(self.shared)
+        for key in ("text", "model", "rival", "reference"):
+            if unsampled(shared.get(key) or "") not in labels:
+                shared.pop(key, None)
+        shared["compared"] = {name: on for name, on in shared.get("compared", {}).items() if name in labels}
+        return inputs
+
+    def texts_on_show(self) -> list[NamedText]:
+        """The chosen one, unless the page shows several."""
+        chosen = unsampled(self.shared.get("text", ""))
+        named = [text for text in self.texts.all() if unsampled(text.label) == chosen]
+        return named or self.texts.compared(test=False)[:1]
 
     def share(self, **changes: Any) -> None:
         self.shared.update(changes)

@@ -13,6 +13,7 @@ from lmexplorer.gui.widgets.parts import button
 from lmexplorer.gui.widgets.pickers import Picker, ReadingPicker
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.experiment import Experiment
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.training_text import TrainingText, token_changes
 from lmexplorer.topics.measurements import PlanInputs
 from lmexplorer.topics.perplexity.sweep import MERGES, Candidate, SweepPlan, SweepPoint, best_point
@@ -77,6 +78,12 @@ class SweepPage(BasePage[SweepOptions]):
         self.run_controls.follow(self.sweep if own else None)
         self.delete.setVisible(own and not self.sweep.running)
         self._draw(self.sweep)
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        if 0 <= (shown := self.state.get("shown", _AUTOMATIC)) < len(self._kept()):
+            inputs.experiments, inputs.views[self.name]["shown"] = [self._kept()[shown]], 0
+        return inputs
 
     def figures(self) -> list[Figure]:
         shown = super().figures()

@@ -15,6 +15,7 @@ from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.trial_page import TrialPage
 from lmexplorer.gui.widgets.parts import label, row
 from lmexplorer.gui.widgets.pickers import ModelPicker
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.topics.examples import example, title_of
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences.hypotheses import rescoring
@@ -168,6 +169,12 @@ class HypothesesPage(TrialPage[HypothesesOptions]):
         """The examples are read as they were written, whatever is set for the user's own list."""
         values = {name: getattr(self.options, name) for name in NBestReading.fields()}
         return NBestReading(**values) if self.state.get("data") == _OWN else NBestReading(base=values["base"])
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        if self.state.get("data") != _OWN:
+            inputs.views[self.name].pop(_OWN, None)
+        return inputs
 
     def _forget_scores(self) -> None:
         self.cancel(self.scores)

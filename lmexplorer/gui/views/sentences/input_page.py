@@ -13,6 +13,7 @@ from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.views.sentences.model_jobs import SCORING
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, named, tell
 from lmexplorer.project.jobs import Args, Job, JobFunction
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences.stimuli import looks_like_cells
 from lmexplorer.topics.sentences.stored_table import StoredTable
@@ -95,6 +96,12 @@ class InputPage(BasePage[OptionsT]):
     def table(self) -> StoredTable | None:
         """What was opened, unless the typed lines are on show."""
         return None if self.state.get("typing") else self._stored
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        for key in ("typed",) if self.table else ("table", "notices"):
+            inputs.views[self.name].pop(key, None)
+        return inputs
 
     def probability_models(self) -> list[NamedModel]:
         need = "No ticked model gives probabilities." if self.session.project.named_models() else ""

@@ -9,6 +9,7 @@ from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.views.smoothing.choosers import MethodPicker
 from lmexplorer.gui.widgets.parts import ask, button
 from lmexplorer.models.registry import model_type
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.topics.smoothing.shrinking import ShrinkSettings, SizePlan, SizePoint, shrinkable
 from lmexplorer.topics.smoothing.shrinking_figure import size_figures
 
@@ -36,6 +37,11 @@ class SizePage(BasePage[SizeOptions]):
 
     def restore(self) -> None:
         self.method.restore()
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        inputs.experiments = self.session.experiments.current(SizePlan)
+        return inputs
 
     def refresh(self) -> None:
         self.require_corpus()

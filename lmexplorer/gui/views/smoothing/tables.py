@@ -16,6 +16,7 @@ from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.models.registry import model_type
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.text.count_table import TableSizes
 from lmexplorer.topics.named_model import NamedModel, default_label
 from lmexplorer.topics.smoothing.count_table_figure import TriedTable, count_table_figure, try_table
@@ -50,6 +51,12 @@ class TablesPage(SlidersPage[TableOptions]):
     def restore(self) -> None:
         self.method.restore()
         self._form_for: tuple[str, int] | None = None
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        if not self.state.get("uses table"):
+            inputs.views[self.name].pop("table", None)
+        return inputs
 
     def refresh(self) -> None:
         typed, method = self.state.get("table"), self.method.currentData()
