@@ -10,7 +10,7 @@ import numpy as np
 import xxhash
 
 from lmexplorer.core import formats
-from lmexplorer.core.arrays import Ints
+from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
@@ -237,9 +237,12 @@ class Corpus:
         """
         if share >= 1:
             return self
-        training = self.parts["train"]
-        _, dropped = hold_out(len(training), 0, 1 - share, self.split.seed)
-        return self._with_parts(train=training.only(~dropped))
+        return self._with_parts(train=self.parts["train"].only(self.sentences_in(share)))
+
+    def sentences_in(self, share: float) -> Bools:
+        """Which of the training sentences `fraction` keeps."""
+        _, dropped = hold_out(len(self.parts["train"]), 0, 1 - share, self.split.seed)
+        return ~dropped
 
     def _with_parts(self, **changed: Part) -> Self:
         encoded: dict[str, Any] = _encode(changed, self.vocabulary)

@@ -12,7 +12,7 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
 from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.topics.named_model import NamedModel
-from lmexplorer.topics.perplexity.scoring import score_text
+from lmexplorer.topics.perplexity.scoring import scorer_for_sentences
 from lmexplorer.topics.perplexity.texts import NamedText
 from lmexplorer.topics.sentences import pairs_figures, sentence_figures, text_figure
 from lmexplorer.topics.sentences.all_strings import AllStringsOptions, strings_figure
@@ -118,4 +118,5 @@ def _scored(
     for each in named:
         each.model.require_probabilities()
     read = given_text(text, options).read_by(named[0].model, monitor)
-    return read, [text_figure.ModelScores(each, score_text(each.model, read.part, monitor)) for each in named]
+    scorer = scorer_for_sentences(read.part)
+    return read, [text_figure.ModelScores(each, scorer(each.model, read.part, monitor)) for each in named]

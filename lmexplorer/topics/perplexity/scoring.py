@@ -1,5 +1,6 @@
 """One model on one text: every token, every sentence and the whole."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ from lmexplorer.text.text import UNK, Text
 from lmexplorer.topics.perplexity.resampling import Resampled
 
 SAMPLED_TOKENS = 2000
+_FEW_SENTENCES = 10_000
 
 
 class Draws(NamedTuple):
@@ -43,7 +45,7 @@ class Scored:
     """−log₂ P of each sentence's tokens."""
     sentence_tokens: Ints
     codes: SentenceCodes | None
-    """None for a text that was rebuilt from its tokens."""
+    """None for a text that was rebuilt from its tokens, and from `score_tokens`."""
     draws: Draws
 
     def context(self, position: int) -> Ints:
@@ -87,12 +89,29 @@ def can_read(model: Model, part: Part) -> bool:
 def score_text(model: Model, part: Part, monitor: Monitor = SILENT) -> Scored:
     monitor.progress(0, f"Scoring with {model.title}")
     score = model.score(part, monitor.part(0, 0.6))
-    detail, codes = score.detail, None
+    scored = _scored(model, score)
     if not part.written.rebuilt:
         monitor.progress(0.6, "Counting the bits for capitals and spaces")
-        codes, _ = detail.sentence_codes, score.code_length  # asked for now, while the score has its text
+        _ = score.code_length  # asked for now, while the score has its text
+        scored = replace(scored, codes=score.detail.sentence_codes)
+    return replace(scored, draws=scored.draw(np.arange(len(part)), monitor.part(0.7, 1)))
+
+
+def score_tokens(model: Model, part: Part, monitor: Monitor = SILENT) -> Scored:
+    """Without the bits per character and the intervals, which take longer than an n-gram's scores do."""
+    monitor.progress(0, f"Scoring with {model.title}")
+    return _scored(model, model.score(part, monitor))
+
+
+def scorer_for_sentences(part: Part) -> Callable[[Model, Part, Monitor], Scored]:
+    """A list of sentences names the text's bits per character only where that is no wait."""
+    return score_text if len(part) <= _FEW_SENTENCES else score_tokens
+
+
+def _scored(model: Model, score: Score) -> Scored:
+    detail = score.detail
     read, counted = detail.part, model.vocabulary.scored(detail.ids)
-    scored = Scored(
+    return Scored(
         score,
         Part.whole(Text(read.written, read.text.tokenizer, read.text.types, read.tokens())),
         np.asarray(detail.ids),
@@ -102,10 +121,9 @@ def score_text(model: Model, part: Part, monitor: Monitor = SILENT) -> Scored:
         document_starts(detail.ids),
         detail.by_sentence(detail.token_bits),
         detail.by_sentence(counted).astype(np.int64),
-        codes,
+        None,
         Draws(),
     )
-    return replace(scored, draws=scored.draw(np.arange(len(part)), monitor.part(0.7, 1)))
 
 
 def _context(ids: Ints, documents: Ints, position: int) -> Ints:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
-from itertools import groupby, pairwise
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +12,14 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.from_counts import CountTableModel
-from lmexplorer.models.scoring.scored_text import ScoredText, ScoredWord
 from lmexplorer.text.text import END, UNK, Text
 from lmexplorer.text.written import WrittenText
 from lmexplorer.topics.named_model import NamedModel, Probability
 from lmexplorer.topics.sentences.stimuli import Stimuli
 from lmexplorer.topics.sentences.stored_table import PackedStrings
+from lmexplorer.topics.sentences.token_words import LAST_END, word_of_tokens
 
-LAST_END = -1
-"""In place of a word, for the end symbol that closes a text."""
-_BATCH, _NGRAM_BATCH = 512, 20_000  # texts, between reports of progress
+_SMALL_BATCH, _LARGE_BATCH = 512, 40_000  # texts
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +80,10 @@ def is_quick(model: Model) -> bool:
 
 
 def batch_size(model: Model) -> int:
-    return _NGRAM_BATCH if is_quick(model) else _BATCH
+    """Progress is reported between batches. A pretrained model reports its own, and reads only once each
+    beginning that the texts of a batch share.
+    """
+    return _LARGE_BATCH if is_quick(model) or model.is_pretrained else _SMALL_BATCH
 
 
 def score_stimuli(model: Model, stimuli: Stimuli, monitor: Monitor = SILENT) -> StimulusScores:
@@ -100,7 +101,7 @@ def score_stimuli(model: Model, stimuli: Stimuli, monitor: Monitor = SILENT) -> 
         else:
             text_of_sentence = first + scored.part.written.sentence_documents()
         texts = text_of_sentence.repeat(np.diff(scored.starts))
-        words = _word_of_tokens(scored, stimuli, text_of_sentence, texts, stage.part(0.9, 1))
+        words = word_of_tokens(scored, stimuli, text_of_sentence, stage.part(0.9, 1))
         counted = model.vocabulary.scored(scored.ids)
         ids = np.array(scored.ids)
         correction = _corrections(word_starts, words, ids, counted)
@@ -135,32 +136,6 @@ def _batch(model: Model, stimuli: Stimuli, first: int, stop: int) -> list[str] |
 def one_line(text: str) -> str:
     """A cell as a model is given it. A line break in it only wraps it, and ends no sentence."""
     return text.replace("\n", " ").strip()
-
-
-def _word_of_tokens(
-    scored: ScoredText, stimuli: Stimuli, text_of_sentence: Ints, texts: Ints, monitor: Monitor
-) -> Ints:
-    owners, is_end = [0] * len(scored.ids), np.asarray(scored.ids == END)
-    numbers, ends = text_of_sentence.tolist(), is_end.tolist()
-    for done, (number, found) in enumerate(groupby(scored.words(), lambda word: numbers[word.sentence])):
-        if done % 1000 == 0:
-            monitor.progress(done / len(numbers), "Finding the words")
-        own = stimuli.words_of(number)
-        with_tokens = [word for word in found if word.tokens and not ends[word.tokens.start]]
-        for word, place in _places(with_tokens, list(stimuli.words[own.start : own.stop])):
-            owners[word.tokens.start : word.tokens.stop] = [own.start + place] * len(word.tokens)
-    words = np.maximum.accumulate(np.array(owners))
-    return np.where(is_end & (np.diff(texts, append=-1) != 0), LAST_END, words)
-
-
-def _places(found: list[ScoredWord], written: list[str]) -> Iterator[tuple[ScoredWord, int]]:
-    """Which of the user's words each lies in. A sentence can end within one, and a region has several."""
-    place = offset = 0
-    for word in found:
-        while (start := written[place].find(word.word, offset)) < 0 and place + 1 < len(written):
-            place, offset = place + 1, 0
-        offset = start + len(word.word)
-        yield word, place
 
 
 def _corrections(word_starts: Floats | None, words: Ints, ids: Ints, counted: Bools) -> Floats:

@@ -11,9 +11,10 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Column, Table
 from lmexplorer.text.text import END, SYMBOLS
 from lmexplorer.topics.named_model import NamedModel, caption
-from lmexplorer.topics.sentences.scores import LAST_END, ModelBits, StimulusScores, score_stimuli
+from lmexplorer.topics.sentences.scores import ModelBits, StimulusScores, score_stimuli
 from lmexplorer.topics.sentences.stimuli import Stimuli
 from lmexplorer.topics.sentences.stored_table import PackedStrings, text_column
+from lmexplorer.topics.sentences.token_words import LAST_END
 
 Per = Literal["word", "sentence"]
 _CLASH_SUFFIX = "_lm"

@@ -15,7 +15,7 @@ from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.models.ngram.statistics import adjusted_counts
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.text import look_up
+from lmexplorer.text.text import END, START, look_up, sentence_bounds
 from lmexplorer.text.whole_text import own_texts, shared_types
 from lmexplorer.topics.smoothing.methods import smoothed
 
@@ -94,16 +94,39 @@ def sparseness(corpus: Corpus, order: int, merged: bool = False, monitor: Monito
         raise UserError("This needs text that training has not seen: give the corpus a test or dev share.")
     corpus = corpus if merged else _as_written(corpus)
     held, found = count(corpus.ids(part), corpus.vocabulary, order), {}
+    seen = [np.zeros(len(level), bool) for level in held.levels]
+    lengths = np.diff(sentence_bounds(corpus.train))
+    read, size = np.zeros(len(lengths), bool), 0
     for share in _SHARES:
-        less = corpus.fraction(share)
-        train = counts_of(less, order, monitor.part(share / 2, share))
+        monitor.progress(share / 2, "Looking for the n-grams")
+        # A larger share holds every smaller one, so only the sentences that it adds are read.
+        within = corpus.sentences_in(share)
+        ids = corpus.train[np.repeat(within & ~read, lengths)]
+        read, size = within, size + corpus.vocabulary.tokens_in(ids)
         shares = []
-        for level, (_, counts) in zip(held.levels, _in_training(train, held), strict=True):
-            tokens = np.asarray(level.counts, float)
-            shares.append([each[counts == 0].sum() / (each.sum() or np.nan) for each in (tokens, tokens > 0)])
-        found[corpus.vocabulary.tokens_in(less.train)] = shares
+        for level, was_seen, rows in zip(held.levels, seen, _rows_in(held, ids), strict=True):
+            was_seen[rows] = True
+            counts = np.asarray(level.counts)
+            missed = counts[~was_seen]
+            tokens, types = counts.sum() or np.nan, np.count_nonzero(counts) or np.nan
+            shares.append([missed.sum() / tokens, np.count_nonzero(missed) / types])
+        found[size] = shares
     unseen = np.array(list(found.values()))
     return Sparseness(part, np.array(list(found)), unseen[..., 0], unseen[..., 1])
+
+
+def _rows_in(held: Trie, ids: Ints) -> Iterator[Ints]:
+    """Order by order, the rows of `held` that a text has. That is less work than counting the text."""
+    yield np.append(ids, START) if len(ids) else ids
+    # Each </s> doubles as the next sentence's <s>.
+    rows = np.roll(np.where(ids == END, START, ids), 1)
+    places = np.arange(len(ids), dtype=np.int32)
+    for n in range(2, held.order + 1):
+        words = ids.take(places)
+        rows = held.find(n, rows, words)
+        yield rows[rows >= 0]
+        goes_on = np.flatnonzero((rows >= 0) & (words != END))
+        rows, places = rows.take(goes_on), places.take(goes_on) + 1
 
 
 def _as_written(corpus: Corpus) -> Corpus:

@@ -76,7 +76,7 @@ def test_totals_equal_those_of_kenlms_own_model(messages):
 
 @pytest.mark.parametrize("tokens", ["words", "characters", "subwords", "spaces"])
 def test_words_line_up_and_add_up_under_any_tokens(tokens, monkeypatch):
-    monkeypatch.setattr(scores, "_NGRAM_BATCH", 2)
+    monkeypatch.setattr(scores, "_LARGE_BATCH", 2)
     model = lm.train(lm.load_corpus("corpora/messages.txt", tokens=tokens), "witten-bell")
     stimuli = ["See you, “Zoë”!", "It's late.  Call me\nnow.", "你好。我是 here", "a"]
     rows = model.surprisal(stimuli).rows

@@ -15,7 +15,7 @@ from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
 from lmexplorer.project.score_cache import ScoreRequest
 from lmexplorer.project.texts import unsampled
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability
-from lmexplorer.topics.perplexity.scoring import can_read, score_text
+from lmexplorer.topics.perplexity.scoring import can_read, scorer_for_sentences
 from lmexplorer.topics.perplexity.texts import NamedText
 from lmexplorer.topics.sentences.text_figure import (
     ModelScores,
@@ -184,7 +184,8 @@ class HardestPage(ScoringPage[HardestOptions]):
 
     def _model_scores(self, text: NamedText, named_models: Sequence[NamedModel]) -> list[ModelScores]:
         """These models with their scores; or nothing, and then the page is refreshed when they are there."""
-        requests = [ScoreRequest(score_text, named_model.model, text.part) for named_model in named_models]
+        scorer = scorer_for_sentences(text.part)
+        requests = [ScoreRequest(scorer, named_model.model, text.part) for named_model in named_models]
         if self.fetch(requests, self.invalidate):
             return []
         return [*map(ModelScores, named_models, map(self.known, requests))]
