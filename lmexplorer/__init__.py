@@ -20,6 +20,7 @@ _PUBLIC = {
     "core.errors": ["UserError"],
     "core.monitor": ["Monitor"],
     "core.settings": ["Settings", "setting"],
+    "figures.report.contents": ["Heading", "Report"],
     "models.base": ["Model", "TrainableModel"],
     "models.ngram.smoother": ["NgramSettings", "Smoother"],
     "models.registry": ["register"],
@@ -60,6 +61,8 @@ if TYPE_CHECKING:
     from lmexplorer.core.monitor import Monitor as Monitor
     from lmexplorer.core.settings import Settings as Settings
     from lmexplorer.core.settings import setting as setting
+    from lmexplorer.figures.report.contents import Heading as Heading
+    from lmexplorer.figures.report.contents import Report as Report
     from lmexplorer.models.base import Model as Model
     from lmexplorer.models.base import TrainableModel as TrainableModel
     from lmexplorer.models.ngram.smoother import NgramSettings as NgramSettings

@@ -12,7 +12,7 @@ from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.report import saving as reports
-from lmexplorer.figures.report.contents import Report
+from lmexplorer.figures.report.contents import Report, ReportItem
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.scoring.seen_text import found_in
@@ -153,9 +153,27 @@ def new_project(corpus: Corpus, models: Models | None = None) -> ProjectFile:
     return project
 
 
-def save_report(figures: Figure | Iterable[Figure], path: PathLike, *, monitor: Monitor = SILENT) -> None:
-    """Number figures and tables, and save them as one .pdf, or as .md or .tex with a folder beside it."""
+def save_report(
+    contents: Report | ReportItem | str | Iterable[ReportItem | str],
+    path: PathLike,
+    *,
+    title: str | None = None,
+    author: str | None = None,
+    monitor: Monitor = SILENT,
+) -> None:
+    """Save a report as one .pdf or .html file, or as .md or .tex with a folder beside it.
+
+    `contents` is a `Report`, or a list of figures, tables, `Heading`s and strings, which are paragraphs.
+    """
     report = Report()
-    report.add(*([figures] if isinstance(figures, Figure) or not isinstance(figures, Iterable) else figures))
-    listed = [item for item in report.items if isinstance(item, Figure)]
-    reports.save_report(listed, require_path("path", path), monitor=monitor)
+    if isinstance(contents, Report):
+        report = replace(contents)
+    elif isinstance(contents, Figure | str) or not isinstance(contents, Iterable):
+        report.add(contents)
+    else:
+        report.add(*contents)
+    if title is not None:
+        report.title = title
+    if author is not None:
+        report.author = author
+    reports.save_report(report.copy(), require_path("path", path), monitor=monitor)

@@ -24,6 +24,7 @@ COMMANDS = {
     "keywords": "list what sets two texts apart",
     "arpa": "write a model as an ARPA file",
     "plot": "write a figure to a file",
+    "report": "list, edit or write out the report of a project",
     "rescore": "choose between hypotheses",
     "transliterate": "learn to spell Latin letters in another script",
     "tag": "train and score taggers",

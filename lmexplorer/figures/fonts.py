@@ -23,6 +23,7 @@ FONTS = {
 _KANA_AND_WIDE = r"\p{Hiragana}\p{Katakana}\u3000-\u30ff\uff00-\uffef"
 _LETTERS = {script: rf"\p{{{script}}}" for script in FONTS}
 _LETTERS["Han"] += _KANA_AND_WIDE
+_LETTERS["Arabic"] += "،؛؟"
 _LETTERS["Devanagari"] += "।॥"
 RUNS = regex.compile(
     "|".join(

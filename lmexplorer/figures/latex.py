@@ -50,6 +50,11 @@ def document(body: str) -> str:
         text = rf"\beginR {run[0]}\endR " if run.lastgroup in ("Arabic", "Hebrew") else run[0]
         return rf"{{\text{run.lastgroup} {text}}}"
 
+    # A picture's line holds only the name of its file, which must stay as it is.
+    lines = [
+        line if line.startswith(r"\includegraphics") else RUNS.sub(in_its_font, line)
+        for line in body.splitlines(keepends=True)
+    ]
     fonts = first_of(LATIN, r"\setmainfont{@}", "")
     for script in scripts_in(body):
         shaping = "" if script == "Han" else f"[Script={script}]"
@@ -58,9 +63,9 @@ def document(body: str) -> str:
     return (
         "% Compile with xelatex. If all the text is in the Latin script, pdflatex will do.\n"
         "\\documentclass[a4paper]{article}\n\\usepackage[margin=2cm]{geometry}\n"
-        "\\usepackage{iftex, graphicx, booktabs, longtable, float}\n"
+        "\\usepackage{iftex, graphicx, booktabs, longtable, float, parskip}\n"
         "\\ifXeTeX\n\\usepackage{fontspec}\n"
         f'\\TeXXeTstate=1\n\\XeTeXlinebreaklocale "zh"\n{fonts}'
         "\\else\n\\usepackage[T1]{fontenc}\n\\usepackage{lmodern}\n\\fi\n"
-        f"\\begin{{document}}\n\n{RUNS.sub(in_its_font, body)}\n\\end{{document}}\n"
+        f"\\begin{{document}}\n\n{''.join(lines)}\n\\end{{document}}\n"
     )

@@ -53,8 +53,10 @@ def write_picture(file: BinaryIO, page: SizedDrawing, kind: str, dpi: float) -> 
         _figure(*page).savefig(file, format=kind, dpi=dpi)
 
 
-def write_pages(file: BinaryIO, pages: list[SizedDrawing], monitor: Monitor) -> None:
-    with _styled(pages), PdfPages(file) as pdf:
+def write_pages(
+    file: BinaryIO, pages: list[SizedDrawing], monitor: Monitor, metadata: dict[str, str] | None = None
+) -> None:
+    with _styled(pages), PdfPages(file, metadata=metadata) as pdf:
         for number, page in enumerate(pages):
             monitor.progress(number / len(pages), "Writing")
             pdf.savefig(_figure(*page))

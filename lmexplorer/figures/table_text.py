@@ -129,7 +129,7 @@ def latex_caption(figure: Figure) -> str:
     return words and rf"\caption{{{latex_text(words)}.}}"
 
 
-def as_latex(table: Table) -> Iterator[str]:
+def as_latex(table: Table, placement: str = "htbp") -> Iterator[str]:
     def line(cells: Iterator[str]) -> str:
         return " & ".join(map(latex_text, cells)) + " \\\\\n"
 
@@ -145,7 +145,7 @@ def as_latex(table: Table) -> Iterator[str]:
         yield caption and caption + " \\\\\n"
         yield f"{head}\\endfirsthead\n{head}\\endhead\n"
     else:
-        yield "% Needs the packages booktabs and graphicx.\n\\begin{table}[htbp]\n\\centering\n"
+        yield f"% Needs the packages booktabs and graphicx.\n\\begin{{table}}[{placement}]\n\\centering\n"
         yield f"{caption}\n\\smallskip\n"
         yield "\\resizebox{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}{!}{%\n"
         yield f"\\begin{{tabular}}{{{sides}}}\n{head}"

@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import lmexplorer
+from lmexplorer.api.projects import save_report
 from lmexplorer.figures import latex
-from lmexplorer.figures.report.saving import save_report
 from lmexplorer.figures.spec import Column, Table
 from lmexplorer.models import registry
 from lmexplorer.models.explaining.notation import Written

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from pypdf import PdfReader
 
+from lmexplorer.api.projects import save_report
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.figures.drawing.drawing import Drawing
@@ -14,7 +15,6 @@ from lmexplorer.figures.export import for_clipboard
 from lmexplorer.figures.page import Page
 from lmexplorer.figures.palette import LIGHT
 from lmexplorer.figures.records import figure_from_record, figure_record
-from lmexplorer.figures.report.saving import save_report
 from lmexplorer.figures.spec import Column, Phrases, Table
 from tests.figures import gallery
 

@@ -3,6 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from lmexplorer.figures.report.contents import Report
 from lmexplorer.gui.export.dialog import ExportDialog
 from lmexplorer.gui.export.report import ReportDialog
 from lmexplorer.gui.services import Services
@@ -50,17 +51,17 @@ def test_preview_copy_and_save(qtbot, services, tmp_path):
 
 
 def test_reorder_remove_and_save_a_report(qtbot, services, tmp_path):
-    report = [gallery.table(), gallery.lines(), gallery.log_bars()]
+    report = Report(items=[gallery.table(), gallery.lines(), gallery.log_bars()])
     dialog = ReportDialog(report, services)
     dialog.show()
     with qtbot.waitSignal(dialog.changed):
         qtbot.mouseClick(dialog.down, LEFT)
-    assert [figure.title for figure in report] == ["Perplexity against order", gallery.NASTY, "Counts"]
+    assert [figure.title for figure in report.items] == ["Perplexity against order", gallery.NASTY, "Counts"]
     qtbot.keyClick(dialog.contents, Qt.Key.Key_Up)
     qtbot.mouseClick(dialog.remove, LEFT)
     qtbot.keyClick(dialog.contents, Qt.Key.Key_Down)
     qtbot.mouseClick(dialog.remove, LEFT)
-    assert dialog.view.figure().title == gallery.NASTY
+    assert dialog.editor.view.figure().title == gallery.NASTY
     with qtbot.waitSignal(dialog.accepted, timeout=PATIENCE):
         dialog.save_to(tmp_path / "report.md")
     assert (tmp_path / "report.md").read_text(encoding="utf-8").startswith("**Table 1. P(w")

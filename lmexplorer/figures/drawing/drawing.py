@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import regex
 
 from lmexplorer.figures.drawing.geometry import Rect
 from lmexplorer.figures.drawing.layers import OUTLINES
@@ -17,6 +17,11 @@ from lmexplorer.figures.printable import printable
 
 SMALL = 0.88
 """The size of ticks and notes, as a share of the type size."""
+_WIDE = r"\p{Han}\p{Hiragana}\p{Katakana}"
+# A line may end after a space or after a Chinese or Japanese character, but not before a closing sign.
+_UNBROKEN = regex.compile(
+    rf"(?:[\p{{Ps}}\p{{Pi}}]*[{_WIDE}][\p{{Pe}}\p{{Pf}}\p{{Po}}\p{{M}}ー]*|[^\s{_WIDE}]+)\s*"
+)
 CellIndex = Callable[[int], tuple[int, int]]
 """Gives the column and the row of a target's number, as `figures.cells` counts them."""
 
@@ -105,7 +110,7 @@ class Drawing:
                 lines.append(paragraph)
                 continue
             line, used = "", 0.0
-            for word in re.findall(r"\S+\s*", paragraph):
+            for word in _UNBROKEN.findall(paragraph):
                 if line and used + self.width(word.rstrip(), size, bold) > width + 0.01:
                     lines.append(line.rstrip())
                     line, used = "", 0.0
@@ -121,4 +126,6 @@ class Drawing:
         length = max(1, int(len(text) * width / max(self.width(text, size, bold), 1e-9)))
         while length > 1 and self.width(text[:length], size, bold) > width:
             length -= 1
-        return text[:length]
+        # A letter keeps its accents and vowel signs.
+        ends = [letter.end() for letter in regex.finditer(r"\X", text[: length + 8])]
+        return text[: max((end for end in ends if end <= length), default=length)]

@@ -1,5 +1,8 @@
 """Lays out a table as a picture, ruled as in a book."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from lmexplorer.figures.drawing.drawing import Drawing
@@ -10,6 +13,7 @@ from lmexplorer.figures.spec import Table, at
 
 _ANCHORS = {"left": 0.0, "centre": 0.5, "right": 1.0}
 _GUTTER = 1.1  # ems
+_LEAST_LEGIBLE_SCALE = 0.8
 
 
 def draw_table(drawing: Drawing, table: Table, rect: Rect) -> tuple[float, int]:
@@ -67,6 +71,21 @@ def draw_table(drawing: Drawing, table: Table, rect: Rect) -> tuple[float, int]:
         y, count = y + height, count + 1
     rule(y, 1.3)
     return y, count
+
+
+def split_wide(drawing: Drawing, table: Table, width: float) -> list[Table]:
+    """Parts to set one under another, where the type would get too small. Each has the first column."""
+    needs = [
+        _widths(drawing, column.name, [column.text(row) for row in table.row_numbers])[1]
+        + _GUTTER * drawing.em
+        for column in table.columns
+    ]
+    room = width / _LEAST_LEGIBLE_SCALE
+    if sum(needs) <= room or needs[0] > room / 2:
+        return [table]
+    count = min(math.ceil(sum(needs[1:]) / (room - needs[0])), len(needs) - 1)
+    groups = np.array_split(np.arange(1, len(needs)), count)
+    return [replace(table, columns=[table.columns[place] for place in (0, *group)]) for group in groups]
 
 
 def _widths(drawing: Drawing, name: str, cells: list[str]) -> tuple[float, float]:

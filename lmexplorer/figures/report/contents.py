@@ -1,10 +1,18 @@
 """What a report holds. All its text is shown as it was typed, never as markup."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, fields, replace
+from typing import TypeVar
 
+from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.figures.spec import Figure, Table
+
+MOST_ROWS = 500
+_OUTLINE_LETTERS = 80
+
+FigureT = TypeVar("FigureT", bound=Figure)
 
 
 @dataclass(frozen=True)
@@ -29,6 +37,10 @@ class AnsweredQuestion:
     """None if the answer was not checked."""
     note: str = ""
     """Such as "at the second try"."""
+
+    @property
+    def answer_line(self) -> str:
+        return f"Answer: {self.answer}" if self.answer.strip() else "Not answered"
 
     @property
     def verdict(self) -> str:
@@ -85,11 +97,46 @@ class Report:
             labelled.append((f"{noun} {counts[noun]}" if noun else "", item))
         return labelled
 
+    def outline(self) -> list[str]:
+        """A short line for each item."""
+        return [_outline_line(label, item) for label, item in self.labelled()]
+
     def _checked(self, place: int) -> int:
         require_type("place", place, int, "a whole number")
         if not -len(self.items) <= place < len(self.items):
             raise UserError(f"There is no place {place} in a report of {len(self.items)} items.")
         return place % len(self.items)
+
+
+def paragraphs_in(text: str) -> list[str]:
+    return [paragraph.strip() for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
+
+
+def shortened(figure: FigureT) -> FigureT:
+    """A long table is cut to its first rows, and says so."""
+    if not isinstance(figure, Table) or len(figure) <= MOST_ROWS:
+        return figure
+    note = f"The first {MOST_ROWS} of {formats.count(len(figure))} rows."
+    return replace(figure, order=figure.row_array[:MOST_ROWS], caption=f"{note} {figure.caption}".strip())
+
+
+def numbered(figure: FigureT, label: str) -> FigureT:
+    """The figure as a page shows it."""
+    return replace(shortened(figure), title=f"{label}. {figure.title}".strip())
+
+
+def _outline_line(label: str, item: ReportItem) -> str:
+    match item:
+        case Figure():
+            line = f"{label}. {item.title}"
+        case AnsweredQuestion():
+            line = f"{label}. {item.question}"
+        case Heading():
+            line = f"Heading: {item.text}"
+        case Paragraph():
+            line = f"Text: {item.text}"
+    line = " ".join(line.split())
+    return line if len(line) <= _OUTLINE_LETTERS else f"{line[:_OUTLINE_LETTERS]}…"
 
 
 def _noun(item: ReportItem) -> str:
@@ -105,4 +152,6 @@ def _plain_item(item: object) -> ReportItem:
         return Table(**{each.name: getattr(item, each.name) for each in fields(Table)})
     if not isinstance(item, ReportItem):
         raise UserError(f"An item of a report is a figure, a table or text, not {type(item).__name__}.")
+    if isinstance(item, Heading | Paragraph):
+        require_type("the text of a report", item.text, str, "a string")
     return item

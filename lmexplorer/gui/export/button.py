@@ -67,7 +67,7 @@ class ExportButton(QPushButton):
         from lmexplorer.gui.export.report import ReportDialog
 
         project = self.services.session.own_project
-        dialog = ReportDialog(project.report.items, self.services, self)  # type: ignore[arg-type]
+        dialog = ReportDialog(project.report, self.services, self)
         dialog.changed.connect(lambda: self.services.session.touch(project))
         dialog.open()
 
