@@ -12,6 +12,7 @@ _PUBLIC = {
     "api.keyboard": ["expand_abbreviations", "keystrokes", "suggest"],
     "api.keywords": ["keywords"],
     "api.labs": ["classify", "tag", "transliterate"],
+    "api.manual": ["look_up"],
     "api.models": ["load_model", "model_names", "train"],
     "api.projects": ["load_project", "new_project", "save_report"],
     "api.rescoring": ["rescore"],
@@ -47,6 +48,7 @@ if TYPE_CHECKING:
     from lmexplorer.api.labs import classify as classify
     from lmexplorer.api.labs import tag as tag
     from lmexplorer.api.labs import transliterate as transliterate
+    from lmexplorer.api.manual import look_up as look_up
     from lmexplorer.api.models import load_model as load_model
     from lmexplorer.api.models import model_names as model_names
     from lmexplorer.api.models import train as train

@@ -29,6 +29,7 @@ COMMANDS = {
     "transliterate": "learn to spell Latin letters in another script",
     "tag": "train and score taggers",
     "classify": "train and score text classifiers",
+    "help": "look up a term, a page or a job in the manual",
 }
 
 

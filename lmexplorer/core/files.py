@@ -114,7 +114,7 @@ def reading(path: PathLike) -> Iterator[None]:
 
 
 def bundled(folder: str) -> Path:
-    """The `corpora` or `resources` folder: inside the package in a wheel, beside it in a checkout."""
+    """The `corpora`, `docs` or `resources` folder: inside the package in a wheel, beside it in a checkout."""
     package = Path(__file__).parent.parent
     return package / folder if (package / folder).is_dir() else package.parent / folder
 

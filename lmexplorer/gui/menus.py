@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QAbstractButton, QDockWidget, QMainWindow, QMenu
 from lmexplorer.core.files import bundled
 from lmexplorer.gui import theme
 from lmexplorer.gui.export.button import ExportButton
-from lmexplorer.gui.key_names import shortcut, with_native_keys
+from lmexplorer.gui.help.dock import HelpDock
+from lmexplorer.gui.key_names import shortcut
 from lmexplorer.gui.lessons.panel import KEYS
 from lmexplorer.gui.preferences import preferences, recent_files
 from lmexplorer.gui.projects import ProjectActions
@@ -18,6 +19,8 @@ from lmexplorer.gui.sidebar.corpus import CorpusPanel
 from lmexplorer.gui.sidebar.shelf import ShelfPanel
 from lmexplorer.gui.views.tabs import TABS, Tabs
 from lmexplorer.gui.widgets.parts import tell
+from lmexplorer.manual.glossary import GLOSSARY
+from lmexplorer.manual.views import MENUS
 from lmexplorer.project.lessons.lesson import lessons
 from lmexplorer.project.lessons.player import LessonPlayer
 from lmexplorer.project.saving import SUFFIX
@@ -37,12 +40,14 @@ class MenuTargets:
     shelf: ShelfPanel
     export: ExportButton
     tabs: Tabs
+    help_dock: HelpDock
     lesson_player: LessonPlayer
     lessons_button: QAbstractButton
     docks: dict[str, QDockWidget]
     """By the key that shows or hides each."""
     focus_context: Callable[[], None]
     focus_figure: Callable[[], None]
+    focus_search: Callable[[], None]
     focus_typing: Callable[[], None]
     reset_layout: Callable[[], None]
     apply_theme: Callable[[], None]
@@ -61,28 +66,27 @@ def add_menus(window: QMainWindow, targets: MenuTargets) -> None:
     _fill_models_menu(bar.addMenu("&Models"), targets)
     _fill_view_menu(bar.addMenu("&View"), targets)
     _fill_lessons_menu(bar.addMenu("&Lessons"), targets)
-    help_menu = bar.addMenu("&Help")
-    _add(
-        help_menu,
-        "&Keyboard shortcuts",
-        lambda: tell(window, with_native_keys(_resource("shortcuts.txt"))),
-        _Key.HelpContents,
-    )
-    _add(
-        help_menu,
-        "&About lmexplorer",
-        lambda: tell(window, _about()),
-    )
+    _fill_help_menu(bar.addMenu("&Help"), window, targets)
+
+
+def _fill_help_menu(menu: QMenu, window: QMainWindow, targets: MenuTargets) -> None:
+    dock = targets.help_dock
+    _add(menu, "&Search", targets.focus_search, "Ctrl+K")
+    _add(menu, "&What this page shows", dock.explain_page, "F1")
+    menu.addSeparator()
+    _add(menu, "The &first hour", partial(dock.open, "tutorial.md"))
+    _add(menu, "&Manual", dock.open_manual)
+    _add(menu, "&Glossary", partial(dock.open_manual, GLOSSARY))
+    _add(menu, "&Keyboard shortcuts", partial(dock.open_manual, MENUS))
+    menu.addSeparator()
+    _add(menu, "&About lmexplorer", lambda: tell(window, _about()))
 
 
 def _about() -> str:
     from importlib.metadata import version  # slow to import
 
-    return f"lmexplorer {version('lmexplorer')}\n\n{_resource('about.txt')}"
-
-
-def _resource(name: str) -> str:
-    return (bundled("resources") / name).read_text("utf-8").strip()
+    about = (bundled("resources") / "about.txt").read_text("utf-8").strip()
+    return f"lmexplorer {version('lmexplorer')}\n\n{about}"
 
 
 def _fill_file_menu(menu: QMenu, window: QMainWindow, targets: MenuTargets) -> None:

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QDockWidget, QLineEdit, QMainWindow, QMessageBox, 
 from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.concordance import ConcordanceWindow
 from lmexplorer.gui.export.button import ExportButton
+from lmexplorer.gui.help.dock import HelpDock
+from lmexplorer.gui.help.search_box import SearchBox
 from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.lessons.panel import LessonPanel
 from lmexplorer.gui.menus import MenuTargets, add_menus
@@ -68,6 +70,8 @@ class Window(QMainWindow):
         self.centre.setLayout(column(top, self.tabs, margin=8, spacing=4))
         self.why = WhyPanel(services)
         self.why_dock = self._dock("Why?", _Area.RightDockWidgetArea, self.why)
+        self.help = HelpDock(self, self.tabs)
+        self.search = SearchBox(self, services, self.help)
         self.typing = TypingPane(services)
         self.typing_dock = self._dock("Typing pane", _Area.BottomDockWidgetArea, self.typing, titled=False)
         self._typing_rule = TypingDockRule(self.typing_dock)
@@ -89,6 +93,8 @@ class Window(QMainWindow):
         theme.notifier().changed.connect(self._arrange_for_type_size)
         self.lesson_player.moved.connect(self._arrange_for_lesson)
         self.why_dock.visibilityChanged.connect(self._arrange_for_why)
+        self.help.visibilityChanged.connect(self._arrange_for_why)
+        self.help.room_wanted.connect(lambda: self._open_at_right(self.help, 0.29))
         session.corpus_changed.connect(self.why_dock.hide)
         self.tabs.turned.connect(self.why_dock.hide)
         self.tabs.turned.connect(self.why.clear)
@@ -111,6 +117,7 @@ class Window(QMainWindow):
         self.sidebar.show()
         self._typing_rule.reset()
         self.why_dock.hide()
+        self.help.hide()
         self.resize(*_SIZE)
         self._fit_sidebar()
         self.resizeDocks([self.typing_dock], [self.typing.sizeHint().height()], Qt.Orientation.Vertical)
@@ -157,11 +164,13 @@ class Window(QMainWindow):
             shelf=self.shelf,
             export=self.export,
             tabs=self.tabs,
+            help_dock=self.help,
             lesson_player=self.lesson_player,
             lessons_button=self.lessons_button,
             docks={"F9": self.sidebar, "F10": self.why_dock, "F12": self.typing_dock},
             focus_context=self.context.setFocus,
             focus_figure=self.focus_figure,
+            focus_search=self.search.begin,
             focus_typing=self.focus_typing,
             reset_layout=self.reset_layout,
             apply_theme=self.apply_theme,
@@ -184,6 +193,7 @@ class Window(QMainWindow):
             if isinstance(saved := preferences().value(name), QByteArray):
                 restore(saved)
         self.why_dock.hide()
+        self.help.hide()
 
     def _show_context(self) -> None:
         if self.context.text() != self.session.project.context:
@@ -231,20 +241,21 @@ class Window(QMainWindow):
         return self._large and self.height() < _LINES_FOR_TYPING_PANE * self.fontMetrics().height()
 
     def _arrange_for_why(self) -> None:
-        """Where three columns would squeeze the page, "Why?" takes the sidebar's room until it is closed."""
+        """Where three columns are too many, "Why?" or help takes the sidebar's room for a while."""
         narrow = self.width() < _LETTERS_FOR_THREE_COLUMNS * self.fontMetrics().averageCharWidth()
-        crowded = narrow and not (
-            self.why_dock.isHidden() or self.why_dock.isFloating() or self.lesson_player.lesson
-        )
+        at_right = self._docks_at_right()
+        crowded = narrow and bool(at_right) and not self.lesson_player.lesson
         if crowded and not self.sidebar.isHidden():
             self._sidebar_hidden_for_why = True
             self.sidebar.hide()
-            self.services.status.emit("Close “Why?” (F10) to see the corpus and models again.")
+            self.services.status.emit(
+                f"Close “{at_right[0].windowTitle()}” to see the corpus and models again."
+            )
         elif self._sidebar_hidden_for_why and not crowded:
             self._sidebar_hidden_for_why = False
             self.sidebar.show()
             self.statusBar().clearMessage()
-        if self.why_dock.isHidden() and self._sidebar_width_before_why:
+        if not at_right and self._sidebar_width_before_why:
             # Beside "Why?", a wide page pushes the sidebar in, and Qt would leave it so.
             self.resizeDocks([self.sidebar], [self._sidebar_width_before_why], Qt.Orientation.Horizontal)
             self._sidebar_width_before_why = 0
@@ -263,13 +274,25 @@ class Window(QMainWindow):
     def _explain(self, key: Probability) -> None:
         self.why.explain(key)
         if self.why_dock.isHidden():
-            self._sidebar_width_before_why = self.sidebar.width()
-            self.why_dock.show()
-            self.resizeDocks([self.why_dock], [self.width() // 4], Qt.Orientation.Horizontal)
+            self._open_at_right(self.why_dock, 0.25)
         self.why_dock.raise_()
 
+    def _docks_at_right(self) -> list[QDockWidget]:
+        return [dock for dock in (self.why_dock, self.help) if not (dock.isHidden() or dock.isFloating())]
+
+    def _open_at_right(self, dock: QDockWidget, share: float) -> None:
+        """“Why?” and help take turns in one column, since neither can be read in half of it."""
+        others = self._docks_at_right()
+        if not others:
+            self._sidebar_width_before_why = self.sidebar.width()
+        elif not dock.isFloating():
+            self.tabifyDockWidget(others[0], dock)
+        dock.show()
+        if not others:
+            self.resizeDocks([dock], [int(self.width() * share)], Qt.Orientation.Horizontal)
+
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        parts = [self.lesson, self.corpus, self.shelf, self.centre, self.why, self.typing]
+        parts = [self.lesson, self.corpus, self.shelf, self.centre, self.why, self.help, self.typing]
         return step_focus(parts, forwards) or super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -129,6 +129,17 @@ class BasePage(QWidget, Generic[OptionsT]):
         self._options_changed()
 
     @property
+    def shown(self) -> str:
+        """Which of its figures a page with several is showing. The manual may have a passage for each."""
+        with suppress(UserError):  # an option is half typed
+            return str(self.options.values().get("show", ""))
+        return ""
+
+    def switch_to(self, shown: str) -> None:
+        self.state["options"] = self.state.get("options", {}) | {"show": shown}
+        self._restore()
+
+    @property
     def context(self) -> str:
         return self.session.project.context
 

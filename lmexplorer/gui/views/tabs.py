@@ -10,6 +10,7 @@ from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.page import BasePage
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, named, row, tip
 from lmexplorer.gui.widgets.segments import Segments
+from lmexplorer.manual.views import view_summary
 
 TABS = {
     "next-word": "Next word",
@@ -81,7 +82,7 @@ class Tabs(QWidget):
         self.bar.setCurrentIndex(list(TABS).index(tab))
         self.bar.blockSignals(False)
         current = [each.name for each in pages].index(page)
-        self.segments.offer([(each.title, tip(each.help)) for each in pages], current)
+        self.segments.offer([(each.title, tip(view_summary(each.name))) for each in pages], current)
         self._offer_views(page, name)
         if name not in self._pages:
             self._pages[name] = views[name](self.services)
@@ -108,7 +109,7 @@ class Tabs(QWidget):
             self.views.clear()
             for index, view in enumerate(views):
                 self.views.addItem(view.view_title or view.title, view.name)
-                self.views.setItemData(index, tip(view.help), Qt.ItemDataRole.ToolTipRole)
+                self.views.setItemData(index, tip(view_summary(view.name)), Qt.ItemDataRole.ToolTipRole)
         self.views.setCurrentIndex(self.views.findData(current))
         for widget in (self._views_caption, self.views):
             widget.setVisible(len(views) > 1)

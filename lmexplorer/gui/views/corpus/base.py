@@ -45,6 +45,9 @@ class SwitchedPage(CorpusPage[OptionsT]):
         saved = str(self.state.get("show"))
         return saved if saved in self.views else next(iter(self.views))
 
+    def switch_to(self, shown: str) -> None:
+        self.switch.setCurrentIndex(list(self.views).index(shown))
+
     def _switched(self, index: int) -> None:
         self.state["show"] = list(self.views)[index]
         self.bar.show_only(self.options_in_sight())

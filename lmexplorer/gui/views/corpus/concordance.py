@@ -18,7 +18,6 @@ _LINES_AROUND_STRIPS = 3.5
 class ConcordancePage(SwitchedPage[Search]):
     name = "corpus/concordance"
     title = "Concordance"
-    help = "The lines in which a word or a phrase occurs. Click one to see its passage."
     uses_context = True
     views: ClassVar = {
         "lines": ("Lines", "Each occurrence, with the words around it. Click one to see its passage."),

@@ -20,7 +20,6 @@ from lmexplorer.topics.corpus.keywords_figure import keywords_view
 class KeywordsPage(SwitchedPage[KeywordOptions]):
     name = "corpus/keywords"
     title = "Keywords"
-    help = "What sets two corpora, categories or documents apart. Click an item for its lines on both sides."
     views: ClassVar = {
         "plot": ("Plot", "How common each item is, and which side uses it more. Click one for its lines."),
         "table": ("Table", "The keywords with their counts, G², log ratio and spread."),

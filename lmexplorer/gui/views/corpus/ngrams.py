@@ -19,7 +19,6 @@ class NgramsPageOptions(CollocationOptions, NgramOptions):
 class NgramsPage(SwitchedPage[NgramsPageOptions]):
     name = "corpus/ngrams"
     title = "N-grams"
-    help = "Every n-gram of the training text, and the collocations of a word. Click one to see its lines."
     views: ClassVar = {
         "ngrams": ("Counts", "Every n-gram of the training text, to search and sort."),
         "collocations": ("Collocations", "The words that keep company with a word."),

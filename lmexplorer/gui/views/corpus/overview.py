@@ -12,7 +12,6 @@ from lmexplorer.topics.corpus.overview_figure import overview
 class OverviewPage(SwitchedPage[Settings]):
     name = "corpus/overview"
     title = "Overview"
-    help = "The size and unknown words of each part, Zipf's law, and the growth of the vocabulary."
     views: ClassVar = {
         "sizes": ("Sizes", "The size and unknown rate of each part, and its commonest unknown words."),
         "zipf": ("Zipf and growth", "Word counts by rank, and how the vocabulary grows with the text."),

@@ -33,7 +33,6 @@ class TokensOptions(PreviewOptions, _TokensView):
 class CorpusTokensPage(CorpusPage[TokensOptions]):
     name = "corpus/tokens"
     title = "Tokens"
-    help = "The text as the models get it, how merges make subwords, and how each model cuts a sentence."
     uses_models = True
 
     def build(self) -> None:

@@ -20,7 +20,6 @@ class MaxentModelPage(InsidePage[OptionsT]):
 class FeaturesPage(MaxentModelPage[PredictionOptions]):
     name = "inside/features"
     title = "Features"
-    help = "How a maximum-entropy model gets from the features that fire to a score, Z and a probability."
 
     def build(self) -> None:
         super().build()
@@ -38,7 +37,6 @@ class WeightsPage(MaxentModelPage[WeightOptions]):
 
     name = "inside/weights"
     title = "Weights"
-    help = "Search a maximum-entropy model's weights, and see observed against expected counts."
     uses_context = False
 
     def build(self) -> None:

@@ -27,7 +27,6 @@ class MixturePage(InsidePage[Settings]):
 
     name = "inside/mixture"
     title = "Mixture"
-    help = "Mix models with a slider for each, and watch the dev perplexity."
 
     def build(self) -> None:
         super().build()

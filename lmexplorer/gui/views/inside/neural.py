@@ -18,7 +18,6 @@ class NeuralModelPage(InsidePage[OptionsT]):
 class EmbeddingsPage(NeuralModelPage[MapOptions]):
     name = "inside/embeddings"
     title = "Embeddings"
-    help = "A map of the words that a neural model treats alike."
     uses_context = False
     capability = HasEmbeddings
 
@@ -48,7 +47,6 @@ class EmbeddingsPage(NeuralModelPage[MapOptions]):
 class InfluencePage(NeuralModelPage[PredictionOptions]):
     name = "inside/influence"
     title = "Influence"
-    help = "How much each word of the context mattered to a neural model's prediction."
     capability = HasInfluence
 
     def build(self) -> None:

@@ -74,7 +74,6 @@ class TransformerPage(InsidePage[OptionsT]):
 class AttentionPage(TransformerPage[AttentionOptions]):
     name = "inside/attention"
     title = "Attention"
-    help = "Where each of a transformer's heads looks, and a search for heads with a known job."
     capability = HasAttention
 
     def build(self) -> None:
@@ -109,7 +108,6 @@ class AttentionPage(TransformerPage[AttentionOptions]):
 class LayersPage(TransformerPage[LensOptions]):
     name = "inside/layers"
     title = "Layers"
-    help = "What each layer of a transformer would predict (the logit lens), and how a word rises."
     capability = HasLayers
 
     def build(self) -> None:

@@ -8,7 +8,6 @@ from lmexplorer.topics.keyboard.keystrokes_figure import KeystrokesOptions, keys
 class KeystrokesPage(BasePage[KeystrokesOptions]):
     name = "next-word/keystrokes"
     title = "Keystrokes"
-    help = "The share of keystrokes that suggestions would save on the corpus's test text, if it has one."
     uses_context = False
 
     def refresh(self) -> None:

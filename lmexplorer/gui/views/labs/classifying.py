@@ -41,7 +41,6 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
 
     name = "labs/classifying"
     title = "Classifying"
-    help = "Tell authors or subjects apart, by maxent on words and by one language model for each class."
     uses_corpus = True
     plan_type = ClassifyingPlan
     examples: ClassVar = {

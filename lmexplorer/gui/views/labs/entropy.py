@@ -19,7 +19,6 @@ _HINT = "Drag a bar up or down, or type the numbers."
 class EntropyPage(BasePage[EntropyOptions]):
     name = "labs/entropy"
     title = "Entropy"
-    help = "Drag two distributions, and see their entropy, cross-entropy and codes."
     uses_context = uses_corpus = uses_models = False
 
     def build(self) -> None:

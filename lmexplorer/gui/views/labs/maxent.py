@@ -22,7 +22,6 @@ class MaxentPage(BasePage[Settings]):
 
     name = "labs/maxent"
     title = "Maximum entropy"
-    help = "The most uniform distribution that meets your constraints, step by step."
     uses_context = uses_corpus = uses_models = False
 
     def build(self) -> None:

@@ -20,7 +20,6 @@ class TaggingOptions(TaggingSettings, TaggingView):
 class TaggingPage(LearningLabPage[TaggingOptions, Taggers]):
     name = "labs/tagging"
     title = "Tagging"
-    help = "Parts of speech or entities by a baseline, an HMM, maxent and a CRF."
     plan_type = TaggingPlan
     examples: ClassVar = {
         "Parts of speech (model-labelled)": example("parts-of-speech.txt"),

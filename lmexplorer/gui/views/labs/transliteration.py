@@ -20,7 +20,6 @@ class TransliterationOptions(TransliterationSettings, TransliterationView):
 class TransliterationPage(LearningLabPage[TransliterationOptions, Transliterator]):
     name = "labs/transliteration"
     title = "Transliteration"
-    help = "Learn to spell Latin letters in another script from pairs of words."
     plan_type = TransliterationPlan
     examples: ClassVar = {f"{script.title()} (model-written)": example(f"{script}.tsv") for script in SCRIPTS}
     folders = False

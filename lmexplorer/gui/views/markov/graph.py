@@ -18,10 +18,6 @@ class ChainGraphPage(ChainPage[GraphOptions]):
     name = "markov/graph"
     view_title = "The chain"
     title = "Graph"
-    help = (
-        "The states around the context and their likeliest arcs. Click a state to expand it, or an arc to "
-        "see why."
-    )
 
     def build(self) -> None:
         super().build()

@@ -14,7 +14,6 @@ from lmexplorer.topics.markov.stationary import LongRun, long_run
 class LongRunPage(BasePage[LongRunOptions]):
     name = "markov/long-run"
     title = "Long run"
-    help = "The stationary distribution and the entropy rate of an n-gram model's whole chain."
     uses_context = False
 
     def build(self) -> None:

@@ -8,10 +8,6 @@ class SentencePage(ChainPage[SentencePathOptions]):
     name = "markov/sentence"
     part_of = "markov/graph"
     title = "Sentence path"
-    help = (
-        "Type a sentence to light its path, with the product of its arcs or the place where the chain "
-        "rejects it."
-    )
     uses_context = False
 
     def build(self) -> None:

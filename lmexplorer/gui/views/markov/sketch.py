@@ -21,7 +21,6 @@ _COLUMNS = ("From", "To", "True p", "Model m")
 class SketchPage(GraphPage[Settings]):
     name = "markov/draw"
     title = "Draw your own"
-    help = "Draw a small chain, and see its entropy rate and the cross-entropy of a model against it."
     uses_context = uses_models = False
 
     def build(self) -> None:

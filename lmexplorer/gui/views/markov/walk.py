@@ -17,7 +17,6 @@ class WalkPage(ChainPage[WalkOptions]):
     name = "markov/walk"
     part_of = "markov/graph"
     title = "Random walk"
-    help = "Watch the chain write text, one arc at a time."
 
     def build(self) -> None:
         super().build()

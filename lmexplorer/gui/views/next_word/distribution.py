@@ -11,9 +11,6 @@ _MOST_ROWS, _MOST_LARGE_ROWS = 4, 2
 class DistributionPage(BasePage[NextWordOptions]):
     name = "next-word/distribution"
     title = "Distribution"
-    help = (
-        "The likeliest words after the context. Click a bar to see why, or a word to add it to the context."
-    )
 
     def build(self) -> None:
         self.add_hint("Click a bar to see why, or a word to go on.")

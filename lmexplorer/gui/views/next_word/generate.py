@@ -11,7 +11,6 @@ from lmexplorer.topics.next_word.samples_figure import samples
 class GeneratePage(BasePage[Sampling]):
     name = "next-word/generate"
     title = "Generate"
-    help = "Sentences sampled from each model, with the stretches that are copied from its corpus marked."
 
     def build(self) -> None:
         self.again = button("Sample again", self._next_seed, "Try the next seed.")

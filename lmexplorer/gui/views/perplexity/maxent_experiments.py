@@ -71,7 +71,6 @@ class PriorPage(MaxentExperimentPage[Settings, PriorPlan]):
     name = "perplexity/prior"
     part_of = "perplexity/sweep"
     title = "L2 prior"
-    help = "Weights and perplexity against the strength of the prior."
     plan_type = PriorPlan
     question = f"What does the prior do to weights and perplexity? This trains {len(STRENGTHS)} models."
 
@@ -91,7 +90,6 @@ class TrainersPage(MaxentExperimentPage[TrainerOptions, TrainersPlan]):
     name = "perplexity/trainers"
     part_of = "perplexity/training"
     title = "Trainers"
-    help = "Iterative scaling, gradient ascent and L-BFGS on their way to the same weights."
     plan_type = TrainersPlan
     question = "How fast do iterative scaling, gradient ascent and L-BFGS find this model's weights?"
 

@@ -42,7 +42,6 @@ class SweepPage(BasePage[SweepOptions]):
     name = "perplexity/sweep"
     view_title = "Any setting"
     title = "Sweeps"
-    help = "Perplexity against order, training size or any other setting. Click a point to make it a model."
     uses_context = False
 
     def build(self) -> None:

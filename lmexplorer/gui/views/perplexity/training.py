@@ -40,7 +40,6 @@ class TrainingCurvesPage(BasePage[TrainingOptions]):
     name = "perplexity/training"
     view_title = "Curves"
     title = "Training"
-    help = "Training and dev perplexity, drawn while a model trains."
     uses_context = False
 
     def build(self) -> None:

@@ -52,7 +52,6 @@ class HardestOptions(Settings):
 class HardestPage(ScoringPage[HardestOptions]):
     name = "sentences/hardest"
     title = "Hardest"
-    help = "The sentences of a text that surprise a model most or least, and the whole text in colour."
 
     def build(self) -> None:
         super().build()

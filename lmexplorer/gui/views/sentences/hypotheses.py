@@ -79,7 +79,6 @@ class HypothesesPage(TrialPage[HypothesesOptions]):
 
     name = "sentences/hypotheses"
     title = "Hypotheses"
-    help = "Choose between things that sound alike, or rescore an n-best list for its word error rate."
 
     def build(self) -> None:
         super().build()
@@ -105,6 +104,14 @@ class HypothesesPage(TrialPage[HypothesesOptions]):
 
     def restore(self) -> None:
         self._use(self.state.get("data", _LINES))
+
+    @property
+    def shown(self) -> str:
+        return _LIST if "table" in self._data else _LINES
+
+    def switch_to(self, shown: str) -> None:
+        if shown != self.shown:
+            self._use(shown)
 
     def refresh(self) -> None:
         is_list = "table" in self._data

@@ -52,7 +52,6 @@ class PairsOptions(Settings):
 class PairsPage(InputPage[PairsOptions]):
     name = "sentences/pairs"
     title = "Pairs"
-    help = "Which of two sentences each model prefers, where they part, and accuracy on minimal pairs."
 
     def build(self) -> None:
         self.build_input(

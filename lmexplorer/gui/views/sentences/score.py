@@ -64,9 +64,6 @@ class ScoreOptions(StimulusOptions, _ScoreView):
 class ScorePage(InputPage[ScoreOptions]):
     name = "sentences/score"
     title = "Score"
-    help = (
-        "The probability of a sentence, factor by factor, and the surprisal of every word of a text or table."
-    )
 
     def build(self) -> None:
         self.build_input(

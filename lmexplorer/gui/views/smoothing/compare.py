@@ -34,10 +34,6 @@ class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):
     name = "smoothing/models"
     part_of = "smoothing/methods"
     title = "Your models"
-    help = (
-        "Raw against smoothed probabilities for the ticked models, and the mass that each moves to unseen "
-        "words."
-    )
 
     def build(self) -> None:
         super().build()
@@ -94,7 +90,6 @@ class MethodsPage(RawAndSmoothedPage[MethodOptions]):
     name = "smoothing/methods"
     view_title = "Any methods"
     title = "Methods"
-    help = "Any smoothing methods side by side, with sliders that move the picture and the dev perplexity."
 
     def build(self) -> None:
         super().build()

@@ -18,7 +18,6 @@ class CountsPage(BasePage[CountOptions]):
     name = "smoothing/counts"
     view_title = "Counts of counts"
     title = "Good-Turing"
-    help = "Counts of counts with the fitted line, and the adjusted counts that come of them."
     uses_context = uses_models = False
 
     def refresh(self) -> None:
@@ -29,7 +28,6 @@ class HeldOutPage(BasePage[HeldOutOptions]):
     name = "smoothing/held-out"
     part_of = "smoothing/counts"
     title = "Held-out"
-    help = "What a count is worth in new text, beside each method's adjusted count."
     uses_context = uses_models = False
 
     def build(self) -> None:
@@ -45,7 +43,6 @@ class HeldOutPage(BasePage[HeldOutOptions]):
 class ContinuationPage(BasePage[ContinuationOptions]):
     name = "smoothing/continuation"
     title = "Continuation"
-    help = "Words that are common but follow few others: the reason for Kneser-Ney."
     uses_context = uses_models = False
 
     def build(self) -> None:
@@ -70,7 +67,6 @@ class ContinuationPage(BasePage[ContinuationOptions]):
 class SparsePage(BasePage[SparseOptions]):
     name = "smoothing/sparse"
     title = "Sparse data"
-    help = "How much of a new text was never seen in training, by order and by training size."
     uses_context = uses_models = False
 
     def refresh(self) -> None:

@@ -24,7 +24,6 @@ class SizeOptions(ShrinkSettings):
 class SizePage(BasePage[SizeOptions]):
     name = "smoothing/size"
     title = "Size"
-    help = "What pruning and quantising save in bytes, and cost in perplexity."
     uses_context = uses_models = False
 
     def build(self) -> None:

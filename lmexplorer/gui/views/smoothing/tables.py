@@ -31,7 +31,6 @@ class TablesPage(SlidersPage[TableOptions]):
 
     name = "smoothing/tables"
     title = "Tables"
-    help = "Counts and probabilities before and after smoothing, from the corpus or from a table of counts."
     wide = True
 
     def build(self) -> None:

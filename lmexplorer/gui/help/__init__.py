@@ -1,0 +1,1 @@
+"""The search box, F1 and the manual in the window."""

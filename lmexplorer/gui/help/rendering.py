@@ -1,0 +1,75 @@
+"""Sections of the manual as the HTML that Qt's text browser can show."""
+
+import html
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QImageReader
+
+from lmexplorer.gui import theme
+from lmexplorer.gui.key_names import with_native_keys
+from lmexplorer.manual.pages import ManualSection, folder, section_at
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+OPEN_VIEW, ADD_MODEL = "view", "model"
+"""The schemes of links that act on the window. The rest of such a link is a section's address."""
+
+
+@cache
+def _markdown() -> "MarkdownIt":
+    from markdown_it import MarkdownIt  # slow to import
+
+    return MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def style_sheet() -> str:
+    colours = theme.palette()
+    shade, rule = colours.tint(colours.muted, 0.1), colours.tint(colours.muted, 0.3)
+    return f"""
+        a {{ color: {colours.accent}; text-decoration: none; }}
+        h1, h2, h3, h4 {{ font-weight: 600; margin-top: 16px; margin-bottom: 4px; }}
+        h1 {{ font-size: x-large; margin-top: 0; }}
+        h2 {{ font-size: large; }}
+        h3, h4 {{ font-size: medium; }}
+        p, ul, ol {{ margin-top: 5px; margin-bottom: 7px; }}
+        li {{ margin-bottom: 4px; }}
+        pre {{ background-color: {shade}; white-space: pre-wrap; }}
+        table {{ border-collapse: collapse; margin-top: 4px; margin-bottom: 8px; }}
+        th, td {{ padding: 3px 5px; border-bottom: 1px solid {rule}; }}
+        th {{ background-color: {shade}; font-weight: 600; text-align: left; }}
+    """
+
+
+def to_html(sections: Sequence[ManualSection], width: int, view_in_sight: str = "") -> str:
+    """The first section's heading is the largest. Pictures are at most `width` wide."""
+    parts = []
+    for section in sections:
+        level = 1 + section.level - sections[0].level
+        parts.append(f'<h{level}><a name="{section.anchor}">{html.escape(section.title)}</a></h{level}>')
+        if section.view and section.address != view_in_sight:
+            parts.append(f'<p><a href="{OPEN_VIEW}:{section.address}">Show it in the window ›</a></p>')
+        parts.append(_body(section, width))
+        if section.model:
+            parts.append(f'<p><a href="{ADD_MODEL}:{section.address}">Add such a model ›</a></p>')
+    return "".join(parts)
+
+
+def _body(section: ManualSection, width: int) -> str:
+    def link(found: re.Match[str]) -> str:
+        target = section.file + found[1] if found[1].startswith("#") else found[1]
+        if section_at(target) or target.startswith("https://"):
+            return f'<a href="{target}">{found[2]}</a>'
+        return found[2]  # a file of the repository, which an installed program does not have
+
+    def picture(found: re.Match[str]) -> str:
+        own_width = QImageReader(str(folder() / found[1])).size().width()
+        return f'<img src="{found[1]}" width="{min(width, own_width)}"'
+
+    body = _markdown().render(with_native_keys(section.text))
+    body = re.sub(r'<a href="([^"]*)">(.*?)</a>', link, body, flags=re.DOTALL)
+    body = re.sub(r'<img src="([^"]*)"', picture, body)
+    return body.replace("\n</code></pre>", "</code></pre>").replace("<table>", '<table width="100%">')
