@@ -31,6 +31,8 @@ def style_sheet() -> str:
     shade, rule = colours.tint(colours.muted, 0.1), colours.tint(colours.muted, 0.3)
     return f"""
         a {{ color: {colours.accent}; text-decoration: none; }}
+        a.heading {{ color: {colours.ink}; }}
+        code {{ background-color: {shade}; }}
         h1, h2, h3, h4 {{ font-weight: 600; margin-top: 16px; margin-bottom: 4px; }}
         h1 {{ font-size: x-large; margin-top: 0; }}
         h2 {{ font-size: large; }}
@@ -49,7 +51,8 @@ def to_html(sections: Sequence[ManualSection], width: int, view_in_sight: str = 
     parts = []
     for section in sections:
         level = 1 + section.level - sections[0].level
-        parts.append(f'<h{level}><a name="{section.anchor}">{html.escape(section.title)}</a></h{level}>')
+        heading = f'<a class="heading" name="{section.anchor}">{html.escape(section.title)}</a>'
+        parts.append(f"<h{level}>{heading}</h{level}>")
         if section.view and section.address != view_in_sight:
             parts.append(f'<p><a href="{OPEN_VIEW}:{section.address}">Show it in the window ›</a></p>')
         parts.append(_body(section, width))
@@ -61,7 +64,10 @@ def to_html(sections: Sequence[ManualSection], width: int, view_in_sight: str = 
 def _body(section: ManualSection, width: int) -> str:
     def link(found: re.Match[str]) -> str:
         target = section.file + found[1] if found[1].startswith("#") else found[1]
-        if section_at(target) or target.startswith("https://"):
+        linked = section_at(target)
+        if linked and linked.view and "▸" in found[2]:  # as in "go to Sentences ▸ Score"
+            target = f"{OPEN_VIEW}:{target}"
+        if linked or target.startswith("https://"):
             return f'<a href="{target}">{found[2]}</a>'
         return found[2]  # a file of the repository, which an installed program does not have
 

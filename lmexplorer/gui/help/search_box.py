@@ -22,7 +22,7 @@ from lmexplorer.gui.help.dock import HelpDock
 from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.tabs import TABS
-from lmexplorer.gui.widgets.parts import named, row
+from lmexplorer.gui.widgets.parts import button, named, row
 from lmexplorer.manual.entries import MODEL, PAGE, searchable_sections
 from lmexplorer.manual.pages import ManualSection, files
 from lmexplorer.manual.search import Searchable, SearchIndex
@@ -30,6 +30,10 @@ from lmexplorer.manual.search import Searchable, SearchIndex
 _MOST_RESULTS = 9
 _BOX_LETTERS, _LIST_LETTERS = 44, 86
 _KIND, _SUMMARY = Qt.ItemDataRole.UserRole, Qt.ItemDataRole.AccessibleDescriptionRole
+_AS_LOW_AS_THE_MENUS = """
+QLineEdit { padding: 0 6px; }
+QPushButton:flat { padding: 0 6px; color: palette(link); }
+"""
 _Align = Qt.AlignmentFlag
 
 
@@ -127,9 +131,13 @@ class SearchBox(QLineEdit):
 
     def _place(self) -> None:
         """In the menu bar's spare room. A Mac has that bar outside the window."""
+        explain = button("Explain this page (F1)", self._help.explain_page)
+        explain.setFlat(True)
+        explain.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         holder = QWidget()
-        holder.setLayout(row(self))
-        holder.setContentsMargins(0, 2, theme.GAP, 0)
+        holder.setStyleSheet(_AS_LOW_AS_THE_MENUS)
+        holder.setLayout(row(explain, self))
+        holder.setContentsMargins(0, 0, theme.GAP, 0)
         if self._window.menuBar().isNativeMenuBar():
             self._window.statusBar().addPermanentWidget(holder)
         else:
