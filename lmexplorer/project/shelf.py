@@ -83,7 +83,7 @@ class Shelf:
         self._jobs.undo_edit(entry)
         self._jobs.assess(entry)
 
-    def import_model(self, path: PathLike, failed: Callable[[str], None]) -> None:
+    def import_model(self, path: PathLike, failed: Callable[[str], None]) -> ShelfEntry:
         """Put whatever `load_model` takes on the shelf. If it cannot be read, the shelf stays as it was."""
         entry = ShelfEntry(label_of(path), "", Settings(), 0, imported=True)
         self._place(entry)
@@ -94,6 +94,7 @@ class Shelf:
             failed(message)
 
         self._jobs.run(entry, work.import_model, path, self.project.corpus, failed=refuse)
+        return entry
 
     def fetch_weights(self, entry: ShelfEntry, folder: Path | None = None) -> None:
         """For a pretrained model that is missing: from a folder, or else by a download."""

@@ -128,7 +128,7 @@ def test_the_kneser_ney_lesson_on_a_projector_by_keyboard_alone(app, usual_look)
     assert "I live in San" in app.figure.title
 
     keys(app, "F8", "Ctrl+R", "F8", "Ctrl+R", "F8")
-    assert window.lesson_player.step_index == 4 and window.width() <= 1366
+    assert window.lesson_player.at_end and window.width() <= 1366
     keys(app, "Ctrl+W")
     assert not app.session.in_lesson
     figure, table = app.session.project.report.items

@@ -8,16 +8,39 @@ from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from lmexplorer.gui import theme
 from lmexplorer.gui.key_names import with_native_keys
-from lmexplorer.gui.widgets.parts import ElidedLabel, button, column, named, row
+from lmexplorer.gui.lessons.waiting import WaitingNote
+from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, named, row
+from lmexplorer.project.lessons.lesson import Lesson, filled, lesson_after
 from lmexplorer.project.lessons.player import LessonPlayer
 
 KEYS = {"back": "F7", "next": "F8", "restart": "Shift+F7", "leave": "Ctrl+W"}
 _UPDATE_MS = 200
 _NO_LONGER_TRUE = "After your changes, some of this is no longer true. {} undoes them."
+_LAST_WORDS = (
+    "What you added to the report is kept, and Ctrl+Shift+R shows it. Leave takes you back to your own work."
+)
 
 
 def _key(name: str) -> str:
     return QKeySequence(KEYS[name]).toString(QKeySequence.SequenceFormat.NativeText)
+
+
+def _escaped(text: str) -> str:
+    return html.escape(with_native_keys(text))
+
+
+def _recap(lesson: Lesson) -> list[str]:
+    """A lesson that has no recap of its own lists its steps."""
+    points = lesson.recap or [step.title for step in lesson.steps]
+    parts = [f"<p class=title>{'Recap' if lesson.recap else 'You have been through all the steps'}</p>"]
+    parts.append("<ul style='margin: 0 0 0 14px; -qt-list-indent: 0'>")
+    parts += [f"<li style='margin-top: 7px'>{_escaped(point)}</li>" for point in points]
+    parts.append("</ul>")
+    if following := lesson_after(lesson):
+        parts.append(f"<p><span class=task>Next lesson:</span> {html.escape(following.title)}</p>")
+    else:
+        parts.append(f"<p><span class=task>The end.</span> {_escaped(_LAST_WORDS)}</p>")
+    return parts
 
 
 class _LessonText(QTextBrowser):
@@ -45,6 +68,10 @@ class LessonPanel(QWidget):
         )
         self.progress = ElidedLabel(quiet=True)
         self.prose = named(_LessonText(), "Lesson")
+        self.waiting = WaitingNote(player)
+        self.show_answer = button("Show the answer", self._show_answer)
+        self._answer_shown = False
+        self._html = ""
         self.reminder = ElidedLabel(
             f"You are in a lesson: {_key('back')} back, {_key('next')} next, {_key('leave')} to leave. "
             "Save saves your own work, which is set aside."
@@ -52,49 +79,82 @@ class LessonPanel(QWidget):
         """For the status bar, so that it is seen even with the side panel hidden."""
         self.reminder.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         buttons = row(self.back, self.next, self.progress, self.leave, spacing=6)
-        self.setLayout(column(self.title, buttons, self.prose, spacing=6))
+        below = (row(self.show_answer, STRETCH), self.waiting)
+        self.setLayout(column(self.title, buttons, self.prose, *below, spacing=6))
 
         # Pages do not announce what is typed on them.
         self._update_timer = QTimer(self, interval=_UPDATE_MS)
-        self._update_timer.timeout.connect(player.update_numbers)
+        self._update_timer.timeout.connect(self._keep_up)
         player.moved.connect(self._moved)
         player.measured.connect(self._show_text)
-        theme.notifier().changed.connect(self._show_text)
+        theme.notifier().changed.connect(self._restyle)
+        self._restyle()
         self.hide()
 
     def _moved(self) -> None:
-        lesson, step_index = self.player.lesson, self.player.step_index
+        player, lesson = self.player, self.player.lesson
         self.setVisible(lesson is not None)
         if lesson is None:
             self._update_timer.stop()
             return
         self._update_timer.start()
         self.title.setText(f"LESSON: {lesson.title}")
-        self.progress.setText(f"{step_index + 1} of {len(lesson.steps)}")
+        self.progress.setText("" if player.at_end else f"{player.step_index + 1} of {len(lesson.steps)}")
         self.prose.setFocus()
-        self.back.setEnabled(step_index > 0)
-        self.next.setEnabled(step_index + 1 < len(lesson.steps))
+        self.back.setEnabled(player.at_end or player.step_index > 0)
+        self.next.setText("Next lesson" if player.at_end else "Next")
+        self.next.setVisible(not player.at_end or lesson_after(lesson) is not None)
+        self._answer_shown, self._html = False, ""
         self.prose.clear()
         self._show_text()
 
-    def _show_text(self) -> None:
-        if self.player.lesson is None:
-            return
-        step, colours = self.player.step, theme.palette()
-        numbers = {name: f"<b>{html.escape(text)}</b>" for name, text in self.player.number_texts().items()}
+    def _keep_up(self) -> None:
+        self.player.update_numbers()
+        self._show_text()
 
-        def filled(text: str) -> str:
-            return html.escape(with_native_keys(text)).format_map(numbers)
+    def _show_answer(self) -> None:
+        self._answer_shown = True
+        self.prose.setFocus()
+        self._show_text()
+        self.prose.scrollToAnchor("answer")
 
-        parts = [f"<p class=title>{html.escape(step.title)}</p>"]
-        parts += [f"<p>{filled(paragraph)}</p>" for paragraph in step.text.split("\n\n")]
-        parts.append(f"<p><span class=task>Try:</span> {filled(step.task)}</p>")
-        if step.false_claims(self.player.values):
-            parts.append(f"<p class=note>{_NO_LONGER_TRUE.format(_key('restart'))}</p>")
+    def _restyle(self) -> None:
+        colours = theme.palette()
         self.prose.document().setDefaultStyleSheet(
             "p { margin: 7px 0 0 0; } .title { margin: 0; font-weight: 600; } .task { font-weight: 600; }"
             f"b {{ color: {colours.accent}; }} .note {{ color: {colours.highlight}; }}"
         )
-        scrolled = self.prose.verticalScrollBar().value()
-        self.prose.setHtml("".join(parts))
-        self.prose.verticalScrollBar().setValue(scrolled)
+        self._html = ""
+        self._show_text()
+
+    def _show_text(self) -> None:
+        player = self.player
+        if player.lesson is None:
+            return
+        self.waiting.refresh()
+        has_answer = bool(player.step.answer) and not (player.at_end or player.waiting_for())
+        self.show_answer.setVisible(has_answer and not self._answer_shown)
+        text = "".join(_recap(player.lesson) if player.at_end else self._step_parts())
+        if text != self._html:  # setting it again would drop the reader's selection
+            self._html, scrolled = text, self.prose.verticalScrollBar().value()
+            self.prose.setHtml(text)
+            self.prose.verticalScrollBar().setValue(scrolled)
+
+    def _step_parts(self) -> list[str]:
+        player, step = self.player, self.player.step
+        numbers = {name: f"<b>{html.escape(text)}</b>" for name, text in player.number_texts().items()}
+
+        def with_numbers(text: str) -> str:
+            return filled(_escaped(text), numbers)
+
+        parts = [f"<p class=title>{html.escape(step.title)}</p>"]
+        parts += [f"<p>{with_numbers(paragraph)}</p>" for paragraph in player.paragraphs()]
+        if player.waiting_for():
+            return parts
+        if step.task:
+            parts.append(f"<p><span class=task>Try:</span> {with_numbers(step.task)}</p>")
+        if self._answer_shown:
+            parts.append(f"<p><a name=answer class=task>Answer:</a> {with_numbers(step.answer)}</p>")
+        if step.false_claims(player.values):
+            parts.append(f"<p class=note>{_NO_LONGER_TRUE.format(_key('restart'))}</p>")
+        return parts

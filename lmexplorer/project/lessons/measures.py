@@ -11,15 +11,18 @@ import numpy as np
 from lmexplorer.core import formats
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Model
-from lmexplorer.models.capabilities import HasEmbeddings, HasNgrams
+from lmexplorer.models.capabilities import HasAttention, HasEmbeddings, HasNgrams
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.statistics import counts_after
 from lmexplorer.models.scoring.score import Score
+from lmexplorer.project.pretrained import sample_of
 from lmexplorer.text.concordance import occurrences
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.tokenizers.subwords import SubwordTokenizer
+from lmexplorer.text.vocabulary import Vocabulary
 from lmexplorer.topics.information import CodingCosts, Distributions
 from lmexplorer.topics.inside.neural import neighbours
 from lmexplorer.topics.labs.entropy.figures import EntropyOptions
@@ -39,6 +42,8 @@ class LessonMeasures:
     state: Record
     """Of the step's page."""
     values: dict[str, float] = field(default_factory=dict)
+    monitor: Monitor = SILENT
+    """For the number that is being worked out."""
 
     def count(self, words: str) -> float:
         return len(occurrences(self.corpus.train, self._ids(words)))
@@ -46,8 +51,23 @@ class LessonMeasures:
     def contexts(self, word: str) -> float:
         return float(np.asarray(counts_of(self.corpus, 2)[1].continuations)[self._id(word)])
 
-    def vocabulary(self) -> float:
-        return float(self.corpus.vocabulary.predicted.sum())
+    def vocabulary(self, model: str = "") -> float:
+        return float(self._vocabulary(model).predicted.sum())
+
+    def tokens(self, model: str, text: str) -> float:
+        """How many tokens the model cuts a text into."""
+        return len(self._vocabulary(model).context(text))
+
+    def unknown_share(self, model: str) -> float:
+        """Of the dev text's tokens."""
+        return self._score(model, "dev").oov_rate
+
+    def merge_count(self, model: str, number: int) -> float:
+        """How often a merge's pair occurred when its turn came, counting merges from 1."""
+        tokenizer = self._vocabulary(model).tokenizer
+        if not isinstance(tokenizer, SubwordTokenizer) or number > len(tokenizer.merges):
+            raise UserError("There is no such merge.")
+        return tokenizer.merges[number - 1][2]
 
     def unseen_share(self, order: int) -> float:
         return float(self._unseen[order - 1])
@@ -62,16 +82,21 @@ class LessonMeasures:
         return float(self._held_out.held_out[times])
 
     def probability(self, model: str, context: str, word: str) -> float:
-        return float(self._after(model, context)[self._id(word)])
+        return float(self._after(model, context)[self._id(word, model)])
 
     def phrase(self, model: str, words: str) -> float:
         """The probability that a sentence begins so. It may end with </s>."""
-        return float(2 ** self._model(model).log_probs(self._ids(words)).sum())
+        return float(2 ** self._model(model).log_probs(self._ids(words, model)).sum())
 
-    def unseen_mass(self, model: str, word: str) -> float:
-        """The probability of all the words that never followed this one."""
-        counts = counts_after(counts_of(self.corpus, 2), [self._id(word)])
-        return float(self._after(model, word)[counts == 0].sum())
+    def surprisal(self, model: str, sentence: str, word: str) -> float:
+        """The bits of a word of the sentence, as it is written there."""
+        return {each.word: each.bits for each in self._model(model).score(sentence).detail.words()}[word]
+
+    def unseen_mass(self, model: str, history: str) -> float:
+        """The probability of all the words that never followed these."""
+        ids = self._ids(history).tolist()
+        counts = counts_after(counts_of(self.corpus, len(ids) + 1), ids)
+        return float(self._after(model, history)[counts == 0].sum())
 
     def effective_count(self, model: str, before: str, word: str) -> float:
         return self.probability(model, before, word) * self.count(before)
@@ -79,8 +104,14 @@ class LessonMeasures:
     def perplexity(self, model: str, part: str) -> float:
         if part == "dev" and model in self.scores:
             return self.scores[model].perplexity
-        ids = self.corpus.ids(part)
-        return self._model(model).score(ids).perplexity if len(ids) else np.nan
+        return self._score(model, part).perplexity
+
+    def bits_per_character(self, model: str, part: str) -> float:
+        return self._score(model, part).bits_per_character
+
+    def spelling_per_character(self, model: str, part: str) -> float:
+        """The part of `bits_per_character` that goes to spelling unknown words."""
+        return self._score(model, part).code_length.parts_per_character()["spelling"]
 
     def entropy_rate(self, model: str) -> float:
         chain = self._model(model)
@@ -89,8 +120,16 @@ class LessonMeasures:
     def cosine(self, model: str, word: str, other: str) -> float:
         if not isinstance(network := self._model(model), HasEmbeddings):
             return np.nan
-        near = neighbours(network, self._id(word), len(self.corpus.vocabulary))
-        return {each.word: each.cosine for each in near}[self.corpus.vocabulary.words[self._id(other)]]
+        near = neighbours(network, self._id(word, model), len(network.vocabulary))
+        return {each.word: each.cosine for each in near}[network.vocabulary.words[self._id(other, model)]]
+
+    def attention(self, model: str, context: str, word: str) -> float:
+        """From the context's last token to a word of it, in the head that gives that word most."""
+        if not isinstance(network := self._model(model), HasAttention):
+            return np.nan
+        ids = network.vocabulary.context(context)
+        places = network.last_inputs(ids) == self._id(word, model)
+        return float(network.attention(ids)[:, :, -1, places].sum(axis=-1).max())
 
     def cost(self, belief: str, name: str) -> float:
         """In the entropy lab: a field of the `CodingCosts` of believing "p" or "m"."""
@@ -115,6 +154,9 @@ class LessonMeasures:
             return top / bottom
         return np.inf if top else np.nan
 
+    def difference(self, name: str, other: str) -> float:
+        return self._earlier(name) - self._earlier(other)
+
     def _earlier(self, name: str) -> float:
         if name not in self.values:
             raise UserError(f"There is no number {name}.")
@@ -125,16 +167,28 @@ class LessonMeasures:
             raise UserError(f"The model {key} is not ready.")
         return self.models[key]
 
-    def _id(self, word: str) -> int:
-        if word not in self.corpus.vocabulary.index:
-            raise UserError(f"“{word}” is not in the vocabulary.")
-        return self.corpus.vocabulary.index[word]
+    def _vocabulary(self, model: str) -> Vocabulary:
+        """The model's, or the corpus's if none is named."""
+        return self._model(model).vocabulary if model else self.corpus.vocabulary
 
-    def _ids(self, words: str) -> Ints:
-        return np.array([self._id(word) for word in words.split()], np.int32)
+    def _score(self, model: str, part: str) -> Score:
+        """The part "sample" is the start of the dev text, which pages score beside a pretrained model."""
+        text = sample_of(self.corpus.parts["dev"]) if part == "sample" else self.corpus.parts[part]
+        if not len(text):
+            raise UserError(f"There is no {part} text.")
+        return self._model(model).score(text, self.monitor)
+
+    def _id(self, word: str, model: str = "") -> int:
+        index = self._vocabulary(model).index
+        if word not in index:
+            raise UserError(f"“{word}” is not in the vocabulary.")
+        return index[word]
+
+    def _ids(self, words: str, model: str = "") -> Ints:
+        return np.array([self._id(word, model) for word in words.split()], np.int32)
 
     def _after(self, model: str, context: str) -> Floats:
-        return self._model(model).distribution(self.corpus.vocabulary.context(context))
+        return self._model(model).distribution(self._vocabulary(model).context(context))
 
     @cached_property
     def _unseen(self) -> Floats:
@@ -158,6 +212,10 @@ _FORMATS: dict[str, Callable[[float], str]] = {
     "phrase": formats.probability,
     "outcome": formats.probability,
     "perplexity": formats.perplexity,
+    "bits_per_character": formats.bits,
+    "spelling_per_character": formats.bits,
+    "attention": formats.percent,
+    "unknown_share": formats.percent,
     "unseen_share": formats.percent,
     "unseen_mass": formats.percent,
 }
@@ -169,6 +227,7 @@ def measure(
     """The numbers, and how they are written. Those that cannot be had just now are left out."""
     for done, (name, (kind, *arguments)) in enumerate(numbers.items()):
         monitor.progress(done / len(numbers), "Working out the lesson's numbers")
+        measures.monitor = monitor.part(done / len(numbers), (done + 1) / len(numbers))
         with suppress(UserError):
             if not np.isnan(value := getattr(measures, kind)(*arguments)):
                 measures.values[name] = value

@@ -1,6 +1,7 @@
 """The lesson that is open: its project, its step, and that step's numbers."""
 
 from copy import deepcopy
+from itertools import takewhile
 from typing import Any
 
 from lmexplorer.core import formats
@@ -11,14 +12,16 @@ from lmexplorer.models.registry import model_type
 from lmexplorer.models.scoring.score import Score
 from lmexplorer.project.events import Event
 from lmexplorer.project.jobs import Job
-from lmexplorer.project.lessons.lesson import Lesson, LessonStep
+from lmexplorer.project.lessons.lesson import Lesson, LessonStep, lesson_after, quoted_names
+from lmexplorer.project.lessons.pretrained import PretrainedModels
+from lmexplorer.project.lessons.waiting import Wait, wait_for_models
 from lmexplorer.project.project import Project, ShelfEntry
 from lmexplorer.project.session import Session
+from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Split
 
-_PENDING = "…"
 _TYPED_KEYS = ("options", "outcomes", "constraints")
 """The keys of a page's state that measures read."""
 
@@ -48,10 +51,13 @@ class LessonPlayer:
         """The step's numbers have been worked out."""
         self.lesson: Lesson | None = None
         self.step_index = 0
+        self.at_end = False
+        """The recap is on show, beside the last step's page."""
         self.values: dict[str, float] = {}
         self._texts: dict[str, str] = {}
         self._project: Project | None = None
         self._entries: dict[str, ShelfEntry] = {}
+        self._pretrained = PretrainedModels(session, self._entries, self.update_numbers)
         self._inputs: object = None
         self._job: Job | None = None
         session.project_changed.connect(self._project_changed)
@@ -64,9 +70,37 @@ class LessonPlayer:
 
     def number_texts(self) -> dict[str, str]:
         """The step's numbers as text."""
-        training = any(entry.job or entry.waiting for entry in self._entries.values())
-        gap = _PENDING if self._job or self.session.loading or training else formats.MISSING
-        return {name: self._texts.get(name, gap) for name in self.step.numbers}
+        return {name: self._texts.get(name, formats.MISSING) for name in self.step.numbers}
+
+    def waiting_for(self) -> Wait | None:
+        """None unless a number of the step is on its way."""
+        if self.at_end or self.step.numbers.keys() <= self._texts.keys():
+            return None
+        if loading := self.session.loading:
+            return Wait("Waiting for the corpus to be read.", loading.fraction)
+        if self._pretrained.search:
+            return Wait("Looking for the pretrained model on this computer.")
+        if wait := wait_for_models(self.session.project.with_members(self._measured_entries().values())):
+            return wait
+        return Wait("Working out the numbers.", self._job.fraction) if self._job else None
+
+    def to_download(self) -> dict[str, str]:
+        """The names of the step's pretrained models that are not on this computer, by their keys."""
+        return {} if self.at_end else self._pretrained.to_download()
+
+    def download(self, key: str) -> None:
+        self._pretrained.fetch(key)
+
+    def is_whole(self, text: str) -> bool:
+        """Whether all the numbers that it quotes are at hand."""
+        return all(name in self._texts for name in quoted_names(text) if name in self.step.numbers)
+
+    def paragraphs(self) -> list[str]:
+        """The step's text as far as its numbers have come, without what rests on a download."""
+        paragraphs = self.step.text.split("\n\n")
+        if self.waiting_for():
+            return list(takewhile(self.is_whole, paragraphs))
+        return list(filter(self.is_whole, paragraphs)) if self.to_download() else paragraphs
 
     def begin(self, lesson: Lesson) -> None:
         if self.session.loading and not self.session.in_lesson:
@@ -80,10 +114,18 @@ class LessonPlayer:
             self._show(self.lesson, self.step_index, rebuild=True)
 
     def move_by(self, steps: int) -> None:
-        if self.lesson and 0 <= (step_index := self.step_index + steps) < len(self.lesson.steps):
-            self._show(
-                self.lesson, step_index, rebuild=self.lesson.steps[step_index].corpus != self.step.corpus
-            )
+        """After the last step comes the recap, and after that the next lesson."""
+        if not (lesson := self.lesson):
+            return
+        end = len(lesson.steps)
+        place = (end if self.at_end else self.step_index) + steps
+        if 0 <= place < end:
+            self._show(lesson, place, rebuild=lesson.steps[place].corpus != self.step.corpus)
+        elif place == end:
+            self.at_end = True
+            self.moved.emit()
+        elif place > end and (following := lesson_after(lesson)):
+            self.begin(following)
 
     def update_numbers(self) -> None:
         """Work the numbers out again if the corpus, the models or what is typed on the page has changed."""
@@ -93,8 +135,8 @@ class LessonPlayer:
         corpus = project.corpora[0].corpus  # the lesson's own, even if the user has added another
         ready = {
             key: entry
-            for key, entry in self._entries.items()
-            if entry in project.entries and entry.named_model and not entry.job
+            for key, entry in self._measured_entries().items()
+            if entry.named_model and not entry.job
         }
         models = {key: entry.model for key, entry in ready.items() if entry.model}
         state = self.session.view_state(self.step.page)
@@ -112,29 +154,48 @@ class LessonPlayer:
         self._inputs, self._job = inputs, Job(_measure, arguments, done, lambda _: done(({}, {})))
         self.session.pool.submit(self._job)
 
+    def _measured_entries(self) -> dict[str, ShelfEntry]:
+        """Those on the shelf that the step's numbers name. The others are not waited for."""
+        named = [argument for measure in self.step.numbers.values() for argument in measure[1:]]
+        shelved = self.session.project.entries
+        return {key: entry for key, entry in self._entries.items() if key in named and entry in shelved}
+
     def _show(self, lesson: Lesson, step_index: int, rebuild: bool) -> None:
         session, step = self.session, lesson.steps[step_index]
         self._cancel_job()
+        self._pretrained.cancel()
         self.lesson = None  # nothing is measured until the step is whole
         if rebuild:
             self._build_project(lesson, step.corpus)
         for key, entry in self._entries.items():
-            session.shelf.tick(entry, step.ticked is None or key in step.ticked)
+            session.shelf.tick(entry, step.shows(key))
         session.project.views[step.page] = deepcopy(step.state)
         session.view_state("window")["page"] = step.page
         session.set_context(step.context)
         session.project_changed.emit()
         self.lesson, self.step_index, self.values, self._texts = lesson, step_index, {}, {}
+        self.at_end = False
+        self._pretrained.want(
+            {
+                key: model.hub_name
+                for key, model in lesson.models.items()
+                if model.hub_name and step.shows(key)
+            }
+        )
         self.update_numbers()
         self.moved.emit()
 
     def _build_project(self, lesson: Lesson, corpus: str) -> None:
         self._project, self._entries = Project(views={"window": dict(self.session.view_state("window"))}), {}
         self.session.show_lesson_project(self._project)
+        self._pretrained = PretrainedModels(self.session, self._entries, self.update_numbers)
         for key, model in lesson.models.items():
+            if model.hub_name:
+                continue  # it is looked for when a step shows it
             settings = model_type(model.name).settings_type.parse(model.settings)
             members = [self._entries[member] for member in model.members]
-            self._entries[key] = self.session.shelf.add(model.name, settings, model.label, members)
+            text = TrainingText(model.reading, share=model.share)
+            self._entries[key] = self.session.shelf.add(model.name, settings, model.label, members, text=text)
         split = Split.parse(lesson.split) if lesson.split else None
         self.session.open_corpus(Source(key=corpus), split=split)
 
@@ -146,5 +207,6 @@ class LessonPlayer:
     def _project_changed(self) -> None:
         if self.lesson and self.session.project is not self._project:
             self._cancel_job()
+            self._pretrained.cancel()
             self.lesson, self._project, self._entries = None, None, {}
             self.moved.emit()

@@ -81,8 +81,9 @@ def heads_figure(named_model: NamedModel, attention: Attention, options: Attenti
     keys = [[ChosenHead(layer + 1, head + 1) for layer in range(layers)] for head in range(heads)]
     if attention.scores is None:
         values, thumbnails = np.zeros((heads, layers)), attention.weights.swapaxes(0, 1)
+        whole = "The one head" if layers * heads == 1 else f"All {layers * heads} heads"
         title, subtitle = (
-            f"All {layers * heads} heads of {named_model.label}",
+            f"{whole} of {named_model.label}",
             "Each tile is one head’s matrix.",
         )
         tips = [[f"Layer {key.layer}, head {key.head}" for key in row] for row in keys]

@@ -1,4 +1,4 @@
-"""Several models' bits per character as bars; or their perplexities, if the texts have no characters."""
+"""Several models' bits per character as bars; or their perplexities."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -65,11 +65,16 @@ def _plot(named_models: Sequence[NamedModel], texts: Sequence[str], bars: list[l
     return Plot(series, x, Axis(categories=texts))
 
 
-def comparison_plot(named_models: Sequence[NamedModel], results: Sequence[TextResults]) -> Figure:
-    """Perplexities get a panel for each vocabulary, so that no axis has two units."""
+def comparison_plot(
+    named_models: Sequence[NamedModel], results: Sequence[TextResults], per_character: bool = True
+) -> Figure:
+    """Texts that have no characters get perplexities in any case.
+
+    Perplexities get a panel for each vocabulary, so that no axis has two units.
+    """
     texts, notes = [text.label for text in results], remarks(named_models, results)
     groups, plots = comparable_groups([each.model for each in named_models]), []
-    if any(text.has_characters for text in results):
+    if per_character and any(text.has_characters for text in results):
         measure, drawn = "Bits per character", sorted(n for group in groups for n in group)
         bars = [[_character_bar(text.scored[n]) for text in results] for n in drawn]
         plots.append(

@@ -25,10 +25,12 @@ from lmexplorer.topics.perplexity.texts import OVERLAP_THAT_FLATTERS, NamedText,
 
 @dataclass(frozen=True)
 class CompareOptions(Settings):
-    show: Literal["per character", "parts", "perplexity", "accuracy, cost", "bars"] = setting(
-        "per character",
-        "Bits per character ranks any models, and its parts show where the bits go. Export also offers all "
-        "the tables as one.",
+    show: Literal["per character", "parts", "perplexity", "accuracy, cost", "bars", "perplexity bars"] = (
+        setting(
+            "per character",
+            "Bits per character ranks any models, and its parts show where the bits go. Export also offers "
+            "all the tables as one.",
+        )
     )
     test: bool = setting(
         False, "Choose models on the dev text, and score the test text once, at the end.", label="Test text"
@@ -130,8 +132,10 @@ class ComparePage(ScoringPage[CompareOptions]):
         reference = labels.index(chosen) if chosen in labels else None
         tables = comparison_tables(named_models, [*map(sizes.get, labels)], results, reference)
         self._whole, show = [tables.whole], self.options.show
-        if show == "bars" and any(named_model.model.normalised for named_model in named_models):
-            self.canvas.show_figure(comparison_plot(named_models, results))
+        if show in ("bars", "perplexity bars") and any(
+            named_model.model.normalised for named_model in named_models
+        ):
+            self.canvas.show_figure(comparison_plot(named_models, results, per_character=show == "bars"))
         else:
             others = {"per character": tables.summary, "parts": tables.parts, "perplexity": tables.perplexity}
             self.canvas.show_figure(others.get(show, tables.accuracy))
