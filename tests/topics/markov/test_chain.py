@@ -6,6 +6,7 @@ import pytest
 from lmexplorer.core.errors import UserError
 from lmexplorer.text.text import END, START
 from lmexplorer.topics.information import entropy
+from lmexplorer.topics.markov import stationary
 from lmexplorer.topics.markov.chain import Chain
 from lmexplorer.topics.markov.layout import arrange, extend
 from lmexplorer.topics.markov.sketch import Sketch
@@ -53,6 +54,20 @@ def test_the_long_run_is_that_of_the_dense_chain(name, settings, conventions):
         for (*history, word), p in zip(commonest.ngrams.tolist(), commonest.probabilities, strict=True):
             ends_so = [length == 1 or list(state[1 - length :]) == history for state in states]
             assert p == pytest.approx(mass[ends_so] @ rows[ends_so, word], abs=1e-8)
+
+
+@pytest.mark.parametrize("end", [True, False])
+@pytest.mark.parametrize(
+    ("name", "settings"), [("kneser-ney", {}), ("kneser-ney", {"bits": 4}), ("katz", {}), ("mle", {})]
+)
+def test_a_large_chain_is_solved_to_four_digits(monkeypatch, name, settings, end):
+    model = trained(corpus_of(random_text(2, sentences=12, words=4), end=end), name, order=4, **settings)
+    _, mass, rows = dense(model)
+    monkeypatch.setattr(stationary, "_LARGE_CHAIN", 0)
+    run = long_run(model)
+    assert run.entropy_rate == pytest.approx(mass @ [entropy(row) for row in rows], abs=1e-4)
+    words = run.commonest[1]
+    assert words.probabilities == pytest.approx((mass @ rows)[words.ngrams[:, 0]], abs=1e-5)
 
 
 def test_a_periodic_maximum_likelihood_chain_repeats_its_text():
