@@ -47,7 +47,7 @@ class FigureOutput:
             import pandas  # type: ignore[import-untyped, import-not-found, unused-ignore]
         except ImportError:
             raise UserError("to_pandas() needs pandas: install it with `pip install pandas`.") from None
-        table = self.table(figure)
+        table = self.table(figure).with_numbers_apart()
         named = zip(table.names, table.columns, strict=True)
         return pandas.DataFrame({name: _values(table, column) for name, column in named})
 

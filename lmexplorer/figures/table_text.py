@@ -25,6 +25,7 @@ _LONG_TABLE = 35  # rows, beyond which LaTeX breaks a table over pages
 
 def as_csv(table: Table, delimiter: str = ",") -> Iterator[str]:
     """Numbers keep their full precision, and a decimal point whatever the locale."""
+    table = table.with_numbers_apart()
     line = io.StringIO(newline="")
     writer = csv.writer(line, delimiter=delimiter)
     heading = [_csv_cell(column.name, column) for column in table.columns]

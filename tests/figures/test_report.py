@@ -32,7 +32,8 @@ def test_a_pdf_numbers_its_figures_and_carries_tables_over(tmp_path):
     pages = [page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages]
     text = "\n".join(pages)
     assert len(pages) > 1
-    assert re.findall(r"(?:Figure|Table) \d", text) == ["Figure 1", "Table 1", "Figure 2"]
+    assert re.findall(r"(?:Figure|Table) \d\.", text) == ["Figure 1.", "Table 1.", "Figure 2."]
+    assert "Table 1, continued" in pages[1]
     assert re.findall(r"w(\d+)", text) == [str(n) for n in range(90)]
 
 

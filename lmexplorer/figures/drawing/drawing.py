@@ -20,7 +20,7 @@ SMALL = 0.88
 _WIDE = r"\p{Han}\p{Hiragana}\p{Katakana}"
 # A line may end after a space or after a Chinese or Japanese character, but not before a closing sign.
 _UNBROKEN = regex.compile(
-    rf"(?:[\p{{Ps}}\p{{Pi}}]*[{_WIDE}][\p{{Pe}}\p{{Pf}}\p{{Po}}\p{{M}}ー]*|[^\s{_WIDE}]+)\s*"
+    rf"(?:[\p{{Ps}}\p{{Pi}}]*[{_WIDE}][\p{{Pe}}\p{{Pf}}\p{{Po}}\p{{M}}\u30fc]*|[^\s{_WIDE}]+)\s*"
 )
 CellIndex = Callable[[int], tuple[int, int]]
 """Gives the column and the row of a target's number, as `figures.cells` counts them."""

@@ -18,6 +18,7 @@ from lmexplorer.figures.palette import dash, marker
 from lmexplorer.figures.spec import Axis, Bars, Line, Mark, Plot, Points, Rule, at, shown
 
 _MOST_LABELS = 400
+_MOST_DOTS_KEPT_CLEAR = 100
 _CROWD = 2000  # points, beyond which those that hide each other are not drawn
 
 
@@ -234,6 +235,10 @@ def _label_points(drawing: Drawing, frame: Frame, space: FreeSpace, traces: list
     uncluttered = FreeSpace(space.rect, drawing.em)
     for x, y in dots:
         uncluttered.take_points(x, y)
+    # A point that has a name is never written over, unless there are so many that no label would fit.
+    if len(wanted) <= _MOST_DOTS_KEPT_CLEAR:
+        for _, _, x, y, _ in wanted:
+            space.take(Rect.around(x, y, 0.45 * drawing.em, 0.45 * drawing.em))
     for is_plain, _, x, y, text in sorted(wanted):
         colour, dot = drawing.palette.ink if is_plain else drawing.palette.highlight, 0.4 * drawing.em
         if _label(drawing, space, x, y, text, colour, 1.2 * dot, uncluttered):

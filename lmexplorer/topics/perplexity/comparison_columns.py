@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeVar
 
 from lmexplorer.core import formats
-from lmexplorer.figures.spec import Column
+from lmexplorer.figures.spec import Column, Format, shown
 from lmexplorer.models.scoring.score import Score, perplexity_of
 from lmexplorer.topics.perplexity.curves_figure import zero_note
 from lmexplorer.topics.perplexity.resampling import DRAWS, Resampled
@@ -25,6 +25,8 @@ class Verdict(NamedTuple):
 
     text: str = formats.MISSING
     tip: str = ""
+    change: float | None = None
+    p: float | None = None
 
 
 def _values(items: Sequence[T | None], value: Callable[[T], float]) -> list[float | None]:
@@ -35,25 +37,35 @@ def _scores(scored: Sequence[Scored | None]) -> list[Score | None]:
     return [each.score if each else None for each in scored]
 
 
-def _interval_column(draws: Sequence[Resampled | None], write: Callable[[float], str]) -> Column:
+def _interval_column(
+    draws: Sequence[Resampled | None], measure: str, of_bits: Callable[[float], float], format: Format
+) -> Column:
+    ends = [[of_bits(bits) for bits in each.interval] if each and each.interval else None for each in draws]
     return Column(
         "95% interval",
-        [
-            "–".join(map(write, each.interval)) if each and each.interval else formats.MISSING
-            for each in draws
-        ],
+        ["–".join(shown(end, format) for end in pair) if pair else formats.MISSING for pair in ends],
         align="right",
         help=f"From {formats.count(DRAWS)} bootstrap samples of the sentences.",
+        numbers=[
+            Column(f"{measure}: 95% low", _values(ends, min), format),
+            Column(f"{measure}: 95% high", _values(ends, max), format),
+        ],
     )
 
 
 def _test_column(verdicts: Sequence[Verdict], measure: str) -> Column:
+    roles = [each.text if each.text in ("best", "reference") else "" for each in verdicts]
     return Column(
         "Paired test",
         [verdict.text for verdict in verdicts],
         align="right",
         tips=[verdict.tip for verdict in verdicts],
-        help=f"The difference in {measure}, and the chance of such a gap between equally good models.",
+        help=f"The difference in {measure.lower()}, and the chance of such a gap between equal models.",
+        numbers=[
+            Column(f"{measure}: verdict", roles),
+            Column(f"{measure}: change", [verdict.change for verdict in verdicts], "percent"),
+            Column(f"{measure}: p", [verdict.p for verdict in verdicts], "probability"),
+        ],
     )
 
 
@@ -68,8 +80,13 @@ def character_columns(scored: Sequence[Scored | None], verdicts: Sequence[Verdic
             help="What the text takes as it was written, so it ranks any two models. Lower is better. "
             "Click one for its parts.",
         ),
-        _interval_column([each.draws.per_character if each else None for each in scored], formats.bits),
-        _test_column(verdicts, "bits per character"),
+        _interval_column(
+            [each.draws.per_character if each else None for each in scored],
+            "Bits per character",
+            float,
+            "bits",
+        ),
+        _test_column(verdicts, "Bits per character"),
     ]
 
 
@@ -126,9 +143,11 @@ def perplexity_columns(scored: Sequence[Scored | None], verdicts: Sequence[Verdi
         ),
         _interval_column(
             [each.draws.per_token if each else None for each in scored],
-            lambda bits: formats.perplexity(perplexity_of(bits)),
+            "Perplexity",
+            perplexity_of,
+            "perplexity",
         ),
-        _test_column(verdicts, "perplexity"),
+        _test_column(verdicts, "Perplexity"),
     ]
 
 

@@ -55,7 +55,8 @@ def _verdicts(
         p = "p < 0.001" if test.p < 0.001 else f"p = {test.p:.3f}"
         meaning = "is unlikely to be chance" if test.p < 0.05 else "could well be chance"
         cell = f"{test.change:+,.1%}, {p}".replace("-", "−")
-        verdicts[n] = Verdict(cell, f"The difference from {named_models[test.reference].label} {meaning}.")
+        tip = f"The difference from {named_models[test.reference].label} {meaning}."
+        verdicts[n] = Verdict(cell, tip, test.change, test.p)
     return verdicts
 
 
