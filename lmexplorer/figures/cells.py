@@ -1,5 +1,6 @@
 """Any figure's numbers by row and column, so that one can be found again when the figure is made anew."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from numbers import Real
@@ -43,6 +44,8 @@ class CellValue(NamedTuple):
     format: Format
     key: Any
     """What a click on it gives."""
+    column_index: int
+    row_index: int
 
 
 class _Column(NamedTuple):
@@ -67,11 +70,13 @@ def value_of(cell: Cell, figures: Iterable[Figure]) -> CellValue | None:
         if figure.title != cell.title:
             continue
         columns = _columns(figure)
-        for column in [*columns[cell.column_index : cell.column_index + 1], *columns]:
+        for index in sorted(range(len(columns)), key=lambda index: index != cell.column_index):
+            column = columns[index]
             if column.name == cell.column and (row := _row_of(cell, column)) is not None:
                 value = column.value(row)
-                is_number = isinstance(value, Real) and value == value
-                return CellValue(float(value), column.format, column.key(row)) if is_number else None
+                if not isinstance(value, Real) or math.isnan(value):
+                    return None
+                return CellValue(float(value), column.format, column.key(row), index, row)
     return None
 
 

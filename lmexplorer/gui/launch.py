@@ -37,11 +37,13 @@ def _why_no_window() -> str:
 
 
 def _show(pool: Pool, path: str | None) -> int:
+    from lmexplorer.project.lessons.files import is_lesson
     from lmexplorer.project.session import Session
 
+    lesson = Path(path) if path and is_lesson(Path(path)) else None
     session, early_failures = Session(pool), list[str]()
     session.failed.connect(early_failures.append)
-    session.start(Path(path) if path else None)
+    session.start(Path(path) if path and not lesson else None)
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
@@ -63,6 +65,8 @@ def _show(pool: Pool, path: str | None) -> int:
         from lmexplorer.gui.finder import FinderFiles
 
         application.installEventFilter(FinderFiles(window.projects.open, window))
+    if lesson:
+        window.projects.open(lesson)
     for message in early_failures:
         window.show_problem(message)
     return application.exec()

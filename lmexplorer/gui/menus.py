@@ -12,6 +12,7 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.export.button import ExportButton
 from lmexplorer.gui.help.dock import HelpDock
 from lmexplorer.gui.key_names import shortcut
+from lmexplorer.gui.lessons.actions import LessonActions
 from lmexplorer.gui.lessons.panel import KEYS
 from lmexplorer.gui.preferences import preferences, recent_files
 from lmexplorer.gui.projects import ProjectActions
@@ -42,6 +43,7 @@ class MenuTargets:
     tabs: Tabs
     help_dock: HelpDock
     lesson_player: LessonPlayer
+    lessons: LessonActions
     lessons_button: QAbstractButton
     docks: dict[str, QDockWidget]
     """By the key that shows or hides each."""
@@ -99,6 +101,7 @@ def _fill_file_menu(menu: QMenu, window: QMainWindow, targets: MenuTargets) -> N
         partial(projects.choose, "Open a project", f"Projects (*{SUFFIX})"),
         "Ctrl+Shift+O",
     )
+    _add(menu, "Open a &lesson…", targets.lessons.choose)
     recent = menu.addMenu("Open re&cent")
 
     def list_recent() -> None:
@@ -148,6 +151,11 @@ def _fill_lessons_menu(menu: QMenu, targets: MenuTargets) -> None:
         _add(menu, "&Leave the lesson", targets.session.show_own_project, KEYS["leave"]),
     ]
     rule = menu.insertSeparator(within[0])
+    menu.addSeparator()
+    _add(menu, "&Open a lesson's file…", targets.lessons.choose)
+    _add(menu, "&Add this view as a step of your own lesson", targets.lessons.add_step, "Ctrl+Shift+A")
+    _add(menu, "&Write your own lesson or homework", targets.lessons.show_editor)
+    _add(menu, "&Edit a lesson's file…", partial(targets.lessons.choose, to_edit=True))
 
     def list_lessons() -> None:
         """When they are first wanted, so that starting the window does not read them."""

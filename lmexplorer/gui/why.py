@@ -31,6 +31,8 @@ class WhyPanel(QWidget):
         super().__init__()
         self.services = services
         self.written: Written | None = None
+        self.key: object = None
+        """What is explained."""
         self._style = 0
         self._corpus: Corpus | None = None
         """The one that has the lines behind the counts."""
@@ -69,7 +71,7 @@ class WhyPanel(QWidget):
         in_pieces = isinstance(named_model.model.vocabulary.tokenizer, PieceTokenizer)
         if open_corpus and in_pieces and isinstance(key, Probability | WordProbability):
             self._counts = _counts_html(open_corpus, corpus_counts(open_corpus, *key.as_text()))
-        self.written, self._style = Written(working), named_model.style
+        self.key, self.written, self._style = key, Written(working), named_model.style
         self._corpus = named_model.corpus or self._corpus_of(named_model.model)
         self.model.setText(named_model.label)
         self.answer.setText(
@@ -89,7 +91,7 @@ class WhyPanel(QWidget):
 
     def clear(self) -> None:
         self._runner.cancel()
-        self.written = self._corpus = None
+        self.key = self.written = self._corpus = None
         self.model.clear()
         self.answer.setText(_INVITATION)
         self._draw()

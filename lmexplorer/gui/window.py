@@ -14,6 +14,7 @@ from lmexplorer.gui.export.button import ExportButton
 from lmexplorer.gui.help.dock import HelpDock
 from lmexplorer.gui.help.search_box import SearchBox
 from lmexplorer.gui.key_names import with_native_keys
+from lmexplorer.gui.lessons.actions import LessonActions
 from lmexplorer.gui.lessons.panel import LessonPanel
 from lmexplorer.gui.menus import MenuTargets, add_menus
 from lmexplorer.gui.preferences import preferences
@@ -77,6 +78,7 @@ class Window(QMainWindow):
         self._typing_rule = TypingDockRule(self.typing_dock)
         self.concordance = ConcordanceWindow(self, services)
         self.projects = ProjectActions(self, session)
+        self.lessons = LessonActions(self, self.lesson, self.export, self.shelf, self.why_dock)
         self.setCorner(Qt.Corner.BottomLeftCorner, _Area.LeftDockWidgetArea)
         self.setCorner(Qt.Corner.BottomRightCorner, _Area.RightDockWidgetArea)
         self.lessons_button = self._lessons_button()
@@ -95,6 +97,9 @@ class Window(QMainWindow):
         self.why_dock.visibilityChanged.connect(self._arrange_for_why)
         self.help.visibilityChanged.connect(self._arrange_for_why)
         self.help.room_wanted.connect(lambda: self._open_at_right(self.help, 0.29))
+        self.lessons.dock.visibilityChanged.connect(self._arrange_for_why)
+        self.lessons.room_wanted.connect(lambda: self._open_at_right(self.lessons.dock, 0.24))
+        self.projects.lesson_chosen.connect(self.lessons.open)
         session.corpus_changed.connect(self.why_dock.hide)
         self.tabs.turned.connect(self.why_dock.hide)
         self.tabs.turned.connect(self.why.clear)
@@ -166,6 +171,7 @@ class Window(QMainWindow):
             tabs=self.tabs,
             help_dock=self.help,
             lesson_player=self.lesson_player,
+            lessons=self.lessons,
             lessons_button=self.lessons_button,
             docks={"F9": self.sidebar, "F10": self.why_dock, "F12": self.typing_dock},
             focus_context=self.context.setFocus,
@@ -194,6 +200,7 @@ class Window(QMainWindow):
                 restore(saved)
         self.why_dock.hide()
         self.help.hide()
+        self.lessons.dock.hide()
 
     def _show_context(self) -> None:
         if self.context.text() != self.session.project.context:
@@ -216,7 +223,9 @@ class Window(QMainWindow):
             self.statusBar().clearMessage()
             self.lesson.reminder.show()
         elif not teaching and self._layout_before_lesson is not None:
+            is_editing = not self.lessons.dock.isHidden()
             self.restoreState(self._layout_before_lesson)
+            self.lessons.dock.setVisible(is_editing)
             self._layout_before_lesson = None
             self._typing_rule.give_way(self._is_short())
             self.statusBar().removeWidget(self.lesson.reminder)
@@ -278,10 +287,11 @@ class Window(QMainWindow):
         self.why_dock.raise_()
 
     def _docks_at_right(self) -> list[QDockWidget]:
-        return [dock for dock in (self.why_dock, self.help) if not (dock.isHidden() or dock.isFloating())]
+        docks = (self.why_dock, self.help, self.lessons.dock)
+        return [dock for dock in docks if not (dock.isHidden() or dock.isFloating())]
 
     def _open_at_right(self, dock: QDockWidget, share: float) -> None:
-        """“Why?” and help take turns in one column, since neither can be read in half of it."""
+        """“Why?”, help and the lesson editor take turns in one column: half of it is too little."""
         others = self._docks_at_right()
         if not others:
             self._sidebar_width_before_why = self.sidebar.width()
@@ -292,7 +302,16 @@ class Window(QMainWindow):
             self.resizeDocks([dock], [int(self.width() * share)], Qt.Orientation.Horizontal)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        parts = [self.lesson, self.corpus, self.shelf, self.centre, self.why, self.help, self.typing]
+        parts = [
+            self.lesson,
+            self.corpus,
+            self.shelf,
+            self.centre,
+            self.why,
+            self.help,
+            self.lessons.dock,
+            self.typing,
+        ]
         return step_focus(parts, forwards) or super().focusNextPrevChild(forwards)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

@@ -2,20 +2,23 @@
 
 import html
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QTextBrowser, QWidget
 
 from lmexplorer.gui import theme
 from lmexplorer.gui.key_names import with_native_keys
+from lmexplorer.gui.lessons.question import QuestionBox
 from lmexplorer.gui.lessons.waiting import WaitingNote
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, named, row
 from lmexplorer.project.lessons.lesson import Lesson, filled, lesson_after
 from lmexplorer.project.lessons.player import LessonPlayer
+from lmexplorer.project.lessons.quiz import Quiz
 
 KEYS = {"back": "F7", "next": "F8", "restart": "Shift+F7", "leave": "Ctrl+W"}
 _UPDATE_MS = 200
 _NO_LONGER_TRUE = "After your changes, some of this is no longer true. {} undoes them."
+_DIFFERS = "After your changes, the numbers differ from the lecturer's. {} undoes them."
 _LAST_WORDS = (
     "What you added to the report is kept, and Ctrl+Shift+R shows it. Leave takes you back to your own work."
 )
@@ -56,6 +59,8 @@ class _LessonText(QTextBrowser):
 
 
 class LessonPanel(QWidget):
+    refreshed = Signal()
+
     def __init__(self, player: LessonPlayer) -> None:
         super().__init__()
         self.player = player
@@ -69,6 +74,10 @@ class LessonPanel(QWidget):
         self.progress = ElidedLabel(quiet=True)
         self.prose = named(_LessonText(), "Lesson")
         self.waiting = WaitingNote(player)
+        self.quiz = Quiz(player)
+        self.question = QuestionBox(self.quiz)
+        self.question.changed.connect(self._show_text)
+        self.question.why.clicked.connect(lambda: self.prose.scrollToAnchor("solution"))
         self.show_answer = button("Show the answer", self._show_answer)
         self._answer_shown = False
         self._html = ""
@@ -79,7 +88,7 @@ class LessonPanel(QWidget):
         """For the status bar, so that it is seen even with the side panel hidden."""
         self.reminder.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         buttons = row(self.back, self.next, self.progress, self.leave, spacing=6)
-        below = (row(self.show_answer, STRETCH), self.waiting)
+        below = (self.question, row(self.show_answer, STRETCH), self.waiting)
         self.setLayout(column(self.title, buttons, self.prose, *below, spacing=6))
 
         # Pages do not announce what is typed on them.
@@ -98,18 +107,18 @@ class LessonPanel(QWidget):
             self._update_timer.stop()
             return
         self._update_timer.start()
-        self.title.setText(f"LESSON: {lesson.title}")
-        self.progress.setText("" if player.at_end else f"{player.step_index + 1} of {len(lesson.steps)}")
         self.prose.setFocus()
-        self.back.setEnabled(player.at_end or player.step_index > 0)
         self.next.setText("Next lesson" if player.at_end else "Next")
         self.next.setVisible(not player.at_end or lesson_after(lesson) is not None)
         self._answer_shown, self._html = False, ""
         self.prose.clear()
+        self.question.start_step()
         self._show_text()
+        self.question.focus_answer()
 
     def _keep_up(self) -> None:
         self.player.update_numbers()
+        self.quiz.report_figure()
         self._show_text()
 
     def _show_answer(self) -> None:
@@ -131,7 +140,12 @@ class LessonPanel(QWidget):
         player = self.player
         if player.lesson is None:
             return
+        self.title.setText(f"{'PREVIEW' if player.is_preview else 'LESSON'}: {player.lesson.title}")
+        place = f"{player.step_index + 1} of {len(player.lesson.steps)}"
+        self.progress.setText("" if player.at_end else place)
+        self.back.setEnabled(player.at_end or player.step_index > 0)
         self.waiting.refresh()
+        self.question.refresh()
         has_answer = bool(player.step.answer) and not (player.at_end or player.waiting_for())
         self.show_answer.setVisible(has_answer and not self._answer_shown)
         text = "".join(_recap(player.lesson) if player.at_end else self._step_parts())
@@ -139,22 +153,27 @@ class LessonPanel(QWidget):
             self._html, scrolled = text, self.prose.verticalScrollBar().value()
             self.prose.setHtml(text)
             self.prose.verticalScrollBar().setValue(scrolled)
+        self.refreshed.emit()
 
     def _step_parts(self) -> list[str]:
         player, step = self.player, self.player.step
-        numbers = {name: f"<b>{html.escape(text)}</b>" for name, text in player.number_texts().items()}
+        numbers = {name: f"<b>{html.escape(text)}</b>" for name, text in self.quiz.number_texts().items()}
 
         def with_numbers(text: str) -> str:
-            return filled(_escaped(text), numbers)
+            marked_up = filled(_escaped(text), numbers)
+            return marked_up.replace("\n", "<br>") if step.scene else marked_up
 
         parts = [f"<p class=title>{html.escape(step.title)}</p>"]
-        parts += [f"<p>{with_numbers(paragraph)}</p>" for paragraph in player.paragraphs()]
+        parts += [f"<p>{with_numbers(paragraph)}</p>" for paragraph in player.paragraphs() if paragraph]
         if player.waiting_for():
             return parts
         if step.task:
             parts.append(f"<p><span class=task>Try:</span> {with_numbers(step.task)}</p>")
         if self._answer_shown:
             parts.append(f"<p><a name=answer class=task>Answer:</a> {with_numbers(step.answer)}</p>")
+        parts += self.question.paragraphs(with_numbers)
+        if player.differs_from_recording():
+            parts.append(f"<p class=note>{_DIFFERS.format(_key('restart'))}</p>")
         if step.false_claims(player.values):
             parts.append(f"<p class=note>{_NO_LONGER_TRUE.format(_key('restart'))}</p>")
         return parts

@@ -1,6 +1,7 @@
 """A recorded lesson in one file, which students open. See docs/formats.md."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from lmexplorer.core import store
@@ -22,7 +23,13 @@ def is_lesson(path: Path) -> bool:
 
 
 def save(recording: Recording, path: PathLike, monitor: Monitor) -> None:
+    """Numbers that were picked and are no longer used are left out."""
     recording.lesson.require_finished()
+    steps = [
+        replace(step, picked={name: step.picked[name] for name in step.names_in_use()})
+        for step in recording.lesson.steps
+    ]
+    recording = replace(recording, lesson=replace(recording.lesson, steps=steps))
     store.write(path, _KIND, saving.recording_record(recording, recovery_pieces.record_of))
 
 
@@ -32,3 +39,14 @@ def load(path: PathLike, monitor: Monitor) -> Recording:
         recording = saving.restore_recording(record)
         recording.lesson.require_finished()
         return recording
+
+
+def contents(recording: Recording) -> str:
+    """What of the lecturer's goes into the file, in a sentence. Empty if nothing does."""
+    scenes = recording.scenes.values()
+    corpora = dict.fromkeys(each.name for scene in scenes for each in scene.corpora)
+    models = {entry.model for scene in scenes for entry in scene.entries}
+    parts = [f"all of {', '.join(corpora)}"] if corpora else []
+    if models:
+        parts.append("1 model" if len(models) == 1 else f"{len(models)} models")
+    return f"Students get {' and '.join(parts)}." if parts else ""

@@ -72,6 +72,12 @@ class LessonStep:
     def shows(self, model: str) -> bool:
         return self.ticked is None or model in self.ticked
 
+    def names_in_use(self) -> list[str]:
+        """Of the picked numbers: those that are quoted, or are the answer."""
+        question = self.question or Question("")
+        quoted = quoted_names(" ".join([self.text, question.ask, *question.choices, question.solution]))
+        return [name for name in self.picked if name in quoted or name == question.number]
+
     def false_claims(self, values: Mapping[str, float]) -> list[str]:
         """The claims that are false. One that rests on a missing number is neither true nor false."""
         false = []

@@ -1,6 +1,6 @@
 """A number that a lecturer has clicked."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lmexplorer.figures.cells import Cell
 from lmexplorer.figures.spec import Format, shown
@@ -22,6 +22,15 @@ class PickedNumber:
     """A context and a word, if the number is or comes from that model's probability of the word."""
     working: str = ""
     """How that probability comes about."""
+    rounding: float = 0
+    """How far from `value` the true number may be, if only its digits on screen were known."""
+
+    @property
+    def is_live(self) -> bool:
+        return bool(self.cell or (self.model and (self.format == "probability" or not self.tokens)))
+
+    def fixed(self) -> "PickedNumber":
+        return replace(self, cell=None, model="", tokens=[])
 
     @property
     def text(self) -> str:

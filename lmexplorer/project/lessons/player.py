@@ -1,5 +1,6 @@
 """The lesson that is open: its project, its step, and that step's numbers."""
 
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from itertools import takewhile
 from typing import Any
@@ -7,20 +8,24 @@ from typing import Any
 from lmexplorer.core import formats
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.store import Record
+from lmexplorer.figures.spec import Figure, shown
 from lmexplorer.models.base import Model
 from lmexplorer.models.registry import model_type
 from lmexplorer.models.scoring.score import Score
 from lmexplorer.project.events import Event
 from lmexplorer.project.jobs import Job
+from lmexplorer.project.lessons import live
 from lmexplorer.project.lessons.lesson import Lesson, LessonStep, lesson_after, quoted_names
 from lmexplorer.project.lessons.pretrained import PretrainedModels
+from lmexplorer.project.lessons.scene import copy_of
 from lmexplorer.project.lessons.waiting import Wait, wait_for_models
-from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.project.project import Project, Recording, ShelfEntry
 from lmexplorer.project.session import Session
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Split
+from lmexplorer.topics.named_model import Probability
 
 _TYPED_KEYS = ("options", "outcomes", "constraints")
 """The keys of a page's state that measures read."""
@@ -53,6 +58,11 @@ class LessonPlayer:
         self.step_index = 0
         self.at_end = False
         """The recap is on show, beside the last step's page."""
+        self.is_preview = False
+        """It is the lesson that the user is writing."""
+        self.figures: Callable[[], list[Figure]] = list
+        """Gives the figures of the step's page, while that is on show. The window supplies it."""
+        self._scenes: Mapping[str, Project] = {}
         self.values: dict[str, float] = {}
         self._texts: dict[str, str] = {}
         self._project: Project | None = None
@@ -70,7 +80,28 @@ class LessonPlayer:
 
     def number_texts(self) -> dict[str, str]:
         """The step's numbers as text."""
-        return {name: self._texts.get(name, formats.MISSING) for name in self.step.numbers}
+        texts = {name: self._texts.get(name, formats.MISSING) for name in self.step.numbers}
+        for name, number in self.step.picked.items():
+            texts[name] = shown(self.values.get(name, number.value), number.format)
+        return texts
+
+    def differs_from_recording(self) -> bool:
+        """Whether the student's changes have moved a number that the lecturer picked."""
+        picked = self.step.picked
+        return any(
+            not live.is_same(self.values[name], picked[name].value) for name in picked.keys() & self.values
+        )
+
+    def measured_probability(self, name: str) -> Probability | None:
+        """The one that a number of a bundled lesson is, if it is one."""
+        measure, *arguments = self.step.numbers.get(name, [""])
+        if measure != "probability" or name not in self.values:
+            return None
+        key, context, word = arguments
+        if (named_model := self._entries[key].named_model) is None:
+            return None
+        vocabulary = named_model.model.vocabulary
+        return Probability(named_model, vocabulary.context(context), vocabulary.index[word])
 
     def waiting_for(self) -> Wait | None:
         """None unless a number of the step is on its way."""
@@ -102,11 +133,34 @@ class LessonPlayer:
             return list(takewhile(self.is_whole, paragraphs))
         return list(filter(self.is_whole, paragraphs)) if self.to_download() else paragraphs
 
-    def begin(self, lesson: Lesson) -> None:
+    def begin(
+        self,
+        lesson: Lesson,
+        scenes: Mapping[str, Project] | None = None,
+        step_index: int = 0,
+        is_preview: bool = False,
+    ) -> None:
+        """A recorded lesson comes with its `scenes`."""
         if self.session.loading and not self.session.in_lesson:
             self.session.failed.emit("Your corpus is still being opened. Start the lesson when it is there.")
         else:
-            self._show(lesson, 0, rebuild=True)
+            self._scenes, self.is_preview = scenes or {}, is_preview
+            self._show(lesson, step_index, rebuild=True)
+
+    def follow_edit(self, recording: Recording) -> None:
+        """Keep a preview up with the lesson that is being written."""
+        if not self.is_preview:
+            return
+        lesson, self._scenes = recording.lesson, recording.scenes
+        keys = [step.scene for step in lesson.steps]
+        if self.step.scene in keys:
+            self.lesson, self.step_index = lesson, keys.index(self.step.scene)
+            self.update_numbers()
+            self.measured.emit()
+        elif keys:
+            self._show(lesson, min(self.step_index, len(keys) - 1), rebuild=True)
+        else:
+            self.session.show_own_project()
 
     def restart(self) -> None:
         """Stay at this step, with the corpus and models as the lesson has them."""
@@ -130,7 +184,12 @@ class LessonPlayer:
     def update_numbers(self) -> None:
         """Work the numbers out again if the corpus, the models or what is typed on the page has changed."""
         project = self.session.project
-        if not self.lesson or project is not self._project or project.corpus is None:
+        if not self.lesson or project is not self._project:
+            return
+        if self.step.scene:
+            self._follow_picked()
+            return
+        if project.corpus is None:
             return
         corpus = project.corpora[0].corpus  # the lesson's own, even if the user has added another
         ready = {
@@ -154,6 +213,12 @@ class LessonPlayer:
         self._inputs, self._job = inputs, Job(_measure, arguments, done, lambda _: done(({}, {})))
         self.session.pool.submit(self._job)
 
+    def _follow_picked(self) -> None:
+        """These are read off what is on show, so they need no worker."""
+        step, figures = self.step, self.figures()
+        now = {name: live.value_now(step.picked[name], self.session, figures) for name in step.names_in_use()}
+        self.values = {name: value for name, value in now.items() if value is not None}
+
     def _measured_entries(self) -> dict[str, ShelfEntry]:
         """Those on the shelf that the step's numbers name. The others are not waited for."""
         named = [argument for measure in self.step.numbers.values() for argument in measure[1:]]
@@ -161,18 +226,14 @@ class LessonPlayer:
         return {key: entry for key, entry in self._entries.items() if key in named and entry in shelved}
 
     def _show(self, lesson: Lesson, step_index: int, rebuild: bool) -> None:
-        session, step = self.session, lesson.steps[step_index]
+        step = lesson.steps[step_index]
         self._cancel_job()
         self._pretrained.cancel()
         self.lesson = None  # nothing is measured until the step is whole
-        if rebuild:
-            self._build_project(lesson, step.corpus)
-        for key, entry in self._entries.items():
-            session.shelf.tick(entry, step.shows(key))
-        session.project.views[step.page] = deepcopy(step.state)
-        session.view_state("window")["page"] = step.page
-        session.set_context(step.context)
-        session.project_changed.emit()
+        if step.scene:
+            self._show_scene(step)
+        else:
+            self._set_up(lesson, step, rebuild)
         self.lesson, self.step_index, self.values, self._texts = lesson, step_index, {}, {}
         self.at_end = False
         self._pretrained.want(
@@ -184,6 +245,24 @@ class LessonPlayer:
         )
         self.update_numbers()
         self.moved.emit()
+
+    def _show_scene(self, step: LessonStep) -> None:
+        self._project, self._entries = copy_of(self._scenes[step.scene]), {}
+        self._project.views["window"] = {"page": step.page}
+        self.session.show_lesson_project(self._project)
+        for entry in self._project.entries:
+            self.session.shelf.keep_current_model(entry)
+
+    def _set_up(self, lesson: Lesson, step: LessonStep, rebuild: bool) -> None:
+        session = self.session
+        if rebuild:
+            self._build_project(lesson, step.corpus)
+        for key, entry in self._entries.items():
+            session.shelf.tick(entry, step.shows(key))
+        session.project.views[step.page] = deepcopy(step.state)
+        session.view_state("window")["page"] = step.page
+        session.set_context(step.context)
+        session.project_changed.emit()
 
     def _build_project(self, lesson: Lesson, corpus: str) -> None:
         self._project, self._entries = Project(views={"window": dict(self.session.view_state("window"))}), {}
@@ -209,4 +288,5 @@ class LessonPlayer:
             self._cancel_job()
             self._pretrained.cancel()
             self.lesson, self._project, self._entries = None, None, {}
+            self._scenes, self.is_preview = {}, False
             self.moved.emit()

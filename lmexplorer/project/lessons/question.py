@@ -50,24 +50,25 @@ class Question:
         return "" if 1 <= self.right <= len(self.choices) else "none of its choices is marked as right"
 
 
-def check_number(typed: str, value: float, is_percentage: bool = False) -> Verdict:
+def check_number(typed: str, value: float, is_percentage: bool = False, rounding: float = 0) -> Verdict:
     """A decimal may be rounded to two digits or more. A fraction of whole numbers has to be exact.
 
-    Where the value is shown as a percentage, the sign may be left out.
+    Where the value is shown as a percentage, the sign may be left out. `rounding` is how far the true
+    number may be from `value`.
     """
     text = _tidied(typed)
     if text in ("∞", "inf", "infinity", "infinite"):
         return "right" if value == math.inf else "wrong"
     if text.endswith("%"):
-        text, targets = text[:-1], [100 * value]
+        text, scales = text[:-1], [100]
     else:
-        targets = [value, 100 * value] if is_percentage else [value]
+        scales = [1, 100] if is_percentage else [1]
     top, slash, bottom = text.partition("/")
     if slash:
         pairs = [(a, b) for a in _readings(top) for b in _readings(bottom) if float(b)]
-        verdicts = {_check_fraction(a, b, target) for a, b in pairs for target in targets}
+        verdicts = {_check_fraction(a, b, n * value, n * rounding) for a, b in pairs for n in scales}
     else:
-        verdicts = {_check_decimal(each, target) for each in _readings(text) for target in targets}
+        verdicts = {_check_decimal(each, n * value, n * rounding) for each in _readings(text) for n in scales}
     if not verdicts:
         raise UserError(HOW_TO_ANSWER)
     if "right" in verdicts:
@@ -82,6 +83,14 @@ def number_in(text: str) -> float | None:
         return math.inf
     readings = _readings(text.removesuffix("%"), marks=".")
     return float(readings[0]) / (100 if text.endswith("%") else 1) if readings else None
+
+
+def rounding_of(text: str) -> float:
+    """Half of the last place of such a number. One with no decimals is taken to be exact."""
+    text = _tidied(text)
+    readings = _readings(text.removesuffix("%"), marks=".")
+    exponent = int(readings[0].as_tuple().exponent) if readings else 0
+    return 0.5 * 10.0**exponent / (100 if text.endswith("%") else 1) if exponent < 0 else 0
 
 
 def _tidied(typed: str) -> str:
@@ -101,18 +110,19 @@ def _readings(text: str, marks: str = ".,") -> list[Decimal]:
     return readings
 
 
-def _check_fraction(top: Decimal, bottom: Decimal, value: float) -> Verdict:
+def _check_fraction(top: Decimal, bottom: Decimal, value: float, rounding: float) -> Verdict:
     # 3/1001 for 3/1000 is the very mistake that an exercise on smoothing looks for.
     is_whole = float(top).is_integer() and float(bottom).is_integer()
     tolerance = _EXACT if is_whole else _ROUNDED_ON_THE_WAY
-    return "right" if math.isclose(float(top) / float(bottom), value, rel_tol=tolerance) else "wrong"
+    is_close = math.isclose(float(top) / float(bottom), value, rel_tol=tolerance, abs_tol=rounding)
+    return "right" if is_close else "wrong"
 
 
-def _check_decimal(given: Decimal, value: float) -> Verdict:
+def _check_decimal(given: Decimal, value: float, rounding: float) -> Verdict:
     if not math.isfinite(value):
         return "wrong"
     is_whole = math.isclose(value, round(value), rel_tol=1e-9)
-    if math.isclose(float(given), value, rel_tol=1e-9 if is_whole else _ROUNDED_ON_THE_WAY):
+    if math.isclose(float(given), value, rel_tol=1e-9 if is_whole else _ROUNDED_ON_THE_WAY, abs_tol=rounding):
         return "right"
     _, digits, exponent = given.as_tuple()
     last_place = float(Decimal(1).scaleb(int(exponent)))

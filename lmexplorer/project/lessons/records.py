@@ -58,6 +58,7 @@ def _picked(record: Record) -> PickedNumber:
         model=_text(record["model"]),
         tokens=[_text(token) for token in record["tokens"]],
         working=_text(record["working"]),
+        rounding=abs(float(record["rounding"])),
     )
 
 

@@ -64,6 +64,9 @@ class ComparePage(ScoringPage[CompareOptions]):
         shown = super().figures()
         return shown + self._whole if shown else []
 
+    def texts_on_show(self) -> list[NamedText]:
+        return self.texts.compared(self.options.test)
+
     def refresh(self) -> None:
         self._offer_texts()
         self.bar.editors["test"].setEnabled(len(self.corpus.test) > 0)
