@@ -18,7 +18,7 @@ from lmexplorer.figures.palette import dash, marker
 from lmexplorer.figures.spec import Axis, Bars, Line, Mark, Plot, Points, Rule, at, shown
 
 _MOST_LABELS = 400
-_MOST_DOTS_KEPT_CLEAR = 100
+_MOST_DOTS_KEPT_CLEAR = 200
 _CROWD = 2000  # points, beyond which those that hide each other are not drawn
 
 
@@ -220,7 +220,7 @@ def _draw_rule(drawing: Drawing, plot: Plot, frame: Frame, space: FreeSpace, rul
 
 
 def _label_points(drawing: Drawing, frame: Frame, space: FreeSpace, traces: list[PlacedSeries]) -> None:
-    wanted, dots = [], []
+    wanted, dots, named_dots = [], [], []
     for series, across, down, _ in traces:
         if isinstance(series, Points) and len(series.texts):
             x, y = frame.place(across, down)
@@ -228,6 +228,8 @@ def _label_points(drawing: Drawing, frame: Frame, space: FreeSpace, traces: list
             dots.append((x[seen], y[seen]))
             plain = [i for i in np.flatnonzero(seen).tolist() if series.texts[i]][:_MOST_LABELS]
             chosen = [i for i in series.highlighted if seen[i] and series.texts[i]]
+            if plain:
+                named_dots.append(np.array([x[seen], y[seen]]))
             for i in chosen:
                 space.take(Rect.around(x[i], y[i], 0.4 * drawing.em, 0.4 * drawing.em))
             order = enumerate(dict.fromkeys(chosen + plain))
@@ -235,9 +237,9 @@ def _label_points(drawing: Drawing, frame: Frame, space: FreeSpace, traces: list
     uncluttered = FreeSpace(space.rect, drawing.em)
     for x, y in dots:
         uncluttered.take_points(x, y)
-    # A point that has a name is never written over, unless there are so many that no label would fit.
-    if len(wanted) <= _MOST_DOTS_KEPT_CLEAR:
-        for _, _, x, y, _ in wanted:
+    # No label covers a point of a named series, unless these are so many that none would find a place.
+    if sum(each.shape[1] for each in named_dots) <= _MOST_DOTS_KEPT_CLEAR:
+        for x, y in np.hstack([np.zeros((2, 0)), *named_dots]).T.tolist():
             space.take(Rect.around(x, y, 0.45 * drawing.em, 0.45 * drawing.em))
     for is_plain, _, x, y, text in sorted(wanted):
         colour, dot = drawing.palette.ink if is_plain else drawing.palette.highlight, 0.4 * drawing.em
