@@ -3,15 +3,17 @@
 import re
 import sys
 from collections import defaultdict
-from itertools import count
+from itertools import count, cycle, islice
 
 import lmexplorer
 from benchmarks.exact import spaced
 from benchmarks.measure import LMEXPLORER, brief, need_module, need_program, race, run, seconds, timed
 from lmexplorer.text.options import Reading
 from lmexplorer.text.tokenize import tokenize
+from lmexplorer.topics.markov import stationary
 
 FIVE_GRAM = ("--model", "modified-kneser-ney", "--order", 5, "--tokens", "spaces", "--min-count", 1)
+_CONTEXTS = 50
 
 
 def lmplz(data, text):
@@ -71,36 +73,57 @@ def arpa_reading(data):
     yield race("Reading that ARPA file", "kenlm", ours, theirs, data.repeats)
 
 
-def queries(data):
+def _both_five_grams(data):
+    """The paths of our treebank 5-gram and of KenLM's."""
     need_module("kenlm")
+    training, ours = data.treebank("train", for_kenlm=True), data.scratch / "queried.lmx"
+    if not ours.exists():
+        kenlm_build(data, training)
+        (data.scratch / "kenlm.binary").rename(data.scratch / "queried.binary")
+        lmexplorer.train(spaced(training), "modified-kneser-ney", order=5).save(ours)
+    return ours, str(data.scratch / "queried.binary")
+
+
+def scoring(data):
+    our_file, their_file = _both_five_grams(data)
     import kenlm
 
-    training = data.treebank("train", for_kenlm=True)
-    kenlm_build(data, training)
-    theirs = kenlm.Model(str(data.scratch / "kenlm.binary"))
-    ours = lmexplorer.train(spaced(training), "modified-kneser-ney", order=5)
-    held_out = "".join(data.treebank(part, for_kenlm=True).read_text("utf-8") for part in ("valid", "test"))
-    for name, string in (
-        ("a million tokens of held-out text", held_out * 7),
-        ("a million tokens of training text", training.read_text("utf-8")),
-        ("the 82,430 tokens of the test text", data.treebank("test", for_kenlm=True).read_text("utf-8")),
+    train, valid, test = (
+        data.treebank(part, for_kenlm=True).read_text("utf-8") for part in ("train", "valid", "test")
+    )
+
+    def turn(text, with_opening):
+        """Each side opens its model afresh, so nothing is left over from the turn before."""
+
+        def timer(side):
+            open_model, score = side
+            model, opening = timed(open_model)
+            return seconds(lambda: score(model, text)) + (opening if with_opening else 0)
+
+        return timer
+
+    ours = lambda: lmexplorer.load_model(our_file), lambda model, text: model.score(text)
+    theirs = lambda: kenlm.Model(their_file), lambda model, text: sum(map(model.score, text.splitlines()))
+    for work, timer in (
+        ("Scoring the 82,430 tokens of the test text, with a model just opened", turn(test, False)),
+        ("The same, with the opening", turn(test, True)),
+        ("Scoring a million tokens: the dev and test texts seven times", turn((valid + test) * 7, False)),
+        ("Scoring a million tokens: the training text", turn(train, False)),
     ):
-        yield race(
-            f"Scoring {name} from a string",
-            "kenlm",
-            lambda text=string: ours.score(ours.vocabulary.encode(tokenize(text, ours.vocabulary.reading))),
-            lambda text=string: sum(map(theirs.score, text.splitlines())),
-            data.repeats,
-        )
+        yield race(work, "kenlm", ours, theirs, 3 * data.repeats, timer)
 
-    contexts = [" ".join(line.split()[:6]) for line in held_out.splitlines()[:50]]
 
-    def our_distributions():
-        for context in contexts:
-            ours.distribution(ours.vocabulary.context(context))
+def predicting(data):
+    our_file, their_file = _both_five_grams(data)
+    import kenlm
+
+    ours, theirs = lmexplorer.load_model(our_file), kenlm.Model(their_file)
+    lines = data.treebank("test", for_kenlm=True).read_text("utf-8").splitlines()
+    contexts = [" ".join(line.split()[:6]) for line in lines]
+    same, unused = contexts[:_CONTEXTS], cycle(contexts[_CONTEXTS:])
 
     def their_distributions():
-        for context in contexts:
+        for context in same:
             state, after = kenlm.State(), kenlm.State()
             theirs.BeginSentenceWrite(state)
             for word in context.split():
@@ -108,16 +131,30 @@ def queries(data):
                 state, after = after, state
             [theirs.BaseScore(state, word, after) for word in ours.vocabulary.words]
 
-    def each(work):
-        return seconds(work) / len(contexts)
+    def whole_distributions():
+        for context in same:
+            ours.distribution(ours.vocabulary.context(context))
 
-    yield race("One whole distribution", "kenlm", our_distributions, their_distributions, data.repeats, each)
-
-    def our_top_five():
-        for context in contexts:
+    def top_five(contexts):
+        for context in islice(contexts, _CONTEXTS):
             ours.predict(context, top=5)
 
-    yield race("The top five words", "kenlm", our_top_five, their_distributions, data.repeats, each)
+    for work, our_side in (
+        ("One whole distribution", whole_distributions),
+        ("The top five words", lambda: top_five(same)),
+        ("The same, for a context not asked about before", lambda: top_five(unused)),
+    ):
+        yield race(work, "kenlm", our_side, their_distributions, 3 * data.repeats, _for_one_context)
+
+
+def _for_one_context(work):
+    return seconds(work) / _CONTEXTS
+
+
+def long_run(data):
+    model = lmexplorer.train(lmexplorer.load_corpus(data.novels()), "modified-kneser-ney", order=5)
+    run, taken = timed(stationary.long_run, model)
+    yield "Long run of the novels' 5-gram", brief(taken), f"{run.states:,} states"
 
 
 def tokenising(data):
@@ -138,4 +175,4 @@ def opening(data):
     yield "Raw novels to a split corpus, whole process", brief(taken), f"{peak / 1e9:.2f} GB at the peak"
 
 
-ALL = (build_treebank, build_novels, arpa, arpa_reading, queries, tokenising, opening)
+ALL = (build_treebank, build_novels, arpa, arpa_reading, scoring, predicting, long_run, tokenising, opening)

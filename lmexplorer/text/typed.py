@@ -16,7 +16,8 @@ def typed_spans(string: str, tokenizer: Tokenizer) -> list[Span]:
         sentence = plain[start:stop]
         if layout.is_blank(sentence):
             return
-        spans.extend(Span(start + a, start + b, token) for a, b, token in tokenizer.spans(sentence, finished))
+        found = tokenizer.spans(sentence, finished)
+        spans.extend([Span(start + a, start + b, token) for a, b, token in found] if start else found)
         if finished:
             symbol_was_typed = string[stop] != plain[stop]
             after = string.index(">", stop) + 1 if symbol_was_typed else stop

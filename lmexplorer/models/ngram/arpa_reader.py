@@ -9,12 +9,12 @@ from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.threads import in_parallel
 from lmexplorer.models.ngram.arpa_fields import Fields, WordIds
 from lmexplorer.models.ngram.arpa_format import LOG_ZERO, options_in
 from lmexplorer.models.ngram.arpa_sections import ArpaFile, Section
 from lmexplorer.models.ngram.imported import ImportedModel
 from lmexplorer.models.ngram.ngram_lists import NgramList, table_of
-from lmexplorer.models.ngram.sorting import in_parallel
 from lmexplorer.models.training_record import Training
 from lmexplorer.text.options import Conventions, Reading
 from lmexplorer.text.readers.decoding import decode

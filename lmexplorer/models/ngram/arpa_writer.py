@@ -16,10 +16,11 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike, atomic_write
 from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.threads import in_parallel
 from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.arpa_format import LOG_ZERO, options_comment
-from lmexplorer.models.ngram.sorting import in_parallel, offsets
+from lmexplorer.models.ngram.sorting import offsets
 from lmexplorer.models.ngram.table import BackoffTable
 
 _BLOCK = 1 << 15  # lines

@@ -7,15 +7,8 @@ import numpy as np
 from lmexplorer.core.arrays import Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.store import Record
-from lmexplorer.models.ngram.sorting import (
-    in_parallel,
-    narrow,
-    offsets,
-    pair_keys,
-    run_starts,
-    runs,
-    sort_with_order,
-)
+from lmexplorer.core.threads import in_parallel
+from lmexplorer.models.ngram.sorting import narrow, offsets, pair_keys, run_starts, runs, sort_with_order
 from lmexplorer.models.ngram.trie import Level, Trie
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END, START

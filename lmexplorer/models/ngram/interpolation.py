@@ -11,6 +11,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Field, setting
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.explanation import order_name
+from lmexplorer.models.ngram.lookup import LookupBatch
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.models.ngram.tuning import Fold, held_out_folds
 from lmexplorer.text.corpus import Corpus
@@ -105,9 +106,12 @@ def _relative_frequencies(fold: Fold) -> tuple[Floats, Floats]:
     estimates, usable = np.zeros((2, model.order + 1, len(ids)))
     estimates[0], estimates[1] = 1 / model.vocabulary.size, unigrams[ids] / unigrams.sum()
     usable[:2] = 1
-    for batch in fold.text.batches:
+
+    def fill(batch: LookupBatch) -> None:
         at = batch.evidence(model.counts(batch.n))
         usable[batch.n, batch.tokens] = at.total[batch.pair] > 0
         estimates[batch.n, batch.tokens] = (at.count / np.maximum(at.total, 1))[batch.pair]
+
+    fold.text.visit(model.order, fill)
     predicted = model.vocabulary.predicted[ids]
     return estimates[:, predicted], usable[:, predicted]

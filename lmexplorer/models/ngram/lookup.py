@@ -1,22 +1,32 @@
-"""A text looked up in a trie: a batch at a time, or once for any number of formulas."""
+"""A text looked up in a trie: for one formula as it goes, or once for any number of formulas.
 
-from collections.abc import Iterable, Iterator
+A formula needs working out only for the distinct (history, word) pairs of the text. They are numbered, the
+unigrams first by their ids, so that one array can hold a probability for each.
+"""
+
+import math
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
+from lmexplorer.core.threads import do_in_parallel
 from lmexplorer.models.ngram.evidence import Evidence
-from lmexplorer.models.ngram.sorting import narrow
+from lmexplorer.models.ngram.sorting import pair_keys, runs, sort_with_order
 from lmexplorer.models.ngram.trie import Match, Trie
 from lmexplorer.text.text import END, START
 from lmexplorer.text.vocabulary import Vocabulary
 
+_STRETCH = 1 << 16  # tokens whose arrays fit the processor's cache
+_WORTH_A_THREAD = 20_000  # tokens
+
 
 @dataclass(frozen=True, eq=False)
 class LookupBatch:
-    """Some tokens whose history of order n is in the trie, and their distinct (history, word) pairs."""
+    """Some tokens whose history of order n is in the trie, and their distinct pairs."""
 
     n: int
     match: Match
@@ -24,8 +34,10 @@ class LookupBatch:
     """Places in the text."""
     pair: Ints
     """For each of those, its index into the match."""
-    examples: Ints
-    """For each pair, one of its places."""
+    numbers: slice
+    """Of the pairs."""
+    shorter: Ints
+    """For each pair, the number of the same word after the shorter history."""
     _evidence: dict[int, Evidence] = field(default_factory=dict)
 
     def evidence(self, counts: Ints | None) -> Evidence:
@@ -35,37 +47,111 @@ class LookupBatch:
         return self._evidence[id(counts)]
 
 
-def _batches(trie: Trie, start: bool, ids: Ints) -> Iterator[LookupBatch]:
-    """From bigrams up. Each is small enough to be worked through in the processor's cache."""
-    history = np.concatenate([[END], ids], dtype=np.int32)[:-1]
-    at = np.arange(len(ids)) if start else np.flatnonzero(history != END)
-    history[history == END] = START
-    words, ends = narrow(ids), np.flatnonzero(ids == END)
-    for n in range(2, trie.order + 1):
-        # The n-gram that ends at one token is the next token's history, one order up.
-        rows = np.full(len(ids) + 1, -1, np.int32)
-        for match, tokens, pair, first in trie.matches(n, history.take(at), words.take(at), at):
-            yield LookupBatch(n, match, tokens, pair, tokens.take(first))
-            if n < trie.order:
-                rows[1:][tokens] = match.found().take(pair)
-        rows[1:][ends] = -1
-        history = rows[:-1]
-        at = np.flatnonzero(history >= 0)
+class _Stretch(NamedTuple):
+    """Some tokens, in the order of their pairs."""
+
+    keys: Ints
+    tokens: Ints
 
 
 class Lookup:
     """It serves every model over the same counts, up to the trie's order: see `NgramModel.score_of`."""
 
     def __init__(self, trie: Trie, vocabulary: Vocabulary, ids: Ints, keep: bool = True) -> None:
-        """Without `keep` it serves only once, and never holds more than one batch."""
-        self.trie, self.ids, self.start = trie, ids, vocabulary.conventions.start
-        batches = _batches(trie, self.start, ids)
-        self.batches: Iterable[LookupBatch] = list(batches) if keep else batches
+        """Without `keep` it serves one visit, and holds no batch after it has been worked on."""
+        self.trie, self.vocabulary, self.ids = trie, vocabulary, ids
+        self.most_pairs = len(trie[1]) + (trie.order - 1) * len(ids)
+        """A bound on the numbers, which have gaps."""
+        self._words = np.asarray(ids, trie[1].words.dtype)
+        self._word_bits = len(trie[1]).bit_length()
+        self._first_numbers: list[int] = []  # of each order from bigrams up
+        self._longest = {1: np.array(ids, np.int32 if self.most_pairs < 2**31 else np.int64)}
+        self._missing: dict[int, tuple[Ints, Ints]] = {}
+        self._kept: list[LookupBatch] | None = None
+        if keep:
+            self._kept = []
+            for n, longest in self._search(self._kept.append):
+                self._longest[n] = longest.copy()
+
+    def visit(self, order: int, work: Callable[[LookupBatch], object]) -> None:
+        """Work on each batch, from bigrams up to an order. Those of one order are shared by two threads."""
+        if self._kept is None:
+            self._longest |= self._search(work)
+            return
+        for n in range(2, order + 1):
+            do_in_parallel(work, [batch for batch in self._kept if batch.n == n])
+
+    def longest(self, order: int) -> Ints:
+        """After a visit: for each token, the number of its longest pair whose history is in the trie."""
+        return self._longest[order]
+
+    def missing_histories(self, order: int) -> tuple[Ints, Ints]:
+        """After a visit: the tokens that have longer histories than the trie knows, and how many each has."""
+        if order not in self._missing:
+            places = np.arange(len(self.ids))
+            beginnings = np.maximum.accumulate(np.where(np.roll(self.ids, 1) == END, places, 0))
+            lengths = places - beginnings + 1 if self.vocabulary.conventions.start else places - beginnings
+            missing = np.minimum(lengths, order - 1)
+            for first in self._first_numbers[: order - 1]:
+                missing -= self.longest(order) >= first
+            tokens = np.flatnonzero(missing)
+            self._missing[order] = tokens, missing.take(tokens)
+        return self._missing[order]
 
     @cached_property
-    def history_lengths(self) -> Ints:
-        """How many tokens of its own sentence, with any <s>, come before each token, up to the order."""
-        places = np.arange(len(self.ids))
-        beginnings = np.maximum.accumulate(np.where(np.roll(self.ids, 1) == END, places, 0))
-        lengths = places - beginnings + 1 if self.start else places - beginnings
-        return narrow(np.minimum(lengths, self.trie.order))
+    def never_predicted(self) -> Ints:
+        """The tokens to which no model gives any probability."""
+        return np.flatnonzero(~self.vocabulary.predicted.take(self.ids))
+
+    def _search(self, work: Callable[[LookupBatch], object]) -> Iterator[tuple[int, Ints]]:
+        """Hand each batch to `work`. After each order comes `longest` so far."""
+        longest, number = self._longest[1].copy(), len(self.trie[1])
+        stretches = self._bigram_stretches() if self.trie.order > 1 else []
+        for n in range(2, self.trie.order + 1):
+            self._first_numbers.append(number)
+            numbered = []
+            for stretch in stretches:
+                numbered.append((number, stretch))
+                number += len(stretch.tokens)
+            stretches = []
+            do_in_parallel(partial(self._search_stretch, n, longest, work, stretches), numbered)
+            yield n, longest
+
+    def _bigram_stretches(self) -> list[_Stretch]:
+        history = np.roll(self._words, 1)
+        history[:1] = END
+        opening = history == END
+        history[opening] = START
+        keys = pair_keys(history, self._words, self._word_bits)
+        if self.vocabulary.conventions.start:
+            keys, tokens = sort_with_order(keys)
+        else:
+            tokens = np.flatnonzero(~opening)
+            keys, tokens = sort_with_order(keys.take(tokens), tokens)
+        parts = 2 * math.ceil(len(keys) / (2 * _STRETCH)) if len(keys) > _WORTH_A_THREAD else 1
+        stretches = map(_Stretch, np.array_split(keys, parts), np.array_split(tokens, parts))
+        return [stretch for stretch in stretches if len(stretch.keys)]
+
+    def _search_stretch(
+        self,
+        n: int,
+        longest: Ints,
+        work: Callable[[LookupBatch], object],
+        longer: list[_Stretch],
+        numbered: tuple[int, _Stretch],
+    ) -> None:
+        number, (keys, tokens) = numbered
+        firsts, pair = runs(keys)
+        distinct = keys.take(firsts)
+        words = distinct & ((1 << self._word_bits) - 1)
+        match = self.trie.match(n, distinct >> self._word_bits, words)
+        shorter = longest.take(tokens.take(firsts)).astype(np.intp)
+        longest[tokens] = np.add(pair, number, dtype=longest.dtype, casting="unsafe")
+        work(LookupBatch(n, match, tokens, pair, slice(number, number + len(firsts)), shorter))
+        if n < self.trie.order:
+            # The n-gram that ends at one token is the next token's history, one order up.
+            goes_on = np.flatnonzero((match.seen & (words != END)).take(pair) & (tokens < len(self.ids) - 1))
+            if len(goes_on):
+                following, histories = tokens.take(goes_on) + 1, match.rows.take(pair.take(goes_on))
+                keys = pair_keys(histories, self._words.take(following), self._word_bits)
+                longer.append(_Stretch(*sort_with_order(keys, following)))

@@ -3,27 +3,37 @@
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.files import PathLike, require_path
 from lmexplorer.core.monitor import SILENT, Monitor
+from lmexplorer.core.threads import do_in_parallel
 from lmexplorer.models.base import S
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
 from lmexplorer.models.ngram.explanation import NamedEvidence, WorkingBuilder
-from lmexplorer.models.ngram.lookup import Lookup
-from lmexplorer.models.ngram.sorting import in_background, in_parallel
+from lmexplorer.models.ngram.lookup import Lookup, LookupBatch
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.scoring.score import Score
 from lmexplorer.text.text import END, START
 
-_BLOCK = 1 << 20  # tokens scored at a time
-_WORTH_A_THREAD = 20_000  # tokens
-_COMMON = 32  # followers
+_BLOCK = 1 << 21  # tokens scored at a time
+_LOG_BLOCK = 1 << 17
+_MOST_REMEMBERED = 20_000  # histories
+
+
+class _Effect(NamedTuple):
+    """What a history does to the distribution after the shorter one."""
+
+    words: Ints
+    """Those that it lists."""
+    p: Floats
+    weight: float
+    """For all other words."""
 
 
 class NgramModel(HasNgrams[S]):
@@ -69,22 +79,22 @@ class NgramModel(HasNgrams[S]):
 
     def distribution_after(self, history: Sequence[int]) -> Floats:
         """P(w | history) for a literal history, which starts a sentence only if it begins with `START`."""
-        history = history[max(len(history) - self.window, 0) :]
+        history = tuple(history[max(len(history) - self.window, 0) :])
         top_only = self._top_order_only and len(history) > 0
-        p = self.vocabulary.predicted / self.vocabulary.size if top_only else self._unigrams
+        p = lowest = self._uniform if top_only else self._unigrams
         for length in [len(history)] if top_only else range(1, len(history) + 1):
-            if (effect := self._effect_of(tuple(history[-length:]), p)) is None:
+            if (effect := self._effect_of(history[-length:], p)) is None:
                 # Nor was any longer history seen, as each would end with this one.
-                weight = self.unseen_history_weight ** (len(history) + 1 - length)
-                return p if weight == 1 and p is not self._unigrams else p * weight
-            weight, words, values = effect
-            p = p * weight
-            p[words] = values
-        return p if len(history) else p.copy()
+                if (weight := self.unseen_history_weight ** (len(history) + 1 - length)) != 1:
+                    p = p * weight
+                break
+            p = np.multiply(p, effect.weight, out=None if p is lowest else p)
+            p[effect.words] = effect.p
+        return p.copy() if p is lowest else p
 
-    def _effect_of(self, history: tuple[int, ...], lower: Floats) -> tuple[float, Ints, Floats] | None:
-        """What a history does to the distribution after the shorter one: a weight, and its own words."""
-        if (effect := self._common_effects.get(history)) is not None:
+    def _effect_of(self, history: tuple[int, ...], lower: Floats) -> _Effect | None:
+        """None if nothing was seen after this history. Typing and sampling ask about the same ones again."""
+        if (effect := self._recent_effects.get(history)) is not None:
             return effect
         if (at := self._evidence_after(history)) is None:
             return None
@@ -92,10 +102,10 @@ class NgramModel(HasNgrams[S]):
         below = np.empty(len(words) + 1)
         below[:-1], below[-1] = lower.take(words), 1
         values = self.probability(at, below)
-        effect = self.backoff_weight(values.item(-1)), words, values[:-1]
-        # Common histories cost the most and recur the most, and there are only so many of them.
-        if len(words) >= _COMMON:
-            self._common_effects[history] = effect
+        effect = _Effect(words, values[:-1], self.backoff_weight(values.item(-1)))
+        if len(self._recent_effects) >= _MOST_REMEMBERED:
+            self._recent_effects.clear()
+        self._recent_effects[history] = effect
         return effect
 
     def backoff_weight(self, unseen: Value) -> Value:
@@ -103,19 +113,12 @@ class NgramModel(HasNgrams[S]):
         return unseen * self.vocabulary.size if self._top_order_only else unseen
 
     def log_probs(self, ids: Ints) -> Floats:
-        def score(block: Ints) -> Floats:
-            return self.log_probs_of(Lookup(self.trie, self.vocabulary, block, keep=False))
-
-        if len(ids) > _BLOCK // 4:
-            # An even number of blocks of whole sentences, so that the two threads have the same work.
-            ends, parts = np.flatnonzero(ids == END) + 1, 2 * math.ceil(len(ids) / (2 * _BLOCK))
-            blocks = np.split(ids, ends[np.arange(1, parts) * len(ends) // parts] if len(ends) else [])
-            return np.concatenate(list(in_parallel(score, blocks)))
-        # Halves of a shorter text would each add up the followers of the same common histories.
-        lookup = Lookup(self.trie, self.vocabulary, ids, keep=False)
-        if len(ids) > _WORTH_A_THREAD:
-            lookup.batches = in_background(lookup.batches)
-        return self.log_probs_of(lookup)
+        if len(ids) <= _BLOCK:
+            return self.log_probs_of(Lookup(self.trie, self.vocabulary, ids, keep=False))
+        ends, parts = np.flatnonzero(ids == END) + 1, math.ceil(len(ids) / _BLOCK)
+        blocks = np.split(ids, ends[np.arange(1, parts) * len(ends) // parts] if len(ends) else [])
+        lookups = (Lookup(self.trie, self.vocabulary, block, keep=False) for block in blocks)
+        return np.concatenate([self.log_probs_of(lookup) for lookup in lookups])
 
     def look_up(self, ids: Ints) -> Lookup:
         return Lookup(self.trie, self.vocabulary, ids)
@@ -126,29 +129,32 @@ class NgramModel(HasNgrams[S]):
         if lookup.trie.order < self.order or any(theirs is not ours for theirs, ours in shared):
             return self.log_probs(lookup.ids)
         uniform, top_only, skip = 1 / self.vocabulary.size, self._top_order_only, self.unseen_history_weight
-        p = self._unigrams.take(lookup.ids)
-        # How many of each token's histories are not in the trie, if that matters.
-        skipped = np.minimum(lookup.history_lengths, self.window) if top_only or skip != 1 else None
-        with np.errstate(divide="ignore", invalid="ignore"):
-            for batch in lookup.batches:
-                if batch.n > self.order:
-                    break
-                at = batch.evidence(self.counts(batch.n))
-                lower = uniform if top_only else p.take(batch.examples)
-                values = self.probability(at, lower)
-                if self.table is None:
-                    # A word, or the last words of a sentence, may be in the trie with nothing after them.
-                    np.copyto(values, skip * lower, where=at.total == 0)
-                p[batch.tokens] = values.take(batch.pair)
-                if skipped is not None:
-                    skipped[batch.tokens] -= 1
-            logs: Floats = np.log2(p, out=p)
-        if skipped is not None:
+        p, logs = np.empty(lookup.most_pairs), np.empty(len(lookup.ids))
+        p[: len(self._unigrams)] = self._unigrams
+
+        @np.errstate(divide="ignore", invalid="ignore")
+        def apply_formula(batch: LookupBatch) -> None:
+            at = batch.evidence(self.counts(batch.n))
+            lower = uniform if top_only else p.take(batch.shorter)
+            p[batch.numbers] = self.probability(at, lower)
+            # A word, or the last words of a sentence, may be in the trie with nothing after them.
+            if self.table is None and not at.total.all():
+                np.copyto(p[batch.numbers], skip * lower, where=at.total == 0)
+
+        @np.errstate(divide="ignore")
+        def take_logs(start: int) -> None:
+            tokens = slice(start, start + _LOG_BLOCK)
+            np.log2(p.take(lookup.longest(self.order)[tokens]), out=logs[tokens])
+
+        lookup.visit(self.order, apply_formula)
+        do_in_parallel(take_logs, range(0, len(logs), _LOG_BLOCK))
+        if top_only or skip != 1:
+            tokens, missing = lookup.missing_histories(self.order)
             if top_only:
-                logs[skipped > 0] = np.log2(uniform)
+                logs[tokens] = np.log2(uniform)
             else:
-                logs += skipped * np.log2(skip)
-            logs[~self.vocabulary.predicted[lookup.ids]] = -np.inf
+                logs[tokens] += missing * np.log2(skip)
+            logs[lookup.never_predicted] = -np.inf
         return logs
 
     def score_of(self, lookup: Lookup) -> Score:
@@ -198,19 +204,23 @@ class NgramModel(HasNgrams[S]):
         return RowEvidence(n, self.counts(n), row, rows) if self.table or rows.start < rows.stop else None
 
     @cached_property
+    def _uniform(self) -> Floats:
+        return self.vocabulary.predicted / self.vocabulary.size
+
+    @cached_property
     def _unigrams(self) -> Floats:
         at, predicted = self._evidence_after([]), self.vocabulary.predicted
         assert at is not None
-        p: Floats = self.probability(at, np.append(predicted / self.vocabulary.size, 1))[:-1] * predicted
+        p: Floats = self.probability(at, np.append(self._uniform, 1))[:-1] * predicted
         return p
 
     @cached_property
-    def _common_effects(self) -> dict[tuple[int, ...], tuple[float, Ints, Floats]]:
+    def _recent_effects(self) -> dict[tuple[int, ...], _Effect]:
         return {}
 
     def __getstate__(self) -> dict[str, Any]:
         return {
             name: value
             for name, value in self.__dict__.items()
-            if name not in ("_unigrams", "_common_effects")
+            if name not in ("_uniform", "_unigrams", "_recent_effects")
         }

@@ -13,13 +13,13 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Field, Settings, setting
 from lmexplorer.core.store import Record
+from lmexplorer.core.threads import do_in_parallel
 from lmexplorer.models.base import TrainableModel
 from lmexplorer.models.ngram import shrink
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.ngram.model import NgramModel
-from lmexplorer.models.ngram.sorting import do_in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.models.training_record import Estimate
@@ -143,7 +143,7 @@ class Smoother(NgramModel[S], TrainableModel[S]):
 
     def tabulate(self, monitor: Monitor = SILENT) -> BackoffTable:
         """The formula's value for every n-gram that was seen, and its weight for every history."""
-        uniform = self.vocabulary.predicted / self.vocabulary.size
+        uniform = self._uniform
         table = BackoffTable(
             self.trie, {1: self._unigrams if self.backs_off or self.order == 1 else uniform}, {}
         )

@@ -1,18 +1,10 @@
 """The few array idioms from which the trie is built and searched."""
 
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
-from typing import TypeVar
-
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
 
-_AHEAD = 8
 _HALVINGS = 4  # steps of a binary search before the ranges that are done are set aside
-_Item = TypeVar("_Item")
-_Result = TypeVar("_Result")
 
 # glibc returns freed memory to the system at once, and each temporary array must then fault its pages in
 # again. Freeing one large block raises that threshold (M_MMAP_THRESHOLD in mallopt(3)). It is never touched.
@@ -27,9 +19,9 @@ def pair_keys(major: Ints, minor: Ints, minor_bits: int) -> Ints:
 
 
 def sort_with_order(keys: Ints, places: Ints | None = None) -> tuple[Ints, Ints]:
-    """The keys in order, and where each came from: its index, or else its entry in the ascending `places`."""
+    """The keys in order, and where each came from: its index, or else its entry in `places`."""
     places = np.arange(len(keys)) if places is None else places
-    bits = int(places[-1:].sum()).bit_length()
+    bits = int(places.max(initial=0)).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         order = np.argsort(keys, kind="stable")
         return keys[order], places[order]
@@ -89,38 +81,3 @@ def offsets(sizes: Ints) -> Ints:
 def narrow(values: Ints) -> Ints:
     """Whole numbers from 0 up, in the smallest type that holds them."""
     return values.astype(np.min_scalar_type(int(values.max(initial=0))), copy=False)
-
-
-def do_in_parallel(work: Callable[[_Item], None], items: Sequence[_Item]) -> None:
-    """`in_parallel` for work that writes its results into shared arrays."""
-    for _ in in_parallel(work, items):
-        pass
-
-
-def in_parallel(work: Callable[[_Item], _Result], items: Sequence[_Item]) -> Iterator[_Result]:
-    """`map` on two threads, which pays because NumPy releases the GIL."""
-    if len(items) < 2:
-        yield from map(work, items)
-        return
-    from concurrent.futures import ThreadPoolExecutor  # late, as predicting needs no threads
-
-    with ThreadPoolExecutor(2) as pool:
-        # Only a few results ahead, so that a slow consumer does not leave them all in memory.
-        pending = deque(pool.submit(work, item) for item in items[:_AHEAD])
-        for item in items[_AHEAD:]:
-            yield pending.popleft().result()
-            pending.append(pool.submit(work, item))
-        while pending:
-            yield pending.popleft().result()
-
-
-def in_background(items: Iterable[_Item]) -> Iterator[_Item]:
-    """The same items, made on another thread while the caller works on the earlier ones."""
-    from concurrent.futures import Future, ThreadPoolExecutor
-
-    made = iter(items)
-    with ThreadPoolExecutor(1) as pool:
-        pending: deque[Future[list[_Item]]] = deque(pool.submit(list, islice(made, 1)) for _ in range(_AHEAD))
-        while one_item := pending.popleft().result():
-            pending.append(pool.submit(list, islice(made, 1)))
-            yield from one_item

@@ -1,7 +1,7 @@
 """N-grams as a flat trie: for each order, a few arrays sorted by history and then by last word."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
@@ -10,15 +10,8 @@ import numpy as np
 
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.store import Record
-from lmexplorer.models.ngram.sorting import (
-    do_in_parallel,
-    narrow,
-    offsets,
-    pair_keys,
-    runs,
-    search_ranges,
-    sort_with_order,
-)
+from lmexplorer.core.threads import do_in_parallel
+from lmexplorer.models.ngram.sorting import narrow, offsets, runs, search_ranges
 from lmexplorer.text.text import START
 
 _BLOCK = 1 << 15  # n-grams searched for at a time, so that their arrays stay in the processor's cache
@@ -56,7 +49,9 @@ class Level:
         starts = self.starts.take(histories)
         sizes = self.starts[1:].take(histories) - starts
         words = words.astype(self.words.dtype, copy=False)
-        rows = search_ranges(self.words, np.minimum(starts, len(self) - 1), sizes, words)
+        # Followers are in order, so word w is among the first w + 1. Common words have low ids.
+        reach = np.minimum(sizes - 1, words) + 1
+        rows = search_ranges(self.words, np.minimum(starts, len(self) - 1), reach, words)
         return rows, (self.words.take(rows) == words) & (sizes > 0)
 
 
@@ -66,16 +61,12 @@ class Match:
 
     level: Level
     histories: Ints
-    """The distinct histories, in order."""
+    """Their histories, in order, and perhaps others between those."""
     history: Ints
     """For each pair, its index into `histories`."""
     rows: Ints
     """For each pair, its row; meaningless unless `seen`."""
     seen: Bools
-
-    def found(self) -> Ints:
-        """For each pair, its row or −1."""
-        return _rows_or_missing(self.rows, self.seen)
 
     @cached_property
     def bounds(self) -> Ints:
@@ -207,24 +198,16 @@ class Trie:
         do_in_parallel(search, range(0, len(words), _BLOCK))
         return rows
 
-    def matches(
-        self, n: int, histories: Ints, words: Ints, places: Ints
-    ) -> Iterator[tuple[Match, Ints, Ints, Ints]]:
-        """Look up the pairs at some places, a stretch at a time in sorted order.
-
-        With each match come its places, each one's index into it, and where among them each pair first is.
-        """
-        bits = len(self[1]).bit_length()
-        keys, places = sort_with_order(pair_keys(histories, words, bits), places)
-        for start in range(0, len(keys), _BLOCK):
-            stretch = slice(start, start + _BLOCK)
-            first, pair = runs(keys[stretch])
-            distinct = keys[stretch].take(first)
-            of_pair = distinct >> bits
-            first_of_history, history = runs(of_pair)
-            rows, seen = self[n].search(of_pair, distinct & ((1 << bits) - 1))
-            match = Match(self[n], of_pair.take(first_of_history), history, rows, seen)
-            yield match, places[stretch], pair, first
+    def match(self, n: int, histories: Ints, words: Ints) -> Match:
+        """Look up some distinct pairs, which are in the order of their histories."""
+        low, high = histories.item(0), histories.item(-1) + 1
+        if high - low <= 2 * len(histories):
+            # With few gaps it is quicker to take in the histories between, whose followers then lie together.
+            listed, history = np.arange(low, high), histories - low
+        else:
+            firsts, history = runs(histories)
+            listed = histories.take(firsts)
+        return Match(self[n], listed, history, *self[n].search(histories, words))
 
     def match_all(self, n: int, low: int, high: int) -> Match:
         """Every n-gram after a range of histories, and then an unseen word for each history that has any."""

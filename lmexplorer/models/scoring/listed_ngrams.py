@@ -5,7 +5,7 @@ import numpy as np
 from lmexplorer.core.arrays import Ints
 from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasNgrams
-from lmexplorer.models.ngram.lookup import Lookup
+from lmexplorer.models.ngram.lookup import Lookup, LookupBatch
 from lmexplorer.text.text import END
 
 _FEWEST_CASES = 30
@@ -23,14 +23,17 @@ def lists_ngrams_of(model: Model, ids: Ints) -> bool:
         return any(lists_ngrams_of(member, ids) for member in model.members)
     if model.training.seen or not isinstance(model, HasNgrams):
         return False
-    cases = right = listed = 0
-    for batch in Lookup(model.trie, model.vocabulary, np.asarray(ids), keep=False).batches:
+    tallies = [np.zeros(3, int)]
+
+    def tally(batch: LookupBatch) -> None:
         if batch.n == model.order:
             match = batch.match
-            has_one_follower = (np.diff(match.bounds) == 1)[match.history]
-            cases += int(has_one_follower.sum())
-            right += int(match.seen[has_one_follower].sum())
-            listed += int(match.seen[batch.pair].sum())
+            one_follower = (np.diff(match.bounds) == 1)[match.history]
+            flags = one_follower, match.seen & one_follower, match.seen[batch.pair]
+            tallies.append(np.array([np.count_nonzero(each) for each in flags]))
+
+    Lookup(model.trie, model.vocabulary, np.asarray(ids), keep=False).visit(model.order, tally)
+    cases, right, listed = np.sum(tallies, axis=0)
     # The first tokens of a sentence have no n-gram of the highest order.
     ngrams = len(ids) - np.count_nonzero(ids == END) * max(model.order - 2, 0)
     is_mostly_listed = listed >= _LISTED_IF_LEARNED * ngrams

@@ -114,17 +114,18 @@ class Score:
         if math.isinf(bits):
             position = int(np.argmax(np.isneginf(log_probs) & scored))
             zero = _ngram_at(position, ids, vocabulary, _NAMED_CONTEXT if window is None else window)
-        score = cls(
-            int(scored.sum()), int(unknown.sum()), bits, _mean_bits(log_probs, scored & ~unknown), zero
-        )
+        oov = int(np.count_nonzero(unknown))
+        known_bits = _mean_bits(log_probs, scored & ~unknown) if oov else bits
+        score = cls(int(np.count_nonzero(scored)), oov, bits, known_bits, zero)
         object.__setattr__(score, "_text", ScoredText(vocabulary, ids, log_probs))
         return score
 
 
 def _mean_bits(log_probs: Floats, counted: Bools) -> float:
-    if not counted.any():
+    if not (tokens := int(np.count_nonzero(counted))):
         return math.nan
-    return 0.0 - float(log_probs.mean(where=counted, dtype=np.float64))  # plain negation would give −0.0
+    total = log_probs.sum(where=True if tokens == len(counted) else counted, dtype=np.float64)
+    return 0.0 - float(total) / tokens  # plain negation would give −0.0
 
 
 def _ngram_at(position: int, ids: Ints, vocabulary: Vocabulary, window: int) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.models.ngram.sorting import do_in_parallel
+from lmexplorer.core.threads import do_in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.text.text import END, START
 

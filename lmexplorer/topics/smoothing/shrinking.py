@@ -12,7 +12,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor, ProgressOnly
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.core.store import Record
-from lmexplorer.models.ngram.lookup import Lookup
+from lmexplorer.models.ngram.lookup import Lookup, LookupBatch
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.topics.measurements import Plan, PlanInputs
 from lmexplorer.topics.smoothing.methods import smoothed, smoothers
@@ -102,7 +102,10 @@ def _excess_bits(model: Smoother, sums: Floats, ids: Ints) -> float:
     """The mean log₂ of the sum of each token's distribution. `sums` are the `BackoffTable`'s."""
     first_of_level = np.cumsum([1, *(len(level) for level in model.trie.levels)])
     totals = np.full(len(ids), sums[0])
-    for batch in Lookup(model.trie, model.vocabulary, ids, keep=False).batches:  # longer histories come later
+
+    def fill(batch: LookupBatch) -> None:  # longer histories come later
         histories = batch.match.histories[batch.match.history[batch.pair]]
         totals[batch.tokens] = sums[first_of_level[batch.n - 2] + histories]
+
+    Lookup(model.trie, model.vocabulary, ids, keep=False).visit(model.order, fill)
     return float(np.log2(totals[model.vocabulary.scored(ids)]).mean())

@@ -5,7 +5,7 @@ import pytest
 
 from lmexplorer.models.ngram import counts, trie
 from lmexplorer.models.ngram.counts import count, counts_of
-from lmexplorer.models.ngram.sorting import in_background, in_parallel, search_ranges, sort_with_order
+from lmexplorer.models.ngram.sorting import search_ranges, sort_with_order
 from lmexplorer.text.text import START
 from tests.helpers import TOY, corpus_of, random_text
 from tests.models.ngram.plain import Plain
@@ -75,10 +75,6 @@ def test_sorting_with_and_without_spare_bits(scale):
     assert ordered.tolist() == sorted(keys.tolist())
 
 
-def test_parallel_results_keep_their_order():
-    assert list(in_parallel(abs, range(-30, 0))) == list(range(30, 0, -1))
-
-
 @pytest.mark.parametrize("longest", [1, 3, 700])
 def test_many_binary_searches_at_once(longest):
     rng = np.random.default_rng(longest)
@@ -87,9 +83,3 @@ def test_many_binary_searches_at_once(longest):
     starts, places = np.cumsum(sizes) - sizes, rng.integers(0, sizes)
     values = np.concatenate(ranges)
     assert (search_ranges(values, starts, sizes, values[starts + places]) == starts + places).all()
-
-
-def test_items_made_in_the_background_keep_their_order_and_their_errors():
-    assert list(in_background(range(50))) == list(range(50))
-    with pytest.raises(ZeroDivisionError):
-        list(in_background(1 / n for n in (2, 1, 0)))

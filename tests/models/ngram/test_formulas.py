@@ -5,8 +5,9 @@ import pickle
 import numpy as np
 import pytest
 
+from lmexplorer.models.ngram import lookup as lookups
 from lmexplorer.models.ngram import model as engine
-from lmexplorer.models.ngram import smoother, trie
+from lmexplorer.models.ngram import smoother
 from lmexplorer.models.ngram.imported import ImportedModel
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 from tests.models.ngram.plain import NAMES, NORMALISED, Plain, method
@@ -66,7 +67,7 @@ def test_the_back_off_form_is_the_same_model(monkeypatch, name, case):
 
 
 def test_what_a_model_remembers_changes_neither_its_answers_nor_its_pickle(monkeypatch):
-    monkeypatch.setattr(engine, "_COMMON", 1)
+    monkeypatch.setattr(engine, "_MOST_REMEMBERED", 30)
     model, ids, _, _ = prepared("kneser-ney", "five")
     before = len(pickle.dumps(model))
     first, again = ([model.distribution(ids[:i]).tolist() for i in range(20)] for _ in range(2))
@@ -74,13 +75,15 @@ def test_what_a_model_remembers_changes_neither_its_answers_nor_its_pickle(monke
     assert len(pickle.dumps(model)) == before
 
 
-def test_a_long_text_is_scored_in_blocks(monkeypatch):
-    model, ids, _, _ = prepared("kneser-ney", "five")
+@pytest.mark.parametrize("name", ["kneser-ney", "add-lambda", "stupid-backoff"])
+def test_a_long_text_is_scored_in_blocks(monkeypatch, name):
+    model, ids, _, _ = prepared(name, "five")
     whole = model.log_probs(ids)
-    monkeypatch.setattr(engine, "_WORTH_A_THREAD", 0)
+    monkeypatch.setattr(lookups, "_WORTH_A_THREAD", 0)
+    monkeypatch.setattr(lookups, "_STRETCH", 5)
     assert model.log_probs(ids).tolist() == whole.tolist()
     monkeypatch.setattr(engine, "_BLOCK", 8)
-    monkeypatch.setattr(trie, "_BLOCK", 3)
+    monkeypatch.setattr(engine, "_LOG_BLOCK", 3)
     assert model.log_probs(ids).tolist() == whole.tolist()
     assert model.log_probs(ids[:-2]).tolist() == whole[:-2].tolist()
     assert model.log_probs(ids[:0]).tolist() == []
