@@ -28,6 +28,10 @@ _GUTENBERG_NUMBER = re.compile(r"^pg\d+[-_ ]+(?=[^\W\d_]{3})(?!images)")
 _FILE_ENDINGS = re.compile(r"(?<=.)(\.[a-z][a-z0-9]{1,5})+$")
 
 
+Holdings = set[Model | Corpus]
+"""The large things that a project has."""
+
+
 @dataclass(eq=False)
 class CorpusEntry:
     """One of the project's corpora. It stays the same entry when its text is divided or read anew."""
@@ -190,6 +194,14 @@ class Project:
     def with_removed(self) -> list[ShelfEntry]:
         removed = [entry for removal in self.removed for _, entry in removal.entries]
         return self.with_members([*self.entries, *removed])
+
+    def holdings(self) -> Holdings:
+        """With those that undoing a removal would bring back."""
+        corpora = [*self.corpora, *(removal.corpus[1] for removal in self.removed if removal.corpus)]
+        found: Holdings = {each.corpus for each in corpora}
+        for entry in self.with_removed():
+            found.update(each for each in (entry.model, entry.corpus) if each is not None)
+        return found
 
     def entries_of(self, corpus: CorpusEntry | None) -> list[ShelfEntry]:
         return [entry for entry in self.entries if entry.origin is corpus and not entry.imported]

@@ -16,7 +16,7 @@ from lmexplorer.project.encoding_doubt import open_corpus_or_doubt
 from lmexplorer.project.events import Event
 from lmexplorer.project.experiments import Experiments
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
-from lmexplorer.project.project import CorpusEntry, Project, ShelfEntry
+from lmexplorer.project.project import CorpusEntry, Holdings, Project, ShelfEntry
 from lmexplorer.project.score_cache import ScoreCache
 from lmexplorer.project.shelf import Shelf
 from lmexplorer.project.writer import Writer
@@ -84,6 +84,9 @@ class Session:
     @property
     def in_lesson(self) -> bool:
         return self._set_aside is not None
+
+    def holdings(self) -> Holdings:
+        return self.project.holdings() | self.own_project.holdings()
 
     def view_state(self, name: str) -> Record:
         """The record that a part of the window keeps in the project. Call `touch` if losing it would hurt."""

@@ -3,7 +3,7 @@
 from typing import Any
 
 import pyqtgraph as pg
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QApplication, QGraphicsView, QToolTip
 
@@ -45,6 +45,7 @@ class Canvas(pg.GraphicsView):
         self._focused: Hit | None = None
         self._pressed: QPointF | None = None
         self._dragged = False
+        self._drawn_size = QSize()
         theme.notifier().changed.connect(self.redraw)
 
     def show_figure(self, figure: Figure) -> None:
@@ -53,11 +54,15 @@ class Canvas(pg.GraphicsView):
         self.setAccessibleDescription(figure.caption)
         self.redraw()
 
+    def clear(self) -> None:
+        self.figure, self.drawing = Figure(), new_drawing()
+        self._hovered = self._focused = None
+
     def redraw(self) -> None:
         if type(self.figure) is Figure:
             return
         self.drawing, page = new_drawing(), Rect(0, 0, self.viewport().width(), self.viewport().height())
-        margin = self.drawing.em
+        margin, self._drawn_size = self.drawing.em, self.viewport().size()
         rect = page.inset(margin, 0.7 * margin, margin, 0.7 * margin)
         self.draw(self.drawing, draw_heading(self.drawing, self.figure, rect))
         self._hovered = None
@@ -100,7 +105,8 @@ class Canvas(pg.GraphicsView):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         if event:  # pyqtgraph passes None while it sets itself up, and would rescale the scene
             QGraphicsView.resizeEvent(self, event)
-            self.redraw()
+            if self.viewport().size() != self._drawn_size:
+                self.redraw()
 
     def viewportEvent(self, event: QEvent) -> bool:
         if isinstance(event, QHelpEvent):

@@ -30,6 +30,10 @@ class GraphCanvas(ZoomableCanvas):
         self._held = self._placed = None
         super().show_figure(figure)
 
+    def clear(self) -> None:
+        super().clear()
+        self._placed = None
+
     def follow(self, graph: Graph) -> None:
         """Show a later version of the graph in the same view. Its columns and rows are a unit apart.
 

@@ -20,6 +20,10 @@ class PassageCanvas(Canvas):
         self._layout = PassageLayout(drawing, self.figure, rect)
         self.setSceneRect(0, 0, self.viewport().width(), self._layout.bottom + drawing.em)
 
+    def clear(self) -> None:
+        super().clear()
+        self._layout = None
+
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         super().drawBackground(painter, rect)
         if self._layout:

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lmexplorer.figures.spec import Figure, Graph, HeatMap, Links, Panels, Passage, Plot, Table
+from lmexplorer.figures.spec import Column, Figure, Graph, HeatMap, Links, Panels, Passage, Plot, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.graph import GraphCanvas
 from lmexplorer.gui.canvas.links import LinksCanvas
@@ -45,8 +45,16 @@ class FigureView(QWidget):
             self._canvases[kind] = kind()
             self._canvases[kind].clicked.connect(self.clicked)
             self._stack.addWidget(self._canvases[kind])
+        # Sized before it is drawn, or the figure would be laid out for each size on the way.
+        self._canvases[kind].resize(self.size())
         self._stack.setCurrentWidget(self._canvases[kind])
         self._canvases[kind].show_figure(figure)
+
+    def clear(self) -> None:
+        """Let go of the figures that have been shown, whose keys hold models and corpora."""
+        self.show_message("")
+        for canvas in self._canvases.values():
+            canvas.clear()
 
     def figure(self) -> Figure | None:
         """What is on screen, as zoomed, dragged or sorted. None while a message or progress shows."""
@@ -176,6 +184,10 @@ class TableCanvas(_Titled):
         self.grid.setAccessibleName(table.title or "Table")
         self.grid.show_table(table)
 
+    def clear(self) -> None:
+        """The headings stay, and with them the user's sorting."""
+        self.grid.show_table(Table([Column(each.name, ()) for each in self.figure.columns]))
+
 
 class PanelsCanvas(_Titled):
     def __init__(self) -> None:
@@ -203,8 +215,17 @@ class PanelsCanvas(_Titled):
                 self._grid.addWidget(view, *divmod(number, panels.shape[1]))
         self._panels = panels
         self.entitle(panels)
+        for view in self.views:
+            view.show()
+        for layout in filter(None, (self.layout(), self._grid)):
+            layout.activate()
         for view, figure in zip(self.views, panels.figures, strict=True):
             view.show_figure(figure)
+
+    def clear(self) -> None:
+        self._panels = replace(self._panels, figures=())
+        for view in self.views:
+            view.clear()
 
 
 _CANVASES: dict[type, type] = {

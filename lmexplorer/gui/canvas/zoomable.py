@@ -31,6 +31,10 @@ class ZoomableCanvas(Canvas):
         self._reset.hide()
         super().show_figure(figure)
 
+    def clear(self) -> None:
+        super().clear()
+        self._given = Figure()
+
     def reset(self) -> None:
         self.show_figure(self._given)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, overload
+from weakref import WeakSet
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -22,7 +23,7 @@ from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, column, row
 from lmexplorer.models.base import Model
 from lmexplorer.project.jobs import Args, Job, JobFunction, Result
 from lmexplorer.project.lessons.scene import PageInputs
-from lmexplorer.project.project import ShelfEntry
+from lmexplorer.project.project import Holdings, ShelfEntry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
 
@@ -85,6 +86,7 @@ class BasePage(QWidget, Generic[OptionsT]):
 
         self._outdated = True
         self._inputs: object = None
+        self._drawn_with: WeakSet[Model | Corpus] = WeakSet()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._refresh)
         # A quick answer replaces the old figure directly, with no flash of a progress bar between.
@@ -101,6 +103,7 @@ class BasePage(QWidget, Generic[OptionsT]):
             self.session.activity_changed,
         ):
             event.connect(self._session_changed)
+        self.session.shelf_changed.connect(self._tidy_if_hidden)
 
     def build(self) -> None:
         """Add to `controls`, the row above the canvas, or to `body`, the column that holds both."""
@@ -111,6 +114,16 @@ class BasePage(QWidget, Generic[OptionsT]):
     def refresh(self) -> None:
         """Draw: at once if that takes a few milliseconds on any corpus, and otherwise through `compute`."""
         raise NotImplementedError
+
+    def forget(self, kept: Holdings) -> None:
+        """Let go of any model or corpus that is not `kept`, and of what was made from it.
+
+        It is called when one has left the project, and the page has to `refresh` before it shows anything.
+        """
+        self.model_corpus = None
+        for canvas in self._runners:
+            canvas.clear()
+        self.say("")
 
     def clicked(self, key: Any) -> None:
         self.services.follow(key, self.model_corpus)
@@ -313,6 +326,16 @@ class BasePage(QWidget, Generic[OptionsT]):
     def hideEvent(self, event: QHideEvent) -> None:
         if self.busy and not event.spontaneous():
             self.invalidate()
+        self._tidy_if_hidden()
+
+    def _tidy_if_hidden(self) -> None:
+        if self._outdated and not self.isVisible():
+            self._forget_what_has_gone()
+
+    def _forget_what_has_gone(self) -> None:
+        if self._drawn_with and not self._drawn_with <= (kept := self.session.holdings()):
+            self._drawn_with &= kept
+            self.forget(kept)
 
     def _show_waiting(self) -> None:
         if self.busy:
@@ -347,9 +370,12 @@ class BasePage(QWidget, Generic[OptionsT]):
         if not self.isVisible():
             return
         self._outdated, self.problem, self.model_corpus = False, "", None
+        if self.uses_corpus or self.uses_models:
+            self._drawn_with |= self.session.holdings()
         try:
             self.refresh()
         except NothingToShow as reason:
+            self._forget_what_has_gone()
             self.say(*reason.args)
         except UserError as error:
             self.fail(str(error))

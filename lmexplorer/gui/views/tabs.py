@@ -1,9 +1,10 @@
-"""The tabs, and the pages in each. A tab is imported, and a page built, when it is first shown."""
+"""The tabs, and the pages in each. Tabs are imported after the launch, and pages built when first shown."""
 
+from functools import partial
 from importlib import import_module
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar, QWidget
 
 from lmexplorer.gui.services import Services
@@ -22,10 +23,11 @@ TABS = {
     "corpus": "Corpus",
     "labs": "Labs",
 }
+_FIRST_IMPORT_MS, _NEXT_IMPORT_MS = 1500, 100
 
 
 def views_of(tab: str) -> tuple[type[BasePage[Any]], ...]:
-    """The `PAGES` of the tab's package, which is imported only now."""
+    """The `PAGES` of the tab's package, which is imported now if it has not been."""
     return tuple(import_module(f"{__package__}.{tab.replace('-', '_')}").PAGES)
 
 
@@ -63,6 +65,9 @@ class Tabs(QWidget):
         services.go.connect(self.go)
         services.session.project_changed.connect(self._restore)
         self._restore()
+        # Sentences uses the code of several later tabs, and all of it at one click would stall the window.
+        for turn, tab in enumerate(reversed(TABS)):
+            QTimer.singleShot(_FIRST_IMPORT_MS + turn * _NEXT_IMPORT_MS, self, partial(views_of, tab))
 
     @property
     def page(self) -> BasePage[Any]:

@@ -8,6 +8,7 @@ from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.corpus.base import CorpusPage
 from lmexplorer.gui.widgets.parts import button, row
 from lmexplorer.project.lessons.scene import PageInputs
+from lmexplorer.project.project import Holdings
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.tokenizers.subwords import SubwordTokenizer
 from lmexplorer.topics.corpus.cuts_figure import cuts
@@ -47,6 +48,11 @@ class CorpusTokensPage(CorpusPage[TokensOptions]):
         self.aside.append(self.merges)
         self.body.addWidget(self.merges)
         self._show_controls()
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        if self._learned and self._learned[0] not in kept:
+            self._learned = None
 
     def refresh(self) -> None:
         options = self.options

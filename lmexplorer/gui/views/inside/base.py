@@ -9,6 +9,7 @@ from lmexplorer.gui.widgets.parts import row
 from lmexplorer.gui.widgets.pickers import ModelPicker
 from lmexplorer.models.base import Model
 from lmexplorer.project.lessons.scene import PageInputs
+from lmexplorer.project.project import Holdings
 from lmexplorer.topics.inside.tokens import ChosenWord
 from lmexplorer.topics.named_model import NamedModel
 
@@ -42,6 +43,10 @@ class InsidePage(BasePage[OptionsT]):
         inputs = super().lesson_inputs()
         inputs.entries = self.ticked_entries()
         return inputs
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        self.watch(())
 
     def beside(self, main: int, side: int) -> FigureView:
         """A second canvas on the right. The numbers are their shares of the width."""

@@ -11,7 +11,7 @@ from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, named, row, tip
 from lmexplorer.models.mixture.model import Mixture
-from lmexplorer.project.project import ShelfEntry
+from lmexplorer.project.project import Holdings, ShelfEntry
 from lmexplorer.topics.inside.mixing import PreparedMixture, prepare_mixture, with_context
 from lmexplorer.topics.inside.mixture_figure import PartLabel, mixture_figure, part_labels
 from lmexplorer.topics.named_model import NamedModel
@@ -70,6 +70,9 @@ class MixturePage(InsidePage[Settings]):
             self._name = f"{self.picker.currentText()}: {' + '.join(name for name, _ in parts)}"
             own = self.state.get("weights", {}).get(self._name)
             self.mixture = prepared.mixture if own is None else self._weighted(own)
+            for widget in self.aside:
+                widget.show()
+            self.body.activate()  # so that the figure is laid out once, in the room that is left
             self._draw()
 
         if models == self._prepared_models:
@@ -78,6 +81,13 @@ class MixturePage(InsidePage[Settings]):
             self.compute(
                 prepare_mixture, models, entries[0].corpus or self.session.corpus, self.context, then=show
             )
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        self._soon.stop()
+        if self._prepared_models is not None:
+            self._prepared_models = None
+            del self._prepared, self._entries_mixed, self.mixture
 
     def _entries(self) -> list[ShelfEntry]:
         """The picked mixture, or else the ticked models that can be mixed."""

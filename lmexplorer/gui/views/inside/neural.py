@@ -6,6 +6,7 @@ from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import OptionsT
 from lmexplorer.models.capabilities import HasEmbeddings, HasInfluence
+from lmexplorer.project.project import Holdings
 from lmexplorer.topics.inside.embeddings_figure import MapOptions, map_figures
 from lmexplorer.topics.inside.neural import EmbeddingMap
 from lmexplorer.topics.inside.prediction_figure import PredictionOptions, context_influence
@@ -27,6 +28,12 @@ class EmbeddingsPage(NeuralModelPage[MapOptions]):
         self.near = self.beside(5, 2)
         self._layout: EmbeddingMap | None = None
         self._laid_out: tuple[object, ...] = ()
+
+    def forget(self, kept: Holdings) -> None:
+        """The layout stays, so that the next checkpoint's map lies the same way."""
+        super().forget(kept)
+        if self._laid_out and self._laid_out[-1] not in kept:
+            self._laid_out = self._laid_out[:2]
 
     def choose_word(self, word: str) -> None:
         self.set_options(replace(self.options, find=word))

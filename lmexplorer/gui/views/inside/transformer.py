@@ -9,6 +9,7 @@ from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import OptionsT
 from lmexplorer.models.capabilities import HasAttention, HasLayers
 from lmexplorer.project.jobs import Args, JobFunction
+from lmexplorer.project.project import Holdings
 from lmexplorer.topics.inside.attention import Attention, trace_attention
 from lmexplorer.topics.inside.attention_figure import (
     AttentionOptions,
@@ -36,6 +37,10 @@ class TransformerPage(InsidePage[OptionsT]):
         super().build()
         self._traced_for: object = None
         self._traced: Any = None
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        self._traced_for = self._traced = None
 
     def trace(
         self,

@@ -10,6 +10,7 @@ from lmexplorer.gui.dialogs.files import choose_target
 from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import tip
 from lmexplorer.gui.widgets.pickers import ModelPicker
+from lmexplorer.project.project import Holdings
 from lmexplorer.topics.markov.chain import Chain
 from lmexplorer.topics.markov.graph_figure import ChainOptions
 from lmexplorer.topics.markov.graphml import write_graphml
@@ -68,6 +69,13 @@ class ChainPage(GraphPage[ChainOptionsT]):
         super().build()
         self.choice = ModelChoice(self)
         self._chain: tuple[object, Chain] | None = None
+
+    def forget(self, kept: Holdings) -> None:
+        """The user's layout outlasts the other models."""
+        if self._chain and self._chain[1].model not in kept:
+            super().forget(kept)
+            self._chain = None
+            self.restore()
 
     def chain(self) -> tuple[NamedModel, Chain]:
         named_model, memory = self.choice.pick(self.ticked_models()), self.options.memory

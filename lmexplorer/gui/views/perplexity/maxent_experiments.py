@@ -12,6 +12,7 @@ from lmexplorer.gui.widgets.parts import ask, button
 from lmexplorer.models.maxent.model import Maxent
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.lessons.scene import PageInputs
+from lmexplorer.project.project import Holdings
 from lmexplorer.topics.perplexity.prior import STRENGTHS, PriorPlan, PriorPoint, prior_figure
 from lmexplorer.topics.perplexity.trainers import TrainerOptions, TrainerPoint, TrainersPlan, trainers_figure
 
@@ -57,6 +58,11 @@ class MaxentExperimentPage(MaxentModelPage[OptionsT], Generic[OptionsT, MaxentPl
         inputs = super().lesson_inputs()
         inputs.experiments = list(self._runs()) if self.canvas.figure() else []
         return inputs
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        if hasattr(self, "model"):
+            del self.model
 
     def _runs(self) -> list[Experiment[MaxentPlanT, Any]]:
         settings = self.plan().settings

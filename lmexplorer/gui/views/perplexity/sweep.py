@@ -14,6 +14,7 @@ from lmexplorer.gui.widgets.pickers import Picker, ReadingPicker
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.lessons.scene import PageInputs
+from lmexplorer.project.project import Holdings
 from lmexplorer.project.training_text import TrainingText, token_changes
 from lmexplorer.topics.measurements import PlanInputs
 from lmexplorer.topics.perplexity.sweep import MERGES, Candidate, SweepPlan, SweepPoint, best_point
@@ -83,6 +84,11 @@ class SweepPage(BasePage[SweepOptions]):
         if 0 <= (shown := self.state.get("shown", _AUTOMATIC)) < len(self._kept()):
             inputs.experiments, inputs.views[self.name]["shown"] = [self._kept()[shown]], 0
         return inputs
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        if hasattr(self, "reading"):
+            del self.reading
 
     def figures(self) -> list[Figure]:
         shown = super().figures()

@@ -12,6 +12,7 @@ from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.perplexity.scored import ScoringPage
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
 from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
+from lmexplorer.project.project import Holdings
 from lmexplorer.project.score_cache import ScoreRequest
 from lmexplorer.project.texts import unsampled
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability
@@ -118,6 +119,10 @@ class HardestPage(ScoringPage[HardestOptions]):
         self.compute(coloured_text, text, model_scores, sentence, colour)
         if (position := self.shared.pop("token", None)) is not None:
             self._choose(position)
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        self._shown = None
 
     def clicked(self, key: object) -> None:
         if isinstance(key, TokenKey) and self.options.show not in _COLOURS:

@@ -15,7 +15,9 @@ from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.trial_page import TrialPage
 from lmexplorer.gui.widgets.parts import label, row
 from lmexplorer.gui.widgets.pickers import ModelPicker
+from lmexplorer.models.base import Model
 from lmexplorer.project.lessons.scene import PageInputs
+from lmexplorer.project.project import Holdings
 from lmexplorer.topics.examples import example, title_of
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences.hypotheses import rescoring
@@ -91,7 +93,7 @@ class HypothesesPage(TrialPage[HypothesesOptions]):
             box = self.bar.editors[name].control
             box.setClearButtonEnabled(False)
             box.setFixedWidth(8 * self.fontMetrics().horizontalAdvance("0"))
-        self._scored_for: object = None
+        self._scored_for: tuple[list[tuple[str, Model]], object] | None = None
         """The models and options behind the scores on show."""
         self._scored_list: ScoredList | None = None
         lines, n_best = example("hypotheses.txt"), example("n-best.tsv")
@@ -182,6 +184,11 @@ class HypothesesPage(TrialPage[HypothesesOptions]):
         if self.state.get("data") != _OWN:
             inputs.views[self.name].pop(_OWN, None)
         return inputs
+
+    def forget(self, kept: Holdings) -> None:
+        if not self._scored_for or any(model not in kept for _, model in self._scored_for[0]):
+            super().forget(kept)
+            self._forget_scores()
 
     def _forget_scores(self) -> None:
         self.cancel(self.scores)

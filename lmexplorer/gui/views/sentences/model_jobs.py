@@ -10,6 +10,7 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.gui.jobs import JobPoller, JobRunner
 from lmexplorer.models.base import Model
 from lmexplorer.project.jobs import Job, JobFunction, Result
+from lmexplorer.project.project import Holdings
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences.scores import is_quick
 
@@ -67,6 +68,12 @@ class ModelJobs(Generic[Subject, Result]):
         done = [(each, self._results[each.model]) for each in named_models if each.model in self._results]
         others = [each for each in named_models if each.model not in self._results]
         return done, [(each, self._failures.get(each.model, SCORING)) for each in others]
+
+    def keep_only(self, kept: Holdings) -> None:
+        for model in self._running.keys() - kept:
+            self._release(model)
+        self._results = {model: result for model, result in self._results.items() if model in kept}
+        self._failures = {model: problem for model, problem in self._failures.items() if model in kept}
 
     def clear(self) -> None:
         for model in list(self._running):

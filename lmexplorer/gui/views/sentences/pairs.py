@@ -17,6 +17,7 @@ from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.sentences.input_page import LONGEST_AT_ONCE, InputPage
 from lmexplorer.gui.views.sentences.model_jobs import ModelJobs
 from lmexplorer.gui.widgets.pickers import ModelPicker, Picker
+from lmexplorer.project.project import Holdings
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences import pairs_figures, pairs_reading
 from lmexplorer.topics.sentences.pairs import Pairs, score_pairs
@@ -104,6 +105,12 @@ class PairsPage(InputPage[PairsOptions]):
     def opened(self) -> None:
         self._chosen, self._group = _FIRST, ""
         self.set_options(replace(self.options, show="accuracy", by=None))
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        self._jobs.keep_only(kept)
+        self._word_jobs.keep_only(kept)
+        self._named_models = []
 
     def refresh(self) -> None:
         self.canvas.setMaximumHeight(self.maximumHeight())

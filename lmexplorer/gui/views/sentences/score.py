@@ -20,6 +20,7 @@ from lmexplorer.gui.views.sentences.sentence_panel import SentencePanel
 from lmexplorer.gui.widgets.form import SettingsBar
 from lmexplorer.gui.widgets.parts import button, named
 from lmexplorer.gui.widgets.pickers import Picker
+from lmexplorer.project.project import Holdings
 from lmexplorer.text.options import Reading
 from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.topics.named_model import NamedModel
@@ -126,6 +127,12 @@ class ScorePage(InputPage[ScoreOptions]):
         self.state.pop("condition", None)
         show = "conditions" if self.options.show == "conditions" else "table of words"
         self.set_options(self.options.replace(show=show, **StimulusOptions().values()))
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        self._jobs.keep_only(kept)
+        self.panel.clear()
+        self._complete = None
 
     def refresh(self) -> None:
         show, table, self._complete = self.options.show, self.table, None

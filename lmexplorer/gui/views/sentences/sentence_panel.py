@@ -68,5 +68,8 @@ class SentencePanel(QWidget):
         for part in self.parts:
             part.show()
 
+    def clear(self) -> None:
+        self._products, self.figures = [], []
+
     def latex(self) -> str:
         return factors.latex(self._sentence, self._products)

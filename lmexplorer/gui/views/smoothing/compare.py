@@ -12,6 +12,7 @@ from lmexplorer.gui.views.smoothing.sliders_page import SlidersPage
 from lmexplorer.gui.widgets.pickers import ReadingPicker
 from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.project.project import Holdings
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.smoothing.compare_figure import SmoothingOptions, comparison, summary, unseen_masses
 from lmexplorer.topics.smoothing.methods import AdjustableModel
@@ -58,6 +59,10 @@ class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):
             same = label in known and known[label].model is model and known[label].dev is dev
             self._known[label] = known[label] if same else AdjustableModel(model, dev)
         self.present(self._known, {s.label: (s.label, s.style) for s in named_models})
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        self._known = {label: each for label, each in self._known.items() if each.model in kept}
 
     def _models_of_one_corpus(self) -> list[NamedModel]:
         """The raw counts are those of one corpus. Imported models join those of the same unit."""

@@ -13,7 +13,8 @@ from lmexplorer.gui.views.smoothing.choosers import styles_for
 from lmexplorer.gui.views.smoothing.slider_card import SliderCard
 from lmexplorer.gui.widgets.parts import STRETCH, column, row, tip
 from lmexplorer.models.ngram.smoother import Smoother
-from lmexplorer.project.project import CorpusReading
+from lmexplorer.project.project import CorpusReading, Holdings
+from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.smoothing.compare_figure import readout
 from lmexplorer.topics.smoothing.methods import AdjustableModel, adjust_all, train_methods
@@ -23,6 +24,8 @@ _WAIT_SECONDS = 0.025
 # A worker would look the dev text up anew at every step. A thread keeps the lookup, and NumPy lets go of
 # the interpreter, so a slow step on a large corpus leaves the window free.
 _SLIDER_THREAD = ThreadPoolExecutor(1)
+_Request = tuple[Corpus, int, list[str]]
+"""An order and the names of some methods, for a corpus."""
 
 
 class SlidersPage(BasePage[OptionsT]):
@@ -36,7 +39,7 @@ class SlidersPage(BasePage[OptionsT]):
         self.models: dict[str, AdjustableModel] = {}
         self._originals: dict[str, AdjustableModel] = {}
         self._labels: dict[str, tuple[str, int]] = {}
-        self._prepared: tuple[object, Smoother, dict[str, AdjustableModel]] | None = None
+        self._prepared: tuple[_Request, Smoother, dict[str, AdjustableModel]] | None = None
         self._step: Future[dict[str, AdjustableModel]] | None = None
         self.reading: CorpusReading | None = None
         """That of the models on show, if it may not be the current corpus."""
@@ -107,6 +110,16 @@ class SlidersPage(BasePage[OptionsT]):
         self.panel.setEnabled(True)
         self.panel.show()
         self._advance()
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        self.models, self._originals, self._step, self.reading = {}, {}, None, None
+        for card in self.cards.values():
+            card.hide()
+            card.deleteLater()
+        self.cards = {}
+        if self._prepared and self._prepared[0][0] not in kept:
+            self._prepared = None
 
     def reset(self, key: str) -> None:
         self.state.get("turned", {}).pop(key, None)
