@@ -18,6 +18,7 @@ from lmexplorer.core.files import bundled
 CONTENTS = "index.md"
 _FENCE_OR_HEADING = re.compile(r"^```.*?^```|^(#{1,4}) ([^\n]+)\n", re.MULTILINE | re.DOTALL)
 _COMMENT = re.compile(r"^<!-- (\w+): (.*?) -->\n", re.MULTILINE | re.DOTALL)
+_COMMENTS_AT_START = re.compile(r"(\s*<!--.*?-->\n)+", re.DOTALL)
 _LINK = re.compile(r"!?\[([^\]]*)\]\(([^)]+)\)")
 
 
@@ -76,7 +77,8 @@ def split_sections(file: str, markdown: str) -> tuple[ManualSection, ...]:
     anchors: list[str] = []
     for heading, end in zip(headings, ends, strict=False):
         body, title = markdown[heading.end() : end], plain_text(heading[2])
-        comments = dict(_COMMENT.findall(body))
+        marks = _COMMENTS_AT_START.match(body)
+        comments = dict(_COMMENT.findall(marks[0])) if marks else {}
         # As GitHub makes them, so that one link works in both places.
         anchor = re.sub(r"[^\w\- ]", "", title.lower()).replace(" ", "-")
         repeats = anchors.count(anchor)
@@ -88,7 +90,7 @@ def split_sections(file: str, markdown: str) -> tuple[ManualSection, ...]:
                 level=len(heading[1]),
                 title=title,
                 anchor=f"{anchor}-{repeats}" if repeats else anchor,
-                text=_COMMENT.sub("", body).strip(),
+                text=body[marks.end() if marks else 0 :].strip(),
                 view=comments.get("view", ""),
                 model=comments.get("model", ""),
                 search_words=tuple(filter(None, words)),
