@@ -15,12 +15,17 @@ def modifier_name() -> str:
     return "Control" if sys.platform == "darwin" else "Alt"
 
 
+def holds_only(event: QKeyEvent, modifier: Qt.KeyboardModifier, perhaps: Qt.KeyboardModifier) -> bool:
+    # Not a mask: in PySide6 6.9, `~` of one modifier drops all the others too.
+    return event.modifiers() in (modifier, modifier | perhaps)
+
+
 def chosen_suggestion(event: QKeyEvent) -> int | None:
     """The index of the suggestion that a key asks for, if it asks for one."""
     # Qt calls a Mac's Control key Meta. French keyboards need Shift for a digit.
     modifier = _Modifier.MetaModifier if sys.platform == "darwin" else _Modifier.AltModifier
     index = event.key() - Qt.Key.Key_1
-    if event.modifiers() & ~_Modifier.ShiftModifier != modifier or not 0 <= index < SUGGESTIONS:
+    if not holds_only(event, modifier, perhaps=_Modifier.ShiftModifier) or not 0 <= index < SUGGESTIONS:
         return None
     if types_character(event) and event.text() != str(index + 1):
         return None

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QToolButton, QWidget
 from lmexplorer.gui import theme
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.keyboard.editor import TypingEditor
-from lmexplorer.gui.views.keyboard.keys import chosen_suggestion, types_character
+from lmexplorer.gui.views.keyboard.keys import chosen_suggestion, holds_only, types_character
 from lmexplorer.gui.views.keyboard.menu import OWN_SCRIPT, TypingMenu
 from lmexplorer.gui.views.keyboard.strip import SuggestionStrip
 from lmexplorer.gui.widgets.parts import ElidedLabel, column, row, tip
@@ -223,7 +223,7 @@ class TypingPane(QWidget):
     def _key(self, event: QKeyEvent) -> bool:
         """Returns whether the key has been dealt with. Otherwise the editor gets it."""
         key, modifiers, strip = event.key(), event.modifiers(), self.strips[0]
-        plain = not modifiers & ~_Modifier.KeypadModifier
+        plain = holds_only(event, _Modifier.NoModifier, perhaps=_Modifier.KeypadModifier)
         if key == _Key.Key_Escape:
             return self.editor.focusNextChild()
         if not self.state.suggesters:
