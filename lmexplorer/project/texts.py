@@ -10,6 +10,7 @@ from lmexplorer.text.splits import Part
 from lmexplorer.topics.perplexity.texts import NamedText
 
 _LABELS = {"train": "Training text", "dev": "Dev text", "test": "Test text"}
+_LONG_NAME = 24  # letters
 _MOST_CATEGORIES = 30
 
 
@@ -51,6 +52,14 @@ class TextsToScore:
         ]
         texts = [text for text in texts if choices.get(unsampled(text.label), True)]
         return texts or self._parts(project.current, "dev") or self._parts(project.current, "train")
+
+    def short_label(self, label: str) -> str:
+        """For a table, where a long file name would crowd out the numbers."""
+        long_named = [each for each in self._project.corpora if len(each.name) > _LONG_NAME]
+        for entry in sorted(long_named, key=lambda each: -len(each.name)):
+            if label.startswith(entry.name):
+                return self._project.short_name(entry) + label.removeprefix(entry.name)
+        return label
 
     def optional(self) -> list[NamedText]:
         """Those that `choose` is for. The test texts have a switch of their own."""

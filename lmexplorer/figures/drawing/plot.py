@@ -18,7 +18,7 @@ from lmexplorer.figures.palette import dash, marker
 from lmexplorer.figures.spec import Axis, Bars, Line, Mark, Plot, Points, Rule, at, shown
 
 _MOST_LABELS = 400
-_MOST_DOTS_KEPT_CLEAR = 200
+_MOST_DOTS_KEPT_CLEAR = 150
 _CROWD = 2000  # points, beyond which those that hide each other are not drawn
 
 
@@ -49,14 +49,19 @@ def draw_plot(drawing: Drawing, plot: Plot, rect: Rect) -> Frame:
         _annotate(drawing, plot, frame, space, trace)
     # Lines go first, so that no label is struck through; then the marks have first choice of what is left.
     ruled = [(rule, _draw_rule(drawing, plot, frame, space, rule)) for rule in plot.rules]
-    for mark in plot.marks:
-        _draw_mark(drawing, plot, frame, space, mark)
+    dots = _note_points(drawing, frame, space, traces)
+    rings = [(mark, _draw_ring(drawing, plot, frame, space, mark)) for mark in plot.marks]
+    for mark, ring in rings:
+        colour = drawing.palette.colour(mark.style)
+        for gap in (0.9, 1.6, 2.6):
+            if ring and _label(drawing, space, *ring.centre, mark.label, colour, gap * drawing.em, dots):
+                break
     for rule, spots in ruled:
         colour = drawing.palette.colour(rule.style)
         for x, y in spots:
             if _label(drawing, space, x, y, rule.label, colour, 0.4 * drawing.em):
                 break
-    _label_points(drawing, frame, space, traces)
+    _label_points(drawing, frame, space, traces, dots)
     return frame
 
 
@@ -191,20 +196,17 @@ def _label(
     return spot is not None
 
 
-def _draw_mark(drawing: Drawing, plot: Plot, frame: Frame, space: FreeSpace, mark: Mark) -> None:
+def _draw_ring(drawing: Drawing, plot: Plot, frame: Frame, space: FreeSpace, mark: Mark) -> Rect | None:
+    """Returns where it is, if it is in sight."""
     x, y = map(float, frame.place(scaled(mark.x, plot.x.log), scaled(mark.y, plot.y.log)))
-    if frame.rect.holds(x, y):
-        colour, ring = (
-            drawing.palette.colour(mark.style),
-            Rect.around(x, y, 1.25 * drawing.em, 1.25 * drawing.em),
-        )
-        drawing.add(Box(ring, None, colour, 1.8 * drawing.hair, ring.width / 2))
-        space.take(ring)
-        for gap in (0.9, 1.6, 2.6):
-            if _label(drawing, space, x, y, mark.label, colour, gap * drawing.em):
-                break
-        if mark.key is not None:
-            drawing.target([ring], lambda _: mark.key, lambda _: mark.label)
+    if not frame.rect.holds(x, y):
+        return None
+    ring = Rect.around(x, y, 1.25 * drawing.em, 1.25 * drawing.em)
+    drawing.add(Box(ring, None, drawing.palette.colour(mark.style), 1.8 * drawing.hair, ring.width / 2))
+    space.take(ring)
+    if mark.key is not None:
+        drawing.target([ring], lambda _: mark.key, lambda _: mark.label)
+    return ring
 
 
 def _draw_rule(drawing: Drawing, plot: Plot, frame: Frame, space: FreeSpace, rule: Rule) -> np.ndarray:
@@ -219,29 +221,39 @@ def _draw_rule(drawing: Drawing, plot: Plot, frame: Frame, space: FreeSpace, rul
     return np.linspace(ends[0], ends[1], 24)[1:]
 
 
-def _label_points(drawing: Drawing, frame: Frame, space: FreeSpace, traces: list[PlacedSeries]) -> None:
-    wanted, dots, named_dots = [], [], []
+def _note_points(drawing: Drawing, frame: Frame, space: FreeSpace, traces: list[PlacedSeries]) -> FreeSpace:
+    """Keep labels off the highlighted points. Returns where all the points are, which labels try to avoid."""
+    dots = FreeSpace(space.rect, drawing.em)
     for series, across, down, _ in traces:
         if isinstance(series, Points) and len(series.texts):
             x, y = frame.place(across, down)
             seen = frame.rect.holds(x, y)
-            dots.append((x[seen], y[seen]))
+            dots.take_points(x[seen], y[seen])
+            for i in series.highlighted:
+                if seen[i]:
+                    space.take(Rect.around(x[i], y[i], 0.45 * drawing.em, 0.45 * drawing.em))
+    return dots
+
+
+def _label_points(
+    drawing: Drawing, frame: Frame, space: FreeSpace, traces: list[PlacedSeries], dots: FreeSpace
+) -> None:
+    wanted, of_named_series, dot = [], [], 0.4 * drawing.em
+    for series, across, down, _ in traces:
+        if isinstance(series, Points) and len(series.texts):
+            x, y = frame.place(across, down)
+            seen = frame.rect.holds(x, y)
             plain = [i for i in np.flatnonzero(seen).tolist() if series.texts[i]][:_MOST_LABELS]
             chosen = [i for i in series.highlighted if seen[i] and series.texts[i]]
             if plain:
-                named_dots.append(np.array([x[seen], y[seen]]))
-            for i in chosen:
-                space.take(Rect.around(x[i], y[i], 0.4 * drawing.em, 0.4 * drawing.em))
+                of_named_series += np.column_stack([x, y])[seen][: _MOST_DOTS_KEPT_CLEAR + 1].tolist()
             order = enumerate(dict.fromkeys(chosen + plain))
             wanted += [(n >= len(chosen), n, float(x[i]), float(y[i]), series.texts[i]) for n, i in order]
-    uncluttered = FreeSpace(space.rect, drawing.em)
-    for x, y in dots:
-        uncluttered.take_points(x, y)
-    # No label covers a point of a named series, unless these are so many that none would find a place.
-    if sum(each.shape[1] for each in named_dots) <= _MOST_DOTS_KEPT_CLEAR:
-        for x, y in np.hstack([np.zeros((2, 0)), *named_dots]).T.tolist():
-            space.take(Rect.around(x, y, 0.45 * drawing.em, 0.45 * drawing.em))
+    # No label covers one of those points, unless they are so many that few labels would find a place.
+    if len(of_named_series) <= _MOST_DOTS_KEPT_CLEAR:
+        for x, y in of_named_series:
+            space.take(Rect.around(x, y, dot, dot))
     for is_plain, _, x, y, text in sorted(wanted):
-        colour, dot = drawing.palette.ink if is_plain else drawing.palette.highlight, 0.4 * drawing.em
-        if _label(drawing, space, x, y, text, colour, 1.2 * dot, uncluttered):
+        colour = drawing.palette.ink if is_plain else drawing.palette.highlight
+        if _label(drawing, space, x, y, text, colour, 1.2 * dot, dots):
             space.take(Rect.around(x, y, dot, dot))

@@ -119,7 +119,7 @@ class ComparePage(ScoringPage[CompareOptions]):
     def _results(self, named_models: list[NamedModel], text: NamedText) -> TextResults:
         seen = [self._seen_sentences(each.model, text) for each in named_models]
         return TextResults(
-            text.label,
+            self.texts.short_label(text.label),
             [self.known(ScoreRequest(score_text, each.model, text.part)) for each in named_models],
             [self.known(ScoreRequest(accuracy, each.model, text.part)) for each in named_models],
             len(text.part),
@@ -161,7 +161,8 @@ class ComparePage(ScoringPage[CompareOptions]):
             self.set_options(replace(self.options, show="parts"))
             self.invalidate()
             return
-        self.shared.update(model=key.model, text=key.text, sentence=0)
+        full_labels = {self.texts.short_label(text.label): text.label for text in self.texts.all()}
+        self.shared.update(model=key.model, text=full_labels.get(key.text, key.text), sentence=0)
         self.services.go.emit("sentences/hardest")
 
 
