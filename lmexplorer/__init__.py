@@ -13,6 +13,7 @@ _PUBLIC = {
     "api.keywords": ["keywords"],
     "api.labs": ["classify", "tag", "transliterate"],
     "api.manual": ["look_up"],
+    "api.lessons": ["load_lesson"],
     "api.models": ["load_model", "model_names", "train"],
     "api.projects": ["load_project", "new_project", "save_report"],
     "api.rescoring": ["rescore"],
@@ -48,6 +49,7 @@ if TYPE_CHECKING:
     from lmexplorer.api.labs import classify as classify
     from lmexplorer.api.labs import tag as tag
     from lmexplorer.api.labs import transliterate as transliterate
+    from lmexplorer.api.lessons import load_lesson as load_lesson
     from lmexplorer.api.manual import look_up as look_up
     from lmexplorer.api.models import load_model as load_model
     from lmexplorer.api.models import model_names as model_names

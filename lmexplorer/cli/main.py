@@ -29,6 +29,7 @@ COMMANDS = {
     "transliterate": "learn to spell Latin letters in another script",
     "tag": "train and score taggers",
     "classify": "train and score text classifiers",
+    "lesson": "print the answer key of a recorded lesson",
     "help": "look up a term, a page or a job in the manual",
 }
 
@@ -48,12 +49,14 @@ def _dispatch(argv: Sequence[str], window: Callable[[str | None], int]) -> int:
         return 0
     parser = _Parser(
         "lmexplorer",
-        usage="lmexplorer [CORPUS | PROJECT]\n       lmexplorer COMMAND ...",
+        usage="lmexplorer [CORPUS | PROJECT | LESSON]\n       lmexplorer COMMAND ...",
         description="Explore language models. With no command, the window opens.",
         epilog="commands:\n" + "\n".join(f"  {name:15}{about}" for name, about in COMMANDS.items()),
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    parser.add_argument("path", nargs="?", metavar="CORPUS | PROJECT", help="what to open in the window")
+    parser.add_argument(
+        "path", nargs="?", metavar="CORPUS | PROJECT | LESSON", help="what to open in the window"
+    )
     parser.add_argument("--version", action="store_true", help="print the version")
     args, extra = parser.parse_known_args(argv)
     if args.version:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QToolButton, QWidget
 
 from lmexplorer.core.errors import UserError
@@ -80,6 +81,7 @@ class LessonEditor(QWidget):
         self.title.textEdited.connect(self.recorder.rename)
         self.steps.currentRowChanged.connect(self._selected)
         self.form.edited.connect(lambda: self.recorder.edit(self.index, **self.form.changes()))
+        self.form.edited.connect(self.picker.stop)
         self.form.number_wanted.connect(self._pick)
         self.picker.switched.connect(self._show_note)
         self.picker.missed.connect(lambda: services.status.emit("There is no number there."))
@@ -100,6 +102,9 @@ class LessonEditor(QWidget):
 
     def sizeHint(self) -> QSize:
         return QSize(self.minimumSizeHint().width(), super().sizeHint().height())
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.picker.stop()
 
     def reload(self, index: int = 0) -> None:
         """Show the lesson afresh, at this step."""
@@ -176,6 +181,7 @@ class LessonEditor(QWidget):
         self.picker.start(picked)
 
     def _preview(self) -> None:
+        self.picker.stop()
         recording = self.recorder.recording
         self.player.begin(recording.lesson, recording.scenes, self.index, is_preview=True)
 

@@ -1,11 +1,12 @@
 """The words of one step: its title, its text and its question."""
 
-from collections.abc import Callable
 from typing import Any
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPlainTextEdit, QSizePolicy, QWidget
 
+from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row
 from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.project.lessons.lesson import LessonStep
@@ -17,7 +18,7 @@ _NONE, _NUMBER, _CHOICE = range(3)
 
 def _text_box(name: str, placeholder: str, lines: int) -> QPlainTextEdit:
     box = named(QPlainTextEdit(placeholderText=placeholder, tabChangesFocus=True), name)
-    box.setFixedHeight(box.fontMetrics().lineSpacing() * lines + 14)
+    box.setFixedHeight(box.fontMetrics().lineSpacing() * lines + 19)
     return box
 
 
@@ -29,22 +30,26 @@ class StepForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.title = named(QLineEdit(placeholderText="The step's title"), "Title of the step")
-        self.text = _text_box("Text", "What students read beside this view", 4)
+        self.text = _text_box("Text", "What students read beside this view", 3)
         self.insert = button(
             "Insert a number…",
             self._insert,
-            "Click a number anywhere in the window. It goes where you were typing (Ctrl+I).",
+            with_native_keys(
+                "Click a number anywhere in the window. It goes where you were typing (Ctrl+I)."
+            ),
         )
-        self.insert.setShortcut("Ctrl+I")
+        QShortcut(QKeySequence("Ctrl+I"), self, self._insert)
         self.insert.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # so that the focus tells where it goes
         self.kind = named(QComboBox(), "Question")
         self.kind.addItems(_KINDS)
         self.ask = _text_box("The question", "The question", 2)
         self.pick_answer = button("Pick the answer…", self._pick_answer, "Click it anywhere in the window.")
         self.answer = ElidedLabel(bold=True)
-        self.choices = _text_box("Choices", "The choices, one on each line", 3)
+        self.choices = _text_box("Choices", "The choices, one on each line", 2)
         self.right = Picker("The right choice", "")
-        self.right.setPlaceholderText("Which is right?")
+        self.right.setPlaceholderText("Choose one")
+        self._right_caption = label("Right:")
+        self.right.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.solution = _text_box("Solution", "Your explanation, for “Why?”", 2)
         self.hide_page = QCheckBox("Hide the view until they have tried")
         self.numbers = label(quiet=True, wrap=True)
@@ -60,7 +65,7 @@ class StepForm(QWidget):
                 self.ask,
                 row(self.pick_answer, self.answer),
                 self.choices,
-                self.right,
+                row(self._right_caption, self.right),
                 self.solution,
                 self.hide_page,
                 self.numbers,
@@ -112,7 +117,7 @@ class StepForm(QWidget):
             widget.setVisible(kind != _NONE)
         for of_number in (self.pick_answer, self.answer):
             of_number.setVisible(kind == _NUMBER)
-        for of_choice in (self.choices, self.right):
+        for of_choice in (self.choices, self._right_caption, self.right):
             of_choice.setVisible(kind == _CHOICE)
         answer = step.picked.get(self._number)
         self.answer.setText(answer.text if answer else "")
@@ -149,7 +154,7 @@ class StepForm(QWidget):
             box.insertPlainText(f"{{{name}}}")
             box.setFocus()
 
-        self._want(insert)
+        self.number_wanted.emit(insert)
 
     def _pick_answer(self) -> None:
         def keep(name: str) -> None:
@@ -157,7 +162,4 @@ class StepForm(QWidget):
             self._edited()
             self.solution.setFocus()
 
-        self._want(keep)
-
-    def _want(self, then: Callable[[str], None]) -> None:
-        self.number_wanted.emit(then)
+        self.number_wanted.emit(keep)

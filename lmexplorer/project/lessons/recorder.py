@@ -101,7 +101,8 @@ def _has_same_model(scene: Project, project: Project, title: str) -> bool:
 
 
 def _free_name(number: PickedNumber, step: LessonStep) -> str:
-    words = re.findall(r"\w+", number.label.partition(", ")[0].lower())
+    about = number.label.partition(", ")[0].partition(" | ")[0]  # “P(dog | the), Bigram” gives p_dog
+    words = re.findall(r"\w+", about.lower())
     stem = "_".join(words[:3])[:_LONGEST_NAME] or "number"
     names = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
     return next(name for name in names if name not in step.picked)
