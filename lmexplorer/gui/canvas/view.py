@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QGridLayout,
@@ -13,26 +13,33 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QStackedLayout,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from lmexplorer.figures.column_choice import hidden_in, with_columns_hidden
 from lmexplorer.figures.spec import Column, Figure, Graph, HeatMap, Links, Panels, Passage, Plot, Table
 from lmexplorer.gui import theme
+from lmexplorer.gui.canvas.column_menu import ColumnMenu, HiddenColumns
 from lmexplorer.gui.canvas.graph import GraphCanvas
 from lmexplorer.gui.canvas.links import LinksCanvas
 from lmexplorer.gui.canvas.passage import PassageCanvas
 from lmexplorer.gui.canvas.plot import PlotCanvas
 from lmexplorer.gui.canvas.table import ROW_HEIGHT, TableGrid
-from lmexplorer.gui.widgets.parts import tip
+from lmexplorer.gui.widgets.parts import named, row, tip
+
+_COLUMNS_FOR_A_BUTTON = 5
 
 
 class FigureView(QWidget):
     clicked = Signal(object)
     """The key of a bar, name, point, cell, node, arc, row or token."""
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, parent: QWidget | None = None, hidden_columns: HiddenColumns | None = None) -> None:
+        """With `hidden_columns`, the user can choose the columns of its tables."""
         super().__init__(parent)
+        self._hidden_columns = hidden_columns
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self._stack, self._notice = QStackedLayout(self), _Notice()
         self._stack.addWidget(self._notice)
@@ -42,7 +49,8 @@ class FigureView(QWidget):
     def show_figure(self, figure: Figure) -> None:
         kind = _CANVASES[type(figure)]
         if kind not in self._canvases:
-            self._canvases[kind] = kind()
+            may_hold_tables = kind in (TableCanvas, PanelsCanvas)
+            self._canvases[kind] = kind(self._hidden_columns) if may_hold_tables else kind()
             self._canvases[kind].clicked.connect(self.clicked)
             self._stack.addWidget(self._canvases[kind])
         # Sized before it is drawn, or the figure would be laid out for each size on the way.
@@ -156,7 +164,9 @@ class _Titled(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(2)
-        layout.addWidget(self._title)
+        self._title_row = row(self._title)
+        self._title_row.setStretch(0, 1)
+        layout.addLayout(self._title_row)
         layout.addWidget(self._subtitle)
         layout.addWidget(body, 1)
 
@@ -168,12 +178,24 @@ class _Titled(QWidget):
 
 
 class TableCanvas(_Titled):
-    def __init__(self) -> None:
+    def __init__(self, hidden_columns: HiddenColumns | None = None) -> None:
         grid = TableGrid()
         super().__init__(grid)
         self.grid = grid
         grid.picked.connect(self.clicked)
         theme.notifier().changed.connect(grid.fit)
+        self._hidden, self._may_choose = hidden_columns or HiddenColumns(self), hidden_columns is not None
+        self._hidden.changed.connect(self._show_chosen_columns)
+        self.column_menu = ColumnMenu(self._hidden, self)
+        self.columns_button = named(
+            QToolButton(autoRaise=True), "Columns", "Choose the columns to show and to export."
+        )
+        self.columns_button.setStyleSheet("padding: 0 8px; color: palette(link);")
+        self.columns_button.clicked.connect(self._offer_columns_at_button)
+        self._title_row.addWidget(self.columns_button, alignment=Qt.AlignmentFlag.AlignBottom)
+        if self._may_choose:
+            grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+            grid.customContextMenuRequested.connect(self._offer_columns_in_grid)
 
     @property
     def figure(self) -> Table:
@@ -182,7 +204,23 @@ class TableCanvas(_Titled):
     def show_figure(self, table: Table) -> None:
         self.entitle(table)
         self.grid.setAccessibleName(table.title or "Table")
-        self.grid.show_table(table)
+        self.column_menu.table = table
+        self._show_chosen_columns()
+
+    def _show_chosen_columns(self) -> None:
+        table = self.column_menu.table
+        hidden = hidden_in(table, self._hidden.names)
+        self.columns_button.setText(f"Columns ({len(hidden)} hidden)" if hidden else "Columns")
+        # A table with no title has no row for the button, and a narrow one no need. A right click does too.
+        is_wanted = bool(hidden) or len(table.columns) >= _COLUMNS_FOR_A_BUTTON
+        self.columns_button.setVisible(self._may_choose and bool(table.title) and is_wanted)
+        self.grid.show_table(with_columns_hidden(table, hidden))
+
+    def _offer_columns_at_button(self) -> None:
+        self.column_menu.popup(self.columns_button.mapToGlobal(self.columns_button.rect().bottomLeft()))
+
+    def _offer_columns_in_grid(self, place: QPoint) -> None:
+        self.column_menu.popup(self.grid.viewport().mapToGlobal(place))
 
     def clear(self) -> None:
         """The headings stay, and with them the user's sorting."""
@@ -190,9 +228,10 @@ class TableCanvas(_Titled):
 
 
 class PanelsCanvas(_Titled):
-    def __init__(self) -> None:
+    def __init__(self, hidden_columns: HiddenColumns | None = None) -> None:
         body = QWidget()
         super().__init__(body)
+        self._hidden_columns = hidden_columns
         self.views: list[FigureView] = []
         self._panels, self._grid = Panels(()), QGridLayout(body)
         self._grid.setContentsMargins(0, 0, 0, 0)
@@ -208,7 +247,7 @@ class PanelsCanvas(_Titled):
                 self._grid.removeWidget(view)
                 view.hide()
                 view.deleteLater()
-            self.views = [FigureView() for _ in panels.figures]
+            self.views = [FigureView(hidden_columns=self._hidden_columns) for _ in panels.figures]
             for number, view in enumerate(self.views):
                 view.clicked.connect(self.clicked)
                 view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

@@ -14,6 +14,7 @@ from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Figure
+from lmexplorer.gui.canvas.column_menu import HiddenColumns
 from lmexplorer.gui.canvas.view import FigureView
 from lmexplorer.gui.jobs import JobRunner
 from lmexplorer.gui.services import Services
@@ -75,6 +76,7 @@ class BasePage(QWidget, Generic[OptionsT]):
         """A page about one model sets this to the model's own corpus, in `refresh`."""
         self._runners: dict[FigureView, JobRunner] = {}
         self._figure_stays = False
+        self._hidden_columns = HiddenColumns(self)
         self.canvas = self.new_canvas()
         self.aside: list[QWidget] = []
         """Widgets that make sense only beside a figure. They hide when a sentence takes its place."""
@@ -95,6 +97,7 @@ class BasePage(QWidget, Generic[OptionsT]):
         self.build()
         self._restore()
         self.bar.changed.connect(self._options_changed)
+        self._hidden_columns.changed.connect(self._keep_hidden_columns)
         self.session.project_changed.connect(self._restore)
         for event in (
             self.session.corpus_changed,
@@ -212,7 +215,7 @@ class BasePage(QWidget, Generic[OptionsT]):
         return hint
 
     def new_canvas(self) -> FigureView:
-        canvas = FigureView()
+        canvas = FigureView(hidden_columns=self._hidden_columns)
         self._runners[canvas] = self.services.jobs.runner(self)
         canvas.clicked.connect(self.clicked)
         return canvas
@@ -358,7 +361,12 @@ class BasePage(QWidget, Generic[OptionsT]):
             self.state["options"] = self.options.values()
         self.invalidate()
 
+    def _keep_hidden_columns(self) -> None:
+        self.state["hidden_columns"] = sorted(self._hidden_columns.names)
+
     def _restore(self) -> None:
+        saved = self.state.get("hidden_columns")
+        self._hidden_columns.set_names(map(str, saved) if isinstance(saved, list) else ())
         self.bar.set_settings(self.options_type())
         with suppress(UserError):
             self.bar.set_settings(self.options_type.parse(self.state.get("options", {})))

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar, Q
 
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.page import BasePage
+from lmexplorer.gui.widgets.folding_row import FoldingRow
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, named, row, tip
 from lmexplorer.gui.widgets.segments import Segments
 from lmexplorer.manual.views import view_summary
@@ -23,6 +24,7 @@ TABS = {
     "corpus": "Corpus",
     "labs": "Labs",
 }
+_LETTERS_BESIDE_TABS = 52
 _FIRST_IMPORT_MS, _NEXT_IMPORT_MS = 1500, 100
 
 
@@ -43,7 +45,7 @@ def _views_in(page: str) -> list[type[BasePage[Any]]]:
 class Tabs(QWidget):
     turned = Signal()
 
-    def __init__(self, services: Services) -> None:
+    def __init__(self, services: Services, beside_tabs: QWidget) -> None:
         super().__init__()
         self.services = services
         self._pages: dict[str, BasePage[Any]] = {}
@@ -58,7 +60,9 @@ class Tabs(QWidget):
         self._views_caption = label("Show")
         self.stack = QStackedWidget()
         chooser = row(self.segments, STRETCH, self._views_caption, self.views)
-        self.setLayout(column(self.bar, chooser, self.stack, spacing=6))
+        self.setLayout(
+            column(FoldingRow(self.bar, beside_tabs, _LETTERS_BESIDE_TABS), chooser, self.stack, spacing=4)
+        )
         self.bar.currentChanged.connect(lambda index: self.go(list(TABS)[index]))
         self.segments.chosen.connect(self._open_page)
         self.views.activated.connect(lambda index: self.go(self.views.itemData(index)))
