@@ -40,6 +40,14 @@ def size(record: Record) -> int:
     return sum(len(piece) for piece in _pieces("", record)) + _CHECKSUM_BYTES
 
 
+def digest(record: Record) -> str:
+    """A name that records have in common only if they would be saved alike."""
+    checksum = xxhash.xxh3_128()
+    for piece in _pieces("", record):
+        checksum.update(piece)
+    return checksum.hexdigest()
+
+
 def same(first: Record, second: Record) -> bool:
     """Whether they would be saved alike."""
     return b"".join(_pieces("", first)) == b"".join(_pieces("", second))

@@ -136,6 +136,11 @@ class Pool:
         if all(each.job for each in self._workers):
             self._workers.append(_Worker(self.working_folder.folder))
 
+    def end_idle_workers(self) -> None:
+        """They keep the last texts and networks that they were sent, in case the next job wants those."""
+        for idle in [each for each in self._workers if each.job is None]:
+            self._end_worker(idle)
+
     def close(self) -> None:
         self._queue.clear()
         for each in tuple(self._workers):

@@ -90,7 +90,8 @@ def save(project: Project, path: PathLike, monitor: Monitor) -> None:
 def save_recovery_copy(project: Project, path: Path, names: Mapping[Piece, str], monitor: Monitor) -> None:
     """Like `save`, but the large things lie in files beside it, and only new ones are written."""
     writer = recovery_pieces.PieceWriter(path, names)
-    store.write(path, "project", _record(project, writer.refer_to) | {"in_pieces": True})
+    record = writer.without_large_values(_record(project, writer.refer_to))
+    store.write(path, "project", record | {"in_pieces": True})
     writer.delete_unused()
 
 

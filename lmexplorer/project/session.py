@@ -16,6 +16,7 @@ from lmexplorer.project.encoding_doubt import open_corpus_or_doubt
 from lmexplorer.project.events import Event
 from lmexplorer.project.experiments import Experiments
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
+from lmexplorer.project.memory import MemoryRelease
 from lmexplorer.project.project import CorpusEntry, Holdings, Project, ShelfEntry
 from lmexplorer.project.score_cache import ScoreCache
 from lmexplorer.project.shelf import Shelf
@@ -58,6 +59,8 @@ class Session:
         self.dev_bits = DevBits(pool, self.scores, self.entry_progressed.emit)
         self.experiments = Experiments(pool, lambda: self.project, self.touch)
         self.corpus_changed.connect(lambda: self.experiments.stop_outdated({self.project, self.own_project}))
+        memory = MemoryRelease(pool)
+        self.shelf_changed.connect(lambda: memory.check(self.project, self.own_project))
 
     @property
     def project(self) -> Project:

@@ -131,6 +131,13 @@ def discard_unused(folder: Path, job_names: set[str]) -> None:
                 discard(str(path))
 
 
+def page_out() -> None:
+    """Leave what has been mapped to wait in its files. Whatever is used again is read back in."""
+    if sys.platform != "win32":
+        for mapped in list(_maps.values()):
+            mapped.madvise(mmap.MADV_DONTNEED)
+
+
 def allow_many_maps() -> None:
     """Each map holds its file open, and macOS allows only 256 open files unless asked for more."""
     if sys.platform != "win32":

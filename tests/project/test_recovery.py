@@ -37,3 +37,20 @@ def test_a_corpus_and_its_models_are_copied_once(session, monkeypatch):
     session.project.saved_revision = session.project.revision
     autosave.check()
     assert not copy.exists() and not recovery_pieces.folder_of(copy).exists()
+
+
+def test_a_long_table_on_a_page_is_copied_once(session, monkeypatch):
+    monkeypatch.setattr("lmexplorer.project.autosave._PAUSE_FACTOR", 0)
+    autosave, copy = Autosave(session), session.pool.working_folder.recovery
+
+    def copied(**state):
+        session.view_state("page").update(state)
+        session.touch()
+        autosave.check()
+        settle(session.pool)
+        assert saving.load(copy, SILENT).views["page"] == session.view_state("page")
+        return {(each.name, each.stat().st_mtime_ns) for each in recovery_pieces.folder_of(copy).iterdir()}
+
+    first = copied(table={"text": "red fox 1\n" * 10_000})
+    assert copied(typed="a few keys") == first and copy.stat().st_size < 5000
+    assert len(copied(table={"text": "red hen 2\n" * 10_000}) ^ first) == 2

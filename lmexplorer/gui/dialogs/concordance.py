@@ -26,6 +26,7 @@ class ConcordanceWindow(QDialog):
         self.setLayout(column(self.canvas, self.passage, buttons, margin=theme.MARGIN))
         self.resize(1000, 600)
         services.session.corpus_changed.connect(self.close)
+        services.session.corpus_changed.connect(self.canvas.clear)
 
     def look_up(self, key: Occurrences | OnBothSides | Search | str) -> None:
         """A word is looked up by its spelling, so it need not be in the vocabulary."""

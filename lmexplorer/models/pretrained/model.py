@@ -47,6 +47,11 @@ def _opened(reference: Reference) -> RecentContexts:
     return RecentContexts(Network(reference.architecture, weights), kept=3)
 
 
+def close_networks() -> None:
+    """Let go of the weights and the remembered contexts. A model that is used again opens its own."""
+    _opened.cache_clear()
+
+
 class PretrainedModel(TracedModel[Settings], HasEmbeddings[Settings], HasInfluence[Settings]):
     name = "pretrained"
     title = "Pretrained transformer"
