@@ -19,7 +19,7 @@ def searchable_sections(file: str) -> list[Searchable[ManualSection]]:
                 Searchable(section, TERM, section.title, section.summary, words, text, is_definition=True)
             )
             if section.model:
-                words = (*words, f"train {section.title}", f"add {section.title} model")
+                words = (*words, f"train {section.title}")
                 found.append(Searchable(section, MODEL, section.title, section.summary, words, weight=0.98))
         else:
             place = sections[0].title if section.level > 1 else section.summary

@@ -18,6 +18,7 @@ _STOP_WORD = re.compile(
 _ENDINGS = re.compile(r"(?<=\w{3})(ies|ied|ing|ed|es|(?<!s)s|e|y)$")
 _ASKS_FOR_MEANING = re.compile(r"^\s*(what('s| is| are)|define|definition of|meaning of)\b", re.IGNORECASE)
 _MOST_QUERY_WORDS = 12
+_LEAST_SHARE = 0.12  # of the best match's score
 # What a word is worth by where it stands,
 _IN_TITLE, _IN_SEARCH_WORDS, _IN_TEXT = 1.0, 0.8, 0.25
 # and by how it was matched.
@@ -98,7 +99,7 @@ class SearchIndex(Generic[T]):
             if meaning_wanted and self._items[number].is_definition:
                 scores[number] *= 2
         ranked = sorted(scores, key=lambda number: -scores[number])[:most]
-        return [self._items[number] for number in ranked if scores[number] > scores[ranked[0]] / 10]
+        return [self._items[number] for number in ranked if scores[number] > scores[ranked[0]] * _LEAST_SHARE]
 
     def _readings(self, word: str) -> dict[str, float]:
         """The stems that a typed word may stand for, each with a share of trust."""

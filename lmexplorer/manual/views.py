@@ -15,7 +15,7 @@ from lmexplorer.manual.pages import (
 )
 
 MENUS = "window.md#menus-and-keys"
-_SUGGESTION = re.compile(r"^\*\*Try.*?(\n\n|\Z)", re.MULTILINE | re.DOTALL)
+_SUGGESTION = re.compile(r"^> Try.*?(\n\n|\Z)", re.MULTILINE | re.DOTALL)
 
 
 def view_passage(name: str, shown: str = "") -> ManualSection | None:

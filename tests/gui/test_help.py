@@ -58,7 +58,7 @@ def test_every_view_has_a_passage_with_terms_and_something_to_try():
     assert sorted(views) == sorted(each.view for each in PASSAGES if "#" not in each.view)
     assert [name for name, view in views.items() if view_passage(name).title != view.title] == []
     for passage in PASSAGES:
-        assert "\n**Try**" in passage.text and terms_in(passage), passage.address
+        assert "\n> Try " in passage.text and terms_in(passage), passage.address
         assert 20 < len(passage.summary) < 160, passage.address
 
 

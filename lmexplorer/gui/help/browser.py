@@ -11,10 +11,8 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.help.rendering import ADD_MODEL, OPEN_VIEW, style_sheet, to_html
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, named, row
 from lmexplorer.manual.glossary import is_term
-from lmexplorer.manual.pages import CONTENTS, ManualSection, folder, section_at, sections_of
+from lmexplorer.manual.pages import CONTENTS, ManualSection, section_at, sections_of
 from lmexplorer.manual.views import with_terms
-
-_PICTURE_MARGIN = 50
 
 
 @dataclass
@@ -34,7 +32,6 @@ class ManualBrowser(QWidget):
         self._whole_pages, self._passage_in_sight = whole_pages, passage_in_sight
         self._visits: list[_Visit] = []
         self.text = named(QTextBrowser(openLinks=False), "Manual")
-        self.text.setSearchPaths([str(folder())])
         self.text.document().setIndentWidth(22)
         self.text.anchorClicked.connect(self._follow)
         self.back = button("‹ Back", self.go_back)
@@ -80,7 +77,7 @@ class ManualBrowser(QWidget):
             parts = with_terms(section)
         passage = None if self._whole_pages else self._passage_in_sight()
         self.text.document().setDefaultStyleSheet(style_sheet())
-        self.text.setHtml(to_html(parts, self.width() - _PICTURE_MARGIN, passage.address if passage else ""))
+        self.text.setHtml(to_html(parts, passage.address if passage else ""))
         self.back.setEnabled(len(self._visits) > 1)
 
     def _scroll_to(self, place: int) -> None:

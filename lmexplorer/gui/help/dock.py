@@ -12,7 +12,7 @@ from lmexplorer.gui.widgets.parts import button, column
 from lmexplorer.manual.pages import CONTENTS, ManualSection
 from lmexplorer.manual.views import view_passage
 
-_MANUAL_LETTERS = 125
+_MANUAL_LETTERS = 100
 
 
 class HelpDock(QDockWidget):

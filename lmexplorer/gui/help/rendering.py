@@ -6,11 +6,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
 
-from PySide6.QtGui import QImageReader
-
 from lmexplorer.gui import theme
 from lmexplorer.gui.key_names import with_native_keys
-from lmexplorer.manual.pages import ManualSection, folder, section_at
+from lmexplorer.manual.pages import ManualSection, section_at
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -38,6 +36,7 @@ def style_sheet() -> str:
         h2 {{ font-size: large; }}
         h3, h4 {{ font-size: medium; }}
         p, ul, ol {{ margin-top: 5px; margin-bottom: 7px; }}
+        blockquote {{ margin: 7px 0; background-color: {colours.tint(colours.accent, 0.12)}; }}
         li {{ margin-bottom: 4px; }}
         pre {{ background-color: {shade}; white-space: pre-wrap; }}
         table {{ border-collapse: collapse; margin-top: 4px; margin-bottom: 8px; }}
@@ -46,8 +45,8 @@ def style_sheet() -> str:
     """
 
 
-def to_html(sections: Sequence[ManualSection], width: int, view_in_sight: str = "") -> str:
-    """The first section's heading is the largest. Pictures are at most `width` wide."""
+def to_html(sections: Sequence[ManualSection], view_in_sight: str = "") -> str:
+    """The first section's heading is the largest."""
     parts = []
     for section in sections:
         level = 1 + section.level - sections[0].level
@@ -55,13 +54,13 @@ def to_html(sections: Sequence[ManualSection], width: int, view_in_sight: str = 
         parts.append(f"<h{level}>{heading}</h{level}>")
         if section.view and section.address != view_in_sight:
             parts.append(f'<p><a href="{OPEN_VIEW}:{section.address}">Show it in the window ›</a></p>')
-        parts.append(_body(section, width))
+        parts.append(_body(section))
         if section.model:
             parts.append(f'<p><a href="{ADD_MODEL}:{section.address}">Add such a model ›</a></p>')
     return "".join(parts)
 
 
-def _body(section: ManualSection, width: int) -> str:
+def _body(section: ManualSection) -> str:
     def link(found: re.Match[str]) -> str:
         target = section.file + found[1] if found[1].startswith("#") else found[1]
         linked = section_at(target)
@@ -71,11 +70,7 @@ def _body(section: ManualSection, width: int) -> str:
             return f'<a href="{target}">{found[2]}</a>'
         return found[2]  # a file of the repository, which an installed program does not have
 
-    def picture(found: re.Match[str]) -> str:
-        own_width = QImageReader(str(folder() / found[1])).size().width()
-        return f'<img src="{found[1]}" width="{min(width, own_width)}"'
-
     body = _markdown().render(with_native_keys(section.text))
     body = re.sub(r'<a href="([^"]*)">(.*?)</a>', link, body, flags=re.DOTALL)
-    body = re.sub(r'<img src="([^"]*)"', picture, body)
-    return body.replace("\n</code></pre>", "</code></pre>").replace("<table>", '<table width="100%">')
+    body = re.sub(r"<img [^>]*>", "", body)  # screenshots of the window that the reader has at hand
+    return body.replace("\n</code></pre>", "</code></pre>").replace("<table>", '<table width="99%">')

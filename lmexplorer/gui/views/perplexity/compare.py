@@ -40,7 +40,6 @@ class CompareOptions(Settings):
 class ComparePage(ScoringPage[CompareOptions]):
     name = "perplexity/compare"
     title = "Compare"
-    help = "Every ticked model on the dev text, the test text and any texts that you add."
 
     def build(self) -> None:
         super().build()
