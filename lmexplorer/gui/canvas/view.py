@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QGridLayout,
     QLabel,
@@ -31,6 +31,8 @@ from lmexplorer.gui.widgets.parts import named, row, tip
 
 _COLUMNS_FOR_A_BUTTON = 5
 
+_MOST_EXTRA_ROWS = 2
+
 
 class FigureView(QWidget):
     clicked = Signal(object)
@@ -44,6 +46,7 @@ class FigureView(QWidget):
         self._stack, self._notice = QStackedLayout(self), _Notice()
         self._stack.addWidget(self._notice)
         self._canvases: dict[type, Any] = {}
+        self._rows_to_fit: int | None = None
         theme.notifier().changed.connect(self.update)
 
     def show_figure(self, figure: Figure) -> None:
@@ -57,6 +60,7 @@ class FigureView(QWidget):
         self._canvases[kind].resize(self.size())
         self._stack.setCurrentWidget(self._canvases[kind])
         self._canvases[kind].show_figure(figure)
+        self._fit_height()
 
     def clear(self) -> None:
         """Let go of the figures that have been shown, whose keys hold models and corpora."""
@@ -91,7 +95,17 @@ class FigureView(QWidget):
 
     def fit_rows(self, rows: int) -> None:
         """Take just the height of an untitled table with so many rows."""
-        self.setFixedHeight(round(ROW_HEIGHT * self.fontMetrics().height()) * (rows + 1) + 10)
+        self._rows_to_fit = rows
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        if self._rows_to_fit is None:
+            return
+        usual = round(ROW_HEIGHT * self.fontMetrics().height())
+        heights = [usual] * self._rows_to_fit
+        if isinstance(canvas := self.canvas(), TableCanvas):  # on a narrow page its rows may wrap
+            heights = [max(usual, canvas.grid.rowHeight(row)) for row in range(self._rows_to_fit)]
+        self.setFixedHeight(usual + min(sum(heights), usual * (self._rows_to_fit + _MOST_EXTRA_ROWS)) + 10)
 
     def message(self) -> str:
         """The sentence that is shown in place of a figure, if any."""
@@ -102,6 +116,10 @@ class FigureView(QWidget):
 
     def minimumSizeHint(self) -> QSize:
         return QSize(140, 90)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._fit_height()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
