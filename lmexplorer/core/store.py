@@ -50,7 +50,11 @@ def digest(record: Record) -> str:
 
 def same(first: Record, second: Record) -> bool:
     """Whether they would be saved alike."""
-    return b"".join(_pieces("", first)) == b"".join(_pieces("", second))
+    checksums = xxhash.xxh3_64(), xxhash.xxh3_64()
+    for checksum, record in zip(checksums, (first, second), strict=True):
+        for piece in _pieces("", record):
+            checksum.update(piece)
+    return checksums[0].digest() == checksums[1].digest()
 
 
 def checksum_of(path: PathLike) -> bytes | None:

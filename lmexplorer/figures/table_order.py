@@ -1,5 +1,7 @@
 """Sorting a table, however long."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from lmexplorer.figures.spec import Phrases, Table
@@ -29,3 +31,29 @@ def sorted_rows(table: Table, column: int, descending: bool) -> np.ndarray:
 def _ranks(texts: list[str]) -> np.ndarray:
     rank = {text: number for number, text in enumerate(sorted(set(texts), key=lambda t: (t.casefold(), t)))}
     return np.array([rank[text] for text in texts], np.int32)
+
+
+def excerpt(table: Table, around: int | None, count: int) -> Table:
+    """A small table of the first rows; or of those near the row with the index `around`, which stands out."""
+    if len(table) <= count:
+        return table
+    places = np.flatnonzero(table.row_array == around)
+    first = (
+        0 if not len(places) or places[0] < count else min(int(places[0]) - count // 2, len(table) - count)
+    )
+    rows = table.row_array[first : first + count].tolist()
+    note = f"Rows {first + 1:,} to {first + count:,} of {len(table):,}."
+    return replace(
+        table,
+        columns=[
+            replace(each, values=[each.value(row) for row in rows], keys=(), tips=())
+            for each in table.columns
+        ],
+        styles=[table.styles[row] for row in rows] if len(table.styles) else (),
+        highlighted=[place for place, row in enumerate(rows) if row == around],
+        caption=f"{note} {table.caption}".strip(),
+        keys=(),
+        order=None,
+        data=None,
+        whole=None,
+    )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QWidget
 
 from lmexplorer.gui.dialogs.files import choose_files, choose_target
@@ -11,7 +11,6 @@ from lmexplorer.gui.preferences import remember_file
 from lmexplorer.gui.widgets.parts import ask
 from lmexplorer.project import saving
 from lmexplorer.project.autosave import Autosave
-from lmexplorer.project.lessons.files import is_lesson
 from lmexplorer.project.session import Session
 
 _AUTOSAVE_MS = 4000
@@ -19,9 +18,6 @@ _AUTOSAVE_MS = 4000
 
 class ProjectActions(QObject):
     """Asks the user whatever the session needs to know in order to open, save and close."""
-
-    lesson_chosen = Signal(object)
-    """The path of a lesson's file. It opens beside the project, not in its place."""
 
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
@@ -42,9 +38,7 @@ class ProjectActions(QObject):
         self._activity_changed()
 
     def open(self, *paths: Path) -> None:
-        if is_lesson(paths[0]):
-            self.lesson_chosen.emit(paths[0])
-        elif saving.is_project(paths[0]):
+        if saving.is_project(paths[0]):
             self._ask_to_save(lambda: self.session.open(*paths))
         else:
             self.session.open(*paths)

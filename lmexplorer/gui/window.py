@@ -100,7 +100,6 @@ class Window(QMainWindow):
         self.help.room_wanted.connect(lambda: self._open_at_right(self.help, 0.29))
         self.lessons.dock.visibilityChanged.connect(self._arrange_for_why)
         self.lessons.room_wanted.connect(lambda: self._open_at_right(self.lessons.dock, 0.24))
-        self.projects.lesson_chosen.connect(self.lessons.open)
         session.corpus_changed.connect(self.why_dock.hide)
         self.tabs.turned.connect(self.why_dock.hide)
         self.tabs.turned.connect(self.why.clear)

@@ -16,6 +16,7 @@ from lmexplorer.project.encoding_doubt import open_corpus_or_doubt
 from lmexplorer.project.events import Event
 from lmexplorer.project.experiments import Experiments
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
+from lmexplorer.project.lessons.files import is_lesson
 from lmexplorer.project.memory import MemoryRelease
 from lmexplorer.project.project import CorpusEntry, Holdings, Project, ShelfEntry
 from lmexplorer.project.score_cache import ScoreCache
@@ -46,6 +47,8 @@ class Session:
         """Emits a message for the user. What was open is still open."""
         self.encoding_in_doubt = Event[Source, Reading | None, UncertainEncoding]()
         """A corpus was not opened, because the user must first say which encoding it has."""
+        self.lesson_chosen = Event[Path]()
+        """A lesson's file is to be opened, beside the project and not in its place."""
         self.ask_to_save: Callable[[Callable[[], None]], None] = lambda go_on: go_on()
         """Is given a step that drops unsaved work. The window asks the user first."""
         self.save_conflict = Event[str, Path, Callable[[], object]]()
@@ -115,7 +118,10 @@ class Session:
         self.project.saved_revision = self.project.revision
 
     def open(self, *paths: Path) -> None:
-        """Open whatever these are: a project, a model, or the files of a corpus."""
+        """Open whatever these are: a project, a lesson, a model, or the files of a corpus."""
+        if is_lesson(paths[0]):
+            self.lesson_chosen.emit(paths[0])
+            return
         if any(paths[0].glob("*.safetensors")):
             self.shelf.import_model(paths[0], self.failed.emit)
             return

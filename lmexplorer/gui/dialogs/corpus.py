@@ -1,5 +1,6 @@
 """The form that opens a corpus, reads one anew, or adds texts to be scored."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from lmexplorer.gui.dialogs.source import FILES, PASTE, SourceChooser
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, row, scrolling, tell
+from lmexplorer.project.lessons.files import SUFFIX as LESSON_SUFFIX
 from lmexplorer.project.opening import FEWEST_TO_SPLIT, usual_split, usual_split_of
 from lmexplorer.project.project import CorpusEntry
 from lmexplorer.project.training_text import TOKEN_OPTIONS
@@ -66,6 +68,7 @@ class CorpusDialog(QDialog):
         self.resize(980, 600)
 
         self.chooser.source_changed.connect(self._source_changed)
+        self.chooser.paths.textChanged.connect(self._open_if_lesson)
         self.chooser.previewed.connect(self._previewed)
         self._source_changed()
         self._show_source(source)
@@ -130,6 +133,12 @@ class CorpusDialog(QDialog):
             return None
         same_files = (source.paths, source.key) == (shown.source.paths, shown.source.key)
         return shown if same_files and categories == shown.corpus.text.reading.categories else None
+
+    def _open_if_lesson(self, path: str) -> None:
+        """This is where File ▸ Open leads, so it is where a student may look."""
+        if path.lower().endswith(LESSON_SUFFIX) and os.path.isfile(path):  # noqa: PTH113 - it never raises
+            self.reject()
+            self.session.open(Path(path))
 
     def accept(self) -> None:
         try:

@@ -47,13 +47,14 @@ class LessonActions(QObject):
         self._runner = self.services.jobs.runner(self)
         self._project = self.session.own_project
         self.session.project_changed.connect(self._project_changed)
+        self.session.lesson_chosen.connect(self.open)
         self.player.figures = self._step_figures
         self.player.moved.connect(self._update_covers)
         self.tabs.turned.connect(self._update_covers)
         panel.refreshed.connect(self._update_covers)
         panel.question.answered.connect(self._return_to_step)
         panel.question.explain.connect(self.services.explain)
-        panel.question.hand_in.connect(export.show_report)
+        panel.question.hand_in.connect(self._hand_in)
 
     def choose(self, to_edit: bool = False) -> None:
         patterns = f"Lessons (*{files.SUFFIX});;All files (*)"
@@ -92,12 +93,17 @@ class LessonActions(QObject):
 
     def _step_figures(self) -> list[Figure]:
         page = self.tabs.page
-        return page.figures() if self._is_on_step_page() and not page.busy else []
+        return page.figures() if self._is_on_step_page() and page.is_drawn else []
 
     def _return_to_step(self) -> None:
         """Its figure goes into the report with the answer."""
         if not self._is_on_step_page():
             self.tabs.go(self.player.step.page)
+        self._panel.quiz.report_figure()
+
+    def _hand_in(self) -> None:
+        self._panel.quiz.put_answers_back()
+        self._export.show_report()
 
     def _update_covers(self) -> None:
         """The lecturer must see a number to pick it."""

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QLineEdit, QListWidget, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QMenu, QToolButton, QWidget
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.gui.dialogs.files import choose_target
@@ -135,7 +135,7 @@ class LessonEditor(QWidget):
     def _take(self, take: Callable[[], object]) -> bool:
         page = self.tabs.page
         try:
-            if page.busy or not page.figures():
+            if not (page.is_drawn and page.figures()):
                 raise UserError("This page has no figure yet, so there is nothing for a step to show.")
             take()
         except UserError as error:
@@ -244,6 +244,8 @@ class LessonEditor(QWidget):
             self.reload()
 
     def _show_note(self) -> None:
+        if QApplication.activePopupWidget():
+            return  # asking a page for its inputs may refill the list that is open
         page, note = self.tabs.page, ""
         if self.picker.is_on:
             note = _PICKING

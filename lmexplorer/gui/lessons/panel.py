@@ -83,7 +83,7 @@ class LessonPanel(QWidget):
         self._html = ""
         self.reminder = ElidedLabel(
             f"You are in a lesson: {_key('back')} back, {_key('next')} next, {_key('leave')} to leave. "
-            "Save saves your own work, which is set aside."
+            "Save saves your answers, and your own work, which is set aside."
         )
         """For the status bar, so that it is seen even with the side panel hidden."""
         self.reminder.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)

@@ -294,6 +294,11 @@ class BasePage(QWidget, Generic[OptionsT]):
         """Whether the main canvas is waiting for a result."""
         return self._runners[self.canvas].busy
 
+    @property
+    def is_drawn(self) -> bool:
+        """Whether its figures are those of its present inputs."""
+        return not (self._outdated or self.busy)
+
     def cancel(self, canvas: FigureView) -> None:
         self._runners[canvas].cancel()
 

@@ -1,11 +1,12 @@
 """Drop-down lists whose long names end in "…" rather than widening the window."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QComboBox, QStyle, QStyleOptionComboBox, QStylePainter
 
+from lmexplorer.core.store import Record
 from lmexplorer.gui.widgets.parts import named
 from lmexplorer.project.project import CorpusReading
 from lmexplorer.topics.named_model import NamedModel
@@ -52,21 +53,22 @@ class ReadingPicker(Picker):
 
     picked = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, state: Callable[[], Record]) -> None:
+        """`state` gives the page's, in which the choice is kept."""
         super().__init__("Corpus", "The ticked models differ in corpus or tokens. Whose to show.", letters=20)
-        self._wanted = ""
+        self._state = state
         self.textActivated.connect(self._activated)
         self.hide()
 
     def pick(self, readings: Sequence[CorpusReading]) -> CorpusReading:
         """Offer these, and return the chosen one."""
         labels = [reading.label for reading in readings]
-        self.offer(labels, self._wanted)
+        self.offer(labels, str(self._state().get("reading", "")))
         self.setVisible(len(labels) > 1)
         return readings[self.currentIndex()]
 
     def _activated(self, label: str) -> None:
-        self._wanted = label
+        self._state()["reading"] = label
         self.picked.emit()
 
 

@@ -1,6 +1,6 @@
 """A student's answers. They are kept in the student's own project, and written into its report."""
 
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from lmexplorer.figures.report.contents import AnsweredQuestion, Heading
 from lmexplorer.figures.spec import Figure
@@ -20,15 +20,21 @@ class Tries:
     solution_after: int = 0
     """How many there were when the solution was first shown. 0 if it has not been."""
     has_figure: bool = False
-    reported: list[str | bool] = field(default_factory=list)
-    """The fields of its item in the report, by which that is found again."""
+    question: str = ""
+    """As the student read it."""
+    note: str = ""
+    """As the report has it."""
 
     @property
-    def note(self) -> str:
+    def item(self) -> AnsweredQuestion:
+        return AnsweredQuestion(self.question, self.answers[-1], self.is_right, self.note)
+
+    def add(self, question: str, answer: str, is_right: bool) -> None:
+        self.question, self.answers, self.is_right = question, [*self.answers, answer], is_right
         parts = [f"after trying {'; '.join(self.answers[:-1])}" if self.answers[1:] else "at the first try"]
         if 0 < self.solution_after < len(self.answers):
             parts.append("having seen the solution")
-        return ", ".join(parts)
+        self.note = ", ".join(parts)
 
 
 class AnswerSheet:
@@ -49,19 +55,22 @@ class AnswerSheet:
         return f"Questions answered: {answered} of {len(tries)}. Right: {right}."
 
     def add(self, step: LessonStep, question: str, answer: str, is_right: bool) -> None:
-        """`question` is as the student read it."""
-        tries, report = self.tries(step), self.project.report
-        place = self._place_of(step)
-        tries.answers, tries.is_right = [*tries.answers, answer], is_right
-        item = AnsweredQuestion(question, answer, is_right, tries.note)
+        tries, place = self.tries(step), self._place_of(step)
+        tries.add(question, answer, is_right)
         if place is None:
-            place, tries.has_figure = self._place_for(step), False
-            report.items[place:place] = [self._heading(step), item]
+            self._insert(step, tries)
         else:
-            report.items[place] = item
-        report.title = report.title or self.lesson.title
-        tries.reported = list(astuple(item))
-        self._keep(step, tries)
+            self.project.report.items[place] = tries.item
+            self._keep(step, tries)
+
+    def put_back(self) -> bool:
+        """Write the answers that the report lacks into it. Returns whether there were any."""
+        lacking = [
+            step for step in self.lesson.steps if self.tries(step).answers and self._place_of(step) is None
+        ]
+        for step in lacking:
+            self._insert(step, self.tries(step))
+        return bool(lacking)
 
     def add_figure(self, step: LessonStep, figure: Figure) -> None:
         """Below the step's answer, unless the student has taken that out."""
@@ -77,18 +86,25 @@ class AnswerSheet:
             tries.solution_after = len(tries.answers)
             self._keep(step, tries)
 
+    def _insert(self, step: LessonStep, tries: Tries) -> None:
+        report, heading = self.project.report, self._heading(step)
+        report.title = report.title or self.lesson.title
+        if headed := self._places_of(heading):
+            report.items.insert(headed[0] + 1, tries.item)
+        else:
+            place, tries.has_figure = self._place_for(step), False
+            report.items[place:place] = [heading, tries.item]
+        self._keep(step, tries)
+
     def _place_of(self, step: LessonStep) -> int | None:
-        reported, items = tuple(self.tries(step).reported), self.project.report.items
-        places = [
-            n
-            for n, item in enumerate(items)
-            if isinstance(item, AnsweredQuestion) and astuple(item) == reported
-        ]
+        if not (tries := self.tries(step)).answers:
+            return None
+        places, headed = self._places_of(tries.item), self._places_of(self._heading(step))
         # Two steps may ask the same and get the same answer.
-        under_heading = [
-            n for n in places if isinstance(items[n - 1], Heading) and items[n - 1] == self._heading(step)
-        ]
-        return next(iter(under_heading or places), None)
+        return next(iter([place for place in places if place - 1 in headed] or places), None)
+
+    def _places_of(self, wanted: Heading | AnsweredQuestion) -> list[int]:
+        return [place for place, item in enumerate(self.project.report.items) if item == wanted]
 
     def _heading(self, step: LessonStep) -> Heading:
         return Heading(f"Step {self.lesson.steps.index(step) + 1}: {step.title}")

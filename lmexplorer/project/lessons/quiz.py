@@ -1,6 +1,8 @@
 """Asking the question of the step that a player is at."""
 
 from lmexplorer.figures.cells import value_of
+from lmexplorer.figures.spec import Table
+from lmexplorer.figures.table_order import excerpt
 from lmexplorer.project.lessons.answers import AnswerSheet, Tries
 from lmexplorer.project.lessons.lesson import filled, quoted_names
 from lmexplorer.project.lessons.live import probability_behind
@@ -10,6 +12,7 @@ from lmexplorer.project.project import Project
 from lmexplorer.topics.named_model import Probability, WordProbability
 
 _HIDDEN = "?"
+_ROWS_REPORTED = 15
 _ON_CARDS = ("perplexity", "bits", "bits_per_character")
 """The formats and the measures of numbers that the shelf may show."""
 
@@ -49,19 +52,24 @@ class Quiz:
 
     @property
     def hides_page(self) -> bool:
-        return bool(self.question and self.question.hide and not self.tries.answers)
+        """Also at the end of the lesson, where the last step's page is still on show."""
+        player = self.player
+        question = player.step.question if player.lesson else None
+        if question is None or question.lack(player.number_texts()):
+            return False
+        return question.hide and not self.tries.answers
 
     @property
     def hides_shelf(self) -> bool:
         """A choice may rest on any of the step's numbers."""
-        if not (self.question and self.hides_page):
+        if not self.hides_page:
             return False
         step = self.player.step
         kinds = {name: measure[0] for name, measure in step.numbers.items()}
         kinds |= {name: number.format for name, number in step.picked.items() if not number.tokens}
-        if self.question.choices:
-            return step.page.startswith("perplexity/") or any(kind in _ON_CARDS for kind in kinds.values())
-        return kinds.get(self.question.number) in _ON_CARDS
+        if step.question and not step.question.choices:
+            return kinds.get(step.question.number) in _ON_CARDS
+        return step.page.startswith("perplexity/") or any(kind in _ON_CARDS for kind in kinds.values())
 
     def number_texts(self) -> dict[str, str]:
         """The player's, without the answer until the student has tried."""
@@ -90,15 +98,25 @@ class Quiz:
         )
 
     def report_figure(self) -> None:
-        """Put the step's figure below its answer, once there are both."""
+        """Put the step's figure below its answer, once there are both. It is the one that has the answer."""
         if not self.question or not self.tries.answers or self.tries.has_figure:
             return
-        if figures := self.player.figures():
-            picked = self.player.step.picked.get(self.question.number)
-            with_answer = [
-                each for each in figures if picked and picked.cell and value_of(picked.cell, [each])
-            ]
-            self.sheet.add_figure(self.player.step, (with_answer or figures)[0])
+        if not (figures := self.player.figures()):
+            return
+        figure, row = figures[0], None
+        if (picked := self.player.step.picked.get(self.question.number)) and picked.cell:
+            for each in figures:
+                if found := value_of(picked.cell, [each]):
+                    figure, row = each, found.row_index
+                    break
+        if isinstance(figure, Table):
+            figure = excerpt(figure, row, _ROWS_REPORTED)
+        self.sheet.add_figure(self.player.step, figure)
+        self._touch()
+
+    def put_answers_back(self) -> None:
+        """Those that were taken out of the report, since a right answer cannot be given again."""
+        if self.sheet.put_back():
             self._touch()
 
     def right_answer(self) -> str:

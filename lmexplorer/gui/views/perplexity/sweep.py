@@ -57,7 +57,7 @@ class SweepPage(BasePage[SweepOptions]):
         self.controls.insertWidget(0, self.new)
         self.controls.insertWidget(1, self.picker, 2)
         self.controls.setStretch(3, 1)
-        self.readings = ReadingPicker()
+        self.readings = ReadingPicker(lambda: self.state)
         self.readings.picked.connect(lambda: self._show(_AUTOMATIC))
         self.controls.insertWidget(0, self.readings, 1)
         for widget in (self.run_controls, self.delete, self.keep):

@@ -44,7 +44,7 @@ class TrainingCurvesPage(BasePage[TrainingOptions]):
 
     def build(self) -> None:
         self._drawn: list[int] = []
-        self.readings = ReadingPicker()
+        self.readings = ReadingPicker(lambda: self.state)
         self.readings.picked.connect(self.invalidate)
         self.controls.insertWidget(0, self.readings)
         self._pause = QTimer(self, singleShot=True, interval=_REDRAW_MS)

@@ -39,7 +39,7 @@ class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):
     def build(self) -> None:
         super().build()
         self._known: dict[str, AdjustableModel] = {}
-        self.readings = ReadingPicker()
+        self.readings = ReadingPicker(lambda: self.state)
         self.readings.picked.connect(self.invalidate)
         self.controls.insertWidget(0, self.readings)
 
