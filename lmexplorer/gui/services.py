@@ -19,6 +19,8 @@ class Services(QObject):
     """Open the export dialog on a figure."""
     go = Signal(str)
     """Bring the page of this name to the front."""
+    page_refreshed = Signal()
+    """The page in sight is drawing itself anew, perhaps with another of its figures."""
     add_model = Signal(str)
     """Open the add-model form on this kind of model."""
     status = Signal(str)

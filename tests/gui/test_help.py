@@ -67,6 +67,9 @@ def test_each_passage_on_one_figure_leads_to_that_figure(app):
         app.window.help.show_view(passage.view)
         app.settle()
         assert app.window.help.passage_in_sight() == passage
+        name = passage.view.partition("#")[0]
+        app.window.help.show_view(name)
+        assert app.window.help.passage_in_sight().view == name
 
 
 def test_the_manual_lists_the_keys_that_the_menus_have(app):
@@ -172,3 +175,11 @@ def test_the_whole_manual_can_be_read_in_either_theme(app):
         theme.apply("system")
     QTest.keyClick(manual.text, Qt.Key.Key_Escape)
     assert not manual.isVisible()
+
+
+def test_f1_follows_what_a_page_shows(app):
+    page = app.go("sentences/score")
+    press(app, "F1")
+    app.select(page.bar.editors["show"].control, "all strings")
+    app.settle()
+    assert app.window.help.browser.section.title == "All strings"

@@ -27,6 +27,7 @@ class HelpDock(QDockWidget):
         self._passage_before_turn: ManualSection | None = None
         self.setProperty("home", Qt.DockWidgetArea.RightDockWidgetArea)
         tabs.turned.connect(self._follow_page)
+        tabs.services.page_refreshed.connect(self._follow_page)
 
     @cached_property
     def browser(self) -> ManualBrowser:
@@ -79,9 +80,8 @@ class HelpDock(QDockWidget):
         """Go to the `view` of a section of the manual."""
         name, _, figure = view.partition("#")
         self._tabs.go(name)
-        if figure:
+        if self.passage_in_sight() != view_passage(name, figure):
             self._tabs.page.switch_to(figure)
-            self._follow_page()
         self._window.activateWindow()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -50,7 +50,6 @@ class BasePage(QWidget, Generic[OptionsT]):
     name: ClassVar[str]
     """The tab and the page, such as "perplexity/sweep". Saved projects and lessons refer to it."""
     title: ClassVar[str]
-    help: ClassVar[str]
     part_of: ClassVar[str] = ""
     """The name of another page, whose "Show" list offers this one. It then has no button of its own."""
     view_title: ClassVar[str] = ""
@@ -152,7 +151,9 @@ class BasePage(QWidget, Generic[OptionsT]):
         return ""
 
     def switch_to(self, shown: str) -> None:
-        self.state["options"] = self.state.get("options", {}) | {"show": shown}
+        """With an empty `shown`, to its usual figure."""
+        show = shown or self.options_type.fields()["show"].default
+        self.state["options"] = self.state.get("options", {}) | {"show": show}
         self._restore()
 
     @property
@@ -385,6 +386,7 @@ class BasePage(QWidget, Generic[OptionsT]):
         self._outdated, self.problem, self.model_corpus = False, "", None
         if self.uses_corpus or self.uses_models:
             self._drawn_with |= self.session.holdings()
+        self.services.page_refreshed.emit()
         try:
             self.refresh()
         except NothingToShow as reason:

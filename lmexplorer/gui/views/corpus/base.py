@@ -46,7 +46,7 @@ class SwitchedPage(CorpusPage[OptionsT]):
         return saved if saved in self.views else next(iter(self.views))
 
     def switch_to(self, shown: str) -> None:
-        self.switch.setCurrentIndex(list(self.views).index(shown))
+        self.switch.setCurrentIndex(list(self.views).index(shown) if shown else 0)
 
     def _switched(self, index: int) -> None:
         self.state["show"] = list(self.views)[index]

@@ -112,8 +112,7 @@ class HypothesesPage(TrialPage[HypothesesOptions]):
         return _LIST if "table" in self._data else _LINES
 
     def switch_to(self, shown: str) -> None:
-        if shown != self.shown:
-            self._use(shown)
+        self._use(shown or _LINES)
 
     def refresh(self) -> None:
         is_list = "table" in self._data
