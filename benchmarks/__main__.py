@@ -25,6 +25,8 @@ GROUPS = (
     "sentences",
     "subwords",
     "wide",
+    "features",
+    "memory",
 )
 
 

@@ -1,12 +1,10 @@
 """The Sentences tab: following a typed sentence, all of BLiMP, and a very long table."""
 
-import csv
-from itertools import cycle, islice
-
 import numpy as np
 from PySide6.QtTest import QTest
 
 import lmexplorer
+from benchmarks.feature_inputs import stimuli_file
 from benchmarks.measure import LMEXPLORER, brief, run, seconds
 from benchmarks.window import Heartbeat, painted, window
 
@@ -37,11 +35,7 @@ def blimp(data):
 
 
 def long_table(data):
-    corpus, path = lmexplorer.catalogue_corpus("sotu"), data.scratch / "stimuli.csv"
-    sentences = cycle(" ".join(each.split()[:10]) for each in corpus.parts["train"].written)
-    with path.open("w", encoding="utf-8", newline="") as file:
-        rows = ((n // 4, "abcd"[n % 4], each) for n, each in enumerate(islice(sentences, ROWS)))
-        csv.writer(file).writerows([("item", "condition", "sentence"), *rows])
+    corpus, path = lmexplorer.catalogue_corpus("sotu"), stimuli_file(data, ROWS)
     with window() as app:
         app.use(corpus, *_MODELS)
         page, heart = app.go("sentences/score"), Heartbeat()

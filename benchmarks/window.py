@@ -9,7 +9,6 @@ import time
 from contextlib import contextmanager
 
 import numpy as np
-import psutil
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QSlider
@@ -17,10 +16,9 @@ from PySide6.QtWidgets import QApplication, QSlider
 from benchmarks.measure import brief, race, seconds
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.jobs import Pool
+from lmexplorer.text.loading import Source
 from lmexplorer.topics.keyboard.simulator import written
 from tests.gui.driver import LEFT, Driver
-from tests.gui.monkey import Monkey
-from tests.helpers import no_downloads
 
 _EMPTY_PLOT = """
 import pyqtgraph
@@ -142,12 +140,7 @@ def first_corpus(data):
         yield "Cancelling the LSTM", brief(seconds(lambda: app.wait(lambda: not app.pool.process_of(job))))
         app.settle()
 
-        for name in ("smoothing/models", "smoothing/methods"):
-            sliders, times = app.go(name).findChildren(QSlider), []
-            for slider in (each for each in sliders if each.isVisible()):
-                for _ in range(20):
-                    times.append(painted(lambda s=slider: step_and_wait(app, s)))
-            yield f"A slider step with its dev perplexity ({name}): median, worst", spread(times)
+        yield from slider_steps(app)
 
         canvas = app.go("markov/graph").canvas.canvas()
         app.page.set_options(app.page.options.replace(states=50))
@@ -175,9 +168,29 @@ def first_corpus(data):
         yield "A sweep of orders 1 to 6 over five smoothers", brief(took)
 
 
+def large_slider(data):
+    with window() as app:
+        app.session.open_corpus(Source.of(data.novels()))
+        app.session.shelf.add("modified-kneser-ney")
+        app.settle()
+        yield from slider_steps(app)
+
+
+def slider_steps(app):
+    work = f"A slider step with the perplexity of {len(app.session.corpus.dev):,} dev tokens"
+    for name in ("smoothing/models", "smoothing/methods"):
+        sliders, times = app.go(name).findChildren(QSlider), []
+        for slider in (each for each in sliders if each.isVisible()):
+            for _ in range(20):
+                times.append(painted(lambda s=slider: step_and_wait(app, s)))
+        yield f"{work} ({name}): median, worst", spread(times)
+
+
 def step_and_wait(app, slider):
     QTest.keyClick(slider, Qt.Key.Key_Left)
-    app.wait(lambda: app.page._step is None)
+    while app.page._step is not None:
+        time.sleep(0.0005)  # QTest.qWait would keep the step's thread from running
+        QApplication.processEvents()
 
 
 def centre(canvas, node):
@@ -211,19 +224,4 @@ def typing(data):
         yield from each_model("while an LSTM trains")
 
 
-def monkey(data):
-    (folder := data.scratch / "monkey").mkdir()
-    (folder / "toy.txt").write_text("red fox runs\nblue fox sleeps\nred hen runs\n")
-    raised, sizes = [], []
-    with no_downloads(), window() as app:
-        sys.excepthook = lambda *error: raised.append(error) or sys.__excepthook__(*error)
-        app.session.start()
-        clicker = Monkey(app, folder, seed=0)
-        for _ in range(5):
-            clicker.run(1000)
-            sizes.append(psutil.Process().memory_full_info().uss / 1e6)
-    memory = ", ".join(f"{size:.0f}" for size in sizes)
-    yield "5,000 random clicks and keys", f"{len(raised)} exceptions; {memory} MB after each thousand"
-
-
-ALL = (launch, first_corpus, typing, monkey)
+ALL = (launch, first_corpus, large_slider, typing)
