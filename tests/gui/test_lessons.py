@@ -1,5 +1,3 @@
-import re
-
 import pytest
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -10,7 +8,7 @@ from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.views.tabs import views_of
 from lmexplorer.project import saving
-from lmexplorer.project.lessons.lesson import LessonStep, lessons
+from lmexplorer.project.lessons.lesson import LessonStep, filled, lesson_after, lessons
 from lmexplorer.text.loading import Source, load_corpus
 from tests.gui.driver import colours_in
 
@@ -38,24 +36,37 @@ def usual_look():
     theme.apply("system", False)
 
 
-def test_every_step_draws_its_page_and_keeps_its_claims(app):
+def test_every_step_draws_its_page_and_keeps_its_claims(app, monkeypatch, tmp_path):
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path))  # so GPT-2 is not on this computer
     player = app.window.lesson_player
-    assert len(lessons()) >= 11
+    assert len(lessons()) >= 14
+    app.choose("Lessons", "1.")
     for lesson in lessons().values():
-        player.begin(lesson)
+        assert player.lesson is lesson
         for place, step in enumerate(lesson.steps):
             where, text = (lesson.title, step.title), prose(app)
             assert player.step_index == place
             assert step.page in [each.name for each in views_of(step.page.partition("/")[0])], where
             assert app.page.name == step.page and app.figure and colours_in(app.page) > 20, where
             assert app.page.options == app.page.options_type.parse(step.state.get("options", {})), where
-            assert set(step.ticked or ()) <= set(lesson.models), where
             assert all(entry.status == "ready" for entry in app.session.project.entries), where
-            assert set(player.values) == set(step.numbers), where
+            assert set(player.values) == set(step.numbers) - set(player.to_download()), where
             assert step.false_claims(player.values) == [], (where, player.values)
-            quoted = re.findall(r"{(\w+)}", step.text)
-            assert quoted and all(player.number_texts()[name] in text for name in quoted), where
+            assert len(player.paragraphs()) >= len(step.text.split("\n\n")) - len(player.to_download())
+            assert all(filled(each, player.number_texts()) in text for each in player.paragraphs()), where
+            if step.answer:
+                answer = filled(step.answer, player.number_texts())
+                assert answer not in text
+                app.press("Show the answer")
+                assert answer in prose(app), where
             app.press("Next")
+        assert all(point in prose(app) for point in lesson.recap)
+        if lesson_after(lesson):
+            assert f"Next lesson: {lesson_after(lesson).title}" in prose(app)
+            app.press("Next lesson")
+    assert "The end." in prose(app) and not app.window.lesson.next.isVisible()
+    app.press("Back")
+    assert step.title in prose(app) and app.window.lesson.next.isVisible()
 
 
 def test_a_claim_fails_when_any_link_of_it_does():

@@ -148,16 +148,19 @@ class LessonMeasures:
     def outcome_entropy(self) -> float:
         return self._solution.entropy
 
-    def ratio(self, name: str, other: str) -> float:
+    def ratio(self, name: str | float, other: str | float) -> float:
         top, bottom = self._earlier(name), self._earlier(other)
         if bottom:
             return top / bottom
         return np.inf if top else np.nan
 
-    def difference(self, name: str, other: str) -> float:
+    def difference(self, name: str | float, other: str | float) -> float:
         return self._earlier(name) - self._earlier(other)
 
-    def _earlier(self, name: str) -> float:
+    def _earlier(self, name: str | float) -> float:
+        """An earlier number of the step, or a constant."""
+        if not isinstance(name, str):
+            return name
         if name not in self.values:
             raise UserError(f"There is no number {name}.")
         return self.values[name]
