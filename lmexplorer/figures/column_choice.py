@@ -3,9 +3,12 @@
 from collections.abc import Callable, Collection
 from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.figures.spec import Figure, Table
+
+FigureT = TypeVar("FigureT", bound=Figure)
 
 
 def hidden_in(table: Table, hidden: Collection[str]) -> list[str]:
@@ -14,12 +17,15 @@ def hidden_in(table: Table, hidden: Collection[str]) -> list[str]:
     return names if len(names) < len(table.columns) else []
 
 
-def with_columns_hidden(table: Table, hidden: Collection[str]) -> Table:
-    if not (names := hidden_in(table, hidden)):
-        return table
-    return replace(table.without(*names), whole=table.whole and partial(_whole, table.whole, names))
+def with_columns_hidden(figure: FigureT, hidden: Collection[str]) -> FigureT:
+    """Any other figure than a table stays as it is."""
+    if not (hidden and isinstance(figure, Table)):
+        return figure
+    names = hidden_in(figure, hidden)
+    chosen = figure.without(*names) if names else figure
+    whole = figure.whole and partial(_whole, figure.whole, hidden)
+    return replace(figure, columns=chosen.columns, data=chosen.data, whole=whole)
 
 
-def _whole(make_whole: Callable[..., Figure], hidden: list[str], monitor: Monitor) -> Figure:
-    figure = make_whole(monitor=monitor)
-    return with_columns_hidden(figure, hidden) if isinstance(figure, Table) else figure
+def _whole(make_whole: Callable[..., Figure], hidden: Collection[str], monitor: Monitor) -> Figure:
+    return with_columns_hidden(make_whole(monitor=monitor), hidden)

@@ -36,6 +36,14 @@ def test_hidden_columns_stay_out_of_exports_and_the_report_and_are_saved(app, tm
     assert app.figure.names == app.session.project.report.items[0].names == kept
 
 
+def test_a_table_that_is_made_for_export_loses_the_column_too(app):
+    app.use(corpus_of(TEXT, dev=0.2), "witten-bell")
+    page = app.go("sentences/score")
+    app.choose(page.panel.factors.canvas().column_menu, "History")
+    app.choose(app.window.export.choices, "Add to the report: Factors")
+    assert app.session.project.report.items[0].names == ["Token", "Probability", "Bits"]
+
+
 def letters(rows, monitor=None):
     return Table([Column(name, [name] * rows) for name in "abc"])
 

@@ -94,10 +94,10 @@ def test_tab_goes_in_reading_order_and_the_sidebar_gives_way(app, request):
     request.addfinalizer(lambda: theme.apply(large=False))
     app.use(corpus_of(random_text(0)), "mle")
     window, page = app.window, app.go("next-word/generate")
-    window.context.setFocus()
+    window.tabs.bar.setFocus()
     for control in (
+        window.context,
         window.export,
-        window.tabs.bar,
         window.tabs.segments,
         page.again,
         page.bar.editors["seed"].control,

@@ -72,12 +72,12 @@ class ExportButton(QPushButton):
         dialog.open()
 
     def _main(self) -> Figure | None:
-        if not (figures := self.tabs.page.figures()):
+        if not (figures := self.tabs.page.figures_to_export()):
             self.services.status.emit("There is no figure on this page yet.")
         return figures[0] if figures else None
 
     def _fill(self) -> None:
-        figures, menu = self.tabs.page.figures(), self.choices
+        figures, menu = self.tabs.page.figures_to_export(), self.choices
         menu.clear()
         for figure in figures:
             menu.addAction(f"Save: {_name(figure)}…", partial(self.export, figure))

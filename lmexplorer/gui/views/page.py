@@ -13,6 +13,7 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
+from lmexplorer.figures.column_choice import with_columns_hidden
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.canvas.column_menu import HiddenColumns
 from lmexplorer.gui.canvas.view import FigureView
@@ -191,6 +192,11 @@ class BasePage(QWidget, Generic[OptionsT]):
     def figures(self) -> list[Figure]:
         """What is offered for export, the main figure first."""
         return [figure for canvas in self._runners if canvas.isVisible() and (figure := canvas.figure())]
+
+    def figures_to_export(self) -> list[Figure]:
+        """Those, less the hidden columns: some are made for export alone, and never pass through a canvas."""
+        hidden = self._hidden_columns.names
+        return [with_columns_hidden(each, hidden) for each in self.figures()]
 
     def lesson_inputs(self) -> PageInputs:
         """What a step of a lesson needs to show this. It holds nothing that is out of sight."""
