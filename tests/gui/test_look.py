@@ -75,7 +75,6 @@ def test_every_page_and_dialog(app, request, large):
         ("File", "Export"),
         ("File", "Report"),
         ("Models", "Add"),
-        ("Help", "Key"),
     ):
         app.choose(menu, item)
         inspect()
