@@ -69,6 +69,8 @@ def _count_table(data, rows):
         app.press("Open a file…", app.dialog())
         app.pick_file(path)
         app.settle()
+        app.wait(app.dialog().text.isEnabled)
+        app.settle()
         app.press("Use the table")
 
     return Ways(

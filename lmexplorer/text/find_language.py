@@ -1,6 +1,8 @@
 """Finding the language of a text, with py3langid."""
 
 import re
+import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING
@@ -19,6 +21,13 @@ _NEAREST_LISTED = {"wuu": "zh", "yue": "zh", "nn": "no", "ary": "ar", "arz": "ar
 _ENGLISH = frozenset("the and that with you this have are they not what from she his it would".split())  # noqa: SIM905
 _ENGLISH_SHARE = 0.08
 _FEW_CHARACTERS = 30
+_OWN_SCRIPTS = {
+    "CJK": "zh", "HIRAGANA": "ja", "KATAKANA": "ja", "HANGUL": "ko", "THAI": "th", "LAO": "lo", "KHMER": "km",
+    "MYANMAR": "my", "GREEK": "el", "HEBREW": "he", "ARMENIAN": "hy", "GEORGIAN": "ka", "TAMIL": "ta",
+    "TELUGU": "te", "KANNADA": "kn", "MALAYALAM": "ml", "GUJARATI": "gu", "GURMUKHI": "pa", "SINHALA": "si",
+}  # fmt: skip
+"""Scripts in which just one of the listed languages is written, as Unicode names their letters."""
+_SCRIPT_SHARE, _KANA_SHARE = 0.9, 0.1
 _WORD = re.compile(r"[^\W\d_]+")
 _SPACED_SHARE = {"zh": 0.25, "ja": 0.25}
 _SPACED_SHARE_OF_ALPHABETS = 0.1
@@ -34,7 +43,8 @@ def find_language(texts: Sequence[str]) -> str:
         return "en"
     if sample.isascii() and (len(sample) < _FEW_CHARACTERS or not re.search("[.']", sample)):
         return languages.OTHER  # too little to tell by, or nothing that languages read differently
-    found, confidence = _identifier().classify(sample)
+    by_script = _by_script("".join(words))
+    found, confidence = (by_script, 1.0) if by_script else _identifier().classify(sample)
     found = _NEAREST_LISTED.get(found, found)
     if found in languages.UNSPACED:
         return languages.segmented(found) if _has_word_breaks(sample, found) else found
@@ -57,6 +67,14 @@ def _sample(texts: Sequence[str]) -> str:
 def _is_latin(words: list[str]) -> bool:
     """A clause of Chinese is one run of letters, so a few English words could outnumber a page of it."""
     return 2 * sum(len(word) for word in words if word.isascii()) > sum(map(len, words))
+
+
+def _by_script(letters: str) -> str | None:
+    """The language, if nearly all the letters are of a script of its own."""
+    counts = Counter(_OWN_SCRIPTS.get(unicodedata.name(each, "").partition(" ")[0]) for each in letters)
+    if counts["ja"] > _KANA_SHARE * len(letters):
+        counts["ja"] += counts.pop("zh", 0)  # Japanese has Chinese characters too
+    return next((code for code, count in counts.items() if count > _SCRIPT_SHARE * len(letters)), None)
 
 
 def _has_word_breaks(sample: str, language: str) -> bool:

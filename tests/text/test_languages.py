@@ -214,3 +214,19 @@ def test_english_and_exercises_load_no_language_model():
 
 def test_blank_lines_of_tokenised_text_are_no_sentences():
     assert sentences("red fox\n\n \nblue hen\n", tokens="spaces") == ["red fox", "blue hen"]
+
+
+@pytest.mark.parametrize(
+    ("text", "language"),
+    [
+        ("今天天气很好，我们去公园散步。", "zh"),
+        ("今天 天气 很 好 我们 去 公园", "zh-segmented"),
+        ("今日は天気がいいので、公園を散歩します。", "ja"),
+        ("오늘은 날씨가 좋습니다.", "ko"),
+        ("วันนี้อากาศดีมาก", "th"),
+        ("Σήμερα ο καιρός είναι καλός.", "el"),
+    ],
+)
+def test_a_script_of_one_language_needs_no_model(text, language, monkeypatch):
+    monkeypatch.setattr("lmexplorer.text.find_language._identifier", None)
+    assert find_language([text]) == language

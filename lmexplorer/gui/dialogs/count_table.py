@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtGui import QFontDatabase
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtGui import QFontDatabase, QTextCursor
 from PySide6.QtWidgets import QDialog, QLineEdit, QPlainTextEdit, QWidget
 
 from lmexplorer.core.errors import UserError
@@ -34,6 +35,7 @@ red        40
 red fox    12
 red runs   1"""
 _NO_NAME = "Your table"
+_CHARACTERS_AT_ONCE = 100_000
 
 
 def _opened(path: Path, monitor: Monitor) -> str:
@@ -58,7 +60,7 @@ class CountTableDialog(QDialog):
         self.setWindowTitle("Count table")
         self._then, self._runner = then, services.jobs.runner(self)
         self.name = named(QLineEdit(typed.get("name", _NO_NAME)), "Name", "For labels and captions.")
-        self.text = named(QPlainTextEdit(typed.get("text", ""), placeholderText=_EXAMPLES), "Counts")
+        self.text = named(QPlainTextEdit(placeholderText=_EXAMPLES), "Counts")
         self.text.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.text.setLineWrapMode(QPlainTextEdit.LineWrapMode.NoWrap)
         self.text.setTabStopDistance(10 * self.text.fontMetrics().horizontalAdvance("0"))
@@ -68,6 +70,7 @@ class CountTableDialog(QDialog):
         open_file = button("Open a file…", lambda: choose_files(self, "Count table", self._open))
         use = button("Use the table", lambda: self._check(finish=True))
         use.setDefault(True)
+        self._buttons = open_file, use
         self.setLayout(
             column(
                 label(_HOW, wrap=True),
@@ -81,12 +84,34 @@ class CountTableDialog(QDialog):
         self.resize(860, 480)
         self.text.textChanged.connect(self._check)
         self.sizes.changed.connect(self._check)
+        self._checked: object = None
+        self._fill(typed.get("text", ""))
+
+    def _fill(self, text: str, start: int = 0) -> None:
+        """A stretch at each turn of the event loop, so that a long table never stalls the window."""
+        stop = start + _CHARACTERS_AT_ONCE
+        with QSignalBlocker(self.text):
+            if start == 0:
+                self.text.setPlainText(text[:stop])
+            else:
+                end = QTextCursor(self.text.document())
+                end.movePosition(QTextCursor.MoveOperation.End)
+                end.insertText(text[start:stop])
+        is_whole = stop >= len(text)
+        self.text.setUndoRedoEnabled(is_whole)
+        for widget in (self.text, self.sizes, *self._buttons):
+            widget.setEnabled(is_whole)
+        if not is_whole:
+            QTimer.singleShot(0, self, lambda: self._fill(text, stop))
+            return
         self.text.setFocus()
+        if text:
+            self._check()
 
     def _open(self, paths: list[Path]) -> None:
         def done(text: str) -> None:
             self.name.setText(paths[0].name)
-            self.text.setPlainText(text)
+            self._fill(text)
 
         self._runner.run(_opened, paths[0], done=done, failed=self._refuse)
 
@@ -100,13 +125,17 @@ class CountTableDialog(QDialog):
         text, name = self.text.toPlainText(), self.name.text().strip() or _NO_NAME
 
         def done(summary: str) -> None:
+            self._checked = text, sizes
             self.verdict.setText(summary)
             set_role(self.verdict, "muted")
             if finish:
                 self._then({"name": name, "text": text, "sizes": sizes.values()})
                 self.accept()
 
-        self._runner.run(_summary, text, sizes, name, done=done, failed=self._refuse)
+        if finish and self._checked == (text, sizes):
+            done(self.verdict.text())
+        else:
+            self._runner.run(_summary, text, sizes, name, done=done, failed=self._refuse)
 
     def _refuse(self, problem: str) -> None:
         self.verdict.setText(problem)

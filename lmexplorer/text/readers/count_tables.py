@@ -201,7 +201,9 @@ def _list(name: str, rows: list[Row]) -> Iterator[Entry]:
     if has_header and counted is None and not set(header) & {*_NGRAM_NAMES, "word", "history", "w1"}:
         raise UserError(f"{name}, line {rows[0][0]:,}: there is no count. Call a header's column “count”.")
     trimmed = [(line, [cell for cell in cells if cell]) for line, cells in body]
-    ends = [sum(is_number(cells[end]) for _, cells in trimmed if cells) for end in (0, -1)]
+    ends = [0, 0]
+    if counted is None or is_ragged:
+        ends = [sum(is_number(cells[end]) for _, cells in trimmed if cells) for end in (0, -1)]
     so_far = 0
     for (line, cells), (_, filled) in zip(body, trimmed, strict=True):
         place = f"{name}, line {line:,}"
