@@ -1,4 +1,4 @@
-"""Starting the window. The first worker is set going before Qt is imported, so the two overlap."""
+"""Starting the window. The first worker is set going before NumPy and Qt are imported, so they overlap."""
 
 import ctypes
 import gc
@@ -9,10 +9,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.project.jobs import Pool
+from lmexplorer.project.worker_process import WorkerProcess
+from lmexplorer.project.working_folder import WorkingFolder
 
 if TYPE_CHECKING:
     from lmexplorer.gui.window import Window
+    from lmexplorer.project.jobs import Pool
     from lmexplorer.project.session import Session
 
 _INSTALL = (
@@ -36,7 +38,7 @@ def _why_no_window() -> str:
     return f"Qt cannot connect to the display {display}."
 
 
-def _show(pool: Pool, path: str | None) -> int:
+def _show(pool: "Pool", path: str | None) -> int:
     from lmexplorer.project.lessons.files import is_lesson
     from lmexplorer.project.session import Session
 
@@ -79,6 +81,7 @@ def open_window(session: "Session") -> "Window":
     window = Window(session)
     sys.excepthook = window.report_exception
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    session.pool.poll()
     window.show()
     size, room = window.frameSize(), window.screen().availableSize()
     if size.width() > room.width() or size.height() > room.height():
@@ -88,9 +91,12 @@ def open_window(session: "Session") -> "Window":
 
 
 def launch(path: str | None) -> int:
-    pool = Pool()
+    folder = WorkingFolder()
+    first = WorkerProcess(folder.folder)
+    from lmexplorer.project.jobs import Pool
+
+    pool = Pool(folder, first)
     try:
-        pool.warm_up()
         return _show(pool, path)
     finally:
         pool.close()

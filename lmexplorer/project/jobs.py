@@ -1,19 +1,17 @@
 """Jobs: plain functions, run in spawned processes, with progress and cancelling."""
 
 import itertools
-import multiprocessing
 import os
 import time
 import traceback
 from collections.abc import Callable
-from contextlib import suppress
 from multiprocessing.process import BaseProcess
-from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar, TypeVarTuple
 
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.project import messages, transfer, worker
+from lmexplorer.project import messages, transfer
 from lmexplorer.project.events import Event
+from lmexplorer.project.worker_process import WorkerProcess
 from lmexplorer.project.working_folder import WorkingFolder
 
 _SECONDS_TO_STOP = 0.5  # a cancelled job that has not stopped by then has its worker killed
@@ -79,33 +77,25 @@ class Job(Generic[Result]):
 
 
 class _Worker:
-    def __init__(self, folder: Path) -> None:
-        spawn = multiprocessing.get_context("spawn")
-        self.pipe, far_end = spawn.Pipe()
-        self.process = spawn.Process(target=worker.serve, args=(far_end, folder), daemon=True)
-        self.process.start()
-        far_end.close()
+    def __init__(self, started: WorkerProcess) -> None:
+        self.process, self.pipe, self.send = started.process, started.pipe, started.send
         self.job: Job | None = None
         self.told_to_stop = False
         self.partial_files: list[str] = []
         """Transfer files of partial results that have been delivered and are still on disk."""
 
-    def send(self, message: messages.StartJob | messages.CancelJob) -> None:
-        # A dead worker is noticed, and its job failed, when its pipe is next read.
-        with suppress(OSError):
-            self.pipe.send(message)
-
 
 class Pool:
     """Warm workers and a queue. Nothing here blocks: whoever owns the pool calls `poll` often."""
 
-    def __init__(self) -> None:
+    def __init__(self, folder: WorkingFolder | None = None, first: WorkerProcess | None = None) -> None:
+        """`first` is a worker that has already been started in `folder`."""
         transfer.allow_many_maps()
-        self.working_folder = WorkingFolder()
+        self.working_folder = folder or WorkingFolder()
         self.submitted = Event[()]()
         self.crashed = Event[str, str]()
         """A job raised an unexpected error: emits the message and the traceback."""
-        self._workers: list[_Worker] = []
+        self._workers: list[_Worker] = [_Worker(first)] if first else []
         self._dying: list[BaseProcess] = []
         self._queue: list[Job] = []
 
@@ -134,7 +124,7 @@ class Pool:
         for dead in [each for each in self._workers if not (each.job or each.process.is_alive())]:
             self._end_worker(dead)
         if all(each.job for each in self._workers):
-            self._workers.append(_Worker(self.working_folder.folder))
+            self._workers.append(_Worker(WorkerProcess(self.working_folder.folder)))
 
     def end_idle_workers(self) -> None:
         """They keep the last texts and networks that they were sent, in case the next job wants those."""

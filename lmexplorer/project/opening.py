@@ -2,11 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.project.project import CorpusEntry
 from lmexplorer.project.training_text import TOKEN_OPTIONS
 from lmexplorer.text import catalogue
 from lmexplorer.text.concordance import occurrences
@@ -14,6 +14,9 @@ from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source, load_corpus
 from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.text import SYMBOLS
+
+if TYPE_CHECKING:  # the launch waits for the worker that imports this file
+    from lmexplorer.project.project import CorpusEntry
 
 FEWEST_TO_SPLIT = 100
 """Sentences. A pasted exercise must keep all of its counts."""
@@ -40,7 +43,7 @@ def usual_split_of(corpus: Corpus, source: Source | None) -> Split:
     return usual_split(len(corpus.parts["train"].chosen))
 
 
-def choices_to_carry_over(entry: CorpusEntry) -> tuple[Reading, SplitChanges, Conventions]:
+def choices_to_carry_over(entry: "CorpusEntry") -> tuple[Reading, SplitChanges, Conventions]:
     """What the user chose for one corpus, for the next that is opened without the form."""
     corpus, key = entry.corpus, entry.source.key if entry.source else None
     usual = usual_split_of(corpus, entry.source).values()

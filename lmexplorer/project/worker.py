@@ -99,6 +99,7 @@ def serve(pipe: Connection, folder: Path) -> None:
     # Ctrl+C in a terminal reaches every process; the window decides what happens.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     _lower_priority()
+    transfer.allow_many_maps()
     jobs: SimpleQueue[tuple[str, _PipeMonitor]] = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, jobs), daemon=True).start()
     while True:
