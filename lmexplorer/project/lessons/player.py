@@ -67,7 +67,7 @@ class LessonPlayer:
         self._texts: dict[str, str] = {}
         self._project: Project | None = None
         self._entries: dict[str, ShelfEntry] = {}
-        self._pretrained = PretrainedModels(session, self._entries, self.update_numbers)
+        self._pretrained = PretrainedModels(session, self._entries, self._pretrained_changed)
         self._inputs: object = None
         self._job: Job | None = None
         session.project_changed.connect(self._project_changed)
@@ -267,7 +267,7 @@ class LessonPlayer:
     def _build_project(self, lesson: Lesson, corpus: str) -> None:
         self._project, self._entries = Project(views={"window": dict(self.session.view_state("window"))}), {}
         self.session.show_lesson_project(self._project)
-        self._pretrained = PretrainedModels(self.session, self._entries, self.update_numbers)
+        self._pretrained = PretrainedModels(self.session, self._entries, self._pretrained_changed)
         for key, model in lesson.models.items():
             if model.hub_name:
                 continue  # it is looked for when a step shows it
@@ -277,6 +277,10 @@ class LessonPlayer:
             self._entries[key] = self.session.shelf.add(model.name, settings, model.label, members, text=text)
         split = Split.parse(lesson.split) if lesson.split else None
         self.session.open_corpus(Source(key=corpus), split=split)
+
+    def _pretrained_changed(self) -> None:
+        self.update_numbers()
+        self.measured.emit()
 
     def _cancel_job(self) -> None:
         if self._job:
