@@ -1,8 +1,10 @@
 """Any figure's numbers by row and column, so that one can be found again when the figure is made anew."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import takewhile
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -37,6 +39,8 @@ class Cell:
     row: str
     column_index: int
     row_index: int
+    style: int | None = None
+    """That of the model whose series or row it is. An edit changes a model's name, but not its style."""
 
 
 class CellValue(NamedTuple):
@@ -61,7 +65,9 @@ class _Column(NamedTuple):
 
 def cell_at(figure: Figure, column_index: int, row_index: int) -> Cell:
     column = _columns(figure)[column_index]
-    return Cell(figure.title, column.name, column.row_name(row_index), column_index, row_index)
+    styles = _model_styles(figure)
+    style = styles.get(row_index if isinstance(figure, Table) else column_index)
+    return Cell(figure.title, column.name, column.row_name(row_index), column_index, row_index, style)
 
 
 def value_of(cell: Cell, figures: Iterable[Figure]) -> CellValue | None:
@@ -69,10 +75,10 @@ def value_of(cell: Cell, figures: Iterable[Figure]) -> CellValue | None:
     for figure in single_figures(figures):
         if figure.title != cell.title:
             continue
-        columns = _columns(figure)
-        for index in sorted(range(len(columns)), key=lambda index: index != cell.column_index):
+        columns, wanted = _columns(figure), _with_names_now(cell, figure)
+        for index in sorted(range(len(columns)), key=lambda index: index != wanted.column_index):
             column = columns[index]
-            if column.name == cell.column and (row := _row_of(cell, column)) is not None:
+            if column.name == wanted.column and (row := _row_of(wanted, column)) is not None:
                 value = column.value(row)
                 if not isinstance(value, Real) or math.isnan(value):
                     return None
@@ -87,6 +93,30 @@ def single_figures(figures: Iterable[Figure]) -> Iterator[Figure]:
             yield from single_figures(figure.figures)
         else:
             yield figure
+
+
+def _model_styles(figure: Figure) -> dict[int, int]:
+    """By the index of a table's row or a plot's series, where that is the only one of its model."""
+    styles: list[int | None] = []
+    if isinstance(figure, Table):
+        styles = list(figure.styles[:_MOST_ROWS_SEARCHED])
+    elif isinstance(figure, Plot):
+        styles = [series.style for series in figure.series]
+    counts = Counter(styles)
+    return {
+        n: style for n, style in enumerate(styles) if style is not None and style >= 0 and counts[style] == 1
+    }
+
+
+def _with_names_now(cell: Cell, figure: Figure) -> Cell:
+    index = next((n for n, style in _model_styles(figure).items() if style == cell.style), None)
+    if index is None:
+        return cell
+    columns = _columns(figure)
+    if isinstance(figure, Plot):
+        return replace(cell, column=columns[index].name, column_index=index)
+    named = next((column for column in columns if column.name == cell.column), None)
+    return replace(cell, row=named.row_name(index), row_index=index) if named else cell
 
 
 def _row_of(cell: Cell, column: _Column) -> int | None:
@@ -113,8 +143,9 @@ def _columns(figure: Figure) -> list[_Column]:
 
 def _table_column(table: Table, index: int) -> _Column:
     column = table.columns[index]
-    others = [each for each in table.columns if each is not column]
-    naming = [each for each in others if each.format == "text"][:_MOST_NAMING_COLUMNS] or others[:1]
+    others = table.columns[:index] or table.columns[1:]
+    # Text further right, such as an interval, changes with the numbers.
+    naming = list(takewhile(lambda each: each.format == "text", others[:_MOST_NAMING_COLUMNS])) or others[:1]
     keys = column.keys if len(column.keys) else table.keys
     return _Column(
         column.name,

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from lmexplorer.gui.lessons.editor import LessonEditor
 
 _RETRY_MS = 50
+_NARROWEST_PAGE = 500
 _EDITOR = "Your lesson"
 
 
@@ -44,6 +45,7 @@ class LessonActions(QObject):
         self.dock.setFeatures(QDockWidget.DockWidgetFeature.DockWidgetClosable)
         window.addDockWidget(self.dock.property("home"), self.dock)
         self.dock.hide()
+        self.dock.visibilityChanged.connect(self._keep_window_width)
         self._runner = self.services.jobs.runner(self)
         self._project = self.session.own_project
         self.session.project_changed.connect(self._project_changed)
@@ -88,12 +90,19 @@ class LessonActions(QObject):
         self.dock.raise_()
         return self.editor
 
+    def _keep_window_width(self) -> None:
+        """A page is wide until it has hidden its spare controls, and would push the editor off the screen."""
+        if centre := self.window.centralWidget():
+            centre.setMinimumWidth(0 if self.dock.isHidden() else _NARROWEST_PAGE)
+
     def _is_on_step_page(self) -> bool:
         return self.player.lesson is not None and self.tabs.page.name == self.player.step.page
 
     def _step_figures(self) -> list[Figure]:
         page = self.tabs.page
-        return page.figures() if self._is_on_step_page() and page.is_drawn else []
+        if not (self._is_on_step_page() and page.is_drawn):
+            return []
+        return [*page.figures(), *page.figures_on_screen()]
 
     def _return_to_step(self) -> None:
         """Its figure goes into the report with the answer."""

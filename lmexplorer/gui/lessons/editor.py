@@ -146,7 +146,9 @@ class LessonEditor(QWidget):
     def _retake(self) -> None:
         def retake() -> None:
             page = self.tabs.page
-            fixed = self.recorder.retake(self.index, page.name, page.lesson_inputs(), page.figures())
+            fixed = self.recorder.retake(
+                self.index, page.name, page.lesson_inputs(), page.figures_on_screen()
+            )
             self.services.status.emit("The step now shows this view.")
             if fixed:
                 names = ", ".join(f"{{{name}}}" for name in fixed)

@@ -191,6 +191,9 @@ class BasePage(QWidget, Generic[OptionsT]):
 
     def figures(self) -> list[Figure]:
         """What is offered for export, the main figure first."""
+        return self.figures_on_screen()
+
+    def figures_on_screen(self) -> list[Figure]:
         return [figure for canvas in self._runners if canvas.isVisible() and (figure := canvas.figure())]
 
     def figures_to_export(self) -> list[Figure]:

@@ -36,7 +36,7 @@ def pick_cell(figure: Figure, column: int, row: int, project: Project) -> Picked
         probability = pick_probability(key, key.working(), project)
         if is_same(found.value, probability.value):
             # A model of the shelf can be asked whatever the page shows.
-            return replace(probability, cell=None if probability.model else cell)
+            return replace(probability, cell=cell if probability.model is None else None)
         if probability.value and is_same(abs(found.value), -math.log2(probability.value)):
             return replace(
                 number, model=probability.model, tokens=probability.tokens, working=probability.working
@@ -54,7 +54,7 @@ def pick_probability(key: object, working: Working, project: Project) -> PickedN
     if entry is None or isinstance(key, WordProbability):
         return number
     tokens = key.named_model.model.vocabulary.decode([*key.context, key.word])
-    return replace(number, model=project.title(entry), tokens=list(tokens))
+    return replace(number, model=entry.style, tokens=list(tokens))
 
 
 def pick_card(entry: ShelfEntry, session: Session) -> PickedNumber | None:
@@ -66,10 +66,10 @@ def pick_card(entry: ShelfEntry, session: Session) -> PickedNumber | None:
         if (bits := session.dev_bits.of(project, entry)) is None:
             return None
         if not math.isnan(bits):
-            return PickedNumber(f"Dev bits per character, {title}", bits, "bits", model=title)
+            return PickedNumber(f"Dev bits per character, {title}", bits, "bits", model=entry.style)
     if entry.dev is None:
         return None
-    return PickedNumber(f"Dev perplexity, {title}", entry.dev.perplexity, "perplexity", model=title)
+    return PickedNumber(f"Dev perplexity, {title}", entry.dev.perplexity, "perplexity", model=entry.style)
 
 
 def pick_text(text: str, label: str) -> PickedNumber | None:
@@ -89,7 +89,7 @@ def value_now(number: PickedNumber, session: Session, figures: Sequence[Figure])
         if key is None or number.format != "probability" or key.named_model.model.is_pretrained:
             return None
         return float(key.named_model.model.distribution(np.asarray(key.context, np.int32))[key.word])
-    entry = _entry_titled(number.model, session.project)
+    entry = _entry_of(number, session.project)
     on_card = pick_card(entry, session) if entry else None
     return on_card.value if on_card and on_card.format == number.format else None
 
@@ -105,7 +105,7 @@ def renewed(number: PickedNumber, session: Session, figures: Sequence[Figure]) -
         return None
     if key := _shelf_probability(number, session.project):
         return pick_probability(key, key.working(), session.project)
-    entry = _entry_titled(number.model, session.project)
+    entry = _entry_of(number, session.project)
     return pick_card(entry, session) if entry else None
 
 
@@ -123,7 +123,7 @@ def probability_behind(
 
 
 def _shelf_probability(number: PickedNumber, project: Project) -> Probability | None:
-    entry = _entry_titled(number.model, project)
+    entry = _entry_of(number, project)
     if not (number.tokens and entry and (named_model := entry.named_model)):
         return None
     index = named_model.model.vocabulary.index
@@ -133,5 +133,5 @@ def _shelf_probability(number: PickedNumber, project: Project) -> Probability | 
     return Probability(named_model, context, word)
 
 
-def _entry_titled(title: str, project: Project) -> ShelfEntry | None:
-    return next((entry for entry in project.entries if title and project.title(entry) == title), None)
+def _entry_of(number: PickedNumber, project: Project) -> ShelfEntry | None:
+    return next((entry for entry in project.entries if entry.style == number.model), None)

@@ -16,8 +16,8 @@ class PickedNumber:
     format: Format = "number"
     cell: Cell | None = None
     """Its place in a figure of the step's page."""
-    model: str = ""
-    """The title of a model on the shelf. Without `tokens`, the number is the one on its card."""
+    model: int | None = None
+    """The style of a model on the shelf, which outlasts its label. Without `tokens`, it is the card's."""
     tokens: list[str] = field(default_factory=list)
     """A context and a word, if the number is or comes from that model's probability of the word."""
     working: str = ""
@@ -27,10 +27,11 @@ class PickedNumber:
 
     @property
     def is_live(self) -> bool:
-        return bool(self.cell or (self.model and (self.format == "probability" or not self.tokens)))
+        follows_model = self.model is not None and (self.format == "probability" or not self.tokens)
+        return follows_model or self.cell is not None
 
     def fixed(self) -> "PickedNumber":
-        return replace(self, cell=None, model="", tokens=[])
+        return replace(self, cell=None, model=None, tokens=[])
 
     @property
     def text(self) -> str:

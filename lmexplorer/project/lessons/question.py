@@ -119,7 +119,7 @@ def _check_fraction(top: Decimal, bottom: Decimal, value: float, rounding: float
 
 
 def _check_decimal(given: Decimal, value: float, rounding: float) -> Verdict:
-    if not math.isfinite(value):
+    if not (math.isfinite(value) and math.isfinite(given)):
         return "wrong"
     is_whole = math.isclose(value, round(value), rel_tol=1e-9)
     if math.isclose(float(given), value, rel_tol=1e-9 if is_whole else _ROUNDED_ON_THE_WAY, abs_tol=rounding):

@@ -106,7 +106,7 @@ class Quiz:
         figure, row = figures[0], None
         if (picked := self.player.step.picked.get(self.question.number)) and picked.cell:
             for each in figures:
-                if found := value_of(picked.cell, [each]):
+                if each.title and (found := value_of(picked.cell, [each])):
                     figure, row = each, found.row_index
                     break
         if isinstance(figure, Table):

@@ -82,8 +82,8 @@ class LessonRecorder:
         scene = self.recording.scenes[step.scene]
         if not self.is_on_show(index, page, inputs):
             number = replace(number, cell=None)
-        if number.model and not _has_same_model(scene, self.session.project, number.model):
-            number = replace(number, model="", tokens=[])
+        if number.model is not None and not _has_same_model(scene, self.session.project, number.model):
+            number = replace(number, model=None, tokens=[])
         name = next((name for name, each in step.picked.items() if each == number), "")
         name = name or _free_name(number, step)
         self.edit(index, picked=step.picked | {name: number})
@@ -95,14 +95,14 @@ class LessonRecorder:
         self.take_up(Recording(lesson, {step.scene: scenes[step.scene] for step in steps}))
 
 
-def _has_same_model(scene: Project, project: Project, title: str) -> bool:
-    in_scene, on_shelf = ([e.model for e in p.entries if p.title(e) == title] for p in (scene, project))
+def _has_same_model(scene: Project, project: Project, style: int) -> bool:
+    in_scene, on_shelf = ([e.model for e in p.entries if e.style == style] for p in (scene, project))
     return in_scene == on_shelf
 
 
 def _free_name(number: PickedNumber, step: LessonStep) -> str:
     about = number.label.partition(", ")[0].partition(" | ")[0]  # “P(dog | the), Bigram” gives p_dog
     words = re.findall(r"\w+", about.lower())
-    stem = "_".join(words[:3])[:_LONGEST_NAME] or "number"
+    stem = "_".join(words[:3])[:_LONGEST_NAME].strip("_") or "number"
     names = itertools.chain([stem], (f"{stem}_{n}" for n in itertools.count(2)))
     return next(name for name in names if name not in step.picked)

@@ -55,7 +55,7 @@ def _picked(record: Record) -> PickedNumber:
         value=float(record["value"]),
         format=record["format"],
         cell=_cell(record["cell"]) if record["cell"] else None,
-        model=_text(record["model"]),
+        model=_style(record["model"]),
         tokens=[_text(token) for token in record["tokens"]],
         working=_text(record["working"]),
         rounding=abs(float(record["rounding"])),
@@ -64,7 +64,13 @@ def _picked(record: Record) -> PickedNumber:
 
 def _cell(record: Record) -> Cell:
     title, column, row = (_text(record[name]) for name in ("title", "column", "row"))
-    return Cell(title, column, row, int(record["column_index"]), int(record["row_index"]))
+    return Cell(
+        title, column, row, int(record["column_index"]), int(record["row_index"]), _style(record["style"])
+    )
+
+
+def _style(value: Any) -> int | None:
+    return None if value is None else int(value)
 
 
 def _text(value: Any) -> str:
