@@ -250,9 +250,11 @@ class Window(QMainWindow):
         return self._large and self.height() < _LINES_FOR_TYPING_PANE * self.fontMetrics().height()
 
     def _arrange_for_why(self) -> None:
+        self._make_room_for(self._docks_at_right())
+
+    def _make_room_for(self, at_right: list[QDockWidget]) -> None:
         """Where three columns are too many, "Why?" or help takes the sidebar's room for a while."""
         narrow = self.width() < _LETTERS_FOR_THREE_COLUMNS * self.fontMetrics().averageCharWidth()
-        at_right = self._docks_at_right()
         crowded = narrow and bool(at_right) and not self.lesson_player.lesson
         if crowded and not self.sidebar.isHidden():
             self._sidebar_hidden_for_why = True
@@ -297,6 +299,8 @@ class Window(QMainWindow):
             self._sidebar_width_before_why = self.sidebar.width()
         elif not dock.isFloating():
             self.tabifyDockWidget(others[0], dock)
+        if not dock.isFloating():
+            self._make_room_for([dock])  # first, or Qt would widen the window to hold all three
         dock.show()
         if not others:
             self.resizeDocks([dock], [int(self.width() * share)], Qt.Orientation.Horizontal)

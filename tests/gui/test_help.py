@@ -183,3 +183,16 @@ def test_f1_follows_what_a_page_shows(app):
     app.select(page.bar.editors["show"].control, "all strings")
     app.settle()
     assert app.window.help.browser.section.title == "All strings"
+
+
+@pytest.mark.parametrize("large", [False, True])
+def test_help_does_not_widen_the_window(app, large):
+    try:
+        theme.apply(large=large)
+        app.window.reset_layout()
+        app.go("next-word/generate")
+        press(app, "F1")
+        app.go("sentences/score")
+        assert app.window.width() == 1366
+    finally:
+        theme.apply(large=False)
