@@ -3,7 +3,8 @@
 import json
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDropEvent
 from PySide6.QtTest import QTest
 
 import lmexplorer
@@ -280,3 +281,23 @@ def test_the_form_for_a_corpus_passes_a_lesson_on(app, homework):
     app.dialog().chooser.paths.setText(str(homework))
     app.wait(lambda: app.window.lesson_player.lesson, 30)
     assert "After the" in prose(app)
+
+
+def test_a_dropped_lesson_brings_its_imported_model_and_needs_no_corpus(app, tmp_path):
+    lmexplorer.train(lmexplorer.corpus_from(TEXT.splitlines()), "mle", order=2).save(tmp_path / "given.lmx")
+    app.session.open(tmp_path / "given.lmx")
+    app.session.set_context("the")
+    add_step(app, "Imported", "Dog has ")
+    app.press("Insert a number…")
+    app.click_key(word("dog"))
+    path = save_for_students(app, tmp_path / "lesson.lmxl")
+    (tmp_path / "given.lmx").unlink()
+
+    dropped = QMimeData()
+    dropped.setUrls([QUrl.fromLocalFile(path)])
+    app.window.dropEvent(
+        QDropEvent(QPointF(), Qt.DropAction.CopyAction, dropped, LEFT, Qt.KeyboardModifier.NoModifier)
+    )
+    app.wait(lambda: app.window.lesson_player.lesson, 30)
+    assert "Dog has 0.750" in prose(app) and app.window.lesson_player.values == {"p_dog": 0.75}
+    assert app.figure.series[0].values[0] == 0.75

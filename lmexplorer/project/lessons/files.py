@@ -36,6 +36,11 @@ def save(recording: Recording, path: PathLike, monitor: Monitor) -> None:
 def load(path: PathLike, monitor: Monitor) -> Recording:
     monitor.progress(0, "Opening the lesson")
     with store.opened(path, _KIND) as record:
+        for scene in record["scenes"].values():
+            for experiment in scene["experiments"]:
+                # A lab trains again by itself, and would download this corpus of the catalogue unasked.
+                if "key" in experiment["plan"]:
+                    experiment["plan"]["key"] = None
         recording = saving.restore_recording(record)
         recording.lesson.require_finished()
         return recording
