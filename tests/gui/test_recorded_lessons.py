@@ -105,6 +105,8 @@ def test_a_student_answers_saves_comes_back_and_hands_in(app, homework, tmp_path
     box, window = open_lesson(app, homework), app.window
     assert "<b>{a, b}</b> cat has 0.250" in prose(app)
     assert not window.tabs.stack.isEnabled() and not box.why.isEnabled() and not window.export.isEnabled()
+    app.choose("File", "Add the figure")
+    assert app.session.own_project.report.items == []
     app.type(box.typed, "most\n")
     assert "Give a number" in box.verdict.text() and not window.tabs.stack.isEnabled()
     app.type(box.typed, "0,5\n")

@@ -72,6 +72,8 @@ class ExportButton(QPushButton):
         dialog.open()
 
     def _main(self) -> Figure | None:
+        if not self.isEnabled():  # a lesson's question hides the page
+            return None
         if not (figures := self.tabs.page.figures_to_export()):
             self.services.status.emit("There is no figure on this page yet.")
         return figures[0] if figures else None

@@ -45,6 +45,7 @@ class StepForm(QWidget):
         self.ask = _text_box("The question", "The question", 2)
         self.pick_answer = button("Pick the answer…", self._pick_answer, "Click it anywhere in the window.")
         self.answer = ElidedLabel(bold=True)
+        self.answer_label = label(quiet=True, wrap=True)
         self.choices = _text_box("Choices", "The choices, one on each line", 2)
         self.right = Picker("The right choice", "")
         self.right.setPlaceholderText("Choose one")
@@ -62,12 +63,13 @@ class StepForm(QWidget):
                 self.text,
                 row(self.insert, STRETCH),
                 self.kind,
+                self.hide_page,
                 self.ask,
                 row(self.pick_answer, self.answer),
+                self.answer_label,
                 self.choices,
                 row(self._right_caption, self.right),
                 self.solution,
-                self.hide_page,
                 self.numbers,
                 STRETCH,
                 spacing=6,
@@ -115,12 +117,13 @@ class StepForm(QWidget):
         kind = self.kind.currentIndex()
         for widget in (self.ask, self.solution, self.hide_page):
             widget.setVisible(kind != _NONE)
-        for of_number in (self.pick_answer, self.answer):
+        for of_number in (self.pick_answer, self.answer, self.answer_label):
             of_number.setVisible(kind == _NUMBER)
         for of_choice in (self.choices, self._right_caption, self.right):
             of_choice.setVisible(kind == _CHOICE)
         answer = step.picked.get(self._number)
         self.answer.setText(answer.text if answer else "")
+        self.answer_label.setText(answer.label if answer else "")
         lines = []
         for name in step.names_in_use():
             number = step.picked[name]
