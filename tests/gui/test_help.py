@@ -193,6 +193,10 @@ def test_help_does_not_widen_the_window(app, large):
         app.go("next-word/generate")
         press(app, "F1")
         app.go("sentences/score")
+        press(app, "F1")
+        for view in ("sentences/hypotheses#list", "sentences/hypotheses"):
+            app.window.help.show_view(view)
+            app.settle()
         assert app.window.width() == 1366
     finally:
         theme.apply(large=False)

@@ -172,8 +172,9 @@ class SettingsBar(_SettingsWidget):
 
     def show_only(self, names: Collection[str]) -> None:
         """Hide the other settings, which keep their values. "More" stays if any of its own is named."""
-        for name, parts in self._parts.items():
-            for part in parts:
+        # Those to be hidden come first: a moment with both sets in sight would widen the window.
+        for name in sorted(self._parts, key=lambda name: name in names):
+            for part in self._parts[name]:
                 part.setVisible(name in names)
         if editors := self._under_more():
             self.more.setVisible(any(editor.field.name in names for editor in editors))
