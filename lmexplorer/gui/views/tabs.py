@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QTabBar, QWidget
 
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.page import BasePage
@@ -69,9 +69,7 @@ class Tabs(QWidget):
         services.go.connect(self.go)
         services.session.project_changed.connect(self._restore)
         self._restore()
-        # Sentences uses the code of several later tabs, and all of it at one click would stall the window.
-        for turn, tab in enumerate(reversed(TABS)):
-            QTimer.singleShot(_FIRST_IMPORT_MS + turn * _NEXT_IMPORT_MS, self, partial(views_of, tab))
+        QTimer.singleShot(_FIRST_IMPORT_MS, self, partial(self._import_ahead, list(TABS)))
 
     @property
     def page(self) -> BasePage[Any]:
@@ -95,18 +93,27 @@ class Tabs(QWidget):
         self._offer_views(page, name)
         if name not in self._pages:
             self._pages[name] = views[name](self.services)
-            self.stack.addWidget(self._pages[name])
-        for each in self._pages.values():
-            # A stack is otherwise as wide as its widest page, even one that is out of sight.
-            policy = QSizePolicy.Policy.Preferred if each is self._pages[name] else QSizePolicy.Policy.Ignored
-            each.setSizePolicy(policy, policy)
-        self.stack.setCurrentWidget(self._pages[name])
+        self._show_only(self._pages[name])
         self.services.session.view_state("window")["page"] = name
         self.turned.emit()
 
     def turn(self, step: int) -> None:
         """Go to the next or the previous page of this tab."""
         self.segments.setCurrentIndex((self.segments.currentIndex() + step) % self.segments.count())
+
+    def _import_ahead(self, tabs: list[str]) -> None:
+        """From the last, since Sentences uses several later tabs, and all at once would stall the window."""
+        views_of(tabs.pop())
+        if tabs:
+            QTimer.singleShot(_NEXT_IMPORT_MS, self, partial(self._import_ahead, tabs))
+
+    def _show_only(self, page: BasePage[Any]) -> None:
+        """A stack would be as wide as its widest page, and measure them all whenever a widget is shown."""
+        if (before := self.stack.currentWidget()) is not page:
+            self.stack.addWidget(page)
+            self.stack.setCurrentWidget(page)
+            if before:
+                self.stack.removeWidget(before)
 
     def _open_page(self, index: int) -> None:
         page = pages_of(self._tab)[index].name
