@@ -187,7 +187,7 @@ class TableGrid(QTableView):
     def _wrap_if_cut(self, is_cut: bool) -> None:
         """Models' names often differ only at their ends, so a short list of models takes more lines."""
         rows = self.verticalHeader()
-        if is_cut and 0 < len(self._given.styles) <= _MOST_ROWS_WRAPPED:
+        if is_cut and len(self._given.styles) and len(self._given) <= _MOST_ROWS_WRAPPED:
             self.setWordWrap(True)
             margin = self.fontMetrics().height() // 3
             for row in range(rows.count()):

@@ -178,3 +178,10 @@ def test_long_names_of_models_wrap_in_a_table_that_is_too_narrow_for_them(view):
     short = row_height("Katz")
     assert row_height("Pride and Prejudice: Modified Kneser-Ney 7-gram, characters, 25% of it") > 1.2 * short
     assert row_height("Katz") == short
+
+
+def test_a_long_table_is_not_wrapped_though_few_of_its_rows_have_a_colour(view):
+    names = ["A name that is far too long for a narrow column, and would take several lines there"] * 100
+    columns = [Column("Word", names), *(Column(f"A long heading {n}", [1.0] * 100) for n in range(4))]
+    shown(view, Table(columns, styles=[0]))
+    assert not view.findChild(QTableView).wordWrap()
