@@ -10,7 +10,7 @@ from lmexplorer.gui import theme
 from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.lessons.question import QuestionBox
 from lmexplorer.gui.lessons.waiting import WaitingNote
-from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, named, row
+from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, named, row, set_role
 from lmexplorer.project.lessons.lesson import Lesson, filled, lesson_after
 from lmexplorer.project.lessons.player import LessonPlayer
 from lmexplorer.project.lessons.quiz import Quiz
@@ -110,6 +110,7 @@ class LessonPanel(QWidget):
         self.prose.setFocus()
         self.next.setText("Next lesson" if player.at_end else "Next")
         self.next.setVisible(not player.at_end or lesson_after(lesson) is not None)
+        set_role(self.question.report, "" if lesson_after(lesson) else "primary")
         self._answer_shown, self._html = False, ""
         self.prose.clear()
         self.question.start_step()

@@ -85,6 +85,7 @@ class ScorePage(InputPage[ScoreOptions]):
         self._extras = (self.number, self.conditions, self.strings_bar, self.copy_button)
         for place, widget in enumerate(self._extras, 1):
             self.controls.insertWidget(place, widget)
+            widget.hide()  # all at once, they would squeeze the left column
             widget.hide()  # until `refresh`: all of them together would widen the window
         self.body.removeWidget(self.canvas)
         self.panel = SentencePanel(self.new_canvas, self.canvas)
