@@ -1,6 +1,7 @@
 """Recording a homework, and doing it as a student."""
 
 import json
+from contextlib import closing
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
@@ -16,10 +17,12 @@ from lmexplorer.figures.report.contents import AnsweredQuestion, Heading
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.project import saving
 from lmexplorer.project.autosave import Autosave
+from lmexplorer.project.jobs import Pool
 from lmexplorer.text.loading import Source, load_corpus
 from lmexplorer.text.options import Split
 from lmexplorer.topics.named_model import Probability
-from tests.gui.driver import LEFT
+from tests.checkpoints import write_checkpoint
+from tests.gui.driver import LEFT, Driver
 
 TEXT = "the dog ran\nthe dog sat\nthe dog ran\nthe cat sat"
 
@@ -303,3 +306,21 @@ def test_a_dropped_lesson_brings_its_imported_model_and_needs_no_corpus(app, tmp
     app.wait(lambda: app.window.lesson_player.lesson, 30)
     assert "Dog has 0.750" in prose(app) and app.window.lesson_player.values == {"p_dog": 0.75}
     assert app.figure.series[0].values[0] == 0.75
+
+
+def test_a_student_without_the_pretrained_weights_can_still_answer(app, tmp_path, monkeypatch):
+    app.use(load_corpus(Source(pasted=TEXT)), context="the")
+    app.session.open(write_checkpoint(tmp_path / "private-folder" / "tiny", n_positions=64))
+    add_step(app, "Pretrained", "", 1, "How likely is the likeliest?")
+    app.press("Pick the answer…")
+    app.click_key(lambda key: hasattr(key, "working"))
+    likeliest = app.figure.series[0].values[0]
+    path = save_for_students(app, tmp_path / "lesson.lmxl")
+    assert b"private-folder" not in path.read_bytes()
+
+    monkeypatch.setenv("LMEXPLORER_HOME", str(tmp_path / "another computer"))
+    with closing(Pool()) as pool, closing(Driver(pool)) as student:
+        box = open_lesson(student, path)
+        student.type(box.typed, f"{likeliest:#.3g}\n")
+        assert "Right" in box.verdict.text() and "not on this computer" in student.page.canvas.message()
+        assert student.crashes == []
