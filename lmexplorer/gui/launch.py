@@ -100,3 +100,4 @@ def launch(path: str | None) -> int:
         return _show(pool, path)
     finally:
         pool.close()
+        pool.working_folder.delete_after_exit()

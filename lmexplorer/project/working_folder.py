@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 import tempfile
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +15,13 @@ from lmexplorer.core.folders import own_folder
 
 RECOVERY = "recovery.lmxp"
 _DRAFTS = "drafts"
+_KEEP_DELETING = """
+import os, shutil, sys, time
+deadline = time.monotonic() + 30
+while os.path.exists(sys.argv[1]) and time.monotonic() < deadline:
+    time.sleep(0.2)
+    shutil.rmtree(sys.argv[1], ignore_errors=True)
+"""
 
 
 def _lock(folder: Path) -> FileLock:
@@ -86,3 +95,17 @@ class WorkingFolder:
             self.recovery.unlink()
         self._lock.release()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def delete_after_exit(self) -> None:
+        """Windows deletes no file that we still have mapped, so a small process that outlives us does."""
+        if sys.platform == "win32" and self.folder.exists():
+            command = [sys.executable, "-I", "-S", "-c", _KEEP_DELETING, str(self.folder)]
+            nothing = subprocess.DEVNULL
+            with suppress(OSError):  # the next window will clear it
+                subprocess.Popen(
+                    command,
+                    stdin=nothing,
+                    stdout=nothing,
+                    stderr=nothing,
+                    creationflags=subprocess.CREATE_NO_WINDOW,
+                )

@@ -224,11 +224,12 @@ sys.exit(main())
 """
 
 
-def test_the_first_launch_needs_no_click_and_quits_cleanly_in_mid_training(home):
+def test_the_first_launch_needs_no_click_and_quits_cleanly_in_mid_training(home, qtbot):
     done = subprocess.run([sys.executable, "-c", LAUNCH], capture_output=True, encoding="utf-8", timeout=120)
     assert done.returncode == 0, done.stderr
     assert "after “one of the” united ['ready', 'training', 'untrained']" in done.stdout
-    assert [path.name for path in (home / "cache" / "scratch").iterdir() if path.is_dir()] == []
+    scratch = home / "cache" / "scratch"
+    qtbot.waitUntil(lambda: not any(path.is_dir() for path in scratch.iterdir()), timeout=30_000)
     others = (
         each.info for each in psutil.process_iter(["environ", "cmdline", "pid"]) if each.pid != os.getpid()
     )
