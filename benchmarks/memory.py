@@ -1,7 +1,9 @@
 """What a long session costs: memory over many random actions, and the recovery copies."""
 
+import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 from PySide6.QtTest import QTest
@@ -24,7 +26,16 @@ def _own_bytes(process):
 
 
 def memory(data, thousands=12):
-    (folder := data.scratch / "monkey").mkdir()
+    """In a process of its own, which the other benchmarks have left nothing in."""
+    command = [sys.executable, "-m", "benchmarks.memory", data.scratch / "monkey", str(thousands)]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        for line in process.stdout:
+            yield line.rstrip().split("\t")
+    assert not process.returncode
+
+
+def _random_actions(folder, thousands):
+    folder.mkdir()
     (folder / "toy.txt").write_text("red fox runs\nblue fox sleeps\nred hen runs\n")
     raised, process = [], psutil.Process()
     with no_downloads(), window() as app:
@@ -83,3 +94,7 @@ def recovery(data, corpus=None):
 
 
 ALL = (memory, recovery)
+
+if __name__ == "__main__":
+    for row in _random_actions(Path(sys.argv[1]), int(sys.argv[2])):
+        print(*row, sep="\t", flush=True)
