@@ -1,5 +1,7 @@
 """Giving memory back when models and corpora are removed."""
 
+import ctypes
+import sys
 from dataclasses import dataclass
 from typing import Self
 
@@ -31,6 +33,12 @@ class _InUse:
         )
 
 
+def _trim_heap() -> None:
+    """glibc keeps what has been freed in the middle of its heap until it is asked to give it back."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 class MemoryRelease:
     """A removed model stays in the project for undoing, but its arrays wait in their transfer files."""
 
@@ -43,6 +51,7 @@ class MemoryRelease:
         self._in_use = now
         if before.entries - now.entries:
             transfer.page_out()
+            _trim_heap()
         if before.networks - now.networks:
             from lmexplorer.models.pretrained.model import close_networks  # late, since it is slow to import
 

@@ -1,6 +1,8 @@
 import gc
 import weakref
 
+from PySide6.QtWidgets import QApplication
+
 from lmexplorer.gui.canvas.view import FigureView
 from lmexplorer.gui.views.tabs import TABS, views_of
 from tests.helpers import corpus_of, random_text
@@ -63,3 +65,16 @@ def test_a_model_that_is_trained_again_lets_the_old_one_go(app):
     app.session.shelf.edit(entry, entry.name, entry.settings.replace(order=2))
     assert alive(app, [old]) == []
     assert visit_pages(app, "markov") == shown
+
+
+def test_the_dialog_for_a_text_to_score_leaves_no_widget_behind(app):
+    app.use(corpus_of(random_text(0), dev=0.1), "mle")
+    page = app.go("perplexity/compare")
+    gc.collect()
+    before = set(QApplication.topLevelWidgets())
+    page.add_text()
+    dialog = app.dialog()
+    assert not dialog.split.isVisible() and not dialog.chooser.dev.isVisible()
+    dialog.reject()
+    app.settle()
+    assert set(QApplication.topLevelWidgets()) <= before

@@ -242,7 +242,8 @@ class TableCanvas(_Titled):
 
     def clear(self) -> None:
         """The headings stay, and with them the user's sorting."""
-        self.grid.show_table(Table([Column(each.name, ()) for each in self.figure.columns]))
+        self.column_menu.table = Table([Column(each.name, ()) for each in self.figure.columns])
+        self.grid.show_table(self.column_menu.table)
 
 
 class PanelsCanvas(_Titled):

@@ -54,13 +54,11 @@ class CorpusDialog(QDialog):
         buttons.rejected.connect(self.reject)
         self.remark = label(quiet=True)
         parts: list[QWidget] = [label("Reading", bold=True), self.chooser.reading_panel, self.tokens]
-        if not to_score:
-            parts += [
-                label("Split", bold=True),
-                self.split,
-                label("Conventions", bold=True),
-                self.conventions,
-            ]
+        for heading, form in (("Split", self.split), ("Conventions", self.conventions)):
+            parts += [label(heading, bold=True), form]
+            if to_score:  # hidden and not left out: a widget with no parent would outlive the dialog
+                for part in parts[-2:]:
+                    part.hide()
         columns = row(spacing=16)
         columns.addLayout(column(self.chooser.origin, self.chooser), 2)
         columns.addWidget(scrolling(column(*parts, STRETCH, spacing=4)), 1)

@@ -182,10 +182,10 @@ class SourceChooser(QWidget):
             "Text", row(self.paths, self.browse, button("Folder…", chooser(self.paths, modes.Directory)))
         )
         self.dev, self.test = (QLineEdit(placeholderText="Optional") for _ in range(2))
-        if separate_parts:
-            for name, line in (("Dev text", self.dev), ("Test text", self.test)):
-                line.setAccessibleName(name)
-                form.addRow(name, row(line, button("File…", chooser(line, modes.ExistingFile))))
+        for name, line in (("Dev text", self.dev), ("Test text", self.test)):
+            line.setAccessibleName(name)
+            form.addRow(name, row(line, button("File…", chooser(line, modes.ExistingFile))))
+            form.setRowVisible(form.rowCount() - 1, separate_parts)
         form.addRow(column(label(_FORMATS_IN_SHORT, quiet=True, wrap=True), STRETCH))
         return tab
 
