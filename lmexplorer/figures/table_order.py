@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from lmexplorer.figures.spec import Phrases, Table
+from lmexplorer.figures.spec import Column, Phrases, Table
 
 
 def sorted_rows(table: Table, column: int, descending: bool) -> np.ndarray:
@@ -45,10 +45,7 @@ def excerpt(table: Table, around: int | None, count: int) -> Table:
     note = f"Rows {first + 1:,} to {first + count:,} of {len(table):,}."
     return replace(
         table,
-        columns=[
-            replace(each, values=[each.value(row) for row in rows], keys=(), tips=())
-            for each in table.columns
-        ],
+        columns=[_only_rows(each, rows) for each in table.columns],
         styles=[table.styles[row] for row in rows] if len(table.styles) else (),
         highlighted=[place for place, row in enumerate(rows) if row == around],
         caption=f"{note} {table.caption}".strip(),
@@ -57,3 +54,8 @@ def excerpt(table: Table, around: int | None, count: int) -> Table:
         data=None,
         whole=None,
     )
+
+
+def _only_rows(column: Column, rows: list[int]) -> Column:
+    numbers = [_only_rows(each, rows) for each in column.numbers]
+    return replace(column, values=[column.value(row) for row in rows], numbers=numbers, keys=(), tips=())

@@ -6,6 +6,7 @@ from functools import cache
 
 INVISIBLE = "\ufeff\xad\u2060\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 """The byte-order mark, the soft hyphen and the marks of writing direction."""
+LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 _LINE_ENDS = "\r\v\f\x85\u2028\u2029"
 _BLANK = re.compile(rf"[\s\x00-\x1f\u200b{INVISIBLE}]*")
 _SPACES = re.compile(r"[\x00-\x20]+")

@@ -116,22 +116,25 @@ def _caseless(character: str) -> bool:
 
 
 def _mend_broken_words(block: str) -> str:
-    """A word that is broken across lines gets a soft hyphen, which no token keeps. Compounds are left."""
+    """A word that is broken across lines gets a soft hyphen, which no token keeps."""
+    pieces, start = [], 0
+    for match in broken_words(block):
+        pieces.append(block[start : match.start()])
+        start = match.start(1)
+    return _SOFT_HYPHEN.join([*pieces, block[start:]])
+
+
+def broken_words(block: str) -> list[re.Match[str]]:
+    """Hyphens at the ends of lines that are not those of compounds. Group 1 is the rest of the word."""
     found = (match for pattern in _BROKEN for match in pattern.finditer(block))
     breaks = sorted(
         (match for match in found if match[1].islower() and match[1] not in _AFTER_OPEN_COMPOUND),
         key=re.Match.start,
     )
-    if not breaks:
-        return block
     verdicts = [_is_one_word(block, match) for match in breaks]
     typeset = len(breaks) > _TYPESET * block.count("\n") and verdicts.count(True) >= verdicts.count(False) - 1
-    pieces, start = [], 0
-    for match, verdict in zip(breaks, verdicts, strict=True):
-        if verdict or (verdict is None and typeset):
-            pieces.append(block[start : match.start()])
-            start = match.start(1)
-    return _SOFT_HYPHEN.join([*pieces, block[start:]])
+    judged = zip(breaks, verdicts, strict=True)
+    return [match for match, is_word in judged if is_word or (is_word is None and typeset)]
 
 
 def _is_one_word(block: str, match: re.Match[str]) -> bool | None:

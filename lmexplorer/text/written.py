@@ -91,7 +91,14 @@ class WrittenText:
                 "open its file again."
             )
         lengths = [len(unicodedata.normalize("NFC", " ".join(sentence.split()))) for sentence in self]
-        return np.array(lengths, np.int64) + (self.data[self.stops] <= ord(" "))
+        return np.array(lengths, np.int64) + self.followed_by_space()
+
+    def followed_by_space(self) -> Bools:
+        """Which sentences have white space after them. A no-break space is kept as part of its sentence."""
+        spaced = self.data[self.stops] <= ord(" ")
+        for sentence in np.flatnonzero(~spaced).tolist():
+            spaced[sentence] = self[sentence][-1:].isspace()
+        return spaced
 
     @classmethod
     def rebuild(

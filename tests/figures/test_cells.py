@@ -41,3 +41,9 @@ def test_a_models_row_is_found_after_an_edit_has_renamed_it():
     cell = cell_at(table(["Bigram", "LSTM"], [90, 70], [0, 1]), 1, 0)
     assert value_of(cell, [table(["LSTM", "Trigram"], [70, 80], [1, 0])]).value == 80
     assert value_of(cell, [table(["LSTM"], [70], [1])]) is None
+
+
+def test_an_excerpt_exports_the_numbers_of_its_own_rows():
+    low = Column("Low", range(100), "count")
+    table = Table([Column("Interval", [f"{n}–{n + 1}" for n in range(100)], numbers=[low])])
+    assert excerpt(table, 50, 3).with_numbers_apart().column("Low") == [49, 50, 51]

@@ -102,6 +102,15 @@ def test_a_no_break_space_after_an_abbreviation_is_a_space(language):
     assert sentences(plain.replace("I ", "I\xa0"), language=language) == sentences(plain, language=language)
 
 
+@pytest.mark.parametrize("gap", ["\xa0 ", "\xa0", "\xa0\xa0", "\u2003", "\u202f", "\u3000", "\u200e "])
+def test_an_unusual_space_after_a_stop_is_a_space(gap):
+    marked = 'The mill was shut.|"Why?"|Ask Mr.|Brown about it.|"Oh!"|said she.|Nobody went in.'
+    plain, text = (tokenize(marked.replace("|", each), Reading(language="en")) for each in (" ", gap))
+    assert len(plain.written) == 5 and text.sentences() == plain.sentences()
+    if gap.isspace():
+        assert text.written.characters().tolist() == plain.written.characters().tolist()
+
+
 def test_tokens_keep_their_places_in_the_text_as_written():
     text = tokenize("A ﬁne day &amp; night", Reading())
     assert [text.written[0][start:stop] for start, stop, _ in text.spans(0)] == text.written[0].split()

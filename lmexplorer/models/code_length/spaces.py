@@ -69,7 +69,7 @@ def sentence_end_bits(wording: Wording, part: Part, predicts_end: bool) -> Float
     written, types, tokens = part.written, part.text.types, part.tokens()
     ends = np.flatnonzero(tokens == END)
     is_unspaced = np.array([layout.unspaced(types[i][0]) for i in tokens[ends - 1].tolist()], bool)
-    spaced = written.data[written.stops] <= ord(" ")
+    spaced = written.followed_by_space()
     chances = np.where(is_unspaced, 0.5, 0.999)
     bits = adaptive_bits(chances, spaced, [wording.documents, is_unspaced], weight=1)
     if predicts_end:

@@ -14,6 +14,7 @@ import numpy as np
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.libraries import WHEN_MISSING
 from lmexplorer.text import languages
+from lmexplorer.text.layout import INVISIBLE
 
 _CLOSERS = "\"'”’»)]_*」』）】》"
 _ANY_CLOSERS = _CLOSERS + "“‘«‹›"
@@ -24,6 +25,10 @@ _NEVER_FIRST = frozenset(".,;:!?)]»›”」』）" + _FULL_STOPS)
 _EMOTICONS = frozenset((":)", ":-)", ";)", ";-)", ":(", ":-(", ":D", ":P", "=)"))
 _FRENCH_CLOSERS = ("»", "›")
 _SPACE_IN_QUOTATION = re.compile("[\xa0\u202f\u2009](?=[»›])")
+_UNUSUAL_SPACES = "\xa0\u2002\u2003\u2009\u202f\u3000"
+"""Word and web pages leave these after a stop. They do not part chunks."""
+_UNSEEN = _UNUSUAL_SPACES + "\u200b" + INVISIBLE
+_UNUSUAL_GAP = rf"[.!?…][{re.escape(_CLOSERS)}]{{0,3}}([{_UNUSUAL_SPACES}]++)(?=([^\s\x00-\x1f]{{1,30}}))"
 _ANY_SPACE = re.compile(r"\s")
 _LAST_WORD = re.compile(r"[\w.\u0900-\u0dff]+")  # \w has no vowel signs
 
@@ -83,6 +88,7 @@ class SentenceRules:
 
         `before` is empty at the start of a line.
         """
+        chunk = chunk.rstrip(_UNSEEN) or chunk
         strength = self.ending(chunk)
         if strength != DEPENDS:
             return strength + self.beginning(following) >= ENOUGH
@@ -99,13 +105,14 @@ class SentenceRules:
 
     def looks_back(self, chunk: str) -> bool:
         """Whether the chunk before this one can make a difference to `ends_sentence`."""
-        return chunk[0].isdigit() or chunk in _FRENCH_CLOSERS
+        return chunk[0].isdigit() or chunk.rstrip(_UNSEEN) in _FRENCH_CLOSERS
 
     def ending(self, chunk: str) -> int:
         """How surely a chunk ends a sentence, or `DEPENDS` if that takes the very words around it."""
         if chunk[-1] in self.never_last:
             return NO
         if not chunk.isascii():
+            chunk = chunk.rstrip(_UNSEEN) or chunk
             if chunk in _FRENCH_CLOSERS:
                 return DEPENDS
             chunk = unicodedata.normalize("NFC", _SPACE_IN_QUOTATION.sub("", chunk))
@@ -134,12 +141,19 @@ class SentenceRules:
         return WEAK if chunk[0].islower() else STRONG
 
     def inner_ends(self, string: str) -> list[int]:
-        """Where sentences end with no space after them: in Chinese, or by a slip as in "cold.The"."""
+        """Where sentences end within a chunk: in Chinese, at a no-break space, or as in "cold.The"."""
         stops = (place for place in _after_tight_stops(string) if _CAPITAL.match(string, place))
         ends = [place for place in stops if self._lacks_space(string, place)]
         if not string.isascii() and any(stop in string for stop in _FULL_STOPS):
             ends += [match.end() for match in re.finditer(_INNER_END, string)]
+        if not string.isascii() and any(space in string for space in _UNUSUAL_SPACES):
+            ends += [gap.end() for gap in re.finditer(_UNUSUAL_GAP, string) if self._ends_at(gap)]
         return sorted(ends)
+
+    def _ends_at(self, gap: re.Match[str]) -> bool:
+        stop = gap.start(1)
+        word = re.split(r"[\s\x00-\x1f]", gap.string[max(stop - _LONGEST_WORD, 0) : stop])[-1]
+        return self.ends_sentence("", word, gap[2])
 
     def _full_stop(self, chunk: str) -> int:
         if self.language != "en":

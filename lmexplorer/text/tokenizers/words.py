@@ -13,7 +13,6 @@ _NO_SPACE_AFTER = frozenset("([{«¿¡$£€₹#@-—/")
 _GUILLEMETS_POINT_INWARDS = ("de", "da", "cs", "sk", "sl", "hr", "hu")
 _TURNED = {"«": "»", "»": "«"}
 _ENTITY = re.compile(ENTITY)
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", "ﬅ": "st", "ﬆ": "st"})
 _PAIRED = ('"', "'", "_")
 # An apostrophe after an s is a possessive, as in "the boys' toys", unless the word is one of these.
 _BEFORE_QUOTATION = re.compile(r"(?i)\b(as|is|was|has|his|its|this|us|says|means|words|\w+'s)$")
@@ -33,7 +32,7 @@ class WordTokenizer(PatternTokenizer):
             word = _ENTITY.sub(lambda entity: html.unescape(entity[0]), word)
         if word.isascii():
             return word
-        return "..." if word == "…" else super().plain_form(word.translate(_LIGATURES))
+        return "..." if word == "…" else super().plain_form(word.translate(layout.LIGATURES))
 
     def space_between(self, before: str, token: str) -> str:
         if not before or not token or before[-1].isspace():

@@ -71,7 +71,7 @@ def collocations_table(corpus: Corpus, options: CollocationOptions, monitor: Mon
         columns,
         keys=[Search(options.find, near=escaped(w), left=options.left, right=options.right) for w in words],
         title=f"Collocations of {found.what}",
-        subtitle=f"{found.title}. These are commoner than by chance within {options.left} tokens to its "
+        subtitle=f"{found.title}. These are commoner than by chance in a span of {options.left} to its "
         f"left and {options.right} to its right.",
         caption=found.caption,
     )

@@ -91,7 +91,10 @@ class Product:
         return product if product.denominator < _LONGEST_PRODUCT else None
 
     def written(self) -> str:
-        return " × ".join([factor.written() for factor in self.counted] + ["…"] * int(self.is_cut))
+        terms = [factor.written() for factor in self.counted]
+        if self.is_cut:
+            terms.append("…")
+        return " × ".join(terms)
 
     def result(self) -> str:
         decimal = probability_text(self.bits, digits=5)

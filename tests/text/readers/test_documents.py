@@ -198,3 +198,14 @@ def test_plain_text_imports_no_formats_library(write):
     )
     path = write("a.txt", "One two.")
     assert subprocess.check_output([sys.executable, "-c", script, path], text=True).strip() == "set()"
+
+
+def test_a_compound_at_the_end_of_a_line_of_a_pdf_keeps_its_hyphen(write):
+    page = [
+        "It is a well-known place, and the mill there is also well-",
+        "known to all the people. It was built in both the pre-",
+        "and post-war years, and so it is thought to be of impor-",
+        "tance to the town. Nobody doubts its importance now.",
+    ]
+    text = " ".join(lines(write("mill.pdf", pdf(page))))
+    assert "of importance to" in text and "also well- known" in text and "pre- and" in text

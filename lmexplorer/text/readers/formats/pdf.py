@@ -5,14 +5,15 @@ import logging
 import re
 
 from lmexplorer.core.errors import UserError
+from lmexplorer.text.layout import LIGATURES
 from lmexplorer.text.readers import unpack
 from lmexplorer.text.readers.input_file import InputFile
 from lmexplorer.text.text import Document
+from lmexplorer.text.wrapping import broken_words
 
 _SAMPLE_PAGES = 10
 _PAGE_NUMBER = re.compile(r"\A\d{1,4}\n|\n\d{1,4}\Z")
-_BROKEN_WORD = re.compile(r"(?<=[^\W\d])-\n([a-zà-ÿ]\S*)\s?")
-_LIGATURES = str.maketrans({"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl"})
+_REST_OF_WORD = re.compile(r"(\S*)\s?")
 
 
 def read(file: InputFile) -> list[Document]:
@@ -34,5 +35,15 @@ def read(file: InputFile) -> list[Document]:
         raise UserError(
             f"{file.name} has no text. If it is a scan, put it through character recognition first."
         )
-    # A word broken at the end of a line is mended there, so that the lines keep their width.
-    return file.prose(_BROKEN_WORD.sub("\\1\n", "\n".join(pages).translate(_LIGATURES)))
+    return file.prose(_with_whole_words("\n".join(pages).translate(LIGATURES)))
+
+
+def _with_whole_words(text: str) -> str:
+    """The rest of a broken word moves up to its start, so that the lines keep their width."""
+    pieces, start = [], 0
+    for hyphen in broken_words(text):
+        rest = _REST_OF_WORD.match(text, hyphen.start(1))
+        if rest and hyphen.start() >= start:
+            pieces += [text[start : hyphen.start()], rest[1], "\n"]
+            start = rest.end()
+    return "".join([*pieces, text[start:]])
