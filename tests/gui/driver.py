@@ -5,7 +5,15 @@ import time
 from PySide6.QtCore import QCoreApplication, QEvent, QPointF, Qt
 from PySide6.QtGui import QInputMethodEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QFileDialog,
+    QLineEdit,
+    QListView,
+    QMenu,
+)
 
 from lmexplorer.gui.views.tabs import TABS, pages_of, views_of
 from lmexplorer.gui.window import Window
@@ -163,6 +171,8 @@ class Driver:
         """Answer the open file dialog."""
         self.wait(lambda: isinstance(QApplication.activeModalWidget(), QFileDialog), 30)
         dialog = QApplication.activeModalWidget()
+        # A file that is selected in the list would count for more than the name.
+        dialog.findChild(QListView, "listView").clearSelection()
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
 
