@@ -45,12 +45,14 @@ class LessonFile:
         return Table(columns, title=self.title)
 
     def is_right(self, step: int, answer: str | float) -> bool:
-        """As the window checks it. A choice is given by its text or its number."""
+        """As the window checks it. A choice is given by its text, or else by its place from 1."""
         asked = self._step(step)
         if (question := asked.question) is None:
             raise UserError(f"Step {step} has no question.")
         if question.choices:
-            return str(answer).strip() in (str(question.right), _row(asked)["Answer"])
+            choices = [filled(choice, _number_texts(asked)) for choice in question.choices]
+            given = str(answer).strip()
+            return given == (choices[question.right - 1] if given in choices else str(question.right))
         number = asked.picked[question.number]
         return check_number(str(answer), number.value, number.format == "percent", number.rounding) == "right"
 
@@ -65,8 +67,12 @@ class LessonFile:
         return self._steps[number - 1]
 
 
+def _number_texts(step: LessonStep) -> dict[str, str]:
+    return {name: each.text for name, each in step.picked.items()}
+
+
 def _row(step: LessonStep) -> dict[str, str]:
-    numbers, question = {name: each.text for name, each in step.picked.items()}, step.question or Question("")
+    numbers, question = _number_texts(step), step.question or Question("")
     answer = question.choices[question.right - 1] if question.choices else numbers.get(question.number, "")
     texts = {
         "Text": step.text,

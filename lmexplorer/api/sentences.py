@@ -6,14 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lmexplorer.api.arguments import Models, check_options, named_model, named_models, options_of
+from lmexplorer.api.arguments import (
+    Models,
+    check_options,
+    named_model,
+    named_models,
+    options_of,
+    parted_options,
+)
 from lmexplorer.api.texts import OneText, given_text
 from lmexplorer.core import formats
 from lmexplorer.core.errors import UserError, string_list
 from lmexplorer.core.files import protect_inputs
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Table
-from lmexplorer.models.inputs import FILE_OPTIONS
 from lmexplorer.text.options import Reading
 from lmexplorer.text.readers.unpack import files_read
 from lmexplorer.text.splits import Part
@@ -54,8 +60,9 @@ def scored_stimuli(
     models: Models, text: OneText, options: Mapping[str, object], monitor: Monitor
 ) -> tuple[Stimuli, list[ModelBits]]:
     named = with_probabilities(models)
-    of_file = {name: value for name, value in options.items() if name in FILE_OPTIONS}
-    of_table = {name: value for name, value in options.items() if name not in ("encoding", "format")}
+    of_file, of_table = parted_options(options)
+    if "column" in of_file:  # it also picks the stimuli of a data frame
+        of_table["column"] = of_file["column"]
     check_options(of_table, StimulusOptions)
     tokenizer = named[0].model.vocabulary.tokenizer
     if hasattr(text, "columns"):

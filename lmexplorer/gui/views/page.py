@@ -22,6 +22,7 @@ from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.missing_models import way_to_a_model
 from lmexplorer.gui.widgets.form import SettingsBar
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, column, row
+from lmexplorer.gui.widgets.pickers import SavedPicker
 from lmexplorer.models.base import Model
 from lmexplorer.project.jobs import Args, Job, JobFunction, Result
 from lmexplorer.project.lessons.scene import PageInputs
@@ -204,7 +205,11 @@ class BasePage(QWidget, Generic[OptionsT]):
     def lesson_inputs(self) -> PageInputs:
         """What a step of a lesson needs to show this. It holds nothing that is out of sight."""
         project = self.session.project
-        inputs = PageInputs({self.name: dict(self.state)}, self.context if self.uses_context else "")
+        state = dict(self.state)
+        for picker in self.findChildren(SavedPicker):
+            if picker.wanted != picker.currentText():
+                state.pop(picker.key, None)
+        inputs = PageInputs({self.name: state}, self.context if self.uses_context else "")
         if self.uses_corpus and project.current:
             inputs.corpora = [project.current]
             inputs.entries = [

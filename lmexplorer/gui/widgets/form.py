@@ -32,6 +32,8 @@ class _SettingsWidget(QWidget):
     """The editors of some settings. `changed` fires for the user's edits, not for `set_settings`."""
 
     changed = Signal()
+    edited = Signal(str)
+    """The same, with the setting's name. An editor's own `changed` also fires when a project is restored."""
 
     def __init__(self, settings: Settings, hidden: Collection[str], sliders: bool) -> None:
         super().__init__()
@@ -72,6 +74,7 @@ class _SettingsWidget(QWidget):
     def _edited(self, name: str) -> None:
         if not self.signalsBlocked():
             self.chosen.add(name)
+            self.edited.emit(name)
             self.changed.emit()
 
     def _under_more(self) -> list[SettingEditor]:

@@ -45,49 +45,55 @@ class Picker(QComboBox):
         super().showPopup()
 
 
-class ReadingPicker(Picker):
+class SavedPicker(Picker):
+    """Its choice is kept in the project, and is picked again whenever it is on offer."""
+
+    picked = Signal()
+
+    def __init__(self, name: str, tooltip: str, letters: int, state: Callable[[], Record], key: str) -> None:
+        """`state` gives the record in which the chosen label is kept, under `key`."""
+        super().__init__(name, tooltip, letters)
+        self._state, self.key = state, key
+        self.textActivated.connect(self._activated)
+
+    @property
+    def wanted(self) -> str:
+        return str(self._state().get(self.key) or "")
+
+    def want(self, label: str) -> None:
+        self._state()[self.key] = label
+
+    def _activated(self, label: str) -> None:
+        self.want(label)
+        self.picked.emit()
+
+
+class ReadingPicker(SavedPicker):
     """For the pages that can show the models of only one corpus, in one kind of token.
 
     It is in sight only while the ticked models differ in those.
     """
 
-    picked = Signal()
-
     def __init__(self, state: Callable[[], Record]) -> None:
-        """`state` gives the page's, in which the choice is kept."""
-        super().__init__("Corpus", "The ticked models differ in corpus or tokens. Whose to show.", letters=20)
-        self._state = state
-        self.textActivated.connect(self._activated)
+        about = "The ticked models differ in corpus or tokens. Whose to show."
+        super().__init__("Corpus", about, 20, state, "reading")
         self.hide()
 
     def pick(self, readings: Sequence[CorpusReading]) -> CorpusReading:
         """Offer these, and return the chosen one."""
         labels = [reading.label for reading in readings]
-        self.offer(labels, str(self._state().get("reading", "")))
+        self.offer(labels, self.wanted)
         self.setVisible(len(labels) > 1)
         return readings[self.currentIndex()]
 
-    def _activated(self, label: str) -> None:
-        self._state()["reading"] = label
-        self.picked.emit()
 
-
-class ModelPicker(Picker):
+class ModelPicker(SavedPicker):
     """For the places that can show only one model."""
 
-    picked = Signal()
+    def __init__(self, tooltip: str, state: Callable[[], Record], key: str = "model") -> None:
+        super().__init__("Model", tooltip, 22, state, key)
 
-    def __init__(self, tooltip: str = "Which of the ticked models to show.") -> None:
-        super().__init__("Model", tooltip, letters=22)
-        self.wanted = ""
-        """The label that the user last chose. It is picked again whenever it is on offer."""
-        self.textActivated.connect(self._activated)
-
-    def pick(self, named_models: Sequence[NamedModel]) -> NamedModel:
-        """Offer these, and return the chosen one."""
-        self.offer([named_model.label for named_model in named_models], self.wanted)
+    def pick(self, named_models: Sequence[NamedModel], usual: str = "") -> NamedModel:
+        """Offer these, and return the chosen one. `usual` is the label to take until the user has chosen."""
+        self.offer([named_model.label for named_model in named_models], self.wanted or usual)
         return named_models[self.currentIndex()]
-
-    def _activated(self, label: str) -> None:
-        self.wanted = label
-        self.picked.emit()

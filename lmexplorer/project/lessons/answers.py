@@ -24,6 +24,8 @@ class Tries:
     """As the student read it."""
     note: str = ""
     """As the report has it."""
+    heading: str = ""
+    """The one above it in the report."""
 
     @property
     def item(self) -> AnsweredQuestion:
@@ -88,7 +90,7 @@ class AnswerSheet:
 
     def _insert(self, step: LessonStep, tries: Tries) -> None:
         report, heading = self.project.report, self._heading(step)
-        report.title = report.title or self.lesson.title
+        report.title, tries.heading = report.title or self.lesson.title, heading.text
         if headed := self._places_of(heading):
             report.items.insert(headed[0] + 1, tries.item)
         else:
@@ -107,7 +109,12 @@ class AnswerSheet:
         return [place for place, item in enumerate(self.project.report.items) if item == wanted]
 
     def _heading(self, step: LessonStep) -> Heading:
-        return Heading(f"Step {self.lesson.steps.index(step) + 1}: {step.title}")
+        """It names the lesson if the project has answers to another, whose steps may be called the same."""
+        if heading := self.tries(step).heading:
+            return Heading(heading)
+        is_alone = self.project.views.get(_STATE, {}).keys() <= set(map(self._key, self.lesson.steps))
+        start = "Step" if is_alone else f"{self.lesson.title}, step"
+        return Heading(f"{start} {self.lesson.steps.index(step) + 1}: {step.title}")
 
     def _place_for(self, step: LessonStep) -> int:
         """Before the answers to later steps, so that the report is in the lesson's order."""

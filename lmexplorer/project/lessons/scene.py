@@ -25,11 +25,11 @@ class PageInputs:
 
 def take_scene(project: Project, inputs: PageInputs) -> Project:
     """The models go in as they are, so students get the same numbers and wait for no training."""
-    entries = project.with_members(inputs.entries)
-    if busy := [entry for entry in entries if entry.job or entry.waiting]:
+    if busy := [entry for entry in project.with_members(inputs.entries) if entry.job or entry.waiting]:
         raise UserError(f"{busy[0].label} is not ready yet. Wait for it, or untick it.")
     if any(experiment.running for experiment in inputs.experiments):
         raise UserError("This page's experiment is still running. Wait for it, or stop it.")
+    entries = project.with_members([entry for entry in inputs.entries if entry.named_model])
     measured_on = [project.reading_with(experiment.corpus) for experiment in inputs.experiments]
     corpora = {*inputs.corpora, *(entry.origin for entry in entries)}
     corpora |= {reading.origin for reading in measured_on if reading}

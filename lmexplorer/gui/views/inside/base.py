@@ -28,16 +28,13 @@ class InsidePage(BasePage[OptionsT]):
     need: ClassVar[str]
 
     def build(self) -> None:
-        self.picker = ModelPicker("Which of the ticked models to look inside.")
+        self.picker = ModelPicker("Which of the ticked models to look inside.", lambda: self.state)
         self.picker.setMinimumWidth(90)  # it gives way in a narrow window
-        self.picker.picked.connect(self._picked)
+        self.picker.picked.connect(self.invalidate)
         self.controls.insertWidget(0, self.picker)
         self._shelf_seen: object = None
         self._watched: Sequence[Model] = ()
         self.session.shelf_changed.connect(self._shelf_changed)
-
-    def restore(self) -> None:
-        self.picker.wanted = str(self.state.get("model", ""))
 
     def lesson_inputs(self) -> PageInputs:
         inputs = super().lesson_inputs()
@@ -101,10 +98,6 @@ class InsidePage(BasePage[OptionsT]):
     ) -> None:
         super().say(sentence, button, action)
         self.picker.setVisible(bool(self._watched))
-
-    def _picked(self) -> None:
-        self.state["model"] = self.picker.wanted
-        self.invalidate()
 
     def _shelf_changed(self) -> None:
         entries = self.session.project.entries

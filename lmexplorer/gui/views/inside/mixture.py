@@ -153,5 +153,5 @@ class MixturePage(InsidePage[Settings]):
         members = first.members if reweighted else self._entries_mixed
         # The mixture is ready, and training it again could mean training its LSTM again.
         entry = shelf.put(self.mixture, members, imported=reweighted and first.imported)
-        self.picker.wanted = self.state["model"] = entry.label
+        self.picker.want(entry.label)
         self.services.status.emit(f"“{entry.label}” is on the shelf.")

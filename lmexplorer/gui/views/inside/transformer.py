@@ -84,7 +84,7 @@ class AttentionPage(TransformerPage[AttentionOptions]):
     def build(self) -> None:
         super().build()
         self.heads = self.beside(11, 9)
-        self.bar.editors["find"].changed.connect(self._forget_head)
+        self.bar.edited.connect(self._option_edited)
         self.picker.picked.connect(self._forget_head)
 
     def refresh(self) -> None:
@@ -105,6 +105,10 @@ class AttentionPage(TransformerPage[AttentionOptions]):
             self.set_options(
                 replace(self.options, focus=None if key.place == self.options.focus else key.place)
             )
+
+    def _option_edited(self, name: str) -> None:
+        if name == "find":
+            self._forget_head()
 
     def _forget_head(self) -> None:
         self.set_options(replace(self.options, layer=None, head=None))

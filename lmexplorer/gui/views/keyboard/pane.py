@@ -46,7 +46,7 @@ class TypingPane(QWidget):
         self.editor = TypingEditor(self._key)
         self.setFocusProxy(self.editor)
         self.strips = [SuggestionStrip(numbered=True), SuggestionStrip(numbered=False)]
-        self.picker = ModelPicker("Which model makes the suggestions.")
+        self.picker = ModelPicker("Which model makes the suggestions.", lambda: self.state.saved)
         self.counter = ElidedLabel(quiet=True)
         self.counter.setToolTip(tip("The characters that you have entered, less the keys that you pressed."))
         self.options = QToolButton(popupMode=QToolButton.ToolButtonPopupMode.InstantPopup)
@@ -74,7 +74,7 @@ class TypingPane(QWidget):
         self.suggestions_changed.connect(self._show_suggestions, Qt.ConnectionType.QueuedConnection)
         self.editor.moved.connect(self._moved)
         self.editor.verticalScrollBar().valueChanged.connect(lambda: self._pause.start())
-        self.picker.picked.connect(lambda: self.choose(model=self.picker.wanted))
+        self.picker.picked.connect(self.choose)
         theme.notifier().changed.connect(self._pause.start)
         self.session.shelf_changed.connect(self._use_models)
         self.session.project_changed.connect(self._restore)
@@ -146,10 +146,9 @@ class TypingPane(QWidget):
     def _use_models(self) -> None:
         trained, saved = self.session.project.named_models(ticked_only=False), self.state.saved
         ticked = [each.label for each in self.session.project.named_models()]
-        self.picker.wanted = saved.get("model") or next(iter(ticked), "")
         self.picker.setEnabled(bool(trained))
         self.picker.setPlaceholderText("No model is ready")
-        self.named_models = [self.picker.pick(trained)] if trained else []
+        self.named_models = [self.picker.pick(trained, usual=next(iter(ticked), ""))] if trained else []
         if not trained:
             self.picker.clear()
         self.named_models += [

@@ -1,7 +1,7 @@
 """Maxent on words, beside a language model for each class."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from typing import ClassVar, cast
 
@@ -61,12 +61,15 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
         self.hint.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
         self.bar.editors["prior"].setMaximumWidth(7 * self.fontMetrics().height())
         cast(QHBoxLayout, self.bar.layout()).setStretch(0, 1)  # the typed text
-        self.bar.editors["show"].changed.connect(self._forget_selection)
+        self.bar.edited.connect(self._option_edited)
         self.line.textEdited.connect(lambda: self.bar.editors["show"].set_value("words"))
         self.session.corpus_changed.connect(self.list_data)
 
+    @property
+    def _selection(self) -> Selection:
+        return Selection(**self.state.get("selection", {}))
+
     def restore(self) -> None:
-        self._selection = Selection()
         self._ticked: list[CorpusEntry] | None = None
         super().restore()
 
@@ -77,7 +80,8 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
         super().refresh()
 
     def show_run(self, run: LabRun) -> None:
-        self._forget_selection()
+        if self._shown not in (None, run):  # an example is trained again when a project or a lesson opens
+            self._forget_selection()
         if (source := run.plan.source) and source not in self.examples.values():
             self.state["corpora"] = source.identities if isinstance(source, CorpusSource) else []
         super().show_run(run)
@@ -90,7 +94,7 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
     def clicked(self, key: object) -> None:
         if isinstance(key, Selection):
             self.set_options(self.options.replace(show="texts"))
-            self._selection = key
+            self.state["selection"] = asdict(key)
 
     def _go_back(self) -> None:
         if self._selection.number:
@@ -99,8 +103,12 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
             self._forget_selection()
             self.set_options(self.options.replace(show="confusions"))
 
+    def _option_edited(self, name: str) -> None:
+        if name == "show":
+            self._forget_selection()
+
     def _forget_selection(self) -> None:
-        self._selection = Selection()
+        self.state.pop("selection", None)
 
     def other_data(self) -> dict[str, Callable[[], object]]:
         corpora, choices = self.session.project.corpora, {}

@@ -46,20 +46,15 @@ class ModelChoice:
     """The one model that a page shows, kept under "model" in its state."""
 
     def __init__(self, page: BasePage[Any]) -> None:
-        self.page, self.picker = page, ModelPicker()
+        self.picker = ModelPicker("Which of the ticked models to show.", lambda: page.state)
         self.picker.setMinimumWidth(70)  # it gives way when the page is narrow
-        self.picker.picked.connect(self._picked)
+        self.picker.picked.connect(page.invalidate)
         page.controls.insertWidget(0, self.picker)
         self.picker.hide()
 
     def pick(self, named_models: list[NamedModel]) -> NamedModel:
-        self.picker.wanted = str(self.page.state.get("model", ""))
         self.picker.setVisible(len(named_models) > 1)
         return self.picker.pick(named_models)
-
-    def _picked(self) -> None:
-        self.page.state["model"] = self.picker.wanted
-        self.page.invalidate()
 
 
 class ChainPage(GraphPage[ChainOptionsT]):

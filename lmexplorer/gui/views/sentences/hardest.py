@@ -102,7 +102,6 @@ class HardestPage(ScoringPage[HardestOptions]):
             if not others:
                 need = "A difference needs two ticked models of the same vocabulary."
                 raise NothingToShow(need, "Add a model…", lambda: self.services.add_model.emit("witten-bell"))
-            self.rival_picker.wanted = self.shared.get("rival", "")
             chosen.append(self.rival_picker.pick(others))
         if not (model_scores := self._model_scores(text, chosen)):
             return
@@ -161,9 +160,9 @@ class HardestPage(ScoringPage[HardestOptions]):
         self.services.go.emit("next-word/distribution")
 
     def _new_picker(self, key: str, tooltip: str) -> ModelPicker:
-        picker = ModelPicker(tooltip)
+        picker = ModelPicker(tooltip, lambda: self.shared, key)
         picker.setMinimumContentsLength(NARROW)
-        picker.picked.connect(lambda: self.share(**{key: picker.wanted}))
+        picker.picked.connect(self.invalidate)
         return picker
 
     def _pick_text(self) -> NamedText:
@@ -183,7 +182,6 @@ class HardestPage(ScoringPage[HardestOptions]):
         named_models = self.ticked_models(
             lambda model: model.normalised and can_read(model, text.part), need=need
         )
-        self.model_picker.wanted = self.shared.get("model", "")
         return self.model_picker.pick(named_models), named_models
 
     def _model_scores(self, text: NamedText, named_models: Sequence[NamedModel]) -> list[ModelScores]:

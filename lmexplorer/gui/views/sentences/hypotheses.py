@@ -84,7 +84,7 @@ class HypothesesPage(TrialPage[HypothesesOptions]):
 
     def build(self) -> None:
         super().build()
-        self.picker = ModelPicker("Which of the ticked models ranks the hypotheses.")
+        self.picker = ModelPicker("Which of the ticked models ranks the hypotheses.", lambda: self.state)
         self.picker.setMinimumContentsLength(8)
         self.picker.picked.connect(self.invalidate)
         self.side.insertLayout(0, line := row(label("Model"), self.picker))

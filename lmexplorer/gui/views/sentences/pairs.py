@@ -17,6 +17,7 @@ from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.sentences.input_page import LONGEST_AT_ONCE, InputPage
 from lmexplorer.gui.views.sentences.model_jobs import ModelJobs
 from lmexplorer.gui.widgets.pickers import ModelPicker, Picker
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.project import Holdings
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences import pairs_figures, pairs_reading
@@ -67,7 +68,7 @@ class PairsPage(InputPage[PairsOptions]):
         about = f"{blimp.title} ({blimp.credit}; {blimp.licence}; a download of {formats.size(blimp.size)})"
         self.sources.addAction(about, lambda: self.load(pairs_reading.download_blimp, pairs_reading.BLIMP))
         self.open_button.setMenu(self.sources)
-        self.model_picker = ModelPicker("The model whose failures are listed.")
+        self.model_picker = ModelPicker("The model whose failures are listed.", lambda: self.state)
         self.model_picker.setMinimumContentsLength(12)
         self.model_picker.picked.connect(lambda: self._group_chosen(self._group))
         self.group_picker = Picker("Group", "The pairs to list.", letters=12)
@@ -86,12 +87,25 @@ class PairsPage(InputPage[PairsOptions]):
         self._grouped: tuple[object, Pairs] | None = None
         self._pair: Stimuli | None = None
         self._named_models: list[NamedModel] = []
-        self._chosen = _FIRST
-        self._group: str = ""
+
+    @property
+    def _group(self) -> str:
+        return str(self.state.get("group", ""))
+
+    @property
+    def _chosen(self) -> int:
+        return int(self.state.get("pair", _FIRST))
 
     def restore(self) -> None:
         super().restore()
         self._jobs.clear()
+        self._typed = None
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        if not self.table:
+            inputs.views[self.name].pop("group", None)
+        return inputs
 
     def example(self) -> str:
         return pairs_reading.EXAMPLE
@@ -103,7 +117,7 @@ class PairsPage(InputPage[PairsOptions]):
         self.load(pairs_reading.pasted_pairs, text)
 
     def opened(self) -> None:
-        self._chosen, self._group = _FIRST, ""
+        self.state.update(group="", pair=_FIRST)
         self.set_options(replace(self.options, show="accuracy", by=None))
 
     def forget(self, kept: Holdings) -> None:
@@ -142,7 +156,7 @@ class PairsPage(InputPage[PairsOptions]):
     def clicked(self, key: object) -> None:
         if isinstance(key, GroupKey) and self._grouped:
             self._group_chosen("" if key.group is None else self._grouped[1].group_names[key.group])
-            self.model_picker.wanted = key.label or self.model_picker.wanted
+            self.model_picker.want(key.label or self.model_picker.wanted)
             self.set_options(replace(self.options, show="failures"))
         elif isinstance(key, PairKey) and key.in_score:
             self.session.view_state("sentences/score")["add"] = self._sentences(key.pair)
@@ -159,12 +173,13 @@ class PairsPage(InputPage[PairsOptions]):
             text, by = self.editor.toPlainText(), None
             if not self._typed or self._typed[0] != text:
                 try:
-                    self._typed = text, pairs_reading.typed_pairs(text)
+                    typed = pairs_reading.typed_pairs(text)
                 except UserError as error:  # as a line is, while it is being typed
                     raise NothingToShow(str(error)) from None
-                self._chosen = int(
-                    np.searchsorted(self._typed[1].lines, self.editor.textCursor().blockNumber() + 1)
-                )
+                if self._typed:  # an edit shows its own line
+                    line = self.editor.textCursor().blockNumber() + 1
+                    self.state["pair"] = int(np.searchsorted(typed.lines, line))
+                self._typed = text, typed
             table = self._typed[1]
         if self._grouped and self._grouped[0] == (table, by):
             return self._grouped[1]
@@ -192,11 +207,11 @@ class PairsPage(InputPage[PairsOptions]):
         if not len(table):
             self.parting.hide()
         elif self._chosen not in table.row_array:
-            self._chosen = int(table.row_numbers[0])
+            self.state["pair"] = int(table.row_numbers[0])
         return table
 
     def _group_chosen(self, name: str) -> None:
-        self._group, self._chosen = name, _FIRST
+        self.state.update(group=name, pair=_FIRST)
         self.invalidate()
 
     def _sentences(self, pair: int) -> list[str]:
@@ -205,7 +220,7 @@ class PairsPage(InputPage[PairsOptions]):
 
     def _choose(self, pair: int) -> None:
         if self.parting.isVisible():
-            self._chosen = pair
+            self.state["pair"] = int(pair)
             if not self._pair or list(self._pair.texts) != self._sentences(pair):
                 self._pair = Stimuli.of_strings(self._sentences(pair))
             self._show_parting()

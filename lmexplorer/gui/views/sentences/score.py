@@ -20,6 +20,7 @@ from lmexplorer.gui.views.sentences.sentence_panel import SentencePanel
 from lmexplorer.gui.widgets.form import SettingsBar
 from lmexplorer.gui.widgets.parts import button, named
 from lmexplorer.gui.widgets.pickers import Picker
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.project import Holdings
 from lmexplorer.text.options import Reading
 from lmexplorer.text.tokenizers import tokenizer_for
@@ -85,7 +86,6 @@ class ScorePage(InputPage[ScoreOptions]):
         self._extras = (self.number, self.conditions, self.strings_bar, self.copy_button)
         for place, widget in enumerate(self._extras, 1):
             self.controls.insertWidget(place, widget)
-            widget.hide()  # all at once, they would squeeze the left column
             widget.hide()  # until `refresh`: all of them together would widen the window
         self.body.removeWidget(self.canvas)
         self.panel = SentencePanel(self.new_canvas, self.canvas)
@@ -103,9 +103,17 @@ class ScorePage(InputPage[ScoreOptions]):
     def restore(self) -> None:
         super().restore()
         self._jobs.clear()
+        self._select(int(self.state.get("sentence", 0)))
         self.strings_bar.set_settings(AllStringsOptions())
         with suppress(UserError):
             self.strings_bar.set_settings(AllStringsOptions.parse(self.state.get("strings", {})))
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        if self.options.show == "all strings":
+            for key in ("typed", "table", "notices", "condition"):
+                inputs.views[self.name].pop(key, None)
+        return inputs
 
     def example(self) -> str:
         """A short sentence of the corpus, held out if possible, so that its words are known."""
@@ -167,7 +175,8 @@ class ScorePage(InputPage[ScoreOptions]):
         self._complete, draw = None if waiting else (found, results), partial(self.draw, waiting)
         if show == "one sentence":
             label = str(self.state.get("model", ""))
-            self.panel.show_sentence(found, results, waiting, self._chosen(found), label, self.options.by)
+            chosen = self.state["sentence"] = self._chosen(found)
+            self.panel.show_sentence(found, results, waiting, chosen, label, self.options.by)
             self.copy_button.show()
         elif show == "conditions":
             self.compute(conditions_plot, found, results, self._condition(found), then=draw)
@@ -244,14 +253,18 @@ class ScorePage(InputPage[ScoreOptions]):
         return max(sum(map(stimuli.has_words, so_far)) - 1, 0)
 
     def _go_to(self, number: int) -> None:
+        self._select(number)
+        self.set_options(replace(self.options, show="one sentence"))
+
+    def _select(self, number: int) -> None:
         if self.table:
             self.number.setMaximum(max(self.number.maximum(), number + 1))
             self.number.setValue(number + 1)
-        else:
-            lines = self.editor.toPlainText().split("\n")
-            line = [place for place, each in enumerate(lines) if stimuli.has_words(each)][number]
-            self.editor.setTextCursor(QTextCursor(self.editor.document().findBlockByNumber(line)))
-        self.set_options(replace(self.options, show="one sentence"))
+            return
+        lines = self.editor.toPlainText().split("\n")
+        places = [place for place, each in enumerate(lines) if stimuli.has_words(each)]
+        if number < len(places):
+            self.editor.setTextCursor(QTextCursor(self.editor.document().findBlockByNumber(places[number])))
 
     def _cursor_moved(self) -> None:
         if self.editor.textCursor().blockNumber() != self._line:

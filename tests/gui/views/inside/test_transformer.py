@@ -51,3 +51,16 @@ def test_a_click_on_a_layers_word_follows_it(app):
     app.click_key(lambda key: key == ChosenCell(word, 1))
     assert page.rise.figure().title == f"“{word}” after “w1 w2”"
     assert (0, 1) in app.figure.highlighted
+
+
+def test_the_chosen_head_comes_back_with_the_project(app, tmp_path):
+    app.use(corpus_of(random_text(1)), SMALL, context="w1 w2 w3")
+    page = app.go("inside/attention")
+    app.select(page.bar.editors["find"].control, "previous token")
+    page.set_options(page.options.replace(layer=2, head=1, tokens=10))
+    chosen = page.options
+    app.session.save(tmp_path / "work.lmxp")
+    app.settle()
+    app.session.open(tmp_path / "work.lmxp")
+    app.settle()
+    assert page.options == chosen
