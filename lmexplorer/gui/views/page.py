@@ -1,8 +1,8 @@
-"""The base of every page: options, a canvas, and computing only while in sight."""
+"""The base of every page: its options and state, and refreshing only while in sight."""
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, ClassVar, Generic, TypeVar, cast, get_args, overload
+from typing import Any, ClassVar, Generic, TypeVar, cast, get_args
 from weakref import WeakSet
 
 from PySide6.QtCore import Qt, QTimer
@@ -10,27 +10,19 @@ from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
-from lmexplorer.figures.column_choice import with_columns_hidden
-from lmexplorer.figures.spec import Figure
-from lmexplorer.gui.canvas.column_menu import HiddenColumns
-from lmexplorer.gui.canvas.view import FigureView
-from lmexplorer.gui.jobs import JobRunner
 from lmexplorer.gui.services import Services
+from lmexplorer.gui.views.canvas_page import CanvasPage
 from lmexplorer.gui.views.missing_models import way_to_a_model
 from lmexplorer.gui.widgets.form import SettingsBar
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, column, row
 from lmexplorer.gui.widgets.pickers import SavedPicker
 from lmexplorer.models.base import Model
-from lmexplorer.project.jobs import Args, Job, JobFunction, Result
 from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.project import Holdings, ShelfEntry
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
-
-_PROGRESS_DELAY_MS = 90
 
 OptionsT = TypeVar("OptionsT", bound=Settings)
 
@@ -42,7 +34,7 @@ class NothingToShow(Exception):
         super().__init__(sentence, button, action)
 
 
-class BasePage(QWidget, Generic[OptionsT]):
+class BasePage(CanvasPage, Generic[OptionsT]):
     """A page may add widgets in `build`, and draws in `refresh`.
 
     Its options are named in brackets, as in `BasePage[SweepOptions]`, or `BasePage[Settings]` for none.
@@ -69,18 +61,10 @@ class BasePage(QWidget, Generic[OptionsT]):
                 cls.options_type = options
 
     def __init__(self, services: Services) -> None:
-        super().__init__()
-        self.services, self.session = services, services.session
-        self.problem = ""
-        """Why the last figure could not be made, if something went wrong."""
+        super().__init__(services)
+        self.session = services.session
         self.model_corpus: Corpus | None = None
         """A page about one model sets this to the model's own corpus, in `refresh`."""
-        self._runners: dict[FigureView, JobRunner] = {}
-        self._figure_stays = False
-        self._hidden_columns = HiddenColumns(self)
-        self.canvas = self.new_canvas()
-        self.aside: list[QWidget] = []
-        """Widgets that make sense only beside a figure. They hide when a sentence takes its place."""
         self.bar = SettingsBar(self.options_type())
         self.controls = row(self.bar, STRETCH, spacing=14)
         self.body = column(self.controls, spacing=6)
@@ -92,13 +76,10 @@ class BasePage(QWidget, Generic[OptionsT]):
         self._drawn_with: WeakSet[Model | Corpus] = WeakSet()
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._refresh)
-        # A quick answer replaces the old figure directly, with no flash of a progress bar between.
-        self._progress_delay = QTimer(self, singleShot=True, interval=_PROGRESS_DELAY_MS)
-        self._progress_delay.timeout.connect(self._show_waiting)
         self.build()
         self._restore()
         self.bar.changed.connect(self._options_changed)
-        self._hidden_columns.changed.connect(self._keep_hidden_columns)
+        self.hidden_columns.changed.connect(self._keep_hidden_columns)
         self.session.project_changed.connect(self._restore)
         for event in (
             self.session.corpus_changed,
@@ -125,9 +106,7 @@ class BasePage(QWidget, Generic[OptionsT]):
         It is called when one has left the project, and the page has to `refresh` before it shows anything.
         """
         self.model_corpus = None
-        for canvas in self._runners:
-            canvas.clear()
-        self.say("")
+        self.clear_canvases()
 
     def clicked(self, key: Any) -> None:
         self.services.follow(key, self.model_corpus)
@@ -190,18 +169,6 @@ class BasePage(QWidget, Generic[OptionsT]):
         self.require_corpus()
         raise NothingToShow(*way_to_a_model(self.services, accept, kind, need))
 
-    def figures(self) -> list[Figure]:
-        """What is offered for export, the main figure first."""
-        return self.figures_on_screen()
-
-    def figures_on_screen(self) -> list[Figure]:
-        return [figure for canvas in self._runners if canvas.isVisible() and (figure := canvas.figure())]
-
-    def figures_to_export(self) -> list[Figure]:
-        """Those, less the hidden columns: some are made for export alone, and never pass through a canvas."""
-        hidden = self._hidden_columns.names
-        return [with_columns_hidden(each, hidden) for each in self.figures()]
-
     def lesson_inputs(self) -> PageInputs:
         """What a step of a lesson needs to show this. It holds nothing that is out of sight."""
         project = self.session.project
@@ -229,116 +196,15 @@ class BasePage(QWidget, Generic[OptionsT]):
         self.controls.addWidget(hint, 1)
         return hint
 
-    def new_canvas(self) -> FigureView:
-        canvas = FigureView(hidden_columns=self._hidden_columns)
-        self._runners[canvas] = self.services.jobs.runner(self)
-        canvas.clicked.connect(self.clicked)
-        return canvas
-
-    @overload
-    def compute(
-        self,
-        function: JobFunction[*Args, Figure],
-        *args: *Args,
-        on: FigureView | None = None,
-        at_once: bool = False,
-    ) -> None: ...
-
-    @overload
-    def compute(
-        self,
-        function: JobFunction[*Args, Result],
-        *args: *Args,
-        then: Callable[[Result], object],
-        partial: Callable[[Any], object] = ...,
-        on: FigureView | None = None,
-        at_once: bool = False,
-    ) -> None: ...
-
-    def compute(
-        self,
-        function: JobFunction[*Args, Any],
-        *args: *Args,
-        then: Callable[[Any], object] | None = None,
-        partial: Callable[[Any], object] = lambda _: None,
-        on: FigureView | None = None,
-        at_once: bool = False,
-    ) -> None:
-        """Run `function(*args, monitor=...)` in a worker, and draw its figure or call `then` with its result.
-
-        Each canvas has one job at a time, and shows its progress or its failure. The job is the main
-        canvas's unless `on` names another, whose job outlasts `invalidate`. `partial` gets what the function
-        publishes. Work that is known to take only milliseconds can be done `at_once`, with no worker.
-        """
-        canvas = on or self.canvas
-        main = canvas is self.canvas
-
-        def done(result: Any) -> None:
-            (then or canvas.show_figure)(result)
-            if main:
-                self.computed()
-
-        def progress(job: Job[Any]) -> None:
-            if not main or not (self._figure_stays or self._progress_delay.isActive()):
-                canvas.show_progress(f"{job.message or 'Working'}…", job.fraction)
-
-        def failed(problem: str) -> None:
-            if main:
-                self.fail(problem)
-            else:
-                self.problem = problem
-                canvas.show_message(problem)
-
-        if at_once:
-            self.cancel(canvas)
-            done(function(*args, monitor=SILENT))
-            return
-        if not canvas.figure():
-            canvas.show_progress()
-        elif main and not self._figure_stays:
-            self._progress_delay.start()
-        self._runners[canvas].run(
-            function, *args, done=done, failed=failed, progress=progress, partial=partial
-        )
-
-    def computed(self) -> None:
-        """Called after the main canvas has had its result from `compute`."""
-
-    @property
-    def busy(self) -> bool:
-        """Whether the main canvas is waiting for a result."""
-        return self._runners[self.canvas].busy
-
     @property
     def is_drawn(self) -> bool:
         """Whether its figures are those of its present inputs."""
         return not (self._outdated or self.busy)
 
-    def cancel(self, canvas: FigureView) -> None:
-        self._runners[canvas].cancel()
-
-    def keep_figure(self) -> None:
-        """Show no progress bar in place of the figure, until the next `invalidate`."""
-        self._figure_stays = True
-
-    def fail(self, problem: str) -> None:
-        """Say why the figure could not be made."""
-        self.problem = problem
-        self.say(problem)
-
-    def say(
-        self, sentence: str, button: str | None = None, action: Callable[[], object] | None = None
-    ) -> None:
-        """Put a sentence in place of the figure."""
-        self.canvas.show_message(sentence, button, action)
-        for widget in self.aside:
-            widget.hide()
-
     def invalidate(self) -> None:
         """Ask for a `refresh`: now if the page is in sight, and otherwise when it next is."""
-        self._outdated, self._figure_stays = True, False
-        self.cancel(self.canvas)
-        self._progress_delay.stop()
+        super().invalidate()
+        self._outdated = True
         if self.isVisible():
             self._timer.start()
 
@@ -360,10 +226,6 @@ class BasePage(QWidget, Generic[OptionsT]):
             self._drawn_with &= kept
             self.forget(kept)
 
-    def _show_waiting(self) -> None:
-        if self.busy:
-            self.canvas.show_progress()
-
     def _current_inputs(self) -> object:
         project = self.session.project
         models = [(e.label, e.ticked, not e.named_model, e.model or e.status) for e in project.entries]
@@ -382,11 +244,11 @@ class BasePage(QWidget, Generic[OptionsT]):
         self.invalidate()
 
     def _keep_hidden_columns(self) -> None:
-        self.state["hidden_columns"] = sorted(self._hidden_columns.names)
+        self.state["hidden_columns"] = sorted(self.hidden_columns.names)
 
     def _restore(self) -> None:
         saved = self.state.get("hidden_columns")
-        self._hidden_columns.set_names(map(str, saved) if isinstance(saved, list) else ())
+        self.hidden_columns.set_names(map(str, saved) if isinstance(saved, list) else ())
         self.bar.set_settings(self.options_type())
         with suppress(UserError):
             self.bar.set_settings(self.options_type.parse(self.state.get("options", {})))
