@@ -8,7 +8,7 @@ from pathlib import Path
 import lmexplorer
 from benchmarks.measure import LMEXPLORER, brief, peer_python, race, run, seconds
 from benchmarks.ngrams import kenlm_build, train
-from lmexplorer.project.opening import usual_split
+from lmexplorer.project.corpora.opening import usual_split
 from lmexplorer.text import catalogue
 from lmexplorer.text.loading import Source, load_corpus
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lmexplorer.core.errors import UserError
-from lmexplorer.project.worker_process import WorkerProcess
-from lmexplorer.project.working_folder import WorkingFolder
+from lmexplorer.project.workers.process import WorkerProcess
+from lmexplorer.project.workers.working_folder import WorkingFolder
 
 if TYPE_CHECKING:
     from lmexplorer.gui.window import Window

@@ -9,10 +9,10 @@ from multiprocessing.process import BaseProcess
 from typing import Any, Generic, Protocol, TypeVar, TypeVarTuple
 
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.project import messages, transfer
 from lmexplorer.project.events import Event
-from lmexplorer.project.worker_process import WorkerProcess
-from lmexplorer.project.working_folder import WorkingFolder
+from lmexplorer.project.workers import messages, transfer
+from lmexplorer.project.workers.process import WorkerProcess
+from lmexplorer.project.workers.working_folder import WorkingFolder
 
 _SECONDS_TO_STOP = 0.5  # a cancelled job that has not stopped by then has its worker killed
 _IDLE_WORKERS = 2

@@ -5,10 +5,10 @@ import sys
 from dataclasses import dataclass
 from typing import Self
 
-from lmexplorer.project import transfer
 from lmexplorer.project.jobs import Pool
 from lmexplorer.project.pretrained import references
 from lmexplorer.project.project import Project
+from lmexplorer.project.workers import transfer
 
 _LARGE_TOKENS = 1_000_000
 """A smaller corpus is not worth the wait for a new worker."""

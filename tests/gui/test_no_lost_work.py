@@ -9,9 +9,10 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from lmexplorer.core.monitor import SILENT
-from lmexplorer.project import saving, transfer
+from lmexplorer.project import saving
 from lmexplorer.project.autosave import Autosave
 from lmexplorer.project.session import Session
+from lmexplorer.project.workers import transfer
 from lmexplorer.text.loading import Source
 from tests.figures import gallery
 from tests.gui.driver import LEFT

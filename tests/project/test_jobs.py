@@ -9,7 +9,7 @@ import pytest
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.project.jobs import Job
-from lmexplorer.project.working_folder import WorkingFolder
+from lmexplorer.project.workers.working_folder import WorkingFolder
 from tests.helpers import TOY, corpus_of, settle
 
 

@@ -13,8 +13,8 @@ from lmexplorer.gui.dialogs.source import FILES, PASTE, SourceChooser
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, column, label, row, scrolling, tell
+from lmexplorer.project.corpora.opening import FEWEST_TO_SPLIT, usual_split, usual_split_of
 from lmexplorer.project.lessons.files import SUFFIX as LESSON_SUFFIX
-from lmexplorer.project.opening import FEWEST_TO_SPLIT, usual_split, usual_split_of
 from lmexplorer.project.project import CorpusEntry
 from lmexplorer.project.training_text import TOKEN_OPTIONS
 from lmexplorer.text.loading import Preview, Source

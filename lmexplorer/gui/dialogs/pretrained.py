@@ -11,8 +11,8 @@ from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.jobs import JobRunner
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, named, row
 from lmexplorer.models.pretrained.names import HUB_PREFIX, OFFERED, split_hub_name
-from lmexplorer.project import work
 from lmexplorer.project.jobs import Pool, ignore
+from lmexplorer.project.shelf import work
 
 _INDENT = 24
 _ABOUT_DOWNLOADS = (

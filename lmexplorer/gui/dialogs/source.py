@@ -23,8 +23,8 @@ from lmexplorer.gui.dialogs.language import LanguageChoice
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsForm
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, named, row, tip
-from lmexplorer.project.encoding_doubt import preview_or_doubt
-from lmexplorer.project.opening import FEWEST_TO_SPLIT
+from lmexplorer.project.corpora.encoding_doubt import preview_or_doubt
+from lmexplorer.project.corpora.opening import FEWEST_TO_SPLIT
 from lmexplorer.text import catalogue, languages
 from lmexplorer.text.loading import Preview, Source
 from lmexplorer.text.options import Reading

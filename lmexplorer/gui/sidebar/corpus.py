@@ -10,8 +10,8 @@ from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row, tip
 from lmexplorer.gui.widgets.pickers import Picker
-from lmexplorer.project import summary
 from lmexplorer.project.project import CorpusEntry
+from lmexplorer.project.shelf import summary
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Reading
 from lmexplorer.text.readers.decoding import UncertainEncoding

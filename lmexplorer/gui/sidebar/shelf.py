@@ -15,9 +15,9 @@ from lmexplorer.gui.sidebar.card import ModelCard
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row, scrolling, tip
 from lmexplorer.models.base import Model
 from lmexplorer.models.capabilities import HasNgrams
-from lmexplorer.project import work
 from lmexplorer.project.jobs import JobFunction
 from lmexplorer.project.project import ShelfEntry
+from lmexplorer.project.shelf import work
 
 
 class ShelfPanel(QWidget):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Mapping
 
 from lmexplorer.models.pretrained.names import HUB_PREFIX
-from lmexplorer.project import work
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.project import ShelfEntry
 from lmexplorer.project.session import Session
+from lmexplorer.project.shelf import work
 
 
 class PretrainedModels:

@@ -4,7 +4,7 @@ import pytest
 
 import lmexplorer
 from lmexplorer.models.registry import model_type
-from lmexplorer.project import summary
+from lmexplorer.project.shelf import summary
 from tests.helpers import TOY, corpus_of, random_text, trained
 
 

@@ -17,7 +17,7 @@ import psutil
 from lmexplorer.core import files
 from lmexplorer.core.errors import Cancelled, UserError
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.project import messages, transfer, working_folder
+from lmexplorer.project.workers import messages, transfer, working_folder
 
 _SECONDS_BETWEEN_REPORTS = 0.05
 _NICE = 10

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from lmexplorer.models.registry import trainable_type
 from lmexplorer.project.project import CorpusEntry, Removal, ShelfEntry
-from lmexplorer.project.shelf import Shelf
-from lmexplorer.project.shelf_jobs import SLOW_SECONDS
+from lmexplorer.project.shelf.shelf import Shelf
+from lmexplorer.project.shelf.shelf_jobs import SLOW_SECONDS
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
 

@@ -5,11 +5,11 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from lmexplorer.project import messages
+from lmexplorer.project.workers import messages
 
 
 def _serve(pipe: Connection, folder: Path) -> None:
-    from lmexplorer.project import worker
+    from lmexplorer.project.workers import worker
 
     worker.serve(pipe, folder)
 

@@ -5,10 +5,10 @@ from collections.abc import Callable
 from lmexplorer.models.base import Model
 from lmexplorer.models.registry import trainable_type
 from lmexplorer.models.training_record import CurvePoint
-from lmexplorer.project import work
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool
-from lmexplorer.project.labels import change_request
 from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.project.shelf import work
+from lmexplorer.project.shelf.labels import change_request
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
 

@@ -9,11 +9,11 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import Model
 from lmexplorer.models.pretrained.names import label_of
 from lmexplorer.models.registry import model_type
-from lmexplorer.project import work
 from lmexplorer.project.jobs import Pool
-from lmexplorer.project.labels import change_request, usual_label
 from lmexplorer.project.project import CorpusEntry, Project, Removal, ShelfEntry
-from lmexplorer.project.shelf_jobs import ShelfJobs
+from lmexplorer.project.shelf import work
+from lmexplorer.project.shelf.labels import change_request, usual_label
+from lmexplorer.project.shelf.shelf_jobs import ShelfJobs
 from lmexplorer.project.training_text import TrainingText
 
 _REMOVALS_KEPT = 10

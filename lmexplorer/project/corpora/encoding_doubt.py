@@ -1,7 +1,7 @@
 """Jobs that give a doubt about a file's encoding as their result, so that the window can ask the user."""
 
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.project.opening import OpenedCorpus, SplitChanges, open_corpus
+from lmexplorer.project.corpora.opening import OpenedCorpus, SplitChanges, open_corpus
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Preview, Source, preview
 from lmexplorer.text.options import Conventions, Reading, Split
