@@ -44,9 +44,9 @@ def compare(
 ) -> ComparisonTable:
     """Bits per character and perplexity, with intervals and paired tests against `reference` or the lowest.
 
-    `text` is a corpus (for its dev part), a part such as `corpus.test`, strings, a `Path`, or a dictionary
-    of these by label. `accuracy` adds top-1 and top-5 accuracy, size and training time. A file takes the
-    options `encoding`, `format` and `column`.
+    `text` is a corpus (for its dev part), a part such as `corpus.test`, strings, a `Path`, a dictionary of
+    these by label, or a list of paths. `accuracy` adds top-1 and top-5 accuracy, size and training time. A
+    file takes the options `encoding`, `format` and `column`.
     """
     require_type("accuracy", accuracy, bool, "True or False")
     named = named_models(models)

@@ -1,9 +1,10 @@
 """The texts that a script gives to be scored, each as a model reads it."""
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from lmexplorer.topics.perplexity.texts import NamedText
 
 OneText = str | Iterable[str] | os.PathLike[str] | Corpus | Ints
 """Strings, the `Path` of a file or folder, a part such as `corpus.test`, or a corpus for its dev part."""
-Texts = OneText | Mapping[str, OneText]
+Texts = OneText | Mapping[str, OneText] | Sequence[os.PathLike[str]]
 
 
 @dataclass(eq=False)
@@ -76,8 +77,18 @@ def given_text(text: OneText, options: Mapping[str, object], label: str = "") ->
 
 
 def given_texts(texts: Texts, options: Mapping[str, object]) -> list[GivenText]:
+    if isinstance(texts, list | tuple) and texts and all(isinstance(each, os.PathLike) for each in texts):
+        texts = _by_name([Path(each) for each in texts])
     if not isinstance(texts, Mapping):
-        return [given_text(texts, options)]
+        return [given_text(cast(OneText, texts), options)]
     if not texts:
         raise UserError("Give at least one text.")
     return [given_text(text, options, str(label)) for label, text in texts.items()]
+
+
+def _by_name(paths: Sequence[Path]) -> dict[str, OneText]:
+    """Files of one name are told apart by their folders."""
+    names = [path.resolve().name for path in paths]
+    return {
+        name if names.count(name) == 1 else str(path): path for name, path in zip(names, paths, strict=True)
+    }

@@ -127,11 +127,6 @@ class Window(QMainWindow):
         self._fit_sidebar()
         self.resizeDocks([self.typing_dock], [self.typing.sizeHint().height()], Qt.Orientation.Vertical)
 
-    def focus_figure(self) -> None:
-        parts = self.tabs.page.canvas.findChildren(QWidget)
-        if takers := [w for w in parts if w.isVisible() and w.focusPolicy() & Qt.FocusPolicy.TabFocus]:
-            takers[0].setFocus()
-
     def focus_typing(self) -> None:
         self._typing_rule.want(True)
         self.typing.setFocus()
@@ -175,7 +170,7 @@ class Window(QMainWindow):
             lessons_button=self.lessons_button,
             docks={"F9": self.sidebar, "F10": self.why_dock, "F12": self.typing_dock},
             focus_context=self.context.setFocus,
-            focus_figure=self.focus_figure,
+            focus_figure=self.tabs.focus_figure,
             focus_search=self.search.begin,
             focus_typing=self.focus_typing,
             reset_layout=self.reset_layout,

@@ -70,3 +70,13 @@ def test_a_sentence_that_the_test_part_shares_with_training_is_counted_and_the_m
     shared = list(corpus.parts["test"].written).count("thank you")
     assert f"{shared} of {len(corpus.parts['test'])} in Text" in table.subtitle and shared
     assert table.best is models[1]
+
+
+def test_a_list_of_files_is_compared_by_their_names(bigram, tmp_path):
+    texts = {"one.txt": "see you", "a/test.txt": "call me", "b/test.txt": "see you soon"}
+    for name, text in texts.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    table = lm.compare(bigram, [tmp_path / name for name in texts])
+    assert table.column("Text") == ["one.txt", str(tmp_path / "a/test.txt"), str(tmp_path / "b/test.txt")]
+    assert table.column("Perplexity") == pytest.approx([bigram.score(t).perplexity for t in texts.values()])

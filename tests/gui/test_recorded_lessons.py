@@ -152,6 +152,53 @@ def test_a_student_answers_saves_comes_back_and_hands_in(app, homework, tmp_path
     assert (tmp_path / "answers.pdf").read_bytes().startswith(b"%PDF")
 
 
+def test_a_project_saved_half_way_opens_at_that_step_of_the_lesson(app, homework, tmp_path):
+    box, player = open_lesson(app, homework), app.window.lesson_player
+    app.type(box.typed, "3/4")
+    app.press("Check")
+    app.press("Next", app.window.lesson)
+    app.settle()
+    app.window.session.save(tmp_path / "mine.lmxp")
+    app.settle()
+    app.press("Leave")
+    app.window.session.save(tmp_path / "left.lmxp")
+    app.settle()
+
+    open_lesson(app, tmp_path / "mine.lmxp")
+    assert player.step_index == 1 and "1 of 3" in box.quiz.sheet.summary()
+    app.window.session.open(tmp_path / "left.lmxp")
+    app.settle()
+    assert player.lesson is None
+
+    homework.unlink()
+    app.window.session.open(tmp_path / "mine.lmxp")
+    app.settle()
+    assert player.lesson is None and "open homework.lmxl" in app.window.statusBar().currentMessage()
+
+
+def test_the_lecturers_recap_ends_the_lesson_and_handing_in_asks_for_the_name(app, editor, tmp_path):
+    app.choose(editor.menu, "Write the recap")
+    app.dialog().setTextValue("Counts <b> first.\n\nThen divide.")
+    app.press("OK", app.dialog())
+    box = open_lesson(app, save_for_students(app, tmp_path / "homework.lmxl"))
+    app.type(box.typed, "3/4")
+    app.press("Check")
+    for _ in range(3):
+        app.press("Next", app.window.lesson)
+    assert "Recap\nCounts <b> first.\nThen divide." in prose(app)
+    app.press("Hand in…")
+    assert app.dialog().focusWidget() is app.dialog().author
+
+
+def test_a_number_is_picked_without_the_mouse(app):
+    app.use(load_corpus(Source(pasted=TEXT)), ("mle", {"order": 2}), context="the")
+    form = add_step(app, "After the", "", 1, "And dog?")
+    app.press("Pick the answer…")
+    for key in (Qt.Key.Key_Down, Qt.Key.Key_Right, Qt.Key.Key_Return):
+        QTest.keyClick(app.window.focusWidget(), key)
+    assert form.answer.text() == "0.750"
+
+
 def test_numbers_follow_the_student_but_the_answer_is_the_lecturers(app, homework):
     box = open_lesson(app, homework)
     entry = app.session.project.entries[0]

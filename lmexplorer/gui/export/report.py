@@ -69,6 +69,8 @@ class ReportDialog(QDialog):
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.resize(1080, 620)
+        if self.title.text() and not self.author.text():
+            self.author.setFocus()  # as when a lesson is handed in
 
     def save_to(self, path: Path) -> None:
         if not (taken := files_in_the_way(self._report, path)):

@@ -12,9 +12,10 @@ from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.export.button import ExportButton
 from lmexplorer.gui.lessons.cover import Cover
 from lmexplorer.gui.lessons.panel import LessonPanel
+from lmexplorer.gui.preferences import recent_files
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.parts import ask
-from lmexplorer.project.lessons import files
+from lmexplorer.project.lessons import files, resuming
 from lmexplorer.project.project import Recording
 
 if TYPE_CHECKING:
@@ -48,10 +49,13 @@ class LessonActions(QObject):
         self.dock.visibilityChanged.connect(self._keep_window_width)
         self._runner = self.services.jobs.runner(self)
         self._project = self.session.own_project
+        self._opened: tuple[Path, Recording] | None = None
+        """The last file that was opened as a student does."""
         self.session.project_changed.connect(self._project_changed)
         self.session.lesson_chosen.connect(self.open)
         self.player.figures = self._step_figures
         self.player.moved.connect(self._update_covers)
+        self.player.moved.connect(self._keep_place)
         self.tabs.turned.connect(self._update_covers)
         panel.refreshed.connect(self._update_covers)
         panel.question.answered.connect(self._return_to_step)
@@ -70,7 +74,7 @@ class LessonActions(QObject):
             if to_edit:
                 self._when_idle(lambda: self._offer_to_edit(recording))
             else:
-                self._when_idle(lambda: self.player.begin(recording.lesson, recording.scenes))
+                self._when_idle(lambda: self._begin(path, recording))
 
         self.services.status.emit(f"Opening {path.name}…")
         self._runner.run(files.load, path, done=opened, failed=self._failed)
@@ -89,6 +93,29 @@ class LessonActions(QObject):
             self.room_wanted.emit()
         self.dock.raise_()
         return self.editor
+
+    def _begin(self, path: Path, recording: Recording) -> None:
+        step_index = resuming.kept_step(self.session.own_project, path, len(recording.lesson.steps))
+        self._opened = path, recording
+        self.player.begin(recording.lesson, recording.scenes, step_index)
+
+    def _keep_place(self) -> None:
+        if self._opened is None:
+            return
+        path, recording = self._opened
+        if self.player.lesson is recording.lesson:
+            resuming.keep_place(self.session.own_project, path, self.player.step_index)
+        else:
+            self._opened = None
+            resuming.forget_place(self.session.own_project)
+
+    def _resume(self) -> None:
+        if not (name := resuming.lesson_name(self._project)):
+            return
+        if path := resuming.find_lesson(self._project, recent_files()):
+            self.open(path)
+        else:
+            self.services.status.emit(f"Your answers are here. To go on with the lesson, open {name}.")
 
     def _keep_window_width(self) -> None:
         """A page is wide until it has hidden its spare controls, and would push the editor off the screen."""
@@ -156,8 +183,9 @@ class LessonActions(QObject):
             edit()
 
     def _project_changed(self) -> None:
-        """A project that holds an unfinished lesson opens with it in sight."""
+        """A project that holds an unfinished lesson, or was saved during one, opens with it in sight."""
         if self._project is not self.session.own_project:
             self._project = self.session.own_project
             if self._project.recording:
                 self.show_editor()
+            self._resume()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QMenu, QToolButton, QWidget
+from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit, QListWidget, QMenu, QToolButton, QWidget
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.gui.dialogs.files import choose_target
@@ -23,7 +23,10 @@ from lmexplorer.project.lessons.recorder import LessonRecorder
 _CHECK_MS = 400
 _ROWS = 4
 _INVITATION = "Set up any view as students should see it, and press “Add as a step”."
-_PICKING = "Click a number: a bar, a point, a cell, a model's card or the result in “Why?”. Esc cancels."
+_PICKING = (
+    "Click a number: a bar, a point, a cell, a model's card or the result in “Why?”. "
+    "Or use the arrow keys and Enter. Esc cancels."
+)
 _OTHER_VIEW = "This is not the step's view. Preview shows that, and Retake takes this one."
 
 
@@ -45,11 +48,12 @@ class LessonEditor(QWidget):
             self._arrow("↑", "Move the step up", -1),
             self._arrow("↓", "Move the step down", 1),
         )
-        self.more = named(QToolButton(), "More", "Delete the step, or start a new lesson.")
+        self.more = named(QToolButton(), "More", "Write the recap, delete the step, or start a new lesson.")
         self.more.setText("…")
         self.more.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.more.setStyleSheet("::menu-indicator { image: none; }")
         self.menu = QMenu(self)
+        self.menu.addAction("Write the &recap…", self._write_recap)
         self.menu.addAction("&Delete this step…", self._delete)
         self.menu.addAction("Start a &new lesson…", self._start_new)
         self.more.setMenu(self.menu)
@@ -159,6 +163,16 @@ class LessonEditor(QWidget):
 
         self._take(retake)
 
+    def _write_recap(self) -> None:
+        dialog = QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setOption(QInputDialog.InputDialogOption.UsePlainTextEditForTextInput)
+        dialog.setWindowTitle("Recap")
+        dialog.setLabelText("What students read after the last step, with a point on each line:")
+        dialog.setTextValue("\n".join(self.recorder.recording.lesson.recap))
+        dialog.textValueSelected.connect(self.recorder.set_recap)
+        dialog.open()
+
     def _delete(self) -> None:
         def delete() -> None:
             self.recorder.remove(index)
@@ -181,6 +195,7 @@ class LessonEditor(QWidget):
             then(self.recorder.add_number(self.index, number, page.name, page.lesson_inputs()))
 
         self.picker.start(picked)
+        self.tabs.focus_figure()
 
     def _preview(self) -> None:
         self.picker.stop()

@@ -79,6 +79,7 @@ class StepForm(QWidget):
         for box in (self.title, *self._boxes):
             box.textChanged.connect(self._edited)
         self.kind.currentIndexChanged.connect(self._edited)
+        self.kind.activated.connect(self._kind_chosen)
         self.right.activated.connect(self._edited)
         self.hide_page.toggled.connect(self._edited)
 
@@ -143,6 +144,10 @@ class StepForm(QWidget):
         self.right.clear()
         self.right.addItems(choices)
         self.right.setCurrentIndex(index)
+
+    def _kind_chosen(self, kind: int) -> None:
+        if kind != _NONE:
+            self.ask.setFocus()
 
     def _edited(self) -> None:
         if not self._is_filling:

@@ -101,6 +101,11 @@ class Tabs(QWidget):
         """Go to the next or the previous page of this tab."""
         self.segments.setCurrentIndex((self.segments.currentIndex() + step) % self.segments.count())
 
+    def focus_figure(self) -> None:
+        parts = self.page.canvas.findChildren(QWidget)
+        if takers := [w for w in parts if w.isVisible() and w.focusPolicy() & Qt.FocusPolicy.TabFocus]:
+            takers[0].setFocus()
+
     def _import_ahead(self, tabs: list[str]) -> None:
         """From the last, since Sentences uses several later tabs, and all at once would stall the window."""
         views_of(tabs.pop())

@@ -43,6 +43,11 @@ class LessonRecorder:
     def rename(self, title: str) -> None:
         self.take_up(replace(self.recording, lesson=replace(self.recording.lesson, title=title)))
 
+    def set_recap(self, text: str) -> None:
+        """Each line is a point."""
+        recap = [line.strip() for line in text.splitlines() if line.strip()]
+        self.take_up(replace(self.recording, lesson=replace(self.recording.lesson, recap=recap)))
+
     def add(self, page: str, inputs: PageInputs, title: str) -> None:
         key, scene = uuid.uuid4().hex, take_scene(self.session.project, inputs)
         step = LessonStep(title=title, corpus="", page=page, text="", scene=key)

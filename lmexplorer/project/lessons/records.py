@@ -14,12 +14,21 @@ _STEP_TEXTS = ("title", "page", "text", "task", "scene")
 
 
 def lesson_record(lesson: Lesson) -> Record:
-    return {"title": lesson.title, "steps": [_step_record(step) for step in lesson.steps]}
+    return {
+        "title": lesson.title,
+        "steps": [_step_record(step) for step in lesson.steps],
+        "recap": lesson.recap,
+    }
 
 
 def lesson_from_record(record: Record) -> Lesson:
     """It has no corpus of the catalogue, no model to train and no measure, whatever the record says."""
-    return Lesson(title=_text(record["title"]), steps=[_step(each) for each in record["steps"]], models={})
+    return Lesson(
+        title=_text(record["title"]),
+        steps=[_step(each) for each in record["steps"]],
+        models={},
+        recap=[_text(point) for point in record["recap"]],
+    )
 
 
 def _step_record(step: LessonStep) -> Record:
