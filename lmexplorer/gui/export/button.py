@@ -16,7 +16,7 @@ _LONGEST_NAME = 48
 
 def _name(figure: Figure) -> str:
     if isinstance(figure, Panels) and not figure.title:
-        return _name(figure.figures[0])
+        return " + ".join(dict.fromkeys(map(_name, figure.figures[:2])))
     title = figure.title if len(figure.title) <= _LONGEST_NAME else f"{figure.title[:_LONGEST_NAME]}…"
     return title.replace("&", "&&") or ("The table" if isinstance(figure, Table) else "The figure")
 
@@ -57,6 +57,10 @@ class ExportButton(QPushButton):
                 "Added to the report. To write in it or save it, choose Export ▸ Open the report…"
             )
 
+    def _collect_all(self, figures: list[Figure]) -> None:
+        for figure in figures:
+            self.collect(figure)
+
     def export_main(self) -> None:
         self.export(self._main())
 
@@ -87,8 +91,11 @@ class ExportButton(QPushButton):
                 part = replace(figure, whole=None)
                 menu.addAction("Save only the part on screen…", partial(self.export, part))
         menu.addSeparator()
-        for figure in filter(_is_on_screen, figures):
+        on_screen = list(filter(_is_on_screen, figures))
+        for figure in on_screen:
             menu.addAction(f"Add to the report: {_name(figure)}", partial(self.collect, figure))
+        if len(on_screen) > 1:
+            menu.addAction("Add all to the report", partial(self._collect_all, on_screen))
         menu.addSeparator()
         menu.addAction(
             f"Open the report ({len(self.services.session.own_project.report.items)})…", self.show_report

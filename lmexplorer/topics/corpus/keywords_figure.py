@@ -145,10 +145,13 @@ def lines_on_both_sides(key: OnBothSides, monitor: Monitor = SILENT, *, whole: b
         found = Found(find_matches(side.part, pattern, opens), side.part, what, side.name, "")
         tables.append(lines_table(found, whole=whole))
     is_cut = any(table.whole for table in tables)
+    # A side without a line is only mentioned, which leaves the room to the other.
+    with_lines = [table for table in tables if len(table)] or tables
     return Panels(
-        tables,
+        with_lines,
         columns=1,
-        title=f"{what} on both sides",
+        title=f"The lines of {what}",
+        subtitle=" ".join(f"{table.title}." for table in tables if not len(table)),
         caption=f"The lines of {what} in {key.sides[0].full_name} and in {key.sides[1].full_name}.",
         whole=partial(lines_on_both_sides, key, whole=True) if is_cut else None,
     )

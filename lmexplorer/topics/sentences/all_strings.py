@@ -88,9 +88,10 @@ def strings_figure(
         title=f"All {len(names):,} strings of length {length}",
         caption=caption(named_models),
     )
-    about = f"Two unsmoothed bigram models of “{options.example}”, as no model has a small vocabulary."
+    about = f"Two unsmoothed bigram models of the tiny corpus “{options.example}”."
     return Panels(
         [table, _sums_plot(named_models, sums)],
+        title="Why a model needs an end symbol" if is_example else "",
         subtitle=about if is_example else "",
         caption=table.caption,
         data=table,

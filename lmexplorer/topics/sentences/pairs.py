@@ -8,12 +8,12 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model
+from lmexplorer.topics.intervals import wilson_interval
 from lmexplorer.topics.sentences.scores import batch_size, one_line
 from lmexplorer.topics.sentences.stored_table import PackedStrings, StoredTable
 
 _TIE_BITS = 1e-9
 """The same numbers, added up in another order, differ by less."""
-_Z = 1.959963984540054  # for 95%
 _GROUP_NAMES = ("phenomenon", "linguisticsterm", "group", "category", "condition", "type", "uid")
 
 
@@ -60,10 +60,8 @@ class PairAccuracy(NamedTuple):
     @classmethod
     def of(cls, credit: Floats) -> "PairAccuracy":
         n, share = len(credit), float(credit.mean())
-        centre = (share + _Z**2 / (2 * n)) / (1 + _Z**2 / n)
-        reach = _Z * (share * (1 - share) / n + _Z**2 / (4 * n**2)) ** 0.5 / (1 + _Z**2 / n)
         ties = int(np.count_nonzero(credit == 0.5))
-        return cls(n, share, max(centre - reach, 0.0), min(centre + reach, 1.0), ties)
+        return cls(n, share, *wilson_interval(share, n), ties)
 
 
 @dataclass(frozen=True, eq=False)

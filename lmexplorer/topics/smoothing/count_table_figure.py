@@ -12,13 +12,45 @@ from lmexplorer.figures.spec import Panels
 from lmexplorer.models.ngram.from_counts import CountTableModel, lacks
 from lmexplorer.models.ngram.statistics import counts_after
 from lmexplorer.models.ngram.table_counts import TableCounts
-from lmexplorer.text.count_table import TableSizes
+from lmexplorer.text.count_table import CountTable, TableSizes
 from lmexplorer.text.readers.count_tables import typed_count_table
-from lmexplorer.text.text import START
+from lmexplorer.text.text import END, START, SYMBOLS
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
 from lmexplorer.topics.smoothing.compare import PairTable
 from lmexplorer.topics.smoothing.methods import RAW, smoothers
 from lmexplorer.topics.smoothing.tables_figure import MOST_WORDS, TableOptions, before_and_after
+
+_EXAMPLE_WORDS = 5
+
+
+def unsmoothed(model: CountTableModel) -> CountTableModel:
+    return CountTableModel(model.counts, RAW, {"order": model.smoother.order})
+
+
+def are_alike(one: CountTableModel, other: CountTableModel) -> bool:
+    """Whether they have the same counts, method and settings."""
+    first, second = (
+        (each.counts.table.counts, each.counts.table.sizes, each.smoother.name, each.smoother.settings)
+        for each in (one, other)
+    )
+    return first == second
+
+
+def likely_sentence(table: CountTable) -> str:
+    """An example to score: from the first row, always the commonest word that has not yet come."""
+    ngrams = [ngram for ngram in table.counts if len(ngram) == table.order]
+    words = list(ngrams[0][:-1])
+    while len(words) < _EXAMPLE_WORDS:
+        history = tuple(words[len(words) - table.order + 1 :])
+        followers = {
+            ngram[-1]: table.counts[ngram]
+            for ngram in ngrams
+            if ngram[:-1] == history and table.counts[ngram] and ngram[-1] not in words
+        }
+        if not followers:
+            break
+        words.append(max(followers, key=followers.__getitem__))
+    return " ".join(word for word in words if word not in (SYMBOLS[START], SYMBOLS[END])) or table.words[0]
 
 
 def count_table_figure(named_model: NamedModel, options: TableOptions) -> Panels:
@@ -47,7 +79,7 @@ def count_table_figure(named_model: NamedModel, options: TableOptions) -> Panels
     table = PairTable([], words, after[:, words], after.sum(axis=1, keepdims=True), smoothed)
     rows = [" ".join(vocabulary.decode(history)) or "(none)" for history in histories]
     maps = before_and_after(table, rows, vocabulary.decode(words), options.show, model.normalised)
-    raw = NamedModel("Unsmoothed", GREY, CountTableModel(counts, RAW, {"order": order}))
+    raw = NamedModel("Unsmoothed", GREY, unsmoothed(model))
     contexts = [[word for word in history if word != START] for history in histories]
     return Panels(
         [

@@ -4,13 +4,16 @@ import numpy as np
 import pytest
 
 from lmexplorer.core.errors import UserError
+from lmexplorer.core.monitor import SILENT
 from lmexplorer.text.loading import Source
 from lmexplorer.text.options import Reading
 from lmexplorer.text.text import Document
 from lmexplorer.text.tokenize import tokenize_documents
 from lmexplorer.topics.examples import example
 from lmexplorer.topics.labs.classifying.classifiers import Classifiers
+from lmexplorer.topics.labs.classifying.curves import ErrorPoint, length_plot
 from lmexplorer.topics.labs.classifying.lab import train
+from lmexplorer.topics.labs.classifying.passages import cut
 from lmexplorer.topics.labs.classifying.priors import read_prior
 from lmexplorer.topics.labs.classifying.reading import read_labelled
 from lmexplorer.topics.labs.classifying.scoring import HeldOutTexts
@@ -120,3 +123,16 @@ def test_labels_as_people_type_them(tmp_path):
     path.write_text("text,score\nOne text,1\n")
     with pytest.raises(UserError, match="no texts with labels"):
         labels()
+
+
+def test_the_error_has_wilsons_interval():
+    point = ErrorPoint(10, 100, {"Commonest class": 0.5, "Maxent": 0.1, "Language models": 0.0})
+    plot = length_plot([point], "word", "a 0.7 and b 0.3")
+    assert np.ravel(plot.series[1].band) == pytest.approx([0.0552, 0.1744], abs=1e-4)
+    assert plot.data.column("Language models: 95% interval") == ["0.0–3.7%"]
+    assert "a 0.7 and b 0.3" in plot.subtitle
+
+
+def test_an_editions_marks_for_italics_are_no_evidence():
+    (passage,) = cut([Document("a", "_You_ say _so very_, to snake_case and ___.", "a")], 100, SILENT)
+    assert passage.text.strip() == "You say so very, to snake_case and ___."

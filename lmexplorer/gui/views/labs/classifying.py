@@ -8,6 +8,7 @@ from typing import ClassVar, cast
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QMenu, QPushButton
 
+from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.labs.training import LabRun, LearningLabPage
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, row, tip
 from lmexplorer.project.lessons.scene import PageInputs
@@ -91,6 +92,13 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
         self.hint.setText("" if self._selection.number else _HINTS.get(self.options.show, ""))
         self.compute(figure, trained, self.options, self._selection)
 
+    def figures(self) -> list[Figure]:
+        """A curve's numbers are on offer as a table too."""
+        figures = super().figures()
+        if self.options.show.startswith("error") and (curve := self.canvas.figure()) and curve.data:
+            figures.insert(1, replace(curve.data, caption=curve.caption))
+        return figures
+
     def clicked(self, key: object) -> None:
         if isinstance(key, Selection):
             self.set_options(self.options.replace(show="texts"))
@@ -158,7 +166,9 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
 
     def _list_corpora(self) -> None:
         corpora = self.session.project.corpora
-        if self._ticked is None or len(self._ticked) > 1:
+        # While the last tick is being trained, what was trained before is out of date.
+        is_training = self.latest is not None and self.latest.running
+        if self._ticked is None or (len(self._ticked) > 1 and not is_training):
             self._ticked = self._trained_corpora()
         self._ticked = [entry for entry in corpora if entry in self._ticked]
         self.corpora_menu.clear()

@@ -9,11 +9,12 @@ from PySide6.QtWidgets import QMenu, QPushButton
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.views.perplexity.scored import ScoringPage
-from lmexplorer.gui.widgets.parts import named
+from lmexplorer.gui.widgets.parts import button, named
 from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.base import Model
 from lmexplorer.models.scoring.seen_text import learned_sentences, lists_ngrams
 from lmexplorer.project.score_cache import ScoreRequest
+from lmexplorer.project.shared_vocabulary import lacking_largest_vocabulary, share_vocabulary
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
@@ -50,6 +51,14 @@ class ComparePage(ScoringPage[CompareOptions]):
         self.choose.setMenu(self.choices)
         self.controls.insertWidget(1, self.reference, 2)
         self.controls.setStretch(2, 1)
+        self.sharing = button(
+            "Share a vocabulary",
+            lambda: share_vocabulary(self.session.shelf),
+            "A model that knows fewer words gets a lower perplexity for it. This trains copies of the ticked "
+            "models with the largest of their vocabularies, so that perplexity and log₂ P compare fairly.",
+        )
+        self.controls.addWidget(self.sharing)
+        self.sharing.hide()
         self.offer_adding()
         self.controls.addWidget(self.choose)
         self._whole: list[Figure] = []
@@ -67,6 +76,7 @@ class ComparePage(ScoringPage[CompareOptions]):
         return self.texts.compared(self.options.test)
 
     def refresh(self) -> None:
+        self.sharing.setVisible(bool(lacking_largest_vocabulary(self.session.project)))
         self._offer_texts()
         self.bar.editors["test"].setEnabled(len(self.corpus.test) > 0)
         named_models, texts = self.ticked_models(), self.texts.compared(self.options.test)

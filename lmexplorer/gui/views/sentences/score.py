@@ -83,7 +83,10 @@ class ScorePage(InputPage[ScoreOptions]):
         self.copy_button = button(
             "Copy LaTeX", self._copy, "Every model's product, for a document with amsmath."
         )
-        self._extras = (self.number, self.conditions, self.strings_bar, self.copy_button)
+        self.why_end = button(
+            "Why </s>?", self._explain_end, "Why a model needs an end symbol: the sums over all strings."
+        )
+        self._extras = (self.number, self.conditions, self.strings_bar, self.copy_button, self.why_end)
         for place, widget in enumerate(self._extras, 1):
             self.controls.insertWidget(place, widget)
             widget.hide()  # until `refresh`: all of them together would widen the window
@@ -147,7 +150,7 @@ class ScorePage(InputPage[ScoreOptions]):
     def refresh(self) -> None:
         show, table, self._complete = self.options.show, self.table, None
         by_view: dict[str, list[QWidget | None]] = {
-            "one sentence": [self.copy_button, *self.panel.parts, self.number if table else None],
+            "one sentence": [self.copy_button, *self.panel.parts, self.number if table else self.why_end],
             "conditions": [self.conditions if table else None],
             "all strings": [self.strings_bar],
         }
@@ -157,6 +160,7 @@ class ScorePage(InputPage[ScoreOptions]):
             elif widget not in self.aside:
                 widget.show()
         self.editor.setVisible(table is None and show != "all strings")
+        self.open_button.setVisible(show != "all strings")
         self.about_table.setVisible(table is not None and show != "all strings")
         if show == "all strings":
             self._show_all_strings()
@@ -281,6 +285,9 @@ class ScorePage(InputPage[ScoreOptions]):
     def _condition_chosen(self, column: str) -> None:
         self.state["condition"] = column
         self.invalidate()
+
+    def _explain_end(self) -> None:
+        self.set_options(replace(self.options, show="all strings"))
 
     def _show_all_strings(self) -> None:
         small = [each for each in self.session.project.named_models() if all_strings.is_small(each.model)]

@@ -13,12 +13,15 @@ from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, row
 class CountTableBar(QWidget):
     changed = Signal()
 
-    def __init__(self, edit: Callable[[], object], shelve: Callable[[], object]) -> None:
+    def __init__(
+        self, edit: Callable[[], object], shelve: Callable[[], object], score: Callable[[], object]
+    ) -> None:
         super().__init__()
         self.form = SettingsBar(Settings())
         self.shelve = button("Add to the shelf", shelve, "Next word and Sentences can then use this model.")
+        self.score = button("Score a sentence", score, "Unsmoothed and with this method, side by side.")
         self.note = label(quiet=True, wrap=True)
-        self._row = row(self.form, STRETCH, button("Edit the table…", edit), self.shelve)
+        self._row = row(self.form, STRETCH, button("Edit the table…", edit), self.shelve, self.score)
         self.setLayout(column(self._row, self.note, spacing=4))
 
     def show_settings(self, settings: Settings) -> None:

@@ -17,9 +17,17 @@ from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.lessons.scene import PageInputs
+from lmexplorer.project.project import ShelfEntry
 from lmexplorer.text.count_table import TableSizes
 from lmexplorer.topics.named_model import NamedModel, default_label
-from lmexplorer.topics.smoothing.count_table_figure import TriedTable, count_table_figure, try_table
+from lmexplorer.topics.smoothing.count_table_figure import (
+    TriedTable,
+    are_alike,
+    count_table_figure,
+    likely_sentence,
+    try_table,
+    unsmoothed,
+)
 from lmexplorer.topics.smoothing.methods import RAW, smoothers
 from lmexplorer.topics.smoothing.tables_figure import TableOptions, pair_tables
 
@@ -42,7 +50,7 @@ class TablesPage(SlidersPage[TableOptions]):
         self.controls.insertWidget(0, self.source)
         self.controls.insertWidget(1, self.method)
         self.controls.setStretchFactor(self.bar, 4)
-        self.table_bar = CountTableBar(self.edit_table, self._shelve)
+        self.table_bar = CountTableBar(self.edit_table, self._shelve, self._score_sentence)
         self.table_bar.changed.connect(self._settings_changed)
         self.body.insertWidget(1, self.table_bar)
         self._model: CountTableModel | None = None
@@ -114,6 +122,7 @@ class TablesPage(SlidersPage[TableOptions]):
                 settings = settings.replace(**self._settings().get(method, {}))
             self.table_bar.show_settings(settings)
         self.table_bar.shelve.setEnabled(tried.model is not None)
+        self.table_bar.score.setEnabled(tried.model is not None)
         self.table_bar.note.setText(" ".join(tried.model.training.notices) if tried.model else "")
         if tried.model is None:
             usable = ", ".join(model_type(name).title for name in tried.usable)
@@ -129,9 +138,26 @@ class TablesPage(SlidersPage[TableOptions]):
 
     def _shelve(self) -> None:
         if model := self._model:
-            entry = self.session.shelf.put(model, imported=True)
-            self.session.shelf.rename(entry, _label(model))
-            self.services.status.emit(f"“{entry.label}” is on the shelf.")
+            self.services.status.emit(f"“{self._on_shelf(model).label}” is on the shelf.")
+
+    def _on_shelf(self, model: CountTableModel) -> ShelfEntry:
+        """Its entry, which is made unless the same counts are there under the same method."""
+        for entry in self.session.project.entries:
+            if isinstance(entry.model, CountTableModel) and are_alike(entry.model, model):
+                return entry
+        entry = self.session.shelf.put(model, imported=True)
+        self.session.shelf.rename(entry, _label(model))
+        return entry
+
+    def _score_sentence(self) -> None:
+        if not (model := self._model):
+            return
+        wanted = [self._on_shelf(unsmoothed(model)), self._on_shelf(model)]
+        for entry in self.session.project.entries:
+            self.session.shelf.tick(entry, entry in wanted)
+        self.session.view_state("sentences/score")["add"] = [likely_sentence(model.counts.table)]
+        self.services.go.emit("sentences/score")
+        self.services.status.emit("Only the table's models are ticked now. Type any sentence of its words.")
 
 
 def _label(model: CountTableModel) -> str:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Self
 
@@ -15,6 +15,7 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.figures.palette import ACCENT, GREY, HIGHLIGHT
 from lmexplorer.figures.spec import Axis, Column, Line, Plot, Table
 from lmexplorer.text.text import END, UNK, Document, Text
+from lmexplorer.topics.intervals import wilson_interval
 from lmexplorer.topics.labs.classifying.classifiers import BAYES, MAXENT, Classifiers
 from lmexplorer.topics.labs.classifying.scoring import BASELINE, guesses
 from lmexplorer.topics.labs.classifying.settings import ClassifyingSettings
@@ -110,25 +111,45 @@ def tokens_learned(classifiers: Classifiers) -> int:
 def _error_plot(points: Sequence[ErrorPoint], x_label: str, title: str, subtitle: str) -> Plot:
     sizes, lines = [point.tokens for point in points], []
     columns = [Column(x_label, sizes, "count"), Column("Texts", [point.texts for point in points], "count")]
+    highest = max(point.errors[BASELINE] for point in points)
     for method, style in METHOD_STYLES.items():
         errors = [point.errors[method] for point in points]
         tips = [f"{method}: {formats.percent(each.errors[method])} of {each.texts:,}" for each in points]
-        is_method = method != BASELINE
-        lines.append(
-            Line(
-                sizes, errors, label=method, style=style, tips=tips, dashed=method != BAYES, markers=is_method
-            )
-        )
+        line = Line(sizes, errors, label=method, style=style, tips=tips, dashed=method != BAYES)
         columns.append(Column(method, errors, "percent"))
-    highest = max(max(point.errors.values()) for point in points)
-    y = Axis("Error", percent=True, limits=(0, max(1.08 * highest, 0.01)))
-    return Plot(lines, Axis(x_label, log=True), y, title=title, subtitle=subtitle, data=Table(columns))
+        if method == BASELINE:
+            lines.append(replace(line, markers=False))
+            continue
+        ends = [wilson_interval(point.errors[method], point.texts) for point in points]
+        lows, highs = zip(*ends, strict=True)
+        lines.append(replace(line, band=(lows, highs)))
+        columns.append(_interval_column(method, lows, highs))
+        highest = max(highest, *highs)
+    y = Axis("Error", percent=True, limits=(0, 1.08 * highest))
+    subtitle += " Bands are 95% intervals."
+    table = Table(columns, title=f"{title}, in numbers")
+    return Plot(lines, Axis(x_label, log=True), y, title=title, subtitle=subtitle, data=table)
 
 
-def length_plot(points: Sequence[ErrorPoint], unit: str) -> Plot:
+def _interval_column(method: str, lows: Sequence[float], highs: Sequence[float]) -> Column:
+    return Column(
+        f"{method}: 95% interval",
+        [f"{100 * low:.1f}–{high:.1%}" for low, high in zip(lows, highs, strict=True)],
+        align="right",
+        numbers=[
+            Column(f"{method}: 95% low", lows, "percent"),
+            Column(f"{method}: 95% high", highs, "percent"),
+        ],
+    )
+
+
+def length_plot(points: Sequence[ErrorPoint], unit: str, priors: str) -> Plot:
     if not points:
         raise UserError("There is too little held-out text to cut into passages.")
-    subtitle = f"The held-out text, cut anew for each length: {points[-1].texts:,} passages at the longest."
+    subtitle = (
+        f"The prior is {priors}. The held-out text is cut anew for each length: "
+        f"{points[-1].texts:,} passages at the longest."
+    )
     return _error_plot(points, f"{unit.capitalize()}s in a passage", "Error against passage length", subtitle)
 
 

@@ -12,7 +12,7 @@ from lmexplorer.figures.spec import Axis, Bars, Column, Figure, Panels, Plot, Ta
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.topics.labs.classifying.classifiers import METHODS, Classifiers
 from lmexplorer.topics.labs.classifying.curves import METHOD_STYLES, length_plot, size_plot
-from lmexplorer.topics.labs.classifying.lab import ScoredClassifiers
+from lmexplorer.topics.labs.classifying.lab import ScoredClassifiers, listed_priors
 from lmexplorer.topics.labs.classifying.text_figures import (
     Selection,
     coloured_text,
@@ -57,7 +57,7 @@ def figure(
     elif view.show == "weights":
         found = weights_table(classifiers)
     elif view.show == "error by length":
-        found = length_plot(scored.by_length, unit)
+        found = length_plot(scored.by_length, unit, listed_priors(classifiers))
     elif view.show == "error by size":
         found = size_plot(scored.by_size, unit)
     elif view.show == "texts" and selection.number is not None:

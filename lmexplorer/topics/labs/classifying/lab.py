@@ -123,7 +123,7 @@ def _announce_unequal_classes(held_out: Sequence[Document], monitor: Monitor) ->
         monitor.notice(f"The held-out classes are unequal: {listed(shares)}.")
 
 
-def _priors(classifiers: Classifiers) -> str:
+def listed_priors(classifiers: Classifiers) -> str:
     priors = zip(classifiers.labels, np.exp2(classifiers.priors).tolist(), strict=True)
     return listed([f"{label} {p:.3g}" for label, p in priors])
 
@@ -136,7 +136,7 @@ def _describe(classifiers: Classifiers, settings: ClassifyingSettings, cutting: 
     passages = f"{cutting}; " if cutting else ""
     return (
         f"{passages}{unit}s, {settings.smoother}{added}, order {settings.ngram_order}, l2 {settings.l2:g}, "
-        f"seed {settings.seed}{target}; prior {_priors(classifiers)}"
+        f"seed {settings.seed}{target}; prior {listed_priors(classifiers)}"
     )
 
 
@@ -151,7 +151,7 @@ def train(
     classifiers = Classifiers.fit(text, settings, monitor.part(0.3, 0.55))
     if settings.prior:
         # A bare number does not say which class it went to.
-        monitor.notice(f"The prior is {_priors(classifiers)}.")
+        monitor.notice(f"The prior is {listed_priors(classifiers)}.")
 
     monitor.progress(0.55, "Classing the held-out texts")
     held_out = classifiers.tokenize(division.held_out)

@@ -32,6 +32,7 @@ _RUNS = 25
 _FEWEST_PASSAGES = 5
 _FEWEST_AUTHORS = 3
 _YEAR = re.compile(r"(?<![^\W_])(1[5-9]|20)\d\d(?![^\W_])")
+_ITALICS_MARK = re.compile(r"(?<!\w)_(?=[^\s_])|(?<=[^\s_])_(?!\w)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,7 +54,12 @@ def passage_length(documents: Sequence[Document], asked: int | None) -> int:
 
 def cut(documents: Sequence[Document], length: int, monitor: Monitor) -> list[CutPassage]:
     """Whole sentences, about `length` word tokens at a time, without what repeats an earlier passage."""
-    text = tokenize_documents(documents, Reading(), monitor)
+    # Some editions mark _italics_ so and others do not, which would tell editions apart, not authors.
+    unmarked = [
+        replace(each, text=_ITALICS_MARK.sub("", each.text)) if "_" in each.text else each
+        for each in documents
+    ]
+    text = tokenize_documents(unmarked, Reading(), monitor)
     is_original = first_copies(text) == np.arange(len(text.written))
     if copies := np.count_nonzero(~is_original):
         monitor.notice(f"Sentences that repeat an earlier passage were left out: {copies:,}.")

@@ -28,8 +28,9 @@ def test_from_two_books_to_their_keywords_in_six_clicks(app, tmp_path):
     assert app.figure.title == "What sets farm apart from sea"
 
     app.click_key(lambda key: key.words == ("red",))
-    farm, sea = app.window.concordance.canvas.figure().figures
-    assert (farm.title, sea.title) == ("“red” occurs 120 times in farm", "“red” never occurs in sea")
+    lines = app.window.concordance.canvas.figure()
+    assert [table.title for table in lines.figures] == ["“red” occurs 120 times in farm"]
+    assert lines.subtitle == "“red” never occurs in sea."
     app.window.concordance.close()
 
     switch_to(app, "Explained by models")

@@ -83,3 +83,22 @@ def test_ticked_corpora_train_again_after_the_project_is_reopened(app, open_book
     app.type(page.bar.editors["prior"].control, "0.7")
     assert app.figure.caption.endswith("prior poe 0.7 and doyle 0.3.")
     assert "The prior is poe 0.7 and doyle 0.3." in page.note.text()
+
+
+def test_corpora_can_be_unticked_faster_than_they_are_trained(app, open_books):
+    open_books("doyle", "austen", "poe", "eliot")
+    page = app.go("labs/classifying")
+    for name in ("poe", "eliot"):
+        app.choose(page.corpora_menu, name)
+    app.settle()
+    assert page.data.currentText() == "Trained: doyle.txt and austen.txt"
+
+
+def test_the_error_curve_and_its_numbers_go_to_the_report_together(app, open_books):
+    open_books("doyle", "austen")
+    page = app.go("labs/classifying")
+    app.select(page.bar.editors["show"].control, "error by length")
+    app.settle()
+    app.choose(app.window.export.choices, "Add all to the report")
+    plot, table, _ = app.session.project.report.items
+    assert table.column("Maxent") == list(plot.series[1].y)

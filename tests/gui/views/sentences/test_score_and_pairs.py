@@ -145,3 +145,11 @@ def test_from_a_phenomenon_to_a_failure_and_on_to_score(app, tmp_path):
     assert app.page.name == "sentences/score"
     assert app.page.editor.toPlainText() == "am I Sam\nI am Sam"
     assert app.figure.x.categories[0] == "am"
+
+
+def test_a_button_leads_from_a_sentence_to_the_reason_for_its_end_symbol(app):
+    app.use(corpus_of("one two three"), "witten-bell")
+    app.go("sentences/score")
+    app.press("Why </s>?")
+    app.settle()
+    assert app.figure.figures[1].title == "The sum for each length"

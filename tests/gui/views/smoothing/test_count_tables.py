@@ -57,3 +57,21 @@ def test_a_long_table_is_filled_in_by_stretches(app, tmp_path, monkeypatch):
     app.wait(lambda: "4 words" in dialog.verdict.text(), 30)
     app.press("Use the table", dialog)
     assert app.page.state["table"]["text"].split() == path.read_text().split()
+
+
+def test_one_button_scores_a_sentence_unsmoothed_and_smoothed(app):
+    app.use(corpus_of("one two three"), "witten-bell")
+    app.choose("Models", "Type or open a count table")
+    dialog = app.dialog()
+    app.type(dialog.text, "red 40\nfox 25\nred fox 12\nfox runs 9")
+    app.type(dialog.sizes.editors["vocabulary_size"].control, "60")
+    app.press("Use the table", dialog)
+    for _ in range(2):  # the second time adds no copies
+        app.go("smoothing/tables")
+        app.press("Score a sentence")
+        app.settle()
+        assert app.page.editor.toPlainText() == "red fox runs"
+        assert [each.ticked for each in app.session.project.entries] == [False, True, True]
+    found = app.page.panel.totals.figure().column("Probability")
+    decimals = [float(each.split()[-1]) for each in found]
+    assert decimals == pytest.approx([12 / 40 * 9 / 25, 13 / 100 * 10 / 85], rel=1e-3)
