@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.text.corpus import SOURCE_OPTIONS, Corpus
-from lmexplorer.text.options import Reading
+from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.options import SOURCE_OPTIONS, Reading
 from lmexplorer.text.vocabulary import Vocabulary
 
 _OF_THE_CORPUS = (*SOURCE_OPTIONS, "sentences", "language")

@@ -18,8 +18,8 @@ from lmexplorer.text.options import Conventions, Reading, Split
 from lmexplorer.text.part_ids import PartIds
 from lmexplorer.text.repeats import first_copies
 from lmexplorer.text.splits import Overlap, Part, divide, hold_out, hold_out_passages, retokenize
-from lmexplorer.text.text import UNK, Text, look_up
-from lmexplorer.text.tokenizers import tokenizer_for
+from lmexplorer.text.text import Text, look_up
+from lmexplorer.text.tokenizers import reading_again, tokenizer_for
 from lmexplorer.text.tokenizers.base import Tokenizer
 from lmexplorer.text.vocabulary import Vocabulary
 
@@ -27,8 +27,6 @@ SMALL_TEXT = 10_000
 PARTS = ("train", "dev", "test")
 _FEWEST_TO_SPARE = 20
 _READINGS_KEPT = 4
-SOURCE_OPTIONS = ("encoding", "column", "label_column", "categories", "format")
-"""The reading options that chose the text from its files, which reading it another way leaves as they are."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -143,14 +141,7 @@ class Corpus:
         Without a `min_count`, the one that was asked of this corpus holds.
         """
         own = self.text.tokenizer
-        kept = {name: getattr(own.reading, name) for name in SOURCE_OPTIONS}
-        # A model of text that was read a line to a sentence should read other text so too.
-        sentences = (
-            "lines" if own.pretokenised and reading.tokens != own.reading.tokens else own.reading.sentences
-        )
-        reading = reading.replace(
-            **kept, sentences=sentences, language=reading.language or own.reading.language
-        )
+        reading = reading_again(own, reading)
         split = self.split.replace(min_count=min_count or self.split.min_count)
         if (reading, split) == (own.reading, self.split) and self.min_count:
             return self
@@ -252,13 +243,6 @@ class Corpus:
         """A stretch of a part as it was read, with the original words in the place of `<unk>`."""
         source = self.parts[part]
         return [source.text.types[i] for i in source.tokens()[start:stop].tolist()]
-
-    def unknown_words(self, part: str, top: int | None = None) -> list[tuple[str, int]]:
-        """The words behind `<unk>` in a part, with their counts, commonest first."""
-        source = self.parts[part]
-        counts = np.bincount(source.tokens()[self.ids(part) == UNK])
-        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)][:top]
-        return [(source.text.types[i], int(counts[i])) for i in order.tolist()]
 
     def describe(self) -> str:
         """For captions: the corpus, its split, vocabulary, conventions and seed."""

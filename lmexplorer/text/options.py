@@ -8,6 +8,9 @@ from lmexplorer.core.settings import Settings, setting
 from lmexplorer.text.languages import language_code
 from lmexplorer.text.readers.formats import FormatName
 
+SOURCE_OPTIONS = ("encoding", "column", "label_column", "categories", "format")
+"""The reading options that chose the text from its files, which reading it another way leaves as they are."""
+
 
 @dataclass(frozen=True)
 class Reading(Settings):

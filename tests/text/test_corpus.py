@@ -13,6 +13,7 @@ from lmexplorer.text.text import END, START, SYMBOLS, UNK, Document
 from lmexplorer.text.tokenize import tokenize, tokenize_documents
 from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.text.vocabulary import Vocabulary
+from lmexplorer.topics.corpus.statistics import unknown_words
 from tests.helpers import TOY, corpus_of, random_text
 
 
@@ -49,8 +50,8 @@ def test_the_minimum_count_depends_on_the_size():
     assert (numbered(3333).min_count, numbered(3334).min_count) == (1, 2)
     corpus = corpus_of(TOY, min_count=2)
     assert corpus.vocabulary.words == [*SYMBOLS, "red", "fox", "runs"]
-    assert corpus.unknown_words("train") == [("blue", 1), ("sleeps", 1), ("hen", 1)]
-    assert corpus.unknown_words("dev") == []
+    assert unknown_words(corpus, "train") == [("blue", 1), ("sleeps", 1), ("hen", 1)]
+    assert unknown_words(corpus, "dev") == []
 
 
 def test_with_dev_and_fraction_keep_the_vocabulary():

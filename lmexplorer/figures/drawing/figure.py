@@ -1,5 +1,6 @@
 """Lays out any figure, with its title, in a rectangle of a page."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -73,9 +74,23 @@ def _draw_passage(drawing: Drawing, passage: Passage, rect: Rect) -> DrawResult:
     count = layout.draw(drawing, rect.top, rect.bottom)
     if count == len(passage.tokens):
         return DrawResult(layout.bottom)
-    given = [place - count for place in passage.given if place >= count]
-    rest = replace(first, tokens=passage.tokens[count:], values=passage.values[count:], given=given)
-    return DrawResult(rect.bottom, replace(rest, title="", subtitle=""))
+    rest = replace(
+        passage,
+        tokens=passage.tokens[count:],
+        values=passage.values[count:],
+        limits=limits,
+        given=_places_after(count, passage.given),
+        unknown=_places_after(count, passage.unknown),
+        joined=_places_after(count, passage.joined),
+        title="",
+        subtitle="",
+    )
+    return DrawResult(rect.bottom, rest)
+
+
+def _places_after(count: int, places: Sequence[int]) -> list[int]:
+    """Their places once the first `count` tokens are gone."""
+    return [place - count for place in places if place >= count]
 
 
 def note_left_out(drawing: Drawing, drawn: DrawResult, rect: Rect) -> float:

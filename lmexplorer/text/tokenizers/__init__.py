@@ -3,7 +3,7 @@
 import pkgutil
 
 from lmexplorer.core.store import Record
-from lmexplorer.text.options import Reading
+from lmexplorer.text.options import SOURCE_OPTIONS, Reading
 from lmexplorer.text.tokenizers.base import Tokenizer
 
 # Named rather than imported, so that no kind waits for another's libraries.
@@ -35,3 +35,13 @@ def _kind(name: str) -> type[Tokenizer]:
 def word_tokenizer(tokenizer: Tokenizer) -> Tokenizer:
     """The tokenizer itself if its tokens are whole words, and otherwise one whose tokens are."""
     return tokenizer if tokenizer.whole_words else tokenizer_for(tokenizer.reading.replace(tokens="words"))
+
+
+def reading_again(tokenizer: Tokenizer, wanted: Reading) -> Reading:
+    """The options for cutting a tokenizer's sentences anew, into the tokens and case that are `wanted`."""
+    own = tokenizer.reading
+    sentences = own.sentences
+    if tokenizer.pretokenised and wanted.tokens != own.tokens:
+        sentences = "lines"  # a model of text that was read a line to a sentence reads other text so too
+    kept = {name: getattr(own, name) for name in SOURCE_OPTIONS}
+    return wanted.replace(**kept, sentences=sentences, language=wanted.language or own.language)

@@ -11,6 +11,7 @@ from lmexplorer.core.limits import require_memory
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Phrases
+from lmexplorer.models.ngram.sorting import run_starts
 from lmexplorer.text.text import END, look_up
 from lmexplorer.text.whole_text import shared_types
 from lmexplorer.topics.corpus.association import log_likelihood, log_ratio
@@ -180,9 +181,9 @@ def _count(keys: Ints, stretch_of: Ints) -> _Counted:
     packed.sort()
     packed = packed[np.searchsorted(packed, 0) :]
     in_a = (packed.astype(np.uint8) & ((1 << _STRETCH_BITS) - 1)) < STRETCHES
-    opens_stretch = _changes(packed)
+    opens_stretch = run_starts(packed)
     packed >>= _STRETCH_BITS
-    bounds = np.flatnonzero(np.r_[_changes(packed), True])
+    bounds = np.flatnonzero(np.r_[run_starts(packed), True])
 
     def sums(values: Bools) -> Ints:
         running = np.zeros(len(values) + 1, np.int32)
@@ -191,12 +192,6 @@ def _count(keys: Ints, stretch_of: Ints) -> _Counted:
 
     stretches = sums(opens_stretch & in_a), sums(opens_stretch & ~in_a)
     return _Counted(packed[bounds[:-1]], (sums(in_a), sums(~in_a)), stretches)
-
-
-def _changes(values: Ints) -> Bools:
-    changes = np.ones(len(values), bool)
-    np.not_equal(values[1:], values[:-1], out=changes[1:])
-    return changes
 
 
 def _log_likelihood_by_table(a: Ints, b: Ints, total_a: int, total_b: int) -> Floats:

@@ -13,8 +13,9 @@ def overview(corpus: Corpus, monitor: Monitor = SILENT) -> tuple[Table, Panels]:
     """The size of each part, and the commonest words behind its <unk>."""
     sizes, caption = corpus_stats.sizes(corpus), f"{corpus.describe()}."
     texts = dict.fromkeys(part.text for part in corpus.parts.values())
+    origin = f"with a minimum count of {corpus.min_count}" if corpus.min_count else "taken from another model"
     notes = [
-        f"The vocabulary has {corpus.vocabulary.size:,} entries, with a minimum count of {corpus.min_count}.",
+        f"The vocabulary has {corpus.vocabulary.size:,} entries, {origin}.",
         *dict.fromkeys(notice for text in texts for notice in text.notices),
     ]
     columns = [
@@ -27,7 +28,7 @@ def overview(corpus: Corpus, monitor: Monitor = SILENT) -> tuple[Table, Panels]:
     ]
     tables = []
     for size in sizes:
-        found = corpus.unknown_words(size.part, _UNKNOWN_LISTED)
+        found = corpus_stats.unknown_words(corpus, size.part, _UNKNOWN_LISTED)
         tables.append(
             Table(
                 [

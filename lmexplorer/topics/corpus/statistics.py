@@ -63,6 +63,14 @@ def sizes(corpus: Corpus) -> list[PartSize]:
     ]
 
 
+def unknown_words(corpus: Corpus, part: str, top: int | None = None) -> list[tuple[str, int]]:
+    """The words behind `<unk>` in a part, with their counts, commonest first."""
+    source = corpus.parts[part]
+    counts = np.bincount(source.tokens()[corpus.ids(part) == UNK])
+    order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)][:top]
+    return [(source.text.types[i], int(counts[i])) for i in order.tolist()]
+
+
 def words_by_rank(corpus: Corpus) -> tuple[list[str], Ints]:
     """Every word of the training text, the commonest first, and the count of each."""
     counts = _word_counts(corpus.parts["train"])
