@@ -2,15 +2,13 @@
 
 import argparse
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Any
 
 from lmexplorer.api.labs import LabResult
 from lmexplorer.cli.options import add_json, add_settings
+from lmexplorer.cli.tables import json_rows, print_table
 from lmexplorer.cli.terminal import print_json
-from lmexplorer.core.store import Record
 from lmexplorer.figures.spec import Table
-from lmexplorer.figures.table_text import as_plain_text
 from lmexplorer.topics.labs.held_out import HeldOutSettings
 
 
@@ -24,14 +22,6 @@ def declare_training(
     parser.add_argument("--text", default="", metavar="TEXT", help=tried)
     add_settings(parser, kind)
     add_json(parser)
-
-
-def print_table(table: Table) -> None:
-    print(as_plain_text(replace(table, title=""), len(table)))
-
-
-def json_rows(table: Table) -> list[Record]:
-    return [{name.lower(): value for name, value in row.items()} for row in table]
 
 
 def print_result(args: argparse.Namespace, result: LabResult[Any], tables: Mapping[str, Table]) -> None:

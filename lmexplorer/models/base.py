@@ -55,6 +55,8 @@ class Model(ABC, Generic[S]):
     settings_type: type[S]
     normalised: bool = True
     """False for a model that gives scores, which get no perplexity."""
+    has_whole_vocabulary: ClassVar[bool] = True
+    """False for one that lists so few words that any text is nearly all <unk>, and looks easy."""
     resumable: ClassVar[bool] = False
     """Whether training can go on from this model, through `TrainableModel.fit_from`."""
 

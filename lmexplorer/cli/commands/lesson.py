@@ -4,6 +4,7 @@ import argparse
 
 from lmexplorer.api.lessons import load_lesson
 from lmexplorer.cli.options import add_json
+from lmexplorer.cli.tables import json_rows
 from lmexplorer.cli.terminal import Terminal, print_json
 from lmexplorer.core.files import check_target
 from lmexplorer.figures.printable import printable
@@ -23,10 +24,7 @@ def run(args: argparse.Namespace) -> None:
     if args.out:
         lesson.steps.save(args.out)
     if args.json:
-        steps, numbers = (
-            [{name.lower(): value for name, value in row.items()} for row in table]
-            for table in (lesson.steps, lesson.numbers)
-        )
+        steps, numbers = json_rows(lesson.steps), json_rows(lesson.numbers)
         print_json({"title": lesson.title, "steps": steps, "numbers": numbers})
     elif not args.out:
         print(printable(lesson.title))

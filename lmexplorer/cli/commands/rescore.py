@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lmexplorer.api.models import load_model
 from lmexplorer.api.rescoring import NBestResult, rescore
-from lmexplorer.cli.labs import json_rows, print_table
 from lmexplorer.cli.options import add_json, add_model, add_settings, file_options, given_options
+from lmexplorer.cli.tables import json_rows, print_table
 from lmexplorer.cli.terminal import Terminal, print_json
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import check_target

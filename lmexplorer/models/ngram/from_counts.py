@@ -48,6 +48,7 @@ class CountTableModel(Model[CountTableSettings]):
     title = "Count table"
     summary = "A smoother over counts that were given as a table, without the text behind them."
     settings_type = CountTableSettings
+    has_whole_vocabulary = False
     vocabulary: ListedVocabulary
 
     def __init__(

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from lmexplorer.core import formats
-from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.pretrained import is_short, sample_name, sample_of
 from lmexplorer.project.project import ShelfEntry, Status
@@ -114,7 +113,7 @@ def remark(entry: ShelfEntry, corpus: Corpus | None) -> str:
         return entry.problem
     if entry.model.is_pretrained:
         return _pretrained_remark(entry.corpus or corpus)
-    if isinstance(entry.model, CountTableModel):
+    if not entry.model.has_whole_vocabulary:
         return entry.model.training.corpus
     corpus = entry.corpus or corpus
     if corpus and entry.imported and not entry.dev and entry.model.normalised and len(corpus.dev):

@@ -10,7 +10,6 @@ from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model
-from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.models.scoring.score import Score
 from lmexplorer.models.scoring.seen_text import has_learned
 from lmexplorer.project.pretrained import missing_reference, references
@@ -32,9 +31,8 @@ def assess(model: Model, corpus: Corpus | None, monitor: Monitor) -> Assessed:
     if corpus:
         model = registry.keep_checkpoint(model, corpus, monitor)
     dev = None
-    # A count table lists so few words that any text is nearly all <unk>, and looks easy.
     # A pretrained model would take minutes, so its card scores a sample: see `dev_bits.py`.
-    is_scored = model.normalised and not isinstance(model, CountTableModel) and not model.is_pretrained
+    is_scored = model.normalised and model.has_whole_vocabulary and not model.is_pretrained
     if corpus and is_scored and len(corpus.dev):
         dev = model.score(corpus.dev)
     size = model.file_size() + sum(reference.weight_bytes for reference in references(model))

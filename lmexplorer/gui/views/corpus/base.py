@@ -1,7 +1,7 @@
 """What the pages of the Corpus tab share: a click on a word opens its concordance."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.segments import Segments
@@ -13,7 +13,7 @@ _CONCORDANCE = "corpus/concordance"
 class CorpusPage(BasePage[OptionsT]):
     uses_context = uses_models = False
 
-    def clicked(self, key: Any) -> None:
+    def clicked(self, key: object) -> None:
         if isinstance(key, Search):
             self.session.view_state(_CONCORDANCE)["asked"] = key.values()
             self.services.go.emit(_CONCORDANCE)

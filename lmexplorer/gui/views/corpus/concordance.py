@@ -1,6 +1,6 @@
 """The lines in which a word or a phrase occurs, and where in the documents they are."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from PySide6.QtGui import QShowEvent
 
@@ -39,7 +39,7 @@ class ConcordancePage(SwitchedPage[Search]):
         self.passage.hide()
         self.compute(concordance_view, self.corpus, self.options, self.context, self.shown, then=self._show)
 
-    def clicked(self, key: Any) -> None:
+    def clicked(self, key: object) -> None:
         if isinstance(key, Place | FirstMatch):
             self.passage.show_place(key if isinstance(key, Place) else key.place())
 

@@ -1,7 +1,7 @@
 """What sets two texts apart: by their counts, and by each other's models."""
 
 from collections.abc import Collection
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui.views.corpus.base import SwitchedPage
@@ -79,7 +79,7 @@ class KeywordsPage(SwitchedPage[KeywordOptions]):
         inputs.views[self.name]["sides"] = [self.sides.a.currentText(), self.sides.b.currentText()]
         return inputs
 
-    def clicked(self, key: Any) -> None:
+    def clicked(self, key: object) -> None:
         if isinstance(key, MatrixCell):
             self._cell = key
             self.invalidate()

@@ -37,7 +37,7 @@ class NgramsPage(SwitchedPage[NgramsPageOptions]):
         else:
             self.compute(ngrams, self.corpus, self.options, then=self._show)
 
-    def clicked(self, key: Any) -> None:
+    def clicked(self, key: object) -> None:
         if isinstance(key, Search):
             self.services.concordance.emit(key)
         else:

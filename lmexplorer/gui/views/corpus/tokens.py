@@ -1,7 +1,7 @@
 """The text as the models get it: the corpus's tokens, the merges that make subwords, and each model's cut."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Figure
@@ -81,7 +81,7 @@ class CorpusTokensPage(CorpusPage[TokensOptions]):
             return [shown[0], self._regrouping.table(shown[0].caption)]
         return shown
 
-    def clicked(self, key: Any) -> None:
+    def clicked(self, key: object) -> None:
         if isinstance(key, MergeStep):
             self.set_options(replace(self.options, merge=key.number))
         else:

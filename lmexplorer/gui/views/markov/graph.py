@@ -1,7 +1,5 @@
 """The states around the context, and their transition matrix."""
 
-from typing import Any
-
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSplitter
 
@@ -62,7 +60,7 @@ class ChainGraphPage(ChainPage[GraphOptions]):
             at_once=bool(chain.ngram),
         )
 
-    def clicked(self, key: Any) -> None:
+    def clicked(self, key: object) -> None:
         if isinstance(key, StateKey) and not is_end(key.state):
             self._toggle(key.state)
         elif isinstance(key, TransitionKey):
