@@ -1,6 +1,7 @@
 """Drawing a chain by hand."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem
@@ -83,7 +84,7 @@ class SketchPage(GraphPage[Settings]):
             self.canvas.show_figure(graph)
         self.canvas.canvas().moved.connect(self._moved, Qt.ConnectionType.UniqueConnection)
 
-    def clicked(self, key: object) -> None:
+    def clicked(self, key: Any) -> None:
         if isinstance(source := self._selected, str) and isinstance(key, str):
             self._edit(lambda: self.sketch.connect(source, key))
         else:
