@@ -138,6 +138,7 @@ def _fill_models_menu(menu: QMenu, targets: MenuTargets) -> None:
     _add(menu, "Type or open a &count table…", partial(_edit_count_table, targets.tabs))
     _add(menu, "&Retrain those that are out of date", lambda: session.shelf.retrain_stale(), "F5")
     _add(menu, "Train the &same models on this corpus", targets.shelf.train_same)
+    _add(menu, "Compare characters, subwords and &words", targets.shelf.compare_tokens)
     undo = _add(menu, "&Undo remove", lambda: session.corpora.undo_remove())
     menu.aboutToShow.connect(lambda: undo.setEnabled(bool(session.project.removed)))
 

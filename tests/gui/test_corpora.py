@@ -120,6 +120,17 @@ def test_a_corpus_is_renamed_removed_and_brought_back(app, two):
     assert app.figure
 
 
+def test_one_command_compares_characters_subwords_and_words(app, two):
+    before = len(two)
+    for _ in range(2):
+        app.choose("Models", "Compare characters")
+        app.settle()
+    ticked = [entry for entry in two if entry.ticked]
+    assert ticked == two[before:] and {entry.origin.name for entry in ticked} == {"sea.txt"}
+    assert [entry.corpus.text.reading.tokens for entry in ticked] == ["characters", "subwords", "words"]
+    assert app.page.name == "perplexity/compare" and len(app.figure) == 3
+
+
 def test_one_click_trains_the_same_models_on_another_corpus_or_a_share(app, two):
     add_model(app, 4, tokens="characters")
     app.select(app.window.corpus.picker, "farm.txt")

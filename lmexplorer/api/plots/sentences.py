@@ -9,13 +9,14 @@ from lmexplorer.api.sentences import GivenPairs, pairs_of, scored_pairs, scored_
 from lmexplorer.api.texts import OneText, given_text
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.monitor import SILENT, Monitor
-from lmexplorer.core.settings import setting
+from lmexplorer.core.settings import Settings, setting
 from lmexplorer.figures.spec import Figure, Table
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.scoring import scorer_for_sentences
 from lmexplorer.topics.perplexity.texts import NamedText
 from lmexplorer.topics.sentences import pairs_figures, sentence_figures, text_figure
 from lmexplorer.topics.sentences.all_strings import AllStringsOptions, strings_figure
+from lmexplorer.topics.sentences.condition_differences import differences_table
 from lmexplorer.topics.sentences.conditions_figure import conditions_plot
 from lmexplorer.topics.sentences.factors import Product
 from lmexplorer.topics.sentences.sentence_figures import Unit
@@ -24,6 +25,11 @@ from lmexplorer.topics.sentences.sentence_figures import Unit
 @dataclass(frozen=True)
 class _ColouredTextOptions(text_figure.TokenOptions):
     sentence: int = setting(1, "The first sentence to show.", low=1)
+
+
+@dataclass(frozen=True)
+class _DifferenceOptions(Settings):
+    position: int = setting(0, "The word to compare, from 1. With 0, whole sentences.", low=0)
 
 
 def surprisal(
@@ -53,11 +59,21 @@ def conditions(
     text: OneText,
     condition: str | None = None,
     *,
+    show: str = "means",
+    position: int = 0,
     monitor: Monitor = SILENT,
     **options: object,
 ) -> Figure:
-    """Mean surprisal by position, for each value of a column. The options are `lmexplorer.surprisal`'s."""
-    return conditions_plot(*scored_stimuli(models, text, options, monitor), condition)
+    """Mean surprisal by position, for each value of a column. The options are `lmexplorer.surprisal`'s.
+
+    `show="differences"` tests each pair of conditions: at a word's `position`, or with 0 on whole sentences.
+    """
+    chosen_figure(show, means=None, differences=None)
+    position = _DifferenceOptions.parse({"position": position}).position
+    stimuli, results = scored_stimuli(models, text, options, monitor)
+    if show == "differences":
+        return differences_table(stimuli, results, condition, position)
+    return conditions_plot(stimuli, results, condition)
 
 
 def all_strings(models: Models | None = None, *, monitor: Monitor = SILENT, **options: object) -> Figure:

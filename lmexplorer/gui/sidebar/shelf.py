@@ -18,6 +18,7 @@ from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.project.jobs import JobFunction
 from lmexplorer.project.project import ShelfEntry
 from lmexplorer.project.shelf import work
+from lmexplorer.project.shelf.token_comparison import train_on_each_kind_of_token
 
 
 class ShelfPanel(QWidget):
@@ -53,6 +54,13 @@ class ShelfPanel(QWidget):
         """Give the current corpus the models that only the others have."""
         if current := self.session.project.current:
             self.session.corpora.train_on(current, self.session.corpora.missing_models())
+
+    def compare_tokens(self) -> None:
+        if current := self.session.project.current:
+            train_on_each_kind_of_token(self.session.shelf, current)
+            self.services.go.emit("perplexity/compare")
+        else:
+            self.session.failed.emit("Open a corpus first, for the models to be trained on.")
 
     def import_model(self) -> None:
         patterns = "Models (*.lmx *.arpa *.lm *.gz *.bz2 *.xz);;All files (*)"

@@ -41,21 +41,28 @@ def condition_column(table: StoredTable, scored: int) -> int | None:
     return None
 
 
-def conditions_plot(
-    stimuli: Stimuli, results: Sequence[ModelBits], column: str | None = None, monitor: Monitor = SILENT
-) -> Panels:
-    """A panel for each model. `column` holds the conditions; None is a guess."""
+def chosen_conditions(stimuli: Stimuli, column: str | None) -> tuple[int, list[str]]:
+    """The column of conditions, which is guessed if None; and the condition of each row."""
     table = stimuli.table
     chosen = table.column(column) if column else condition_column(table, stimuli.column)
     if chosen is None:
         raise UserError("This needs a table with a column of conditions, beside the column of sentences.")
     labels = table.labels(chosen)
-    numbers = {name: number for number, name in enumerate(dict.fromkeys(labels))}
-    if len(numbers) > _MOST_CONDITIONS:
+    if (count := len(set(labels))) > _MOST_CONDITIONS:
         raise UserError(
-            f"The column “{table.columns[chosen]}” has {len(numbers):,} different values, "
-            f"and {_MOST_CONDITIONS} conditions can be drawn. Choose another column."
+            f"The column “{table.columns[chosen]}” has {count:,} different values, "
+            f"and {_MOST_CONDITIONS} conditions can be compared. Choose another column."
         )
+    return chosen, labels
+
+
+def conditions_plot(
+    stimuli: Stimuli, results: Sequence[ModelBits], column: str | None = None, monitor: Monitor = SILENT
+) -> Panels:
+    """A panel for each model. `column` holds the conditions; None is a guess."""
+    table = stimuli.table
+    chosen, labels = chosen_conditions(stimuli, column)
+    numbers = {name: number for number, name in enumerate(dict.fromkeys(labels))}
     conditions = np.array([numbers[label] for label in labels])[stimuli.row_of_word()]
     positions = stimuli.positions()
     shape = (len(numbers), int(positions.max()))

@@ -27,6 +27,7 @@ from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences import all_strings, stimuli
 from lmexplorer.topics.sentences.all_strings import AllStringsOptions, TypedString
+from lmexplorer.topics.sentences.condition_differences import differences_table
 from lmexplorer.topics.sentences.conditions_figure import conditions_plot
 from lmexplorer.topics.sentences.scores import ModelBits, score_stimuli
 from lmexplorer.topics.sentences.sentence_figures import Unit
@@ -35,17 +36,18 @@ from lmexplorer.topics.sentences.surprisal_table import Per, surprisal_table, ta
 
 _EXAMPLE = "The keys to the cabinet are on the table."
 _GUESSED = "Conditions: auto"
+_OF_CONDITIONS = ("conditions", "differences")
 _TABLES: dict[str, Per] = {"table of words": "word", "table of sentences": "sentence"}
 
 
 @dataclass(frozen=True)
 class _ScoreView(Settings):
-    show: Literal["one sentence", "table of words", "table of sentences", "conditions", "all strings"] = (
-        setting(
-            "one sentence",
-            "One sentence with its factors; the whole table; mean surprisal in each condition; or "
-            "every string of a length, with their sum.",
-        )
+    show: Literal[
+        "one sentence", "table of words", "table of sentences", "conditions", "differences", "all strings"
+    ] = setting(
+        "one sentence",
+        "One sentence with its factors; the whole table; mean surprisal in each condition; a test "
+        "of their differences; or every string of a length, with their sum.",
     )
     by: Unit = setting(  # noqa: RUF009 (its choices are strings)
         "auto",
@@ -78,6 +80,13 @@ class ScorePage(InputPage[ScoreOptions]):
         self.number.valueChanged.connect(lambda _: self.invalidate())
         self.conditions = Picker("Conditions", "The column that holds the conditions.", letters=14)
         self.conditions.textActivated.connect(self._condition_chosen)
+        self.position = named(
+            QSpinBox(prefix="At word ", maximum=999),
+            "Position",
+            "Compare whole sentences, or the word at one position.",
+        )
+        self.position.setSpecialValueText("Whole sentences")
+        self.position.valueChanged.connect(self._position_chosen)
         self.strings_bar = SettingsBar(AllStringsOptions())
         self.strings_bar.changed.connect(self._strings_changed)
         self.copy_button = button(
@@ -86,7 +95,14 @@ class ScorePage(InputPage[ScoreOptions]):
         self.why_end = button(
             "Why </s>?", self._explain_end, "Why a model needs an end symbol: the sums over all strings."
         )
-        self._extras = (self.number, self.conditions, self.strings_bar, self.copy_button, self.why_end)
+        self._extras = (
+            self.number,
+            self.conditions,
+            self.position,
+            self.strings_bar,
+            self.copy_button,
+            self.why_end,
+        )
         for place, widget in enumerate(self._extras, 1):
             self.controls.insertWidget(place, widget)
             widget.hide()  # until `refresh`: all of them together would widen the window
@@ -107,6 +123,7 @@ class ScorePage(InputPage[ScoreOptions]):
         super().restore()
         self._jobs.clear()
         self._select(int(self.state.get("sentence", 0)))
+        self.position.setValue(int(self.state.get("position", 0)))
         self.strings_bar.set_settings(AllStringsOptions())
         with suppress(UserError):
             self.strings_bar.set_settings(AllStringsOptions.parse(self.state.get("strings", {})))
@@ -138,7 +155,8 @@ class ScorePage(InputPage[ScoreOptions]):
     def opened(self) -> None:
         self.number.setValue(1)
         self.state.pop("condition", None)
-        show = "conditions" if self.options.show == "conditions" else "table of words"
+        self.position.setValue(0)
+        show = self.options.show if self.options.show in _OF_CONDITIONS else "table of words"
         self.set_options(self.options.replace(show=show, **StimulusOptions().values()))
 
     def forget(self, kept: Holdings) -> None:
@@ -152,6 +170,7 @@ class ScorePage(InputPage[ScoreOptions]):
         by_view: dict[str, list[QWidget | None]] = {
             "one sentence": [self.copy_button, *self.panel.parts, self.number if table else self.why_end],
             "conditions": [self.conditions if table else None],
+            "differences": [self.conditions, self.position] if table else [],
             "all strings": [self.strings_bar],
         }
         for widget in (*self._extras, *self.panel.parts):
@@ -165,7 +184,7 @@ class ScorePage(InputPage[ScoreOptions]):
         if show == "all strings":
             self._show_all_strings()
             return
-        if show == "conditions" and not table:
+        if show in _OF_CONDITIONS and not table:
             raise NothingToShow("This needs a table with a column of conditions.", "Open…", self.choose_file)
         named_models = self.probability_models()
         if (found := self._stimuli()) is None:
@@ -184,6 +203,9 @@ class ScorePage(InputPage[ScoreOptions]):
             self.copy_button.show()
         elif show == "conditions":
             self.compute(conditions_plot, found, results, self._condition(found), then=draw)
+        elif show == "differences":
+            column, position = self._condition(found), self.position.value()
+            self.compute(differences_table, found, results, column, position, then=draw)
         else:
             self.compute(surprisal_table, found, results, _TABLES[show], then=draw, at_once=is_small)
 
@@ -288,6 +310,10 @@ class ScorePage(InputPage[ScoreOptions]):
 
     def _explain_end(self) -> None:
         self.set_options(replace(self.options, show="all strings"))
+
+    def _position_chosen(self, position: int) -> None:
+        self.state["position"] = position
+        self.invalidate()
 
     def _show_all_strings(self) -> None:
         small = [each for each in self.session.project.named_models() if all_strings.is_small(each.model)]

@@ -96,6 +96,13 @@ def test_a_table_is_exported_whole_and_saved_without_its_path(app, tmp_path):
     assert app.figure.x.categories[0] == "Sam"
     assert len(next(each for each in page.figures() if each.whole).whole()) == 8
     assert [line.label for line in show(app, "conditions").figures[0].series] == ["+a", "-a"]
+    assert show(app, "differences").column("Items") == ["1 paired"]
+    page.position.stepUp()
+    app.settle()
+    assert app.figure.title.endswith("word 1")
+    assert app.figure.column("Bits") == pytest.approx(
+        [float(rows[4]["bits"]) - float(rows[0]["bits"])], abs=1e-3
+    )
 
     app.session.save(tmp_path / "work.lmxp")
     app.settle()
