@@ -48,15 +48,6 @@ def digest(record: Record) -> str:
     return checksum.hexdigest()
 
 
-def same(first: Record, second: Record) -> bool:
-    """Whether they would be saved alike."""
-    checksums = xxhash.xxh3_64(), xxhash.xxh3_64()
-    for checksum, record in zip(checksums, (first, second), strict=True):
-        for piece in _pieces("", record):
-            checksum.update(piece)
-    return checksums[0].digest() == checksums[1].digest()
-
-
 def checksum_of(path: PathLike) -> bytes | None:
     """The checksum that a saved file ends with, which tells one save from another. None if it is gone."""
     try:

@@ -59,5 +59,5 @@ def is_on_show(scene: Project, inputs: PageInputs) -> bool:
         and ticked == [entry.model for entry in scene.entries if entry.ticked]
         and {each.corpus for each in inputs.corpora} <= {each.corpus for each in scene.corpora}
         and [each.plan for each in inputs.experiments] == [each.plan for each in scene.experiments]
-        and store.same(scene.views, inputs.views)
+        and store.digest(scene.views) == store.digest(inputs.views)
     )

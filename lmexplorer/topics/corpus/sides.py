@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Literal
 
 import numpy as np
@@ -9,9 +10,11 @@ import numpy as np
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.readers.categories import categories_of
 from lmexplorer.text.splits import Part
 from lmexplorer.text.tokenizers import tokenizer_for
 from lmexplorer.text.whole_text import own_texts, whole_text
+from lmexplorer.text.written import WrittenText
 
 SideKind = Literal["corpus", "category", "document"]
 
@@ -45,17 +48,24 @@ class SideChoice:
         if self.kind == "corpus":
             return Side(self.name, Part.whole(text), self.corpus)
         written = text.written
-        values = written.labels if self.kind == "category" else written.names
+        chosen = [self.value in each for each in _divisions_by_document(written, self.kind)]
         lengths = np.diff(written.document_starts, append=len(written))
-        return Side(self.name, Part(text, np.repeat([each == self.value for each in values], lengths)))
+        return Side(self.name, Part(text, np.repeat(chosen, lengths)))
 
 
 def divisions(corpus: Corpus, kind: SideKind) -> list[str]:
     """A corpus's categories or the names of its documents, if it has more than one."""
-    written = [text.written for text in own_texts(corpus)]
-    values = dict.fromkeys(v for each in written for v in (each.labels if kind == "category" else each.names))
+    values: dict[str, None] = {}
+    for text in own_texts(corpus):
+        values |= dict.fromkeys(chain.from_iterable(_divisions_by_document(text.written, kind)))
     values.pop("", None)
     return list(values) if len(values) > 1 else []
+
+
+def _divisions_by_document(written: WrittenText, kind: SideKind) -> list[list[str]]:
+    if kind == "category":
+        return [categories_of(label) for label in written.labels]
+    return [[name] for name in written.names]
 
 
 def comparable_sides(sides: Sequence[Side], monitor: Monitor = SILENT) -> list[Side]:

@@ -124,6 +124,8 @@ def plan(variable: str, typed: str, candidates: Sequence[Candidate], taken: Iter
     """A sweep over typed values, such as "1-5" or "rotary, none". New models avoid `taken` styles."""
     if not candidates:
         raise UserError("Tick at least one model.")
+    if re.search(r"\d,0\d", typed):
+        raise UserError("Commas separate the values: write 1000 or 0.05, not 1,000 or 0,05.")
     words: list[str] = []
     for word in re.sub(r"(?<=\d)\s*(?:to|–|-)\s*(?=\d)", "–", typed).replace(",", " ").split():
         if stretch := re.fullmatch(r"(\d{1,9})–(\d{1,9})", word):

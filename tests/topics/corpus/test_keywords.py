@@ -126,3 +126,11 @@ def test_marks_of_italics_count_in_the_totals_but_are_no_keywords():
 def test_chinese_n_grams_have_no_spaces_that_the_text_has_not():
     listed = lm.keywords(lm.corpus_from("我用 Python 写字"), lm.corpus_from("他在看书"), order=3)
     assert {"我用", "我用 python", "他在看"} <= set(listed.column("N-gram"))
+
+
+def test_a_document_of_several_categories_is_in_each(tmp_path):
+    files = {"1": "a a", "2": "b", "3": "c", "4": "d", "cats.txt": "1 grain wheat\n2 grain\n3 oil\n4 wheat"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    rows = lm.keywords("grain", "oil", within=lm.load_corpus(tmp_path))
+    assert {row["N-gram"]: row["Count A"] for row in rows} == {"a": 2, "b": 1, "c": 0}

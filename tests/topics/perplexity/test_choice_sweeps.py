@@ -37,3 +37,10 @@ def test_the_usual_values_are_every_choice_and_sizes_in_powers_of_two(corpus):
     candidate = Candidate("transformer", trained(corpus, "transformer", **SMALL).settings)
     assert planning.usual_values("positions", candidate, corpus) == ["rotary", "learned", "none"]
     assert planning.usual_values("heads", candidate, corpus) == [1, 2, 4, 8, 16, 32]
+
+
+def test_a_comma_within_a_number_is_not_taken_for_two_values(corpus):
+    candidates = [Candidate("add-lambda", trained(corpus, "add-lambda").settings)]
+    assert planning.plan("lambda_", "0.1,0.5,10,100", candidates).values == [0.1, 0.5, 10, 100]
+    with pytest.raises(UserError, match="Commas separate"):
+        planning.plan("lambda_", "1,05", candidates)
