@@ -189,7 +189,7 @@ def test_f1_follows_what_a_page_shows(app):
 def test_help_does_not_widen_the_window(app, large):
     try:
         theme.apply(large=large)
-        app.window.reset_layout()
+        app.window.docks.reset()
         app.go("next-word/generate")
         press(app, "F1")
         app.go("sentences/score")
