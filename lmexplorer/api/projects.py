@@ -16,10 +16,10 @@ from lmexplorer.figures.report.contents import Report, ReportItem
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.scoring.seen_text import found_in
-from lmexplorer.project import saving
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.project import CorpusEntry, CorpusReading, Project, ShelfEntry
 from lmexplorer.project.shelf.labels import usual_label
+from lmexplorer.project.storage import saving
 from lmexplorer.project.training_text import TrainingText, token_changes
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import default_label

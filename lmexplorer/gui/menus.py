@@ -24,8 +24,8 @@ from lmexplorer.manual.glossary import GLOSSARY
 from lmexplorer.manual.views import MENUS
 from lmexplorer.project.lessons.lesson import lessons
 from lmexplorer.project.lessons.player import LessonPlayer
-from lmexplorer.project.saving import SUFFIX
 from lmexplorer.project.session import Session
+from lmexplorer.project.storage.saving import SUFFIX
 from lmexplorer.text.loading import Source
 
 _Key = QKeySequence.StandardKey

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from lmexplorer.gui.dialogs.files import choose_files, choose_target
 from lmexplorer.gui.preferences import remember_file
 from lmexplorer.gui.widgets.parts import ask
-from lmexplorer.project import saving
-from lmexplorer.project.autosave import Autosave
 from lmexplorer.project.session import Session
+from lmexplorer.project.storage import saving
+from lmexplorer.project.storage.autosave import Autosave
 
 _AUTOSAVE_MS = 4000
 

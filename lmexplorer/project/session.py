@@ -9,20 +9,20 @@ from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.arpa_format import is_arpa_name
-from lmexplorer.project import recovery_pieces, saving
 from lmexplorer.project.corpora import opening
 from lmexplorer.project.corpora.corpus_list import CorpusList
 from lmexplorer.project.corpora.encoding_doubt import open_corpus_or_doubt
-from lmexplorer.project.dev_bits import DevBits
 from lmexplorer.project.events import Event
 from lmexplorer.project.experiments import Experiments
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool, Result, ignore
 from lmexplorer.project.lessons.files import is_lesson
 from lmexplorer.project.memory import MemoryRelease
 from lmexplorer.project.project import CorpusEntry, Holdings, Project, ShelfEntry
-from lmexplorer.project.score_cache import ScoreCache
+from lmexplorer.project.scores.dev_bits import DevBits
+from lmexplorer.project.scores.score_cache import ScoreCache
 from lmexplorer.project.shelf.shelf import Shelf
-from lmexplorer.project.writer import Writer
+from lmexplorer.project.storage import recovery_pieces, saving
+from lmexplorer.project.storage.writer import Writer
 from lmexplorer.text import catalogue
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source

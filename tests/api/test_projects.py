@@ -4,7 +4,7 @@ import pytest
 
 import lmexplorer as lm
 from lmexplorer.core.monitor import SILENT
-from lmexplorer.project import saving
+from lmexplorer.project.storage import saving
 
 RELEASED = Path(__file__).parent.parent / "project/version-1/whole.lmxp"
 

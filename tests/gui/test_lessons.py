@@ -7,8 +7,8 @@ from lmexplorer.figures.palette import DARK
 from lmexplorer.figures.spec import Plot, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.views.tabs import views_of
-from lmexplorer.project import saving
 from lmexplorer.project.lessons.lesson import LessonStep, filled, lesson_after, lessons
+from lmexplorer.project.storage import saving
 from lmexplorer.text.loading import Source, load_corpus
 from tests.gui.driver import colours_in
 

@@ -9,9 +9,9 @@ from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication, QMenu, QMessageBox
 
 from lmexplorer.core.monitor import SILENT
-from lmexplorer.project import saving
-from lmexplorer.project.autosave import Autosave
 from lmexplorer.project.session import Session
+from lmexplorer.project.storage import saving
+from lmexplorer.project.storage.autosave import Autosave
 from lmexplorer.project.workers import transfer
 from lmexplorer.text.loading import Source
 from tests.figures import gallery
@@ -177,7 +177,7 @@ def test_the_user_is_told_once_when_recovery_copies_fail(app, monkeypatch):
     told = []
     app.session.failed.connect(told.append)
     monkeypatch.setattr(transfer, "pack", full)
-    monkeypatch.setattr("lmexplorer.project.autosave._PAUSE_FACTOR", 0)
+    monkeypatch.setattr("lmexplorer.project.storage.autosave._PAUSE_FACTOR", 0)
     autosave = Autosave(app.session)
     autosave.check()
     autosave.check()

@@ -15,9 +15,9 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.figures.report.contents import AnsweredQuestion, Heading
 from lmexplorer.figures.spec import Plot, Table
-from lmexplorer.project import saving
-from lmexplorer.project.autosave import Autosave
 from lmexplorer.project.jobs import Pool
+from lmexplorer.project.storage import saving
+from lmexplorer.project.storage.autosave import Autosave
 from lmexplorer.text.loading import Source, load_corpus
 from lmexplorer.text.options import Split
 from lmexplorer.topics.named_model import Probability

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.migration.labs import move_labs
-from lmexplorer.project import saving
+from lmexplorer.project.storage import saving
 
 OLD = Path(__file__).parents[1] / "project" / "version-1" / "whole.lmxp"
 

@@ -7,9 +7,9 @@ import pytest
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.migration.experiments import move_experiments
 from lmexplorer.models.maxent.settings import MaxentSettings
-from lmexplorer.project import saving
 from lmexplorer.project.experiment import restore_experiment
 from lmexplorer.project.session import Session
+from lmexplorer.project.storage import saving
 from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.perplexity.prior import PriorPlan
 from lmexplorer.topics.perplexity.sweep import SweepPlan

@@ -15,10 +15,10 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import atomic_write, check_target
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.models.registry import model_type
-from lmexplorer.project import saving
-from lmexplorer.project.autosave import Autosave
 from lmexplorer.project.jobs import Job, Pool
 from lmexplorer.project.session import Session
+from lmexplorer.project.storage import saving
+from lmexplorer.project.storage.autosave import Autosave
 from lmexplorer.project.workers import transfer
 from lmexplorer.text.loading import Source
 from tests.helpers import corpus_of, random_text, settle

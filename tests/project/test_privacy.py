@@ -1,8 +1,8 @@
 """A saved project tells nothing that it does not need to."""
 
 from lmexplorer.core.monitor import SILENT
-from lmexplorer.project import saving
 from lmexplorer.project.shelf import work
+from lmexplorer.project.storage import saving
 from lmexplorer.text.loading import Source
 from tests.helpers import corpus_of, random_text, settle, trained
 

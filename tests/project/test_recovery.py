@@ -1,13 +1,13 @@
 """A recovery copy writes only what has changed."""
 
 from lmexplorer.core.monitor import SILENT
-from lmexplorer.project import recovery_pieces, saving
-from lmexplorer.project.autosave import Autosave
+from lmexplorer.project.storage import recovery_pieces, saving
+from lmexplorer.project.storage.autosave import Autosave
 from tests.helpers import settle
 
 
 def test_a_corpus_and_its_models_are_copied_once(session, monkeypatch):
-    monkeypatch.setattr("lmexplorer.project.autosave._PAUSE_FACTOR", 0)
+    monkeypatch.setattr("lmexplorer.project.storage.autosave._PAUSE_FACTOR", 0)
     autosave, copy = Autosave(session), session.pool.working_folder.recovery
 
     def copied():
@@ -40,7 +40,7 @@ def test_a_corpus_and_its_models_are_copied_once(session, monkeypatch):
 
 
 def test_a_long_table_on_a_page_is_copied_once(session, monkeypatch):
-    monkeypatch.setattr("lmexplorer.project.autosave._PAUSE_FACTOR", 0)
+    monkeypatch.setattr("lmexplorer.project.storage.autosave._PAUSE_FACTOR", 0)
     autosave, copy = Autosave(session), session.pool.working_folder.recovery
 
     def copied(**state):

@@ -13,8 +13,8 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.registry import MODELS, load_model
-from lmexplorer.project import saving
 from lmexplorer.project.project import CorpusEntry, Project, ShelfEntry
+from lmexplorer.project.storage import saving
 from tests.helpers import corpus_of, ids_of, random_text, trained
 
 VERSION_1 = Path(__file__).parent / "version-1"

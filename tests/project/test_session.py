@@ -5,10 +5,10 @@ import psutil
 import pytest
 
 from lmexplorer.models.registry import model_type
-from lmexplorer.project.autosave import Autosave
 from lmexplorer.project.jobs import Pool
 from lmexplorer.project.project import Project
 from lmexplorer.project.session import Session
+from lmexplorer.project.storage.autosave import Autosave
 from lmexplorer.text.loading import Source
 from tests.helpers import TOY, settle
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QFrame, QProgressBar, QToo
 from lmexplorer.gui import theme
 from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row, tip
-from lmexplorer.project.dev_bits import needs_bits
 from lmexplorer.project.pretrained import missing_reference
 from lmexplorer.project.project import ShelfEntry, Status
+from lmexplorer.project.scores.dev_bits import needs_bits
 from lmexplorer.project.session import Session
 from lmexplorer.project.shelf import summary
 

@@ -8,8 +8,8 @@ from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import Monitor
-from lmexplorer.project import recovery_pieces, saving
 from lmexplorer.project.project import Recording
+from lmexplorer.project.storage import recovery_pieces, saving
 
 SUFFIX = ".lmxl"
 _KIND = "lesson"

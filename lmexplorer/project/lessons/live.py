@@ -10,10 +10,10 @@ from lmexplorer.figures.cells import cell_at, single_figures, value_of
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.explaining.notation import Written
 from lmexplorer.models.explaining.working import Working
-from lmexplorer.project.dev_bits import needs_bits
 from lmexplorer.project.lessons.picked import PickedNumber
 from lmexplorer.project.lessons.question import number_in, rounding_of
 from lmexplorer.project.project import Project, ShelfEntry
+from lmexplorer.project.scores.dev_bits import needs_bits
 from lmexplorer.project.session import Session
 from lmexplorer.topics.named_model import Probability, WordProbability
 

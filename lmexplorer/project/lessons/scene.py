@@ -7,9 +7,9 @@ from typing import Any
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.store import Record
-from lmexplorer.project import saving
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.project import CorpusEntry, Project, ShelfEntry
+from lmexplorer.project.storage import saving
 
 
 @dataclass

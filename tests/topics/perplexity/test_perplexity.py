@@ -11,7 +11,7 @@ from lmexplorer.api.plots.perplexity import training
 from lmexplorer.core.errors import UserError
 from lmexplorer.models import registry
 from lmexplorer.models.ngram import counts
-from lmexplorer.project.score_cache import ScoreCache, ScoreRequest
+from lmexplorer.project.scores.score_cache import ScoreCache, ScoreRequest
 from lmexplorer.text.splits import Part
 from lmexplorer.text.tokenize import tokenize
 from lmexplorer.topics.measurements import measure

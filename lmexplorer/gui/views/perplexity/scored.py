@@ -13,8 +13,8 @@ from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import button, named
 from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.project import CorpusEntry
-from lmexplorer.project.score_cache import ScoreRequest, score_all
-from lmexplorer.project.texts import TextsToScore, unsampled
+from lmexplorer.project.scores.score_cache import ScoreRequest, score_all
+from lmexplorer.project.scores.texts import TextsToScore, unsampled
 from lmexplorer.topics.perplexity.texts import NamedText
 
 

@@ -13,8 +13,8 @@ from lmexplorer.gui.views.perplexity.scored import ScoringPage
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, row
 from lmexplorer.gui.widgets.pickers import NARROW, ModelPicker, Picker
 from lmexplorer.project.project import Holdings
-from lmexplorer.project.score_cache import ScoreRequest
-from lmexplorer.project.texts import unsampled
+from lmexplorer.project.scores.score_cache import ScoreRequest
+from lmexplorer.project.scores.texts import unsampled
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability
 from lmexplorer.topics.perplexity.scoring import can_read, scorer_for_sentences
 from lmexplorer.topics.perplexity.texts import NamedText

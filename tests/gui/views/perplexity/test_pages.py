@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from lmexplorer.figures.spec import Passage
 from lmexplorer.gui.dialogs.source import PASTE
 from lmexplorer.models.registry import model_type
-from lmexplorer.project.score_cache import score_all
+from lmexplorer.project.scores.score_cache import score_all
 from lmexplorer.topics.sentences.text_figure import TokenKey
 from tests.gui.driver import LEFT, colours_in
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained

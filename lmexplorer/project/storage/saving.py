@@ -15,12 +15,12 @@ from lmexplorer.core.store import Record
 from lmexplorer.figures.records import report_from_record, report_record
 from lmexplorer.models import registry
 from lmexplorer.models.scoring.score import Score
-from lmexplorer.project import recovery_pieces
 from lmexplorer.project.experiment import restore_experiment
 from lmexplorer.project.lessons.records import lesson_from_record, lesson_record
 from lmexplorer.project.project import CorpusEntry, Project, Recording, Removal, ShelfEntry
-from lmexplorer.project.recovery_pieces import Piece
-from lmexplorer.project.restored_pieces import RestoredPieces
+from lmexplorer.project.storage import recovery_pieces
+from lmexplorer.project.storage.recovery_pieces import Piece
+from lmexplorer.project.storage.restored_pieces import RestoredPieces
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.options import Reading
 from lmexplorer.text.vocabulary import Vocabulary

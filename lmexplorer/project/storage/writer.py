@@ -6,9 +6,9 @@ from pathlib import Path
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
-from lmexplorer.project import saving
 from lmexplorer.project.jobs import Args, Job, JobFunction, Pool
 from lmexplorer.project.project import Project
+from lmexplorer.project.storage import saving
 
 
 class Writer:

@@ -8,11 +8,11 @@ from contextlib import suppress
 from weakref import WeakKeyDictionary
 
 from lmexplorer.models.base import Model
-from lmexplorer.project import recovery_pieces, saving
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.project import Project
-from lmexplorer.project.recovery_pieces import Piece
 from lmexplorer.project.session import Session
+from lmexplorer.project.storage import recovery_pieces, saving
+from lmexplorer.project.storage.recovery_pieces import Piece
 
 _PAUSE_FACTOR = 20  # of the time that the last copy took, so that a huge project leaves the disk free
 

@@ -8,7 +8,7 @@ from lmexplorer.models.base import Model
 from lmexplorer.project.jobs import Job, Pool
 from lmexplorer.project.pretrained import is_short, sample_of
 from lmexplorer.project.project import Project, ShelfEntry
-from lmexplorer.project.score_cache import ScoreCache, ScoreRequest
+from lmexplorer.project.scores.score_cache import ScoreCache, ScoreRequest
 from lmexplorer.text.splits import Part
 
 
