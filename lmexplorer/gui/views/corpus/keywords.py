@@ -23,8 +23,8 @@ class KeywordsPage(SwitchedPage[KeywordOptions]):
     views: ClassVar = {
         "plot": ("Plot", "How common each item is, and which side uses it more. Click one for its lines."),
         "table": ("Table", "The keywords with their counts, G², log ratio and spread."),
-        "models": ("Explained by models", "Each text under a model of each. Click a cell to split its gap."),
-        "sentences": ("Typical sentences", "Those on which their own side's model gains most."),
+        "models": ("By models", "Each text under a model of each. Click a cell to split its gap."),
+        "sentences": ("Sentences", "Those on which their own side's model gains most."),
     }
 
     def build(self) -> None:

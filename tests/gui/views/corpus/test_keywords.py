@@ -33,11 +33,11 @@ def test_from_two_books_to_their_keywords_in_six_clicks(app, tmp_path):
     assert lines.subtitle == "“red” never occurs in sea."
     app.window.concordance.close()
 
-    switch_to(app, "Explained by models")
+    switch_to(app, "By models")
     assert app.figure.rows[:2] == ["farm", "sea"] and page.gap.figure().title.startswith("farm costs")
     app.click_key(lambda key: key == MatrixCell(1, 0))
     assert page.gap.figure().title.startswith("sea costs")
-    switch_to(app, "Typical sentences")
+    switch_to(app, "Sentences")
     click_cell(page.canvas, 0, 1)
     assert app.figure.rows[0]["Sentence"] in page.passage.toPlainText()
 
