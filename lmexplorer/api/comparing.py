@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass, field
 
-from lmexplorer.api.arguments import Models, named_models
+from lmexplorer.api.arguments import Models, chosen_figure, named_models
 from lmexplorer.api.texts import GivenText, Texts, given_texts
 from lmexplorer.core.errors import UserError, require_type
 from lmexplorer.core.monitor import SILENT, Monitor
@@ -37,6 +37,7 @@ def compare(
     models: Models,
     text: Texts,
     *,
+    show: str = "all",
     reference: Model | None = None,
     accuracy: bool = False,
     monitor: Monitor = SILENT,
@@ -47,7 +48,10 @@ def compare(
     `text` is a corpus (for its dev part), a part such as `corpus.test`, strings, a `Path`, a dictionary of
     these by label, or a list of paths. `accuracy` adds top-1 and top-5 accuracy, size and training time. A
     file takes the options `encoding`, `format` and `column`.
+
+    `show` is "all" for every column, or "summary", "parts" or "perplexity" for a table that fits a page.
     """
+    chosen_figure(show, all=None, summary=None, parts=None, perplexity=None)
     require_type("accuracy", accuracy, bool, "True or False")
     named = named_models(models)
     places = [place for place, each in enumerate(named) if each.model is reference]
@@ -56,7 +60,10 @@ def compare(
     results = results_on(named, given_texts(text, options), accuracy, monitor)
     sizes = [each.model.file_size() if accuracy else None for each in named]
     tables = comparison_tables(named, sizes, results, places[0] if places else None)
-    table = tables.whole if accuracy else tables.scores
+    every_column = tables.whole if accuracy else tables.scores
+    table = chosen_figure(
+        show, all=every_column, summary=tables.summary, parts=tables.parts, perplexity=tables.perplexity
+    )
     best = best_model([each.model for each in named], results[0])
     return ComparisonTable(**vars(table), winner=None if best is None else named[best].model)
 

@@ -62,6 +62,11 @@ class NBestResult:
         return n_best_figures.hypotheses_table(self.scored, self.scored.models[0], self.settings)
 
     @property
+    def choices(self) -> Table:
+        """What the first pass and each model choose for each utterance."""
+        return n_best_figures.choices_table(self.scored, self.settings)
+
+    @property
     def chosen(self) -> dict[str, str]:
         """The winning text of each utterance."""
         n_best = self.scored.n_best

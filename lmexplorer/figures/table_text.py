@@ -81,10 +81,9 @@ def as_markdown(table: Table) -> Iterator[str]:
 
 def as_html(table: Table, most_rows: int) -> str:
     def line(tag: str, cells: list[str]) -> str:
-        sides = (column.side.replace("centre", "center") for column in table.columns)
         return "".join(
-            f'<{tag} style="text-align: {side}">{_html_text(cell)}</{tag}>'
-            for side, cell in zip(sides, cells, strict=True)
+            f'<{tag} style="{_html_style(column, tag)}">{_html_text(cell)}</{tag}>'
+            for column, cell in zip(table.columns, cells, strict=True)
         )
 
     heading, *body = _first_rows(table, most_rows)
@@ -95,6 +94,12 @@ def as_html(table: Table, most_rows: int) -> str:
         f"<table>{caption}<thead><tr>{line('th', heading)}</tr></thead><tbody>{rows}</tbody></table>"
         + "".join(f"<p><small>{_html_text(note)}</small></p>" for note in notes)
     )
+
+
+def _html_style(column: Column, tag: str) -> str:
+    """A browser that is short of room would break a number such as "1.4–1.6" in two."""
+    style = f"text-align: {column.side.replace('centre', 'center')}"
+    return f"{style}; white-space: nowrap" if tag == "td" and column.side == "right" else style
 
 
 def _html_text(text: str) -> str:

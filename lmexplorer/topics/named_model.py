@@ -125,9 +125,16 @@ def default_label(model_type: type[Model], settings: Settings) -> str:
     return ", ".join([kind_label(model_type, settings), *changed[:2]])
 
 
+def _described(named_model: NamedModel) -> str:
+    """A label of the user's own, such as "Small", does not tell the kind of model."""
+    label, model = named_model.label, named_model.model
+    kind = "" if model.is_pretrained or model.title.lower() in label.lower() else model.title
+    details = ", ".join(filter(None, [kind, model.describe()]))
+    return f"{label} ({details})" if details else label
+
+
 def caption(named_models: Sequence[NamedModel]) -> str:
     """Names the corpus, split, vocabulary, conventions, and each model's settings and seed."""
     corpora = dict.fromkeys(named_model.model.training.corpus.rstrip(".") for named_model in named_models)
-    models = (f"{named_model.label} ({named_model.model.describe()})" for named_model in named_models)
-    parts = [*filter(None, corpora), "; ".join(model.removesuffix(" ()") for model in models)]
+    parts = [*filter(None, corpora), "; ".join(map(_described, named_models))]
     return " ".join(f"{part}." for part in parts)

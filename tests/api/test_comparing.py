@@ -80,3 +80,10 @@ def test_a_list_of_files_is_compared_by_their_names(bigram, tmp_path):
     table = lm.compare(bigram, [tmp_path / name for name in texts])
     assert table.column("Text") == ["one.txt", str(tmp_path / "a/test.txt"), str(tmp_path / "b/test.txt")]
     assert table.column("Perplexity") == pytest.approx([bigram.score(t).perplexity for t in texts.values()])
+
+
+def test_a_summary_fits_a_page_and_its_numbers_are_not_broken(corpus, bigram, unigram):
+    whole, summary = (lm.compare([unigram, bigram], corpus, show=show) for show in ("all", "summary"))
+    assert len(summary.names) <= 10 < len(whole.names) and summary.best is bigram
+    assert summary.column("Perplexity") == whole.column("Perplexity")
+    assert 'nowrap">best<' in summary._repr_html_()

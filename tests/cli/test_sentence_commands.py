@@ -21,9 +21,9 @@ def test_score_gives_a_table_back_with_a_row_for_each_model_and_word(cli):
         "condition",
         "sentence",
         "model",
-        "bits",
         "position",
         "word",
+        "bits",
         "unknown",
         "spelling_bits",
     ]

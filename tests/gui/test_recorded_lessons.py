@@ -128,7 +128,10 @@ def test_a_student_answers_saves_comes_back_and_hands_in(app, homework, tmp_path
     app.settle()
     app.session.open(tmp_path / "mine.lmxp")
     app.settle()
-    open_lesson(app, homework)
+    app.wait(lambda: window.lesson_player.lesson, 30)
+    for _ in range(2):
+        app.press("Back", window.lesson)
+        app.settle()
     assert box.typed.text() == "3/4" and "Right" in box.verdict.text() and window.tabs.stack.isEnabled()
     app.press("Next")
     app.settle()
@@ -145,7 +148,8 @@ def test_a_student_answers_saves_comes_back_and_hands_in(app, homework, tmp_path
     app.press("Next")
     app.press("Next")
     app.press("Hand in…")
-    assert report.items[1::3] == answers
+    assert report.items[2::3] == answers
+    assert report.items[0].column("Result") == ["right, having seen the solution", "right", "right"]
     app.press("Save…")
     app.pick_file(tmp_path / "answers.pdf")
     app.settle()
@@ -188,6 +192,14 @@ def test_the_lecturers_recap_ends_the_lesson_and_handing_in_asks_for_the_name(ap
     assert "Recap\nCounts <b> first.\nThen divide." in prose(app)
     app.press("Hand in…")
     assert app.dialog().focusWidget() is app.dialog().author
+    items = app.session.own_project.report.items
+    assert items[0].column("Result") == ["right", "not answered", "not answered"]
+    app.press("Close", app.dialog())
+    app.press("Back", app.window.lesson)
+    app.settle()
+    box.choices.button(1).click()
+    app.press("Check")
+    assert items[0].column("Result") == ["right", "not answered", "not right"]
 
 
 def test_a_number_is_picked_without_the_mouse(app):

@@ -86,7 +86,7 @@ class ExportButton(QPushButton):
         figures, menu = self.tabs.page.figures_to_export(), self.choices
         menu.clear()
         for figure in figures:
-            menu.addAction(f"Save: {_name(figure)}…", partial(self.export, figure))
+            menu.addAction(f"Save: {_name(figure).removesuffix('…')}…", partial(self.export, figure))
             if figure.whole and _is_on_screen(figure):
                 part = replace(figure, whole=None)
                 menu.addAction("Save only the part on screen…", partial(self.export, part))

@@ -138,7 +138,7 @@ class LessonActions(QObject):
         self._panel.quiz.report_figure()
 
     def _hand_in(self) -> None:
-        self._panel.quiz.put_answers_back()
+        self._panel.quiz.complete_report()
         self._export.show_report()
 
     def _update_covers(self) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 
 from lmexplorer.figures.report.contents import AnsweredQuestion, Heading
-from lmexplorer.figures.spec import Figure
+from lmexplorer.figures.spec import Column, Figure, Table
 from lmexplorer.project.lessons.lesson import Lesson, LessonStep
 from lmexplorer.project.project import Project
 
@@ -30,6 +30,14 @@ class Tries:
     @property
     def item(self) -> AnsweredQuestion:
         return AnsweredQuestion(self.question, self.answers[-1], self.is_right, self.note)
+
+    @property
+    def result(self) -> str:
+        if not self.answers:
+            return "not answered"
+        if not self.is_right:
+            return "not right"
+        return "right, having seen the solution" if self.solution_after else "right"
 
     def add(self, question: str, answer: str, is_right: bool) -> None:
         self.question, self.answers, self.is_right = question, [*self.answers, answer], is_right
@@ -64,15 +72,43 @@ class AnswerSheet:
         else:
             self.project.report.items[place] = tries.item
             self._keep(step, tries)
+        if self._overview_place() is not None:
+            self.add_overview()
 
-    def put_back(self) -> bool:
-        """Write the answers that the report lacks into it. Returns whether there were any."""
-        lacking = [
-            step for step in self.lesson.steps if self.tries(step).answers and self._place_of(step) is None
+    def put_back(self) -> None:
+        """Write the answers that the report lacks into it."""
+        for step in self.lesson.steps:
+            if self.tries(step).answers and self._place_of(step) is None:
+                self._insert(step, self.tries(step))
+
+    def add_overview(self) -> None:
+        """For whoever marks it, the report begins with a table of all the questions, answered or not."""
+        asked = [(n, step) for n, step in enumerate(self.lesson.steps, 1) if step.question]
+        tries = [self.tries(step) for _, step in asked]
+        columns = [
+            Column("Step", [f"{number}. {step.title}" for number, step in asked]),
+            Column("Answer", [each.answers[-1] if each.answers else "" for each in tries]),
+            Column("Result", [each.result for each in tries]),
+            Column("Tries", [len(each.answers) for each in tries], "count"),
         ]
-        for step in lacking:
-            self._insert(step, self.tries(step))
-        return bool(lacking)
+        table, items = (
+            Table(columns, title=self._overview_title, subtitle=self.summary()),
+            self.project.report.items,
+        )
+        if (place := self._overview_place()) is None:
+            items.insert(0, table)
+        else:
+            items[place] = table
+
+    @property
+    def _overview_title(self) -> str:
+        return f"Answers to “{self.lesson.title}”"
+
+    def _overview_place(self) -> int | None:
+        for place, item in enumerate(self.project.report.items):
+            if isinstance(item, Table) and item.title == self._overview_title:
+                return place
+        return None
 
     def add_figure(self, step: LessonStep, figure: Figure) -> None:
         """Below the step's answer, unless the student has taken that out."""

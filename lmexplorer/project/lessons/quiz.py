@@ -1,5 +1,7 @@
 """Asking the question of the step that a player is at."""
 
+from dataclasses import replace
+
 from lmexplorer.figures.cells import value_of
 from lmexplorer.figures.spec import Table
 from lmexplorer.figures.table_order import excerpt
@@ -111,12 +113,15 @@ class Quiz:
                     break
         if isinstance(figure, Table):
             figure = excerpt(figure, row, _ROWS_REPORTED)
-        self.sheet.add_figure(self.player.step, figure)
+        self.sheet.add_figure(self.player.step, replace(figure, title=figure.title or self.player.step.title))
         self._touch()
 
-    def put_answers_back(self) -> None:
-        """Those that were taken out of the report, since a right answer cannot be given again."""
-        if self.sheet.put_back():
+    def complete_report(self) -> None:
+        """Answers that were taken out of it come back, since a right one cannot be given again."""
+        before = len(self.sheet.project.report.items)
+        self.sheet.put_back()
+        self.sheet.add_overview()
+        if len(self.sheet.project.report.items) != before:
             self._touch()
 
     def right_answer(self) -> str:

@@ -113,9 +113,9 @@ def _word_rows(stimuli: Stimuli, scores: StimulusScores) -> Arrays:
     words: Arrays = {
         "row": texts,
         "text": texts,
-        "bits": scores.word_bits,
         "position": positions,
         "word": np.arange(len(texts)),
+        "bits": scores.word_bits,
         "unknown": scores.word_unknown.astype(np.int64),
         "spelling_bits": scores.word_spelling_bits,
         "bits_corrected": scores.word_bits + corrections,

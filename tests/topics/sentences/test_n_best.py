@@ -38,6 +38,18 @@ def test_totals_and_error_rates(model, write):
     assert rates == (2 / 7, 1 / 7, 1 / 7)
 
 
+def test_the_models_choices_stand_side_by_side(model, write):
+    other = trained(corpus_of("the pig dog\nthe pig dog\nthe big dog"), "mle", order=2)
+    table = rescore({"Big": model, "Pig": other}, write(LIST), 2).choices
+    assert [tuple(row.values()) for row in table.rows[:4]] == [
+        ("a", "First pass", "the pig dog", 1),
+        ("a", "Big", "the big dog", 0),
+        ("a", "Pig", "the pig dog", 1),
+        ("b", "First pass", "the big dog", 1),
+    ]
+    assert "1 of 2" in table.subtitle and "Pig (Maximum likelihood, order 2" in table.caption
+
+
 @pytest.mark.parametrize(
     ("base", "turning_point"), [("e", 1 / math.log(3)), (10, 1 / math.log10(3)), (2, 0.63093)]
 )

@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Literal
 
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings, setting
@@ -23,7 +22,12 @@ from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.sentences.hypotheses import rescoring
 from lmexplorer.topics.sentences.hypotheses.figures import accuracies, figure
 from lmexplorer.topics.sentences.hypotheses.n_best import WEIGHT_HELP, NBestSettings, ScoredList, score_list
-from lmexplorer.topics.sentences.hypotheses.n_best_figures import NO_REFERENCES, n_best_figures, notices
+from lmexplorer.topics.sentences.hypotheses.n_best_figures import (
+    NO_REFERENCES,
+    NBestShow,
+    n_best_figures,
+    notices,
+)
 from lmexplorer.topics.sentences.hypotheses.n_best_reading import NBestReading, n_best_table, read_n_best
 from lmexplorer.topics.sentences.hypotheses.references import references_table, with_references
 from lmexplorer.topics.sentences.stored_table import StoredTable
@@ -43,8 +47,9 @@ class HypothesesView(Settings):
 
 @dataclass(frozen=True)
 class NBestView(Settings):
-    show: Literal["hypotheses", "sweep"] = setting(
-        "hypotheses", "Each utterance's hypotheses, best first, or the word error rate at every weight."
+    show: NBestShow = setting(  # noqa: RUF009 (its choices are strings)
+        "hypotheses",
+        "Each utterance's hypotheses, best first; each model's choice; or the error rate at every weight.",
     )
     list_weight: float = setting(1.0, WEIGHT_HELP, label="Model weight", low=0)
     penalty: float = setting(0.0, NBestSettings.fields()["penalty"].help, label="Word penalty")
@@ -158,7 +163,7 @@ class HypothesesPage(TrialPage[HypothesesOptions]):
         def weigh(scored: ScoredList) -> None:
             self._scored_for, self._scored_list = inputs, scored
             self.remark(" ".join(notices(scored)))
-            self.compute(n_best_figures, scored, shown, settings, self.options.show == "sweep", then=draw)
+            self.compute(n_best_figures, scored, shown, settings, self.options.show, then=draw)
 
         def draw(figures: tuple[Table | Plot, Table | None]) -> None:
             self.canvas.show_figure(figures[0])

@@ -1,15 +1,18 @@
 """A rescored n-best list: its hypotheses, its word error rates, and a sweep of the model weight."""
 
 from dataclasses import replace
+from typing import Literal
 
 import numpy as np
 
 from lmexplorer.core import formats
+from lmexplorer.core.arrays import Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Axis, Column, Line, Mark, Phrases, Plot, Rule, Table
 from lmexplorer.topics.sentences.hypotheses.n_best import ListScores, NBestSettings, ScoredList
 
+NBestShow = Literal["hypotheses", "choices", "sweep"]
 FLATTERY = "A weight chosen on this list flatters its rate: test it on another."
 NO_REFERENCES = "A word error rate needs references: what was really said."
 
@@ -28,11 +31,7 @@ def hypotheses_table(scored: ScoredList, model: ListScores, settings: NBestSetti
         Column("Total", totals[order], "bits"),
     ]
     if scored.reference_words:
-        errors = [None if np.isnan(each) else int(each) for each in scored.errors[order].tolist()]
-        references = [f"Reference: {text}" if text is not None else "" for text in n_best.references]
-        tips = [references[owner] for owner in scored.owners.tolist()]
-        help = "The words to substitute, insert or delete to get the reference."
-        columns.append(Column("Errors", errors, "count", help=help, tips=tips))
+        columns.append(_errors_column(scored, order))
     changed = np.count_nonzero(scored.best(totals) != scored.first_pass())
     penalty = (
         f" {'−' if settings.penalty > 0 else '+'} {abs(settings.penalty):g} × words"
@@ -46,6 +45,37 @@ def hypotheses_table(scored: ScoredList, model: ListScores, settings: NBestSetti
         subtitle=f"{model.label} changes the choice in {changed:,} of {len(n_best.utterances):,} utterances.",
         caption=_caption(scored, settings),
     )
+
+
+def choices_table(scored: ScoredList, settings: NBestSettings) -> Table:
+    """For each utterance, the choice of the first pass and below it that of each model."""
+    n_best, labels = scored.n_best, ["First pass", *(model.label for model in scored.models)]
+    rescored = [scored.best(scored.totals(model, settings)) for model in scored.models]
+    choices = np.column_stack([scored.first_pass(), *rescored])
+    chosen, choosers = choices.ravel(), np.tile(np.arange(len(labels)), len(choices))
+    columns = [
+        Column("Utterance", Phrases(scored.owners[chosen, None], n_best.utterances)),
+        Column("Chosen by", Phrases(choosers[:, None], labels)),
+        Column("Hypothesis", Phrases(chosen[:, None], n_best.texts)),
+    ]
+    if scored.reference_words:
+        columns.append(_errors_column(scored, chosen))
+    disputed = np.count_nonzero((choices != choices[:, :1]).any(axis=1))
+    return Table(
+        columns,
+        highlighted=np.flatnonzero(choosers == 0).tolist(),
+        title="What each model chooses",
+        subtitle=f"A model overrules the first pass in {disputed:,} of {len(choices):,} utterances.",
+        caption=_caption(scored, settings),
+    )
+
+
+def _errors_column(scored: ScoredList, rows: Ints) -> Column:
+    errors = [None if np.isnan(each) else int(each) for each in scored.errors[rows].tolist()]
+    references = [f"Reference: {text}" if text is not None else "" for text in scored.n_best.references]
+    tips = [references[owner] for owner in scored.owners[rows].tolist()]
+    help = "The words to substitute, insert or delete to get the reference."
+    return Column("Errors", errors, "count", help=help, tips=tips)
 
 
 def error_table(scored: ScoredList, settings: NBestSettings) -> Table:
@@ -94,11 +124,13 @@ def weight_sweep(scored: ScoredList, settings: NBestSettings) -> Plot:
 
 
 def n_best_figures(
-    scored: ScoredList, shown: int, settings: NBestSettings, sweep: bool, monitor: Monitor = SILENT
+    scored: ScoredList, shown: int, settings: NBestSettings, show: NBestShow, monitor: Monitor = SILENT
 ) -> tuple[Table | Plot, Table | None]:
-    """The sweep, or the hypotheses under one of the models; and the error rates, if there are references."""
+    """The main figure, and the error rates if there are any. Hypotheses are ranked by the model `shown`."""
     errors = error_table(scored, settings) if scored.reference_words else None
-    if sweep and errors:
+    if show == "choices":
+        return choices_table(scored, settings), errors
+    if show == "sweep" and errors:
         return weight_sweep(scored, settings), errors
     table = hypotheses_table(scored, scored.models[shown], settings)
     # On screen the shading shows the ranks, which leaves more room for the text.

@@ -48,6 +48,8 @@ def test_an_n_best_list_with_its_references_is_saved_with_the_project(app, tmp_p
     assert page.scores.figure().column("Errors") == [1, 0, 0]
     app.type(page.bar.editors["list_weight"].control, "0.5\n")
     assert app.figure.rows[0]["Hypothesis"] == "the pig dog"
+    page.set_options(page.options.replace(show="choices"))
+    assert app.figure.rows[0]["Chosen by"] == "First pass"
     page.set_options(page.options.replace(show="sweep"))
     assert "flatters" in app.figure.subtitle
     assert tmp_path.name.encode() not in (tmp_path / "a.lmxp").read_bytes()
