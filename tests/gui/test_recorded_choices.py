@@ -6,8 +6,10 @@ import pytest
 
 from lmexplorer.figures.table_text import as_csv
 from lmexplorer.text.loading import Source, load_corpus
+from lmexplorer.topics.corpus.cross_figures import MatrixCell
 from lmexplorer.topics.labs.classifying.text_figures import Selection
 from tests.gui.test_recorded_lessons import TEXT, add_step, open_lesson, save_for_students
+from tests.helpers import corpus_of, random_text
 
 
 @pytest.fixture
@@ -87,3 +89,36 @@ def test_a_model_that_was_once_picked_is_not_named(lecturer, tmp_path):
     lecturer.select(lecturer.page.choice.picker, "zebra")
     shelf.tick(entry, False)
     assert b"zebra" not in saved_step(lecturer, tmp_path)
+
+
+def test_the_steps_of_a_walk(lecturer, tmp_path):
+    lecturer.go("markov/walk")
+    for _ in range(3):
+        lecturer.press("Step", lecturer.page)
+        lecturer.settle()
+    assert_students_see_the_same(lecturer, tmp_path, lambda: lecturer.press("Step", lecturer.page))
+
+
+def test_the_cell_of_keywords(app, tmp_path):
+    app.use(corpus_of(random_text(1)))
+    app.session.corpora.add(corpus_of(random_text(2)))
+    app.go("corpus/keywords").switch_to("models")
+    app.settle()
+    app.page.clicked(MatrixCell(1, 0))
+    assert_students_see_the_same(app, tmp_path, lambda: app.page.clicked(MatrixCell(0, 1)))
+
+
+@pytest.mark.parametrize("page", ["markov/draw", "smoothing/tables"])
+def test_a_page_with_its_own_data_brings_no_corpus(app, tmp_path, page):
+    app.use(load_corpus(Source(pasted="zebra diary")), "mle", context="zebra")
+    if page == "smoothing/tables":
+        table = {
+            "name": "Counts",
+            "text": "n-gram\tcount\na\t3\nb\t2\na b\t2",
+            "sizes": {"vocabulary_size": 5},
+        }
+        app.session.view_state(page).update({"table": table, "uses table": True})
+    app.go(page)
+    assert b"zebra" not in saved_step(app, tmp_path)
+    open_lesson(app, tmp_path / "lesson.lmxl")
+    assert on_show(app)

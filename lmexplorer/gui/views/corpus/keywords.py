@@ -81,7 +81,7 @@ class KeywordsPage(SwitchedPage[KeywordOptions]):
 
     def clicked(self, key: object) -> None:
         if isinstance(key, MatrixCell):
-            self._cell = key
+            self.state["cell"] = list(key)
             self.invalidate()
         elif isinstance(key, Place):
             self.passage.show_place(key)
@@ -90,6 +90,7 @@ class KeywordsPage(SwitchedPage[KeywordOptions]):
 
     def _picked(self, labels: list[str]) -> None:
         self.state["sides"] = labels
+        self.state.pop("cell", None)
         self._forget()
         self.invalidate()
 
@@ -97,7 +98,6 @@ class KeywordsPage(SwitchedPage[KeywordOptions]):
         """Results are kept while the sides stay, so that going from one view to another is instant."""
         self._keywords: tuple[KeywordOptions, tuple[Plot, Table]] | None = None
         self._cross: CrossScores | None = None
-        self._cell = MatrixCell(0, 1)
 
     def _show_keywords(self, figures: tuple[Plot, Table]) -> None:
         self._keywords = self.options, figures
@@ -111,6 +111,9 @@ class KeywordsPage(SwitchedPage[KeywordOptions]):
         if self.shown == "sentences":
             self.compute(typical_sentences, cross)
             return
-        self.canvas.show_figure(matrix(cross, self._cell))
+        cell = MatrixCell(*self.state.get("cell", (0, 1)))
+        if max(cell) >= len(cross.sides):  # a text has been removed
+            cell = MatrixCell(0, 1)
+        self.canvas.show_figure(matrix(cross, cell))
         self.gap.show()
-        self.compute(gap_figure, cross, self._cell, self.options.order, on=self.gap)
+        self.compute(gap_figure, cross, cell, self.options.order, on=self.gap)

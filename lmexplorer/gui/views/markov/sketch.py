@@ -21,7 +21,7 @@ _COLUMNS = ("From", "To", "True p", "Model m")
 class SketchPage(GraphPage[Settings]):
     name = "markov/draw"
     title = "Draw your own"
-    uses_context = uses_models = False
+    uses_context = uses_corpus = uses_models = False
 
     def build(self) -> None:
         super().build()

@@ -33,14 +33,15 @@ class WalkPage(ChainPage[WalkOptions]):
     def restore(self) -> None:
         self._drawn_for: object = None
         self._walk: list[Transition] = []
-        self._length = 0
 
     def refresh(self) -> None:
         (named_model, chain), options = self.chain(), self.options
         if (interval := round(1000 / options.speed)) != self._clock.interval():
             self._clock.setInterval(interval)
         if (about := (chain, self.context, options.seed)) != self._drawn_for:
-            self._drawn_for, self._walk, self._length = about, [], 0
+            if self._drawn_for is not None:
+                self.state["steps"] = 0
+            self._drawn_for, self._walk = about, []
         self.compute(
             random_walk,
             named_model,
@@ -48,7 +49,7 @@ class WalkPage(ChainPage[WalkOptions]):
             self.context,
             options,
             self._walk,
-            self._length,
+            int(self.state.get("steps", 0)),
             then=self._show,
             at_once=bool(chain.ngram),
         )
@@ -87,7 +88,7 @@ class WalkPage(ChainPage[WalkOptions]):
             self._step()
 
     def _step(self) -> None:
-        self._length += 1
+        self.state["steps"] = self.state.get("steps", 0) + 1
         self.invalidate()
 
     def _again(self) -> None:

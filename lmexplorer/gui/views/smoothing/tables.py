@@ -61,8 +61,9 @@ class TablesPage(SlidersPage[TableOptions]):
 
     def lesson_inputs(self) -> PageInputs:
         inputs = super().lesson_inputs()
-        if not self.state.get("uses table"):
-            inputs.views[self.name].pop("table", None)
+        if self.state.get("table") and self.state.get("uses table"):
+            return PageInputs(inputs.views)
+        inputs.views[self.name].pop("table", None)
         return inputs
 
     def refresh(self) -> None:
