@@ -17,6 +17,8 @@ class Services(QObject):
     """Show the training lines behind `Occurrences` or of a word, a `Search`, or a keyword `OnBothSides`."""
     export = Signal(object)
     """Open the export dialog on a figure."""
+    collect = Signal(object)
+    """Add a figure to the report."""
     go = Signal(str)
     """Bring the page of this name to the front."""
     page_refreshed = Signal()

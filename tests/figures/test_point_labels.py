@@ -18,10 +18,10 @@ def labels_over(plot, x, y):
     return labels, [rect for rect in rects if rect.holds(across, down).any()]
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_no_label_covers_a_point_of_its_series(seed):
-    x, y = np.random.default_rng(seed).normal(size=(2, 100))
-    labels, covering = labels_over(Plot([Points(x, y, texts=["a word", ""] * 50)]), x, y)
+@pytest.mark.parametrize(("seed", "points"), [(0, 100), (1, 100), (2, 200)])
+def test_no_label_covers_a_point_of_its_series(seed, points):
+    x, y = np.random.default_rng(seed).normal(size=(2, points))
+    labels, covering = labels_over(Plot([Points(x, y, texts=["a word", ""] * (points // 2))]), x, y)
     assert len(labels) > 25 and not covering
 
 

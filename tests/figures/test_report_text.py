@@ -110,3 +110,10 @@ def test_editing_refuses_what_cannot_be():
     with pytest.raises(lm.UserError, match="no place 3"):
         report.move(0, 3)
     assert len(report.items) == 3
+
+
+def test_a_short_table_with_wrapped_cells_stays_on_one_page():
+    table = Table([Column("Text", ["some words " * 30] * 6), Column("Count", [1] * 6, "count")], title="Tall")
+    for lines in range(20, 45, 3):
+        pages = pages_of(Paragraph("\n".join(["line"] * lines)), table)
+        assert not any("continued" in shape.text for page in pages for shape in page)

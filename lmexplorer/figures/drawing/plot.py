@@ -18,7 +18,8 @@ from lmexplorer.figures.palette import dash, marker
 from lmexplorer.figures.spec import Axis, Bars, Line, Mark, Plot, Points, Rule, at, shown
 
 _MOST_LABELS = 400
-_MOST_DOTS_KEPT_CLEAR = 150
+_MOST_DOTS_KEPT_CLEAR = 300
+_MOST_LABELS_KEPT_CLEAR = 150
 _CROWD = 2000  # points, beyond which those that hide each other are not drawn
 
 
@@ -250,7 +251,7 @@ def _label_points(
             order = enumerate(dict.fromkeys(chosen + plain))
             wanted += [(n >= len(chosen), n, float(x[i]), float(y[i]), series.texts[i]) for n, i in order]
     # No label covers one of those points, unless they are so many that few labels would find a place.
-    if len(of_named_series) <= _MOST_DOTS_KEPT_CLEAR:
+    if len(of_named_series) <= _MOST_DOTS_KEPT_CLEAR and len(wanted) <= _MOST_LABELS_KEPT_CLEAR:
         for x, y in of_named_series:
             space.take(Rect.around(x, y, dot, dot))
     for is_plain, _, x, y, text in sorted(wanted):

@@ -112,12 +112,12 @@ def paragraphs_in(text: str) -> list[str]:
     return [paragraph.strip() for paragraph in re.split(r"\n\s*\n", text) if paragraph.strip()]
 
 
-def shortened(figure: FigureT) -> FigureT:
+def shortened(figure: FigureT, rows: int = MOST_ROWS) -> FigureT:
     """A long table is cut to its first rows, and says so."""
-    if not isinstance(figure, Table) or len(figure) <= MOST_ROWS:
+    if not isinstance(figure, Table) or len(figure) <= rows:
         return figure
-    note = f"The first {MOST_ROWS} of {formats.count(len(figure))} rows."
-    return replace(figure, order=figure.row_array[:MOST_ROWS], caption=f"{note} {figure.caption}".strip())
+    note = f"The first {rows} of {formats.count(len(figure))} rows."
+    return replace(figure, order=figure.row_array[:rows], caption=f"{note} {figure.caption}".strip())
 
 
 def numbered(figure: FigureT, label: str) -> FigureT:

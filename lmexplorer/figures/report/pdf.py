@@ -136,7 +136,7 @@ class _PageFlow:
 
     def add_figure(self, figure: Figure, label: str, monitor: Monitor) -> None:
         self._skip(0.5)
-        self._make_room(self._least_height(figure))
+        self._make_room(max(self._least_height(figure), self._short_table_height(figure)))
         while True:
             monitor.progress(0, label)
             foot = _BODY.bottom - self._caption_height(figure)
@@ -154,6 +154,14 @@ class _PageFlow:
             self._turn_page()
         self._top = draw_caption(self.pages[-1], figure, _BODY, drawn.bottom)
         self._skip(1.8)
+
+    def _short_table_height(self, figure: Figure) -> float:
+        """Measured, since its cells may wrap. 0 for anything that need not or cannot stay on one page."""
+        if not isinstance(figure, Table) or len(figure) > _ROWS_KEPT_TOGETHER:
+            return 0
+        drawn = draw_figure(self.pages[-1].blank(), figure, _BODY)
+        height = drawn.bottom - _BODY.top + self._caption_height(figure)
+        return height if drawn.rest is None and height < _BODY.height / 2 else 0
 
     def _least_height(self, item: ReportItem | None) -> float:
         """How much of an item must fit for it to start on this page."""

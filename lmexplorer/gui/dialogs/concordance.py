@@ -1,8 +1,10 @@
 """The corpus lines behind a count, in a window that leaves the view as it is."""
 
+from dataclasses import replace
+
 from PySide6.QtWidgets import QDialog, QWidget
 
-from lmexplorer.figures.spec import Figure
+from lmexplorer.figures.spec import Figure, Panels, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.view import FigureView
 from lmexplorer.gui.services import Services
@@ -13,6 +15,8 @@ from lmexplorer.topics.corpus.concordance_figure import Search, lines, ngram_lin
 from lmexplorer.topics.corpus.keywords_figure import OnBothSides, lines_on_both_sides
 from lmexplorer.topics.named_model import Occurrences
 
+_REPORT_LINES = 10
+
 
 class ConcordanceWindow(QDialog):
     def __init__(self, parent: QWidget, services: Services) -> None:
@@ -22,7 +26,10 @@ class ConcordanceWindow(QDialog):
         self.canvas, self.passage = FigureView(), PassagePane()
         self.canvas.clicked.connect(self.passage.show_place)
         export = button("Export…", lambda: services.export.emit(self.canvas.figure()))
-        buttons = row(STRETCH, export, button("Close", self.close))
+        collect = button(
+            "Add to the report", self._collect, f"The first {_REPORT_LINES} lines of each table."
+        )
+        buttons = row(STRETCH, collect, export, button("Close", self.close))
         self.setLayout(column(self.canvas, self.passage, buttons, margin=theme.MARGIN))
         self.resize(1000, 600)
         services.session.corpus_changed.connect(self.close)
@@ -44,6 +51,14 @@ class ConcordanceWindow(QDialog):
             self._search(
                 title, lines, corpus, Search.of_word(key, "train") if isinstance(key, str) else key, ""
             )
+
+    def _collect(self) -> None:
+        if figure := self.canvas.figure():
+            for table in figure.figures if isinstance(figure, Panels) else [figure]:
+                if isinstance(table, Table):
+                    first = replace(table.head(_REPORT_LINES), whole=None, subtitle="")
+                    note = f"The first {_REPORT_LINES} lines." if len(first) < len(table) else ""
+                    self.services.collect.emit(replace(first, caption=f"{note} {table.caption}".strip()))
 
     def _search(self, title: str, function: JobFunction[*Args, Figure], *args: *Args) -> None:
         self.setWindowTitle(title)

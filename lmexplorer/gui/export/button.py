@@ -5,6 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu, QPushButton
 
+from lmexplorer.figures.report.contents import shortened
 from lmexplorer.figures.spec import Figure, Panels, Table
 from lmexplorer.gui.key_names import with_native_keys
 from lmexplorer.gui.services import Services
@@ -12,6 +13,7 @@ from lmexplorer.gui.views.tabs import Tabs
 from lmexplorer.gui.widgets.parts import tell, tip
 
 _LONGEST_NAME = 48
+_TOP_ROWS = 20
 
 
 def _name(figure: Figure) -> str:
@@ -38,6 +40,7 @@ class ExportButton(QPushButton):
         self.choices.aboutToShow.connect(self._fill)
         self.setMenu(self.choices)
         services.export.connect(self.export)
+        services.collect.connect(self.collect)
 
     def export(self, figure: Figure | None) -> None:
         from lmexplorer.gui.export.dialog import ExportDialog
@@ -94,6 +97,9 @@ class ExportButton(QPushButton):
         on_screen = list(filter(_is_on_screen, figures))
         for figure in on_screen:
             menu.addAction(f"Add to the report: {_name(figure)}", partial(self.collect, figure))
+            if isinstance(figure, Table) and len(figure) > 2 * _TOP_ROWS:
+                top = shortened(figure, _TOP_ROWS)
+                menu.addAction(f"Add only its first {_TOP_ROWS} rows", partial(self.collect, top))
         if len(on_screen) > 1:
             menu.addAction("Add all to the report", partial(self._collect_all, on_screen))
         menu.addSeparator()

@@ -35,6 +35,7 @@ class KeywordOptions(Settings):
         0,
         "Leave out what occurs in a smaller percentage of its own side, such as one chapter's names.",
         label="Least spread, %",
+        more=True,
         low=0,
         high=100,
     )

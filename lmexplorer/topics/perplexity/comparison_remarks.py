@@ -52,7 +52,7 @@ def _disagreements(named_models: Sequence[NamedModel], results: Sequence[TextRes
         for leaders in map(leaders_of, groups):
             if not leaders.agree:
                 note = no_best_note(*(named_models[n].label for n in leaders))
-                found.append(f"{text.label}. {note}" if len(results) > 1 else note)
+                found.append(f"On {text.label}, {note[0].lower()}{note[1:]}" if len(results) > 1 else note)
     return found
 
 

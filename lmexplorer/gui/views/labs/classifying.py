@@ -56,7 +56,7 @@ class ClassifyingPage(LearningLabPage[ClassifyingOptions, ScoredClassifiers]):
         self.corpora.setToolTip(tip("Tick the open corpora that are the classes."))
         self.corpora.setMenu(self.corpora_menu)
         self.corpora_menu.aboutToShow.connect(self._list_corpora)
-        self.data_row.insertWidget(2, self.corpora)
+        self.data_row.addWidget(self.corpora)  # last, so that Stop never appears under the pointer
         self.back, self.hint = button("Back", self._go_back), ElidedLabel("", quiet=True)
         self.body.addLayout(row(self.back, self.hint))
         self.hint.setAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)

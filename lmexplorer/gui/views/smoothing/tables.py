@@ -162,4 +162,11 @@ class TablesPage(SlidersPage[TableOptions]):
 
 
 def _label(model: CountTableModel) -> str:
-    return f"{default_label(type(model.smoother), model.smoother.settings)}: {model.counts.table.name}"
+    """With the textbooks' names for the two methods that their exercises ask for."""
+    smoother = model.smoother
+    label = default_label(type(smoother), smoother.settings)
+    if smoother.name == RAW:
+        label = label.replace(smoother.title, "Unsmoothed")
+    elif smoother.name == "add-lambda" and smoother.settings.values()["lambda_"] == 1:
+        label = label.replace(smoother.title, "Add-one")
+    return f"{label}: {model.counts.table.name}"

@@ -31,6 +31,9 @@ def test_from_two_books_to_their_keywords_in_six_clicks(app, tmp_path):
     lines = app.window.concordance.canvas.figure()
     assert [table.title for table in lines.figures] == ["“red” occurs 120 times in farm"]
     assert lines.subtitle == "“red” never occurs in sea."
+    app.press("Add to the report", app.window.concordance)
+    (kept,) = app.session.project.report.items
+    assert kept.column("Match") == ["red"] * 10 and kept.caption.startswith("The first 10 lines.")
     app.window.concordance.close()
 
     switch_to(app, "By models")
@@ -55,3 +58,14 @@ def test_documents_of_one_corpus(app):
     assert app.figure.title == "What sets 1 apart from 2"
     app.select(page.sides.b, "Given text")
     assert app.figure.title == "What sets 1 apart from the rest of Given text"
+
+
+def test_the_top_of_a_long_table_goes_to_the_report(app, tmp_path):
+    app.use(corpus_of(TOY))
+    for name in ("farm", "sea"):
+        open_file(app, tmp_path / f"{name}.txt", "".join(f"A {name}{n} is here.\n" for n in range(60)))
+    app.go("corpus/keywords")
+    switch_to(app, "Table")
+    app.choose(app.window.export.choices, "Add only its first 20 rows")
+    (kept,) = app.session.project.report.items
+    assert len(app.figure) > 40 and kept.rows == app.figure.rows[:20]

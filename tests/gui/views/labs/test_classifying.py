@@ -88,8 +88,11 @@ def test_ticked_corpora_train_again_after_the_project_is_reopened(app, open_book
 def test_corpora_can_be_unticked_faster_than_they_are_trained(app, open_books):
     open_books("doyle", "austen", "poe", "eliot")
     page = app.go("labs/classifying")
+    place = page.corpora.geometry()
     for name in ("poe", "eliot"):
         app.choose(page.corpora_menu, name)
+        page.layout().activate()
+        assert page.corpora.geometry() == place
     app.settle()
     assert page.data.currentText() == "Trained: doyle.txt and austen.txt"
 

@@ -36,7 +36,7 @@ def test_a_table_is_smoothed_explained_shelved_and_saved(app, tmp_path):
     assert app.figure.figures[1].values[0, 1] == pytest.approx(12)
     (entry,) = app.session.project.entries
     assert "N = 5,000,000,000" in entry.model.training.corpus
-    assert entry.label == "Add-lambda bigram: foxes.csv"
+    assert entry.label == "Add-one bigram: foxes.csv"
     assert 2 ** -entry.model.score("red fox red").bits == pytest.approx(13 / 100 * 3 / 85)
     QTest.keyClick(page.source, Qt.Key.Key_Up)
     assert "one" in app.figure.figures[0].rows
