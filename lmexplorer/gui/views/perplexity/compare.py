@@ -14,7 +14,7 @@ from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.base import Model
 from lmexplorer.models.scoring.seen_text import learned_sentences, lists_ngrams
 from lmexplorer.project.scores.score_cache import ScoreRequest
-from lmexplorer.project.shared_vocabulary import lacking_largest_vocabulary, share_vocabulary
+from lmexplorer.project.shelf.shared_vocabulary import lacking_largest_vocabulary, share_vocabulary
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.perplexity.bars_figure import comparison_plot
