@@ -11,7 +11,7 @@ from pytest import approx
 
 import lmexplorer
 from lmexplorer.manual.pages import section_at, table_rows
-from lmexplorer.models.explaining.symbols import quantities
+from lmexplorer.models.explaining.terms import quantities
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from lmexplorer.core import formats
-from lmexplorer.models.explaining.symbols import meaning, quantities
-from lmexplorer.models.explaining.terms import Number, Operation, Quantity, Term
+from lmexplorer.models.explaining.symbols import meaning
+from lmexplorer.models.explaining.terms import Number, Operation, Quantity, Term, quantities
 from lmexplorer.models.explaining.working import Equation, Working
 
 _LONGEST_FRACTION = 10**9

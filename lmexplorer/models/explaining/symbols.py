@@ -1,20 +1,9 @@
 """What the symbols in a working stand for. The words are those of docs/glossary.md."""
 
-from collections.abc import Iterator
-
 from lmexplorer.manual.glossary import symbol_meanings
-from lmexplorer.models.explaining.terms import Operation, Quantity, Term
+from lmexplorer.models.explaining.terms import Quantity
 
 _TIMES = {"0": "never", "1": "once", "2": "twice"}
-
-
-def quantities(term: Term) -> Iterator[Quantity]:
-    """From left to right."""
-    if isinstance(term, Operation):
-        for operand in term.operands:
-            yield from quantities(operand)
-    elif isinstance(term, Quantity):
-        yield term
 
 
 def meaning(quantity: Quantity) -> str:

@@ -5,7 +5,7 @@ A formula written for NumPy arrays also runs on `Term`s, and then yields its own
 
 import math
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import reduce
@@ -97,3 +97,12 @@ class Operation(Term):
 
 def apply(operator: str, *operands: Any) -> Term:
     return Operation(operator, tuple(term if isinstance(term, Term) else Quantity(term) for term in operands))
+
+
+def quantities(term: Term) -> Iterator[Quantity]:
+    """Those in a term, from left to right."""
+    if isinstance(term, Operation):
+        for operand in term.operands:
+            yield from quantities(operand)
+    elif isinstance(term, Quantity):
+        yield term

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 import numpy as np
 
-from lmexplorer.models.explaining.terms import Number, Operation, Quantity, Term
+from lmexplorer.models.explaining.terms import Number, Quantity, Term, quantities
 from lmexplorer.models.explaining.working import Equation, Share, Working
 from lmexplorer.models.ngram.evidence import RowEvidence, Value
 from lmexplorer.text.text import START
@@ -126,7 +126,7 @@ class WorkingBuilder:
         for step in reversed(self.steps):
             if step.name in wanted:
                 needed.append(step)
-                wanted |= _quantities(step.expression)
+                wanted.update(quantities(step.expression))
         return Working(tuple(reversed(needed)), tuple(shares), tuple(notes))
 
     def _add_probability(self, n: int, expression: Term, weight: float) -> None:
@@ -134,9 +134,3 @@ class WorkingBuilder:
             Equation(Quantity(expression.value, self.symbol, _given(self.words[-n:])), expression)
         )
         self.shares = {k: weight * share for k, share in self.shares.items()}
-
-
-def _quantities(term: Term) -> set[Quantity]:
-    if isinstance(term, Operation):
-        return set().union(*map(_quantities, term.operands))
-    return {term} if isinstance(term, Quantity) else set()
