@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from lmexplorer.gui.dialogs.files import choose_files, choose_target
 from lmexplorer.gui.preferences import remember_file
 from lmexplorer.gui.widgets.parts import ask
+from lmexplorer.project.lessons import resuming
 from lmexplorer.project.session import Session
 from lmexplorer.project.storage import saving
 from lmexplorer.project.storage.autosave import Autosave
@@ -55,6 +56,8 @@ class ProjectActions(QObject):
     def save_as(self, then: Callable[[], object] = lambda: None) -> None:
         project = self.session.own_project
         name = Path(project.path or (project.corpus.name if project.corpus else "project")).stem
+        if not project.path and (lesson := resuming.lesson_name(project)):
+            name = f"{Path(lesson).stem} answers"
         choose_target(
             self.window,
             "Save the project",
@@ -95,7 +98,10 @@ class ProjectActions(QObject):
     def _ask_to_save(self, go_on: Callable[[], None]) -> None:
         if self.session.own_project.unsaved:
             answers = {"Save": lambda: self.save(go_on), "Don't save": go_on, "Cancel": None}
-            ask(self.window, "Save the changes to this project first?", answers)
+            question = "Save the changes to this project first?"
+            if resuming.lesson_name(self.session.own_project):
+                question = "Save your answers and your own work first? The saved project opens at this step."
+            ask(self.window, question, answers)
         else:
             go_on()
 

@@ -15,7 +15,9 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT
 from lmexplorer.figures.report.contents import AnsweredQuestion, Heading
 from lmexplorer.figures.spec import Plot, Table
+from lmexplorer.gui.window import Window
 from lmexplorer.project.jobs import Pool
+from lmexplorer.project.session import Session
 from lmexplorer.project.storage import saving
 from lmexplorer.project.storage.autosave import Autosave
 from lmexplorer.text.loading import Source, load_corpus
@@ -156,7 +158,7 @@ def test_a_student_answers_saves_comes_back_and_hands_in(app, homework, tmp_path
     assert (tmp_path / "answers.pdf").read_bytes().startswith(b"%PDF")
 
 
-def test_a_project_saved_half_way_opens_at_that_step_of_the_lesson(app, homework, tmp_path):
+def test_a_project_saved_half_way_opens_at_that_step_of_the_lesson(app, homework, tmp_path, qtbot):
     box, player = open_lesson(app, homework), app.window.lesson_player
     app.type(box.typed, "3/4")
     app.press("Check")
@@ -173,6 +175,15 @@ def test_a_project_saved_half_way_opens_at_that_step_of_the_lesson(app, homework
     app.window.session.open(tmp_path / "left.lmxp")
     app.settle()
     assert player.lesson is None
+
+    session = Session(app.session.pool)  # as at a double click, the project is there before the window
+    session.open(tmp_path / "mine.lmxp")
+    app.wait(lambda: session.project.path, 30)
+    window = Window(session)
+    qtbot.addWidget(window)
+    app.wait(lambda: window.lesson_player.lesson, 30)
+    assert window.lesson_player.step_index == 1
+    session.show_own_project()
 
     homework.unlink()
     app.window.session.open(tmp_path / "mine.lmxp")

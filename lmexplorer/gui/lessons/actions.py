@@ -61,6 +61,9 @@ class LessonActions(QObject):
         panel.question.answered.connect(self._return_to_step)
         panel.question.explain.connect(self.services.explain)
         panel.question.hand_in.connect(self._hand_in)
+        # A project that is opened by a double click may be there before the window is.
+        if self._project.has_file:
+            QTimer.singleShot(0, self, self._show_unfinished_lesson)
 
     def choose(self, to_edit: bool = False) -> None:
         patterns = f"Lessons (*{files.SUFFIX});;All files (*)"
@@ -183,9 +186,12 @@ class LessonActions(QObject):
             edit()
 
     def _project_changed(self) -> None:
-        """A project that holds an unfinished lesson, or was saved during one, opens with it in sight."""
         if self._project is not self.session.own_project:
             self._project = self.session.own_project
-            if self._project.recording:
-                self.show_editor()
-            self._resume()
+            self._show_unfinished_lesson()
+
+    def _show_unfinished_lesson(self) -> None:
+        """One that the project's owner was writing, or doing, when they saved it."""
+        if self._project.recording:
+            self.show_editor()
+        self._resume()
