@@ -12,6 +12,7 @@ from lmexplorer.text.tokenize import tokenize_documents
 from lmexplorer.topics.examples import example
 from lmexplorer.topics.labs.classifying.classifiers import Classifiers
 from lmexplorer.topics.labs.classifying.curves import ErrorPoint, length_plot
+from lmexplorer.topics.labs.classifying.figures import heaviest
 from lmexplorer.topics.labs.classifying.lab import train
 from lmexplorer.topics.labs.classifying.passages import cut
 from lmexplorer.topics.labs.classifying.priors import read_prior
@@ -136,3 +137,9 @@ def test_the_error_has_wilsons_interval():
 def test_an_editions_marks_for_italics_are_no_evidence():
     (passage,) = cut([Document("a", "_You_ say _so very_, to snake_case and ___.", "a")], 100, SILENT)
     assert passage.text.strip() == "You say so very, to snake_case and ___."
+
+
+def test_the_classes_weights_are_on_one_scale():
+    plots = heaviest(train(example("topics.csv"), ClassifyingSettings()).model.classifiers).figures
+    ((low, high),) = {plot.x.limits for plot in plots}
+    assert all(low <= weight <= high for plot in plots for weight in plot.series[0].values)

@@ -83,11 +83,16 @@ def confusion_maps(report: LabReport) -> Panels:
 
 
 def heaviest(classifiers: Classifiers) -> Figure:
+    labels = np.sort(likeliest(classifiers.priors, _MOST_CLASSES)).tolist()
+    found = {label: classifiers.heaviest(label, _WORDS) for label in labels}
+    every = [weight for each in found.values() for _, weight in each]
+    # One scale for all, so that the bars of two classes can be compared.
+    scale = Axis("Weight", limits=(1.05 * min(0, *every), 1.05 * max(0.01, *every)))
     plots = []
-    for label in np.sort(likeliest(classifiers.priors, _MOST_CLASSES)).tolist():
-        words, weights = zip(*classifiers.heaviest(label, _WORDS), strict=True)
+    for label in labels:
+        words, weights = zip(*found[label], strict=True)
         bars = Bars(weights, style=label)
-        plots.append(Plot([bars], Axis("Weight"), Axis(categories=words), title=classifiers.labels[label]))
+        plots.append(Plot([bars], scale, Axis(categories=words), title=classifiers.labels[label]))
     some = f", for the {len(plots)} largest classes" if len(plots) < len(classifiers.labels) else ""
     return Panels(
         plots,

@@ -34,6 +34,9 @@ def test_from_two_books_to_their_keywords_in_six_clicks(app, tmp_path):
     app.press("Add to the report", app.window.concordance)
     (kept,) = app.session.project.report.items
     assert kept.column("Match") == ["red"] * 10 and kept.caption.startswith("The first 10 lines.")
+    app.session.save(tmp_path / "a.lmxp")
+    app.settle()
+    assert lmexplorer.load_project(tmp_path / "a.lmxp").report.items[0].rows == kept.rows
     app.window.concordance.close()
 
     switch_to(app, "By models")
