@@ -24,7 +24,7 @@ MOST_FACTORS = 400
 """A longer sentence is shown only so far, though its totals are of all of it."""
 _MOST_FRACTIONS = 60
 _DECIMAL_BITS = math.log2(10_000)  # a smaller probability gets a power of ten
-_LONGEST_DENOMINATOR, _LONGEST_PRODUCT = 10**7, 10**12
+_LONGEST_DENOMINATOR, _LONGEST_PRODUCT = 10**7, 10**8
 _HISTORY_WORDS = 4  # at the most
 _VALUES_A_LINE = 5
 _LINE = 75  # letters of LaTeX's output, roughly

@@ -17,7 +17,7 @@ from lmexplorer.topics.sentences.stimuli import Stimuli
 
 _MOST_ROWS = 5
 _COLOURED_LINES = 3.9
-_FACTORS_WIDTH = 24  # lines of type
+_FACTORS_WIDTH = 22  # lines of type
 
 
 class SentencePanel(QWidget):
@@ -31,8 +31,8 @@ class SentencePanel(QWidget):
         left = column(self.coloured, spacing=0)
         left.addWidget(plot, 1)
         sides = row(spacing=6)
-        sides.addLayout(left, 3)
-        sides.addWidget(self.factors, 2)
+        sides.addLayout(left, 5)
+        sides.addWidget(self.factors, 3)
         whole = column(self.totals, spacing=6)
         whole.addLayout(sides, 1)
         self.setLayout(whole)

@@ -73,5 +73,10 @@ def test_one_button_scores_a_sentence_unsmoothed_and_smoothed(app):
         assert app.page.editor.toPlainText() == "red fox runs"
         assert [each.ticked for each in app.session.project.entries] == [False, True, True]
     found = app.page.panel.totals.figure().column("Probability")
+    assert found[0].startswith("27/250")
     decimals = [float(each.split()[-1]) for each in found]
     assert decimals == pytest.approx([12 / 40 * 9 / 25, 13 / 100 * 10 / 85], rel=1e-3)
+
+    app.type(app.page.editor, "red fox red fox red fox")
+    app.settle()
+    assert "/" not in app.page.panel.totals.figure().column("Probability")[1]  # too long a fraction to read
