@@ -47,14 +47,19 @@ class Chunker:
     """
 
     def __init__(self, expected_bytes: int) -> None:
-        self._index: dict[bytes, int] = defaultdict(count().__next__)
+        self._index: dict[str, int] = defaultdict(count().__next__)
         self._bits = min(max((expected_bytes // 16).bit_length(), 8), 21)
         self._ids = np.zeros(1 << self._bits, np.int32)  # by slot
         self._keys = np.zeros((1, 2), np.uint64)  # by id, so that common chunks lie close together
+        self._sizes = np.zeros(1, np.int64)
 
     def distinct(self) -> list[str]:
         """The chunks so far, by id."""
-        return b"\n".join(self._index).decode().split("\n") if self._index else []
+        return list(self._index)
+
+    def sizes(self) -> Ints:
+        """Their lengths in bytes."""
+        return self._sizes[: len(self._index)]
 
     def split(self, data: bytes, cuts: Ints | None = None) -> tuple[Ints, Ints, Ints]:
         """The id and the offset of each chunk of UTF-8 text, and the number of chunks before each line break.
@@ -63,12 +68,16 @@ class Chunker:
         """
         padded = b" " + data + b" " * _KEY_BYTES
         codes = np.frombuffer(padded, np.uint8)
-        solid = codes > ord(" ")
-        edges = np.flatnonzero(solid[1:] != solid[:-1])
+        gaps = np.flatnonzero(codes[: len(data) + 2] <= ord(" "))
+        starts, stops = gaps[:-1], gaps[1:] - 1
+        breaks = np.flatnonzero(codes.take(gaps) == ord("\n"))
+        # Nothing stands between two gaps in a row.
+        filled = starts < stops
+        line_ends = breaks - np.searchsorted(np.flatnonzero(~filled), breaks)
+        starts, stops = starts[filled], stops[filled]
         if cuts is not None and len(cuts):
-            edges = np.sort(np.r_[edges, cuts, cuts])
-        starts, stops = edges[::2].copy(), edges[1::2]
-        line_ends = np.searchsorted(starts, np.flatnonzero(codes[1:] == ord("\n")))
+            line_ends = line_ends + np.searchsorted(cuts, gaps.take(breaks))
+            starts, stops = np.sort(np.r_[starts, cuts]), np.sort(np.r_[stops, cuts])
         return self._number(padded[1:], starts, stops), starts, line_ends
 
     def _number(self, data: bytes, starts: Ints, stops: Ints) -> Ints:
@@ -81,25 +90,37 @@ class Chunker:
         too_long = lengths >= _KEY_BYTES
         missed = np.flatnonzero(_differ(self._keys.take(ids, axis=0), keys) | too_long)
         # Each slot goes to the first chunk that asks for it. Repeats of that chunk then need no look-up.
-        fitting = missed[~too_long[missed]]
-        wanted = slots[fitting]
-        self._ids[wanted[::-1]] = fitting[::-1]
-        owners = self._ids.take(wanted)
-        repeats = (owners != fitting) & ~_differ(keys.take(owners, axis=0), keys.take(fitting, axis=0))
-        ids[fitting[repeats]] = -1
-        asked = missed[ids[missed] >= 0]
-        # A key is the whole of a short chunk, and NumPy makes bytes of it quicker than slicing would.
-        chunks = keys.take(asked, axis=0).view(f"S{_KEY_BYTES}").ravel().tolist()
-        longer = np.flatnonzero(lengths[asked] > _KEY_BYTES)
-        bounds = starts[asked[longer]].tolist(), stops[asked[longer]].tolist()
-        for number, start, stop in zip(longer.tolist(), *bounds, strict=True):
-            chunks[number] = data[start:stop]
-        ids[asked] = np.fromiter(map(self._index.__getitem__, chunks), np.int32, len(chunks))
-        ids[fitting[repeats]] = ids[owners[repeats]]
+        wanted = slots.take(missed)
+        self._ids[wanted[::-1]] = missed[::-1]
+        owners = self._ids.take(wanted).astype(np.intp)
+        clashes = _differ(keys.take(owners, axis=0), keys.take(missed, axis=0)) | too_long.take(missed)
+        firsts = np.where(clashes, missed, owners)
+        asked = missed.take(np.flatnonzero(firsts == missed))
+        asked_keys = keys.take(asked, axis=0)
+        chunks = _spell(asked_keys, data, starts.take(asked), stops.take(asked))
+        found = np.fromiter(map(self._index.__getitem__, chunks), np.int32, len(chunks))
+        ids[asked] = found
+        ids[missed] = ids.take(firsts)
+        self._ids[wanted] = ids.take(owners)
         if len(self._index) > len(self._keys):
-            self._keys = np.pad(self._keys, ((0, len(self._index)), (0, 0)))
-        self._keys[ids[asked]], self._ids[wanted] = keys.take(asked, axis=0), ids[owners]
+            self._keys = np.concatenate([self._keys, np.zeros((len(self._index), 2), np.uint64)])
+            self._sizes = np.concatenate([self._sizes, np.zeros(len(self._index), np.int64)])
+        self._keys[found], self._sizes[found] = asked_keys, lengths.take(asked)
         return ids
+
+
+def _spell(keys: Ints, data: bytes, starts: Ints, stops: Ints) -> list[str]:
+    """Chunks as strings. A key is the whole of a short one, and all those are decoded at once."""
+    longer = np.flatnonzero(stops - starts >= _KEY_BYTES)
+    lines = keys.view(np.uint8).copy()
+    lines[longer] = 0
+    lines[:, -1] = ord("\n")
+    chunks = lines.tobytes().translate(None, b"\0").decode().split("\n")[:-1]
+    for number, start, stop in zip(
+        longer.tolist(), starts[longer].tolist(), stops[longer].tolist(), strict=True
+    ):
+        chunks[number] = data[start:stop].decode()
+    return chunks
 
 
 def _differ(keys: Ints, others: Ints) -> Bools:

@@ -35,12 +35,15 @@ def plain_line_ends(string: str, pretokenised: bool = False) -> str:
     return string
 
 
-def blocks(string: str) -> Iterator[str]:
-    """The string in pieces small enough for the processor's cache, cut between paragraphs if possible."""
-    start = 0
+def blocks(string: str, lined: bool = False) -> Iterator[str]:
+    """The string in pieces small enough for the processor's cache, cut between paragraphs if possible.
+
+    If it is `lined`, with a sentence on each line, any line break will do.
+    """
+    start, cuts = 0, _CUTS[2:] if lined else _CUTS
     while len(string) - start > 1.5 * _BLOCK:
         aim = start + _BLOCK
-        near = (cut.search(string, aim, aim + _BLOCK // 8) for cut in _CUTS)
+        near = (cut.search(string, aim, aim + _BLOCK // 8) for cut in cuts)
         if not (found := next(filter(None, near), None) or _CUTS[-1].search(string, aim)):
             break
         yield string[start : found.end()]

@@ -50,7 +50,8 @@ class Vocabulary:
     def index(self) -> dict[str, int]:
         index = dict(zip(self.words, range(len(self.words)), strict=True))
         # Text is read with its accents composed, which the words of another toolkit's model may not be.
-        if not unicodedata.is_normalized("NFC", " ".join(self.words)):
+        joined = " ".join(self.words)
+        if not (joined.isascii() or unicodedata.is_normalized("NFC", joined)):
             index = {unicodedata.normalize("NFC", word): i for word, i in index.items()} | index
         return index
 

@@ -1,10 +1,12 @@
 """What the counts say about a history h and a word w: the terms from which formulas are written."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.models.ngram.range_sums import Places
 from lmexplorer.models.ngram.trie import Match
 
 Value = Any
@@ -20,16 +22,23 @@ class Evidence:
     """c(h), the number of tokens seen after h."""
     whole_count: Value
     """c(h w) as a plain index, even in a working."""
-    followers: Ints
-    """The counts of all the n-grams after these histories."""
 
     def __init__(self, n: int, counts: Ints | None, match: Match) -> None:
         self.n, self.counts, self.match = n, counts, match
         if counts is not None:
-            self.followers = counts[match.followers]
             self.whole_count = self.of_ngram(counts).astype(np.intp, copy=False)
-            self.count, self.total = self.whole_count.astype(float), self.sum(self.followers)
+            self.count = self.whole_count.astype(float)
+            self._sums, self._places = match.level.sums(counts), Places(match.ranges)
             self._types: dict[tuple[int, bool], Value] = {}
+            large = self._sums.at_least(3, self._places)
+            self._at_least = {3: large[1] - large[0]}
+            excess = self._sums.excess(large)
+            self.total = self._for_pairs(excess[1] - excess[0] + self._seen_at_least(2) + match.sizes)
+
+    @cached_property
+    def followers(self) -> Ints:
+        """The counts of all the n-grams after these histories."""
+        return np.asarray(self.counts)[self.match.followers]
 
     @property
     def types(self) -> Value:
@@ -39,17 +48,18 @@ class Evidence:
     def types_seen(self, times: int, or_more: bool = False) -> Value:
         """Nᵣ(h •), the number of different words seen r times after h."""
         if (key := (times, or_more)) not in self._types:
-            self._types[key] = self._count_types(times, or_more)
+            types = self._seen_at_least(times)
+            self._types[key] = self._for_pairs(types if or_more else types - self._seen_at_least(times + 1))
         return self._types[key]
 
-    def _count_types(self, times: int, or_more: bool) -> Value:
-        if not or_more:
-            return self.sum(self.followers == times)
-        # Every follower was seen at least once. This saves a pass, as formulas ask for the rarer ones too.
-        types = np.diff(self.match.bounds).astype(float).take(self.match.history)
-        for rarer in range(1, times):
-            types -= self.types_seen(rarer)
-        return types
+    def _seen_at_least(self, times: int) -> Ints:
+        if times not in self._at_least:
+            before = self._sums.at_least(times, self._places)
+            self._at_least[times] = before[1] - before[0]
+        return self._at_least[times]
+
+    def _for_pairs(self, of_histories: Floats) -> Floats:
+        return of_histories.astype(float, copy=False).take(self.match.history)
 
     def named(self, value: Value, symbol: str, subscript: str = "", of: str = "") -> Value:
         """A number that a working shows by name. It may be a function `of` "h", "hw" or "w|h".
@@ -79,7 +89,7 @@ class Evidence:
 
     def sum(self, of_followers: Floats) -> Value:
         """For each pair, a sum over the words that follow its history."""
-        return self.match.sum_by_history(of_followers).take(self.match.history)
+        return self._for_pairs(self.match.sum_by_history(of_followers))
 
     def of_ngram(self, table: Any) -> Value:
         """Each pair's entry in a table with a row for every n-gram; 0 if it is unseen."""

@@ -20,8 +20,8 @@ from lmexplorer.models.ngram.trie import Match, Trie
 from lmexplorer.text.text import END, START
 from lmexplorer.text.vocabulary import Vocabulary
 
-_STRETCH = 1 << 16  # tokens whose arrays fit the processor's cache
-_WORTH_A_THREAD = 20_000  # tokens
+_STRETCH = 1 << 18  # tokens; with shorter arrays, two threads spend their time handing over the GIL
+_WORTH_A_THREAD = 200_000  # tokens
 
 
 @dataclass(frozen=True, eq=False)
@@ -65,7 +65,7 @@ class Lookup:
         self._words = np.asarray(ids, trie[1].words.dtype)
         self._word_bits = len(trie[1]).bit_length()
         self._first_numbers: list[int] = []  # of each order from bigrams up
-        self._longest = {1: np.array(ids, np.int32 if self.most_pairs < 2**31 else np.int64)}
+        self._longest = {1: np.asarray(ids, np.int32 if self.most_pairs < 2**31 else np.int64)}
         self._missing: dict[int, tuple[Ints, Ints]] = {}
         self._kept: list[LookupBatch] | None = None
         if keep:
@@ -145,13 +145,18 @@ class Lookup:
         distinct = keys.take(firsts)
         words = distinct & ((1 << self._word_bits) - 1)
         match = self.trie.match(n, distinct >> self._word_bits, words)
-        shorter = longest.take(tokens.take(firsts)).astype(np.intp)
+        shorter = longest.take(tokens.take(firsts))
         longest[tokens] = np.add(pair, number, dtype=longest.dtype, casting="unsafe")
         work(LookupBatch(n, match, tokens, pair, slice(number, number + len(firsts)), shorter))
         if n < self.trie.order:
             # The n-gram that ends at one token is the next token's history, one order up.
-            goes_on = np.flatnonzero((match.seen & (words != END)).take(pair) & (tokens < len(self.ids) - 1))
+            is_history = (match.seen & (words != END)).take(pair)
+            if self._words[-1] != END:  # nothing follows the last word of an unfinished text
+                is_history &= tokens < len(self.ids) - 1
+            goes_on = np.flatnonzero(is_history)
             if len(goes_on):
-                following, histories = tokens.take(goes_on) + 1, match.rows.take(pair.take(goes_on))
-                keys = pair_keys(histories, self._words.take(following), self._word_bits)
+                following = tokens.take(goes_on)
+                following += 1
+                keys = (match.rows << self._word_bits).take(pair.take(goes_on))
+                keys |= self._words.take(following)
                 longer.append(_Stretch(*sort_with_order(keys, following)))

@@ -168,7 +168,7 @@ class Smoother(NgramModel[S], TrainableModel[S]):
             match = self.trie.match_all(n, *histories)
             below = np.concatenate([lower[match.followers], np.ones(len(match.histories))])
             values = self.probability(Evidence(n, self.counts(n), match), below)
-            p[match.followers], unseen = np.split(values, match.bounds[-1:])
+            p[match.followers], unseen = np.split(values, [len(values) - len(match.histories)])
             weights[match.histories] = self.backoff_weight(unseen)
 
         cuts = np.searchsorted(starts, np.arange(0, len(p), _BLOCK, dtype=starts.dtype)).tolist()

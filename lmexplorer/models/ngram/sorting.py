@@ -4,11 +4,11 @@ import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
 
-_HALVINGS = 4  # steps of a binary search before the ranges that are done are set aside
+_HALVINGS = 3  # steps of a binary search before the ranges that are done are set aside
 
 # glibc returns freed memory to the system at once, and each temporary array must then fault its pages in
 # again. Freeing one large block raises that threshold (M_MMAP_THRESHOLD in mallopt(3)). It is never touched.
-np.empty(1 << 24, np.uint8)
+np.empty(31 << 20, np.uint8)
 
 
 def pair_keys(major: Ints, minor: Ints, minor_bits: int) -> Ints:
@@ -19,18 +19,22 @@ def pair_keys(major: Ints, minor: Ints, minor_bits: int) -> Ints:
 
 
 def sort_with_order(keys: Ints, places: Ints | None = None) -> tuple[Ints, Ints]:
-    """The keys in order, and where each came from: its index, or else its entry in `places`."""
+    """The keys in order, and where each came from: its index, or else its entry in `places`.
+
+    Both arrays, of 64-bit numbers, are overwritten.
+    """
     places = np.arange(len(keys)) if places is None else places
     bits = int(places.max(initial=0)).bit_length()
     if int(keys.max(initial=0)).bit_length() + bits > 63:
         order = np.argsort(keys, kind="stable")
         return keys[order], places[order]
     # Carrying the position in the spare bits is several times faster than argsort.
-    packed = pair_keys(keys, places, bits)
-    packed.sort()
-    order = packed & ((1 << bits) - 1)
-    packed >>= bits
-    return packed, order
+    keys <<= bits
+    keys |= places
+    keys.sort()
+    np.bitwise_and(keys, (1 << bits) - 1, out=places)
+    keys >>= bits
+    return keys, places
 
 
 def run_starts(ordered: Ints) -> Bools:
@@ -50,15 +54,16 @@ def runs(ordered: Ints) -> tuple[Ints, Ints]:
 
 def search_ranges(values: Ints, starts: Ints, sizes: Ints, wanted: Ints) -> Ints:
     """Binary search in many sorted ranges at once: where each wanted value is, if it is in its range."""
-    places = starts.astype(np.intp)
+    places = starts.copy()
     unsettled = np.flatnonzero(sizes > 1)
-    low, size, wanted = places.take(unsettled), sizes.take(unsettled).astype(np.intp), wanted.take(unsettled)
+    low, size, wanted = places.take(unsettled), sizes.take(unsettled), wanted.take(unsettled)
     while len(unsettled):
         for _ in range(_HALVINGS):
             half = size >> 1
             size -= half
             # Step over the lower half, or by 0. `np.where` would mispredict every other branch.
-            half *= values.take(low + half) <= wanted
+            # Every place is in range, and "wrap" is the quickest way to say so.
+            half *= values.take(low + half, mode="wrap") <= wanted
             low += half
         places[unsettled] = low
         left = np.flatnonzero(size > 1)
@@ -68,7 +73,7 @@ def search_ranges(values: Ints, starts: Ints, sizes: Ints, wanted: Ints) -> Ints
             size.take(left),
             wanted.take(left),
         )
-    return places
+    return places.astype(np.intp)
 
 
 def offsets(sizes: Ints) -> Ints:

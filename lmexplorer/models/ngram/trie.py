@@ -11,6 +11,7 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.store import Record
 from lmexplorer.core.threads import do_in_parallel
+from lmexplorer.models.ngram.range_sums import RangeSums
 from lmexplorer.models.ngram.sorting import narrow, offsets, runs, search_ranges
 from lmexplorer.text.text import START
 
@@ -42,12 +43,20 @@ class Level:
         """Unigrams: a row for every id, seen or not, after the one empty history."""
         return cls(np.array([0, size], np.int32), narrow(np.arange(size)), counts)
 
+    def sums(self, counts: Ints) -> RangeSums:
+        """Over its counts or its continuations."""
+        name = "continuation sums" if counts is self.continuations else "count sums"
+        sums: RangeSums | None = self.derived.get(name)
+        if sums is None or sums.counts is not counts:
+            sums = self.derived[name] = RangeSums(counts)
+        return sums
+
     def search(self, histories: Ints, words: Ints) -> tuple[Ints, Bools]:
         """For each pair of a history and a word: a row, and whether it is that pair's."""
         if not len(self):
             return np.zeros(len(words), np.intp), np.zeros(len(words), bool)
-        starts = self.starts.take(histories)
-        sizes = self.starts[1:].take(histories) - starts
+        starts = self.starts.take(histories, mode="wrap")
+        sizes = self.starts[1:].take(histories, mode="wrap") - starts
         words = words.astype(self.words.dtype, copy=False)
         # Followers are in order, so word w is among the first w + 1. Common words have low ids.
         reach = np.minimum(sizes - 1, words) + 1
@@ -61,7 +70,7 @@ class Match:
 
     level: Level
     histories: Ints
-    """Their histories, in order, and perhaps others between those."""
+    """The distinct histories, in order."""
     history: Ints
     """For each pair, its index into `histories`."""
     rows: Ints
@@ -69,40 +78,26 @@ class Match:
     seen: Bools
 
     @cached_property
-    def bounds(self) -> Ints:
-        """Where the n-grams after each history begin among `followers`, and last their number."""
-        starts = self.level.starts
-        return offsets(starts[1:].take(self.histories) - starts.take(self.histories)).astype(np.intp)
+    def ranges(self) -> Ints:
+        """(2, histories): the row at which the n-grams after each history begin, and that at which they end."""
+        return self.level.starts.take(np.stack([self.histories, self.histories + 1]))
+
+    @cached_property
+    def sizes(self) -> Ints:
+        """How many n-grams follow each history."""
+        return np.asarray(self.ranges[1] - self.ranges[0])
 
     @cached_property
     def followers(self) -> Ints | slice:
         """The rows of every n-gram after the histories."""
-        firsts, bounds = self.level.starts.take(self.histories), self.bounds
-        if len(firsts) and firsts[-1] - firsts[0] == bounds[-2]:
-            return slice(firsts[0], firsts[0] + bounds[-1])  # there are no others between them
-        rows = np.repeat(firsts - bounds[:-1], np.diff(bounds))
-        rows += np.arange(len(rows))
-        return rows
+        (firsts, stops), before = self.ranges, offsets(self.sizes)
+        if len(firsts) and stops[-1] - firsts[0] == before[-1]:
+            return slice(firsts[0], stops[-1])  # there are no others between them
+        return np.repeat(firsts - before[:-1], self.sizes) + np.arange(before[-1])
 
     def sum_by_history(self, of_followers: Floats) -> Floats:
-        if of_followers.dtype.kind == "f":
-            owners = np.repeat(np.arange(len(self.histories)), np.diff(self.bounds))
-            return np.bincount(owners, of_followers, len(self.histories))
-        if of_followers.dtype.kind == "b":
-            return np.diff(_true_before(of_followers, self.bounds)).astype(float)
-        # Differences of running totals are several times quicker, and exact for whole numbers.
-        totals = np.zeros(len(of_followers) + 1, np.int64)
-        np.cumsum(of_followers, dtype=np.int64, out=totals[1:])
-        return np.diff(totals.take(self.bounds)).astype(float)
-
-
-def _true_before(flags: Bools, places: Ints) -> Ints:
-    """How many flags are set before each place, counted 64 at a time."""
-    packed = np.zeros(len(flags) // 64 + 1, "<u8")
-    packed.view(np.uint8)[: (len(flags) + 7) // 8] = np.packbits(flags, bitorder="little")
-    word, bit = places >> 6, (places & 63).astype(np.uint64)
-    to_end_of_word = np.bitwise_count(packed).cumsum(dtype=np.int64)
-    return np.asarray(to_end_of_word.take(word) - np.bitwise_count(packed.take(word) >> bit))
+        owners = np.repeat(np.arange(len(self.histories)), self.sizes)
+        return np.bincount(owners, of_followers, len(self.histories))
 
 
 def _rows_or_missing(rows: Ints, seen: Bools) -> Ints:
@@ -200,14 +195,8 @@ class Trie:
 
     def match(self, n: int, histories: Ints, words: Ints) -> Match:
         """Look up some distinct pairs, which are in the order of their histories."""
-        low, high = histories.item(0), histories.item(-1) + 1
-        if high - low <= 2 * len(histories):
-            # With few gaps it is quicker to take in the histories between, whose followers then lie together.
-            listed, history = np.arange(low, high), histories - low
-        else:
-            firsts, history = runs(histories)
-            listed = histories.take(firsts)
-        return Match(self[n], listed, history, *self[n].search(histories, words))
+        firsts, history = runs(histories)
+        return Match(self[n], histories.take(firsts), history, *self[n].search(histories, words))
 
     def match_all(self, n: int, low: int, high: int) -> Match:
         """Every n-gram after a range of histories, and then an unseen word for each history that has any."""

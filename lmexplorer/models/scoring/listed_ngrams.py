@@ -28,7 +28,7 @@ def lists_ngrams_of(model: Model, ids: Ints) -> bool:
     def tally(batch: LookupBatch) -> None:
         if batch.n == model.order:
             match = batch.match
-            one_follower = (np.diff(match.bounds) == 1)[match.history]
+            one_follower = (match.sizes == 1)[match.history]
             flags = one_follower, match.seen & one_follower, match.seen[batch.pair]
             tallies.append(np.array([np.count_nonzero(each) for each in flags]))
 

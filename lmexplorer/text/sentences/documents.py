@@ -17,6 +17,7 @@ from lmexplorer.text.written import LINES, PARAGRAPHS, WRAPPED, WrittenText
 
 _BATCH_CHARACTERS = 1 << 17
 _BATCH_CHUNKS = 1 << 16
+_NOT_ASCII = 0x80
 _FEW_INNER_ENDS = 0.05
 """A document has one sentence a line if its lines hold fewer sentence ends than this, on average."""
 
@@ -28,6 +29,8 @@ class _Scan:
     data: np.ndarray
     """The documents in UTF-8, without hard wrapping."""
     distinct: list[str]
+    sizes: Ints
+    """Of each distinct chunk, in bytes."""
     ids: Ints
     offsets: Ints
     """Where each chunk begins in `data`."""
@@ -60,7 +63,7 @@ def find_sentences(
     written = WrittenText(
         data=scan.data,
         starts=scan.offsets[firsts].astype(np.int64),
-        stops=scan.offsets[lasts] + _for_each(_size_in_bytes, scan.distinct, last_ids[kept], np.int64),
+        stops=scan.offsets[lasts] + scan.sizes.take(last_ids[kept]),
         document_starts=np.searchsorted(firsts, scan.document_starts),
         names=[document.name for document in documents],
         labels=[document.label for document in documents],
@@ -84,22 +87,15 @@ def _keep_in_place(values: np.ndarray, kept: Bools) -> np.ndarray:
 
 def _are_visible(scan: _Scan, bounds: Ints, last_ids: Ints) -> Bools:
     """Which sentences have anything to see. Nearly always their last chunk tells."""
-    visible = ~_for_each(_is_blank, scan.distinct, last_ids, np.bool_)
+    visible = scan.data.take(scan.offsets.take(bounds[1:] - 1)) < _NOT_ASCII
+    visible[~visible] = ~_for_each(layout.is_blank, scan.distinct, last_ids[~visible], np.bool_)
     if not visible.all():
         lengths = np.diff(bounds)
         ids = scan.ids[np.repeat(~visible, lengths)]
         lengths = lengths[~visible]
-        blank = _for_each(_is_blank, scan.distinct, ids, np.bool_)
+        blank = _for_each(layout.is_blank, scan.distinct, ids, np.bool_)
         visible[~visible] = ~np.logical_and.reduceat(blank, lengths.cumsum() - lengths)
     return visible
-
-
-def _is_blank(chunk: str) -> bool:
-    return not chunk.isascii() and layout.is_blank(chunk)
-
-
-def _size_in_bytes(chunk: str) -> int:
-    return len(chunk.encode())
 
 
 def _for_each(
@@ -128,7 +124,9 @@ def _scan(
                 yield "".join(batch), lined
                 batch, waiting, lined = [], 0, document.lined
             first_lines.append(lines)
-            for block in layout.blocks(layout.plain_line_ends(document.text, pretokenised)):
+            for block in layout.blocks(
+                layout.plain_line_ends(document.text, pretokenised), lined or not rules
+            ):
                 done += len(block)
                 if rules and not document.lined and (width := wrapping.wrap_width(block)):
                     block, wrapped[number] = wrapping.unwrap(block, width), True
@@ -166,6 +164,7 @@ def _scan(
     return _Scan(
         data[:filled],
         chunker.distinct(),
+        chunker.sizes(),
         ids[:total],
         offsets[:total],
         breaks,

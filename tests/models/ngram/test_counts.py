@@ -70,7 +70,7 @@ def test_derived_arrays_are_not_pickled():
 @pytest.mark.parametrize("scale", [1, 1 << 58])
 def test_sorting_with_and_without_spare_bits(scale):
     keys = np.random.default_rng(0).integers(0, 9, 50) * scale
-    ordered, order = sort_with_order(keys)
+    ordered, order = sort_with_order(keys.copy())
     assert order.tolist() == np.argsort(keys, kind="stable").tolist()
     assert ordered.tolist() == sorted(keys.tolist())
 
