@@ -11,6 +11,8 @@ from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.models.base import Model, S
@@ -44,7 +46,7 @@ class HasNgrams(Model[S]):
         """How P(word | history) comes about."""
 
     @abstractmethod
-    def backoff_form(self, monitor: Monitor = SILENT) -> BackoffTable:
+    def backoff_form(self, monitor: Monitor = SILENT, dtype: type[np.floating] = np.float64) -> BackoffTable:
         """The same model as a probability for each n-gram and a weight for each history."""
 
 

@@ -9,6 +9,7 @@ from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.models.ngram.range_sums import Places
 from lmexplorer.models.ngram.trie import Match
 
+_FEW = 64  # followers
 Value = Any
 """An array when a formula computes, and a `Term` when it explains."""
 
@@ -39,6 +40,11 @@ class Evidence:
     def followers(self) -> Ints:
         """The counts of all the n-grams after these histories."""
         return np.asarray(self.counts)[self.match.followers]
+
+    @cached_property
+    def without_followers(self) -> Ints:
+        """The pairs whose history is in the trie with nothing after it, as a sentence's last words may be."""
+        return np.flatnonzero(self.total == 0)
 
     @property
     def types(self) -> Value:
@@ -79,7 +85,7 @@ class Evidence:
 
     def by_count(self, *values: Value) -> Value:
         """`values[c(h w)]`, where the last value stands for all higher counts too."""
-        return np.array(values, float).take(np.minimum(self.whole_count, len(values) - 1))
+        return np.array(values, float).take(self.whole_count, mode="clip")
 
     # The rest give plain numbers, even in a working.
 
@@ -108,14 +114,16 @@ class RowEvidence(Evidence):
         self.n, self.counts, self.history, self.rows = n, counts, history, rows
         if counts is not None:
             self.followers = counts[rows] if n > 1 else counts[counts > 0]
-            # Most histories have a few followers, which a list adds up sooner than NumPy is called.
-            self._follower_list: list[int] = self.followers.tolist()
+            # Most histories have a few followers, which a list counts sooner than NumPy is called.
+            self._few: list[int] | None = self.followers.tolist() if len(self.followers) < _FEW else None
             self.whole_count = np.zeros(rows.stop - rows.start + 1, np.intp)
             self.whole_count[:-1] = counts[rows]
-            self.count, self.total = self.whole_count.astype(float), sum(self._follower_list)
+            self.count = self.whole_count.astype(float)
+            self.total = self.sum(self.followers) if self._few is None else sum(self._few)
 
     def types_seen(self, times: int, or_more: bool = False) -> Value:
-        counts = self._follower_list
+        if (counts := self._few) is None:
+            return self.sum(self.followers >= times if or_more else self.followers == times)
         return len(counts) - sum(map(counts.count, range(1, times))) if or_more else counts.count(times)
 
     @property

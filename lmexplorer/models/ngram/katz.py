@@ -78,9 +78,7 @@ class Katz(Smoother[KatzSettings]):
             return np.array([seen / size if seen < size else 0.0])
         if level.derived.get("katz threshold") != self.settings.threshold:
             # A seen n-gram's suffix was seen too, so its probability needs nothing from further down.
-            below = (
-                self._unigrams if n == 2 else self.tabulate_order(n - 1, np.zeros(len(self.trie[n - 1])))[0]
-            )
+            below = self._unigrams if n == 2 else self.tabulate_order(n - 1, 0.0)[0]
             cover = self.trie.sum_by_history(n, below[self.trie.suffixes(n)])
             cover[np.diff(level.starts) == size] = 0  # no word is left to back off for: avoid 0/0
             level.derived |= {"katz threshold": self.settings.threshold, "katz cover": cover}

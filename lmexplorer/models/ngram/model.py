@@ -55,10 +55,10 @@ class NgramModel(HasNgrams[S]):
         assert self.table is not None
         return self.table.formula(at, lower)
 
-    def backoff_form(self, monitor: Monitor = SILENT) -> BackoffTable:
+    def backoff_form(self, monitor: Monitor = SILENT, dtype: type[np.floating] = np.float64) -> BackoffTable:
         """The same model as a probability for each n-gram and a weight for each history."""
         assert self.table is not None
-        return self.table
+        return self.table.as_type(dtype)
 
     @property
     def unseen_history_weight(self) -> float:
@@ -136,10 +136,10 @@ class NgramModel(HasNgrams[S]):
         def apply_formula(batch: LookupBatch) -> None:
             at = batch.evidence(self.counts(batch.n))
             lower = uniform if top_only else p.take(batch.shorter)
-            p[batch.numbers] = self.probability(at, lower)
-            # A word, or the last words of a sentence, may be in the trie with nothing after them.
-            if self.table is None and not at.total.all():
-                np.copyto(p[batch.numbers], skip * lower, where=at.total == 0)
+            values = p[batch.numbers]
+            values[:] = self.probability(at, lower)
+            if self.table is None and len(pairs := at.without_followers):
+                values[pairs] = skip * np.broadcast_to(lower, len(values))[pairs]
 
         @np.errstate(divide="ignore")
         def take_logs(start: int) -> None:
@@ -200,7 +200,8 @@ class NgramModel(HasNgrams[S]):
         if (row := self.trie.row(history)) < 0:
             return None
         n = len(history) + 1
-        rows = slice(*self.trie[n].starts[row : row + 2].tolist())
+        starts = self.trie[n].buffers[0]
+        rows = slice(starts[row], starts[row + 1])
         return RowEvidence(n, self.counts(n), row, rows) if self.table or rows.start < rows.stop else None
 
     @cached_property

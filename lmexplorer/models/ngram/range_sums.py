@@ -26,7 +26,7 @@ class _Flags:
 
 
 class RangeSums:
-    """Nearly all n-grams are seen once or twice, so only the other counts are added up, and little is kept."""
+    """Nearly all n-grams are seen once or twice, so only the other counts need running totals."""
 
     def __init__(self, counts: Ints) -> None:
         self.counts = counts

@@ -26,8 +26,6 @@ from lmexplorer.models.training_record import Estimate
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
 
-_BLOCK = 1 << 15  # n-grams worked out at a time
-
 
 @dataclass(frozen=True)
 class OrderSettings(Settings):
@@ -134,23 +132,23 @@ class Smoother(NgramModel[S], TrainableModel[S]):
             names = ", ".join(f"{order_name(n)}s" for n in orders)
             monitor.notice(f"The counts of counts are too few or too uneven for {names}, so {instead}.")
 
-    def backoff_form(self, monitor: Monitor = SILENT) -> BackoffTable:
+    def backoff_form(self, monitor: Monitor = SILENT, dtype: type[np.floating] = np.float64) -> BackoffTable:
         if self.table is not None:
-            return self.table
+            return self.table.as_type(dtype)
         if not self.backs_off and self.order > 1 and not self.vocabulary.conventions.start:
             raise UserError(f"{self.title} has no back-off form when the start symbol is off.")
-        return self.tabulate(monitor)
+        return self.tabulate(monitor, dtype)
 
-    def tabulate(self, monitor: Monitor = SILENT) -> BackoffTable:
+    def tabulate(self, monitor: Monitor = SILENT, dtype: type[np.floating] = np.float64) -> BackoffTable:
         """The formula's value for every n-gram that was seen, and its weight for every history."""
-        uniform = self._uniform
-        table = BackoffTable(
-            self.trie, {1: self._unigrams if self.backs_off or self.order == 1 else uniform}, {}
-        )
+        uniform = self._uniform.astype(dtype)
+        unigrams = self._unigrams.astype(dtype) if self.backs_off or self.order == 1 else uniform
+        table = BackoffTable(self.trie, {1: unigrams}, {})
         for n in range(2, self.order + 1):
             monitor.progress((n - 2) / (self.order - 1), "Working out probabilities")
-            lower = table.lower(n) if self.backs_off else np.full(len(self.trie[n]), uniform.max())
-            p, weights = self.tabulate_order(n, lower)
+            p, weights = self.tabulate_order(
+                n, table.probabilities[n - 1] if self.backs_off else uniform.max()
+            )
             if not self.backs_off and n < self.order:
                 # The only short histories that such a formula ever meets are those that begin a sentence.
                 rows, histories = self.trie.opening(n), self.trie.opening(n - 1)
@@ -159,20 +157,24 @@ class Smoother(NgramModel[S], TrainableModel[S]):
             table.probabilities[n], table.weights[n] = p, weights
         return table
 
-    def tabulate_order(self, n: int, lower: Floats) -> tuple[Floats, Floats]:
-        """Probabilities and weights at one order from 2 up, given `lower` for each of its n-grams."""
-        starts = self.trie[n].starts
-        p, weights = np.empty(len(lower)), np.ones(len(starts) - 1)
+    def tabulate_order(self, n: int, shorter: Floats | float) -> tuple[Floats, Floats]:
+        """Probabilities and weights at one order from 2 up, given the order below, or one number for all."""
+        level = self.trie[n]
+        dtype = np.result_type(shorter)
+        p, weights = np.empty(len(level), dtype), np.empty(len(level.starts) - 1, dtype)
+        suffixes = self.trie.suffixes(n) if np.ndim(shorter) else None
 
         def work(histories: tuple[int, int]) -> None:
             match = self.trie.match_all(n, *histories)
-            below = np.concatenate([lower[match.followers], np.ones(len(match.histories))])
+            rows = slice(*level.starts[list(histories)])
+            below, listed = np.ones(len(match.rows)), rows.stop - rows.start
+            below[:listed] = shorter if suffixes is None else np.take(shorter, suffixes[rows])
             values = self.probability(Evidence(n, self.counts(n), match), below)
-            p[match.followers], unseen = np.split(values, [len(values) - len(match.histories)])
-            weights[match.histories] = self.backoff_weight(unseen)
+            p[rows] = values[:listed]
+            weights[slice(*histories)] = 1
+            weights[match.histories] = self.backoff_weight(values[listed:])
 
-        cuts = np.searchsorted(starts, np.arange(0, len(p), _BLOCK, dtype=starts.dtype)).tolist()
-        do_in_parallel(work, list(pairwise(sorted({*cuts, len(weights)}))))
+        do_in_parallel(work, self.trie.history_blocks(n))
         return p, weights
 
     def _shrunk(self, monitor: Monitor) -> Self:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+import numpy as np
+
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.core.settings import setting
@@ -31,5 +33,5 @@ class StupidBackoff(Smoother[StupidBackoffSettings]):
     def unseen_history_weight(self) -> float:
         return float(self.settings.alpha)
 
-    def backoff_form(self, monitor: Monitor = SILENT) -> BackoffTable:
+    def backoff_form(self, monitor: Monitor = SILENT, dtype: type[np.floating] = np.float64) -> BackoffTable:
         raise UserError("Stupid backoff gives scores, not probabilities, so it has no back-off form.")

@@ -31,6 +31,13 @@ class BackoffTable:
             return listed
         return at.if_seen(listed, at.named(at.of_history(self.weights[at.n]), "α", of="h") * lower)
 
+    def as_type(self, dtype: type[np.floating]) -> "BackoffTable":
+        probabilities, weights = (
+            {n: values.astype(dtype, copy=False) for n, values in by_order.items()}
+            for by_order in (self.probabilities, self.weights)
+        )
+        return BackoffTable(self.trie, probabilities, weights)
+
     def lower(self, n: int) -> Floats:
         """For every n-gram h w, P(w | h without its first word)."""
         return self.probabilities[n - 1][self.trie.suffixes(n)]

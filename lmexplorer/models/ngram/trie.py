@@ -4,6 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +16,7 @@ from lmexplorer.models.ngram.range_sums import RangeSums
 from lmexplorer.models.ngram.sorting import narrow, offsets, runs, search_ranges
 from lmexplorer.text.text import START
 
-_BLOCK = 1 << 15  # n-grams searched for at a time, so that their arrays stay in the processor's cache
+_BLOCK = 1 << 16  # n-grams worked on at a time, so that their arrays stay in the processor's cache
 
 
 @dataclass(eq=False)
@@ -36,7 +37,12 @@ class Level:
         return len(self.words)
 
     def __getstate__(self) -> dict[str, Any]:
-        return self.__dict__ | {"derived": {}}
+        return {name: value for name, value in vars(self).items() if name != "buffers"} | {"derived": {}}
+
+    @cached_property
+    def buffers(self) -> tuple[memoryview, memoryview]:
+        """`starts` and `words`, from which single numbers are read several times as fast."""
+        return self.starts.data, self.words.data
 
     @classmethod
     def of_words(cls, size: int, counts: Ints | None = None) -> Self:
@@ -79,7 +85,7 @@ class Match:
 
     @cached_property
     def ranges(self) -> Ints:
-        """(2, histories): the row at which the n-grams after each history begin, and that at which they end."""
+        """(2, histories): the rows at which the n-grams after each history begin and end."""
         return self.level.starts.take(np.stack([self.histories, self.histories + 1]))
 
     @cached_property
@@ -98,11 +104,6 @@ class Match:
     def sum_by_history(self, of_followers: Floats) -> Floats:
         owners = np.repeat(np.arange(len(self.histories)), self.sizes)
         return np.bincount(owners, of_followers, len(self.histories))
-
-
-def _rows_or_missing(rows: Ints, seen: Bools) -> Ints:
-    # −1 has every bit set, so the `or` gives −1 for an unseen pair, without the branches of `np.where`.
-    return np.asarray(rows.astype(np.int32) | (seen.astype(np.int32) - 1))
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,10 +137,25 @@ class Trie:
         if n <= 2:
             return level.words.astype(np.int32) if n == 2 else np.zeros(len(level), np.int32)
         if "suffixes" not in level.derived:
-            shorter = np.repeat(self.suffixes(n - 1), np.diff(level.starts))
-            level.derived["suffixes"] = self.find(n - 1, shorter, level.words)
+            of_histories, found = self.suffixes(n - 1), np.empty(len(level), np.int32)
+
+            def search(histories: tuple[int, int]) -> None:
+                low, high = histories
+                starts = level.starts[low : high + 1]
+                rows = slice(starts[0], starts[-1])
+                shorter = np.repeat(of_histories[low:high], np.diff(starts))
+                found[rows] = self._find_block(n - 1, shorter, level.words[rows])
+
+            do_in_parallel(search, self.history_blocks(n))
+            level.derived["suffixes"] = found
         suffixes: Ints = level.derived["suffixes"]
         return suffixes
+
+    def history_blocks(self, n: int) -> list[tuple[int, int]]:
+        """Ranges of histories, each followed by as many n-grams as can be worked on in the cache."""
+        starts = self[n].starts
+        cuts = np.searchsorted(starts, np.arange(0, len(self[n]), _BLOCK, dtype=starts.dtype)).tolist()
+        return list(pairwise(sorted({0, *cuts, len(starts) - 1})))
 
     def opening(self, n: int) -> slice:
         """The rows of the n-grams that begin with <s>."""
@@ -170,10 +186,11 @@ class Trie:
         if len(ngram) > len(self.levels):
             return -1
         row = int(ngram[0]) if len(ngram) else 0
-        for level, word in zip(self.levels[1:], ngram[1:], strict=False):
-            low, high, words = level.starts.item(row), level.starts.item(row + 1), level.words
-            row = bisect_left(words.data, word, low, high)
-            if row == high or words.item(row) != word:
+        for place in range(1, len(ngram)):
+            starts, words = self.levels[place].buffers
+            high = starts[row + 1]
+            row = bisect_left(words, ngram[place], starts[row], high)
+            if row == high or words[row] != ngram[place]:
                 return -1
         return row
 
@@ -184,14 +201,19 @@ class Trie:
 
     def find(self, n: int, histories: Ints, words: Ints) -> Ints:
         """The rows of many n-grams, or −1. A history of −1 is not found."""
-        rows = np.full(len(words), -1, np.int32)
+        rows = np.empty(len(words), np.int32)
 
         def search(start: int) -> None:
-            at = start + np.flatnonzero(histories[start : start + _BLOCK] >= 0)
-            rows[at] = _rows_or_missing(*self[n].search(histories.take(at).astype(np.intp), words.take(at)))
+            block = slice(start, start + _BLOCK)
+            rows[block] = self._find_block(n, histories[block], words[block])
 
         do_in_parallel(search, range(0, len(words), _BLOCK))
         return rows
+
+    def _find_block(self, n: int, histories: Ints, words: Ints) -> Ints:
+        rows, seen = self[n].search(np.maximum(histories, 0, dtype=np.intp), words)
+        # −1 has every bit set, so the `or` gives −1 for an unseen pair, without the branches of `np.where`.
+        return np.asarray(rows.astype(np.int32) | ((seen & (histories >= 0)).astype(np.int32) - 1))
 
     def match(self, n: int, histories: Ints, words: Ints) -> Match:
         """Look up some distinct pairs, which are in the order of their histories."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
 
-from lmexplorer.core.arrays import Bools, Floats, Ints
+from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.store import Record
 from lmexplorer.models.scoring.scored_text import ScoredText
@@ -107,25 +107,27 @@ class Score:
     @classmethod
     def of(cls, log_probs: Floats, ids: Ints, vocabulary: Vocabulary, window: int | None = None) -> Self:
         """Sum up a text's log₂ probabilities. `window` is how many tokens of context they depend on."""
-        scored = vocabulary.scored(ids)
-        unknown = (ids == UNK) & scored
-        bits = _mean_bits(log_probs, scored)
+        scored, counted, counted_ids = vocabulary.scored(ids), log_probs, np.asarray(ids)
+        if not scored.all():
+            counted, counted_ids = log_probs[scored], counted_ids[scored]
+        unknown = np.flatnonzero(counted_ids == UNK)
+        total = float(counted.sum(dtype=np.float64))
+        if math.isfinite(total):
+            known = total - float(counted.take(unknown).sum(dtype=np.float64))
+        else:
+            known = float(np.delete(counted, unknown).sum(dtype=np.float64))
+        bits = _mean_bits(total, len(counted))
         zero = ""
         if math.isinf(bits):
             position = int(np.argmax(np.isneginf(log_probs) & scored))
             zero = _ngram_at(position, ids, vocabulary, _NAMED_CONTEXT if window is None else window)
-        oov = int(np.count_nonzero(unknown))
-        known_bits = _mean_bits(log_probs, scored & ~unknown) if oov else bits
-        score = cls(int(np.count_nonzero(scored)), oov, bits, known_bits, zero)
+        score = cls(len(counted), len(unknown), bits, _mean_bits(known, len(counted) - len(unknown)), zero)
         object.__setattr__(score, "_text", ScoredText(vocabulary, ids, log_probs))
         return score
 
 
-def _mean_bits(log_probs: Floats, counted: Bools) -> float:
-    if not (tokens := int(np.count_nonzero(counted))):
-        return math.nan
-    total = log_probs.sum(where=True if tokens == len(counted) else counted, dtype=np.float64)
-    return 0.0 - float(total) / tokens  # plain negation would give −0.0
+def _mean_bits(log_probability: float, tokens: int) -> float:
+    return 0.0 - log_probability / tokens if tokens else math.nan  # plain negation would give −0.0
 
 
 def _ngram_at(position: int, ids: Ints, vocabulary: Vocabulary, window: int) -> str:

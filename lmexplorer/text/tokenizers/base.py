@@ -84,7 +84,7 @@ class Tokenizer(ABC):
         """One of `languages.NAMES`."""
         return self.reading.language or languages.OTHER
 
-    @property
+    @cached_property
     def folds(self) -> bool:
         """Whether capitals become small letters."""
         return self.reading.case == "fold" and not self.pretokenised

@@ -18,10 +18,10 @@ from lmexplorer.topics.markov.transitions import Transitions
 
 MOST_SHOWN = 40
 _TOLERANCE = 1e-11
-_LARGE_CHAIN, _LARGE_TOLERANCE = 1_000_000, 2e-7  # four digits of the states that are shown
+_LARGE_CHAIN, _LARGE_TOLERANCE = 1_000_000, 5e-7  # four digits of the states that are shown
 _PATIENCE = 5  # steps in which the residual must halve, or GMRES takes over
 _BASIS_NUMBERS = 30_000_000  # what the solver may keep in memory
-_BYTES_AN_NGRAM = 100
+_BYTES_AN_NGRAM = 70
 _SAMPLE = 1 << 16
 
 
@@ -47,7 +47,7 @@ class LongRun:
 
 
 def _stationary(chain: Transitions, tolerance: float, ahead: bool, monitor: Monitor) -> Floats:
-    """Solve π = πP from the start state.
+    """Solve π = πP.
 
     Each step of a smoothed chain about halves the residual, and costs less than one of GMRES. Steps never
     settle on a periodic chain, so GMRES finishes the work once they stop paying.
@@ -59,13 +59,20 @@ def _stationary(chain: Transitions, tolerance: float, ahead: bool, monitor: Moni
 
     mass, residuals = np.zeros(chain.size, chain.dtype), [np.inf] * (_PATIENCE + 1)
     mass[chain.start] = 1
+    if ahead and (counts := chain.trie[chain.top - 1].counts) is not None and counts.any():
+        # Any beginning leads to the same π, and the training text's own shares are near it.
+        chain.level(mass, chain.top)[:] = counts
+        chain.restart(mass)
+        mass /= mass.sum()
+    spare = np.empty_like(mass)
     while tolerance < residuals[-1] <= residuals[-1 - _PATIENCE] / 2:
-        after = chain.advance(mass, ahead)
+        after = chain.advance(mass, ahead, out=spare)
         after /= after.sum()
         mass -= after
         residuals.append(float(np.linalg.norm(mass)))
-        mass = after
+        mass, spare = after, mass
         report(residuals[-1])
+    del spare
     if residuals[-1] > tolerance:
         mass = mass + _by_gmres(chain, mass, tolerance, report)
     np.maximum(mass, 0, out=mass)
@@ -108,15 +115,14 @@ def long_run(model: HasNgrams, monitor: Monitor = SILENT) -> LongRun:
     if not model.normalised:
         raise UserError(f"{model.title} gives scores, not probabilities, so it has no entropy rate.")
     require_memory(_BYTES_AN_NGRAM * sum(map(len, model.trie.levels)), "Solving this chain")
-    vocabulary, table = model.vocabulary, model.backoff_form(monitor.part(0, 0.25))
+    vocabulary, large = model.vocabulary, sum(map(len, model.trie.levels[:-1])) > _LARGE_CHAIN
+    # Single precision halves the memory that each step of a large chain has to cross.
+    table = model.backoff_form(monitor.part(0, 0.3), np.float32 if large else np.float64)
     sums = None
     if not has_counts(model):  # a quantised or imported model's distributions do not quite add up to 1
         sums = table.sums()
         sums[sums <= 0] = 1
-    large = sum(map(len, table.trie.levels[:-1])) > _LARGE_CHAIN
-    # Single precision halves the memory that each step of a large chain has to cross.
-    chain = Transitions(table, vocabulary.conventions.start, sums, np.float32 if large else np.float64)
-    del table
+    chain = Transitions(table, vocabulary.conventions.start, sums)
     # Without an end symbol a chain may fall into parts, and only true steps give each its right share.
     ahead = large and vocabulary.conventions.end
     mass = _stationary(chain, _LARGE_TOLERANCE if large else _TOLERANCE, ahead, monitor.part(0.35, 0.9))

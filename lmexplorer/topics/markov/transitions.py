@@ -11,45 +11,68 @@ from typing import Any
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
-from lmexplorer.core.threads import do_in_parallel
+from lmexplorer.core.threads import do_in_parallel, in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.text.text import END, START
 
-_BLOCK = 1 << 16  # n-grams whose arrays fit the processor's cache
+_BLOCK = 1 << 18  # n-grams worked on at a time
 
 
 class _Order:
-    """The n-grams h w of one order n, as sparse matrices that act on the mass at their histories."""
+    """The n-grams h w of one order n, and what they do to the mass at their histories."""
 
-    def __init__(self, table: BackoffTable, n: int, numbers: Ints, dtype: type[np.floating[Any]]) -> None:
+    def __init__(self, table: BackoffTable, n: int, numbers: Ints) -> None:
         """`numbers` are 0, 1, 2 and so on, which all the orders share."""
-        trie = table.trie
-        size, histories = len(trie[n]), len(trie[n].starts) - 1
-        self.histories = np.repeat(numbers[:histories], np.diff(trie[n].starts))
-        p = table.probabilities[n].astype(dtype)
-        self.writing = _matrix(p, numbers[:size], self.histories, (size, histories))
-        """To the mass that writes each n-gram."""
+        trie, self.p = table.trie, table.probabilities[n]
+        starts, self.is_top = trie[n].starts, n == trie.order > 1
+        self.histories, self.corrections = np.zeros(len(self.p), np.int32), np.zeros_like(self.p)
+        self.weights = table.weights.get(n, np.ones(1, self.p.dtype))
         if n == 1:
-            self.entropy_terms = _surprise(p)
             return
-        self.weights = table.weights[n].astype(dtype)
-        shape = (len(trie[n - 1].starts) - 1, histories)
-        self.backing_off = _matrix(self.weights, trie.suffixes(n - 1), numbers[:histories], shape)
-        """To the share α(h) that passes to each shorter history."""
+        lower, suffixes = table.probabilities[n - 1], trie.suffixes(n)
 
-        lower, suffixes = table.probabilities[n - 1].astype(dtype), trie.suffixes(n)
-        corrections, self.entropy_terms = np.empty(size, dtype), np.empty(size, dtype)
+        def fill(block: tuple[int, int]) -> None:
+            low, high = block
+            rows = slice(starts[low], starts[high])
+            histories = self.histories[rows] = np.repeat(
+                np.arange(low, high), np.diff(starts[low : high + 1])
+            )
+            by_backing_off = self.weights.take(histories) * lower.take(suffixes[rows])
+            # The longest n-grams are not states, so what they write is added to their suffixes.
+            self.corrections[rows] = self.p[rows] - by_backing_off if self.is_top else -by_backing_off
+
+        do_in_parallel(fill, trie.history_blocks(n))
+        size, shorter = len(self.weights), len(trie[n - 1].starts) - 1
+        self.backing_off = _matrix(self.weights, trie.suffixes(n - 1), numbers[:size], (shorter, size))
+        """Passes the share α(h) to each shorter history."""
+        self.correcting = _matrix(self.corrections, suffixes, self.histories, (size, size))
+        """Takes away from each suffix what backing off would write, since the longer n-gram writes it."""
+
+    def write(self, reaching: Floats, correction: Floats | None, out: Floats) -> None:
+        """From the mass that reaches each history to the mass that writes each n-gram."""
 
         def fill(start: int) -> None:
             rows = slice(start, start + _BLOCK)
-            by_backing_off = self.weights.take(self.histories[rows]) * lower.take(suffixes[rows])
-            # The longest n-grams are not states, so what they write is added to their suffixes.
-            corrections[rows] = p[rows] - by_backing_off if n == trie.order else -by_backing_off
-            self.entropy_terms[rows] = _surprise(p[rows]) - _surprise(by_backing_off)
+            np.multiply(reaching.take(self.histories[rows]), self.p[rows], out=out[rows])
+            if correction is not None:
+                out[rows] += correction[rows]
 
-        do_in_parallel(fill, range(0, size, _BLOCK))
-        self.correcting = _matrix(corrections, suffixes, self.histories, (len(trie[n - 1]), histories))
-        """Takes away from each suffix what backing off would write, since the longer n-gram writes it."""
+        do_in_parallel(fill, range(0, len(out), _BLOCK))
+
+    def entropy(self, reaching: Floats, shorter_sums: Floats | None) -> float:
+        """This order's part. A history has α(h) times its shorter one's entropy, and these terms besides."""
+
+        def of_block(start: int) -> float:
+            rows = slice(start, start + _BLOCK)
+            p, corrections = self.p[rows], self.corrections[rows]
+            by_backing_off = p - corrections if self.is_top else -corrections
+            of_words = reaching.take(self.histories[rows]) * (_surprise(p) - _surprise(by_backing_off))
+            of_weights = reaching[rows] * _surprise(self.weights[rows])
+            if shorter_sums is not None:
+                of_weights *= shorter_sums[rows]
+            return float(of_words.sum() + of_weights.sum())
+
+        return sum(in_parallel(of_block, range(0, max(len(self.p), len(reaching)), _BLOCK)))
 
 
 def _matrix(values: Floats, rows: Ints, columns: Ints, shape: tuple[int, int]) -> Any:
@@ -68,25 +91,21 @@ def _surprise(p: Floats) -> Floats:
 class Transitions:
     """States are numbered through the levels: the empty history, then single words, and so on."""
 
-    def __init__(
-        self, table: BackoffTable, has_start: bool, sums: Floats | None, dtype: type[np.floating[Any]]
-    ) -> None:
+    def __init__(self, table: BackoffTable, has_start: bool, sums: Floats | None) -> None:
         """`sums` are the table's, if its distributions do not quite add up to 1. They are scaled to."""
-        self.trie, self.sums, self.dtype = table.trie, sums, dtype
+        self.trie, self.sums, self.dtype = table.trie, sums, table.probabilities[1].dtype
         self.top = self.trie.order
         self.bounds = np.cumsum([0, 1, *map(len, self.trie.levels[:-1])])
         self.size = int(self.bounds[-1])
         self.start = 1 + START if has_start and self.top > 1 else 0
         numbers = np.arange(max(map(len, self.trie.levels)), dtype=np.int32)
-        with ThreadPoolExecutor(2) as threads:
-            longest_first = range(self.top, 0, -1)
-            made = threads.map(lambda n: _Order(table, n, numbers, dtype), longest_first)
-            self.orders = dict(zip(longest_first, made, strict=True))
+        self.orders = {n: _Order(table, n, numbers) for n in range(self.top, 0, -1)}
+        self._reaching = {n: np.empty(len(self.trie[n].starts) - 1, self.dtype) for n in range(1, self.top)}
+        """By order, the mass that is at each history or backs off to it. Each step uses these again."""
         words = np.concatenate(
             [np.array([START], np.uint8), *(level.words for level in self.trie.levels[:-1])]
         )
         self.restarting = np.flatnonzero((words == START) | (words == END))
-        """The states that hand their mass to the start state."""
 
     def level(self, values: Floats, n: int) -> Floats:
         """The part of a vector over states that belongs to the histories of n-grams."""
@@ -107,10 +126,16 @@ class Transitions:
                 longer = self.orders[n + 1]
                 corrections[n] = thread.submit(_product, longer.correcting, reaching)
                 backed_off[n] = _product(longer.backing_off, reaching)
-                reaching = self._scaled(mass, n) + backed_off[n]
-        return backed_off, {n: correction.result() for n, correction in corrections.items()}
+                reaching = np.add(self._scaled(mass, n), backed_off[n], out=self._reaching[n])
+            # Rather than wait, take over the products that the other thread has not begun.
+            taken = {
+                n: _product(self.orders[n + 1].correcting, self._reaching[n + 1])
+                for n in range(1, self.top - 1)
+                if corrections[n].cancel()
+            }
+        return backed_off, {n: taken[n] if n in taken else corrections[n].result() for n in corrections}
 
-    def advance(self, mass: Floats, ahead: bool = False) -> Floats:
+    def advance(self, mass: Floats, ahead: bool = False, out: Floats | None = None) -> Floats:
         """One step of the chain: πP.
 
         With `ahead`, mass that reaches a longer state goes on from there within the same step, as in the
@@ -119,34 +144,35 @@ class Transitions:
         if self.size == 1:
             return mass.copy()
         backed_off, corrections = self._back_off(mass)
-        after = np.zeros(self.size, self.dtype)
+        after = np.empty(self.size, self.dtype) if out is None else out
         for n in range(1, self.top):
             backed_off[n] += self._scaled(after if ahead and n > 2 else mass, n)
-            np.add(
-                _product(self.orders[n].writing, backed_off[n]), corrections[n], out=self.level(after, n + 1)
-            )
-        restarted = after[self.restarting].sum()
-        after[self.restarting] = 0
-        after[self.start] = restarted
+            self.orders[n].write(backed_off[n], corrections[n], self.level(after, n + 1))
+        after[0] = 0
+        self.restart(after)
         return after
+
+    def restart(self, mass: Floats) -> None:
+        """Hand what is at the end of a sentence to the start state."""
+        restarted = mass[self.restarting].sum()
+        mass[self.restarting] = 0
+        mass[self.start] = restarted
 
     def flows(self, mass: Floats) -> tuple[dict[int, Floats], float]:
         """By order, the mass that has just written each n-gram; and the entropy of a step, in bits."""
-        backed_off, corrections = self._back_off(mass)
+        corrections = self._back_off(mass)[1]
         flows: dict[int, Floats] = {}
         entropy = 0.0 if self.sums is None else float((mass * np.log2(self.sums)).sum())
         for n, order in self.orders.items():
-            reaching = self._scaled(mass, n) + backed_off.get(n, 0)
-            flows[n] = _product(order.writing, reaching)
-            if n < self.top:
-                flows[n] += corrections[n]
+            reaching = self._reaching[n] if n < self.top else self._scaled(mass, n)
+            flows[n] = np.empty(len(self.trie[n]), self.dtype)
+            order.write(reaching, corrections.pop(n, None), flows[n])
             if n < self.top - 1:  # the longest n-grams are in the correction already
-                flows[n] += np.bincount(self.trie.suffixes(n + 1), flows[n + 1], len(flows[n]))
-            # A history's entropy is α(h) times its shorter history's, put right for α(h) and its own words.
-            entropy += float((reaching[order.histories] * order.entropy_terms).sum())
-            if n > 1:
-                shorter = 1 if self.sums is None else self.level(self.sums, n - 1)[self.trie.suffixes(n - 1)]
-                entropy += float((reaching * _surprise(order.weights) * shorter).sum())
+                np.add.at(flows[n], self.trie.suffixes(n + 1), flows[n + 1])
+            shorter_sums = None
+            if self.sums is not None and n > 1:
+                shorter_sums = self.level(self.sums, n - 1)[self.trie.suffixes(n - 1)]
+            entropy += order.entropy(reaching, shorter_sums)
         return flows, entropy
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from lmexplorer.models.ngram import lookup as lookups
 from lmexplorer.models.ngram import model as engine
-from lmexplorer.models.ngram import smoother
+from lmexplorer.models.ngram import trie
 from lmexplorer.models.ngram.imported import ImportedModel
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 from tests.models.ngram.plain import NAMES, NORMALISED, Plain, method
@@ -56,7 +56,7 @@ def test_agrees_with_the_plain_formula(name, case):
 @pytest.mark.parametrize("case", [case for case in CASES if "start" not in CASES[case][2]])
 @pytest.mark.parametrize("name", NORMALISED)
 def test_the_back_off_form_is_the_same_model(monkeypatch, name, case):
-    monkeypatch.setattr(smoother, "_BLOCK", 200)
+    monkeypatch.setattr(trie, "_BLOCK", 200)
     model, ids, _, _ = prepared(name, case)
     table, scored = model.backoff_form(), model.vocabulary.scored(ids)
     same = ImportedModel(model.vocabulary, table)
