@@ -22,6 +22,13 @@ class Format:
     binary: bool = False
     divisible: bool = False
     """Whether the start of a file can be read without the rest, for a preview."""
+    marks: str = ""
+    """Any characters of which one is near the start of its files. Other texts need not import its module."""
+
+    def recognises(self, start: str) -> bool:
+        if self.marks and not any(mark in start for mark in self.marks):
+            return False
+        return bool(self.module.recognises(start))
 
     @property
     def module(self) -> ModuleType:
@@ -34,14 +41,14 @@ _ALL = (
     Format("markdown", "Markdown", ".md .markdown", divisible=True),
     Format("word", "Word", ".docx .docm .dotx", binary=True),
     Format("odt", "OpenDocument text", ".odt .ott", binary=True),
-    Format("rtf", "RTF", ".rtf", by_content=True),
+    Format("rtf", "RTF", ".rtf", by_content=True, marks="{"),
     Format("pdf", "PDF", ".pdf", binary=True),
     Format("epub", "EPUB", ".epub", binary=True),
-    Format("html", "HTML", ".html .htm .xhtml", by_content=True),
-    Format("xml", "XML", ".xml .tei .rss .atom", by_content=True),
-    Format("subtitles", "subtitles", ".srt .vtt .ass .ssa", by_content=True, divisible=True),
-    Format("whatsapp", "a WhatsApp chat", by_content=True, divisible=True),
-    Format("json", "JSON", ".json .jsonl .ndjson", by_content=True),
+    Format("html", "HTML", ".html .htm .xhtml", by_content=True, marks="<"),
+    Format("xml", "XML", ".xml .tei .rss .atom", by_content=True, marks="<"),
+    Format("subtitles", "subtitles", ".srt .vtt .ass .ssa", by_content=True, divisible=True, marks=":["),
+    Format("whatsapp", "a WhatsApp chat", by_content=True, divisible=True, marks=":"),
+    Format("json", "JSON", ".json .jsonl .ndjson", by_content=True, marks="[{"),
     Format("conllu", "CoNLL-U", ".conllu .conllx .tsv", by_content=True, divisible=True),
     Format("conll", "CoNLL columns", ".conll .iob .bio .tsv", by_content=True, divisible=True),
     Format("tagged", "tagged words", by_content=True, divisible=True),
@@ -68,4 +75,4 @@ def guess(ending: str, text: str) -> Format:
     start = text[:_START]
     if len(text) > _START:
         start = start.rpartition("\n")[0] or start
-    return next((each for each in candidates if each.module.recognises(start)), default)
+    return next((each for each in candidates if each.recognises(start)), default)
