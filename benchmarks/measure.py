@@ -68,9 +68,9 @@ def seconds(work: Callable[[], object]) -> float:
 
 
 def brief(time: float) -> str:
-    if time >= 1:
+    if time >= 0.9995:
         return f"{time:.3g} s"
-    return f"{time * 1e3:.3g} ms" if time >= 1e-3 else f"{time * 1e6:.3g} µs"
+    return f"{time * 1e3:.3g} ms" if time >= 0.9995e-3 else f"{time * 1e6:.3g} µs"
 
 
 def race(work: str, peer: str, ours: Callable, theirs: Callable, repeats: int, timer=seconds) -> tuple:

@@ -20,7 +20,7 @@ from lmexplorer.models.ngram.trie import Match, Trie
 from lmexplorer.text.text import END, START
 from lmexplorer.text.vocabulary import Vocabulary
 
-_STRETCH = 1 << 18  # tokens; with shorter arrays, two threads spend their time handing over the GIL
+_STRETCH = 200_000  # tokens; with shorter arrays, two threads spend their time handing over the GIL
 _WORTH_A_THREAD = 200_000  # tokens
 
 
