@@ -107,8 +107,12 @@ def _count_longer(
         pieces.append(piece)
         if n < order:
             at = at.take(moved)
-            contexts = np.sort(pair_keys(row, text.take(at - 1), bits))
-            piece["continuations"] = narrow(np.add.reduceat(run_starts(contexts), first, dtype=np.int32))
+            # Keys of 32 bits, where they fit, sort twice as fast.
+            key_type = np.uint32 if len(first).bit_length() + bits <= 32 else np.int64
+            contexts = pair_keys(row, text.take(at - 1), bits).astype(key_type, copy=False)
+            contexts.sort()
+            distinct_before = offsets(run_starts(contexts))
+            piece["continuations"] = narrow(np.diff(distinct_before.take(first), append=distinct_before[-1]))
             goes_on = np.flatnonzero(word.take(moved) != END)
             at, history, histories = at.take(goes_on), row.take(goes_on), len(first)
     return pieces
