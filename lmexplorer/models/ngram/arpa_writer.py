@@ -23,8 +23,9 @@ from lmexplorer.models.ngram.arpa_format import LOG_ZERO, options_comment
 from lmexplorer.models.ngram.sorting import offsets
 from lmexplorer.models.ngram.table import BackoffTable
 
-_BLOCK = 1 << 15  # lines
+_BLOCK = 1 << 16  # lines
 _NUMBER = np.dtype([("head", "S6"), ("tail", "S4"), ("separator", "S1")])  # -1.234 5678 \t
+_PIECE = _NUMBER.itemsize + 1  # bytes, so that what a word spoils does not reach past the next number
 # Row i spells the four digits of i: as "1234" in _TAILS, and as "-1.234" in _HEADS.
 _TAILS = (np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + ord("0")).astype(np.uint8)
 _HEADS = np.insert(_TAILS, [0, 1], [ord("-"), ord(".")], axis=1)
@@ -81,21 +82,22 @@ def _compressed_as_named(path: PathLike) -> Iterator[BinaryIO | BufferedIOBase]:
 
 
 class _WordBytes:
-    """Each word in UTF-8 with a space after it, cut into pieces of eight bytes."""
+    """Each word in UTF-8 with a space after it, cut into pieces of one size. Most words take one."""
 
     def __init__(self, words: list[str]) -> None:
         spelt = [word.encode() + b" " for word in words]
         self.lengths = np.array([len(word) for word in spelt])
-        self.pieces = np.frombuffer(b"".join(word + bytes(-len(word) % 8) for word in spelt), np.uint64)
-        self.first_piece = offsets((self.lengths + 7) // 8).astype(np.intp)
+        padded = b"".join(word + bytes(-len(word) % _PIECE) for word in spelt)
+        self.pieces = np.frombuffer(padded, f"V{_PIECE}")
+        self.first_piece = offsets((self.lengths + _PIECE - 1) // _PIECE).astype(np.intp)
 
-    def write(self, out: Ints, at: Ints, ids: Ints) -> None:
-        """Up to seven bytes after each word are spoilt, so what follows must be written later."""
-        piece, left = self.first_piece.take(ids), self.lengths.take(ids)
+    def write(self, out: Ints, at: Ints, ids: Ints, lengths: Ints) -> None:
+        """The rest of a word's last piece spoils what follows, which must be written later."""
+        piece, left = self.first_piece.take(ids), lengths
         while len(at):
             _windows(out, self.pieces.dtype)[at] = self.pieces.take(piece)
-            longer = np.flatnonzero(left > 8)
-            at, piece, left = at.take(longer) + 8, piece.take(longer) + 1, left.take(longer) - 8
+            longer = np.flatnonzero(left > _PIECE)
+            at, piece, left = at.take(longer) + _PIECE, piece.take(longer) + 1, left.take(longer) - _PIECE
 
 
 def _lines(table: BackoffTable, word_bytes: _WordBytes, n: int, weighted: bool, start: int) -> Ints:
@@ -104,10 +106,10 @@ def _lines(table: BackoffTable, word_bytes: _WordBytes, n: int, weighted: bool, 
     columns = table.trie.ngrams_between(n, rows.start, rows.stop)
     widths, number = [word_bytes.lengths.take(ids) for ids in columns], _NUMBER.itemsize
     beginnings = offsets(reduce(np.add, widths) + (2 * number if weighted else number)).astype(np.intp)
-    out = np.empty(beginnings[-1] + 8, np.uint8)
+    out = np.empty(beginnings[-1] + _PIECE, np.uint8)
     at = beginnings[:-1] + number
     for ids, width in zip(columns, widths, strict=True):
-        word_bytes.write(out, at, ids)
+        word_bytes.write(out, at, ids, width)
         at += width
     out[at - 1] = ord("\t" if weighted else "\n")
     fields = _windows(out, np.dtype(f"V{number}"))

@@ -14,7 +14,7 @@ from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END, START
 from lmexplorer.text.vocabulary import Vocabulary
 
-_BLOCK = 1 << 17  # tokens: few enough for the processor's cache, and enough to keep two threads apart
+_BLOCK = 1 << 16  # tokens: few enough for the processor's cache, and enough to keep two threads apart
 
 
 def counts_of(corpus: Corpus, order: int, monitor: Monitor = SILENT) -> Trie:
