@@ -226,7 +226,7 @@ class PairsPage(InputPage[PairsOptions]):
             self._show_parting()
 
     def _show_parting(self) -> None:
-        if self._pair:
+        if self._pair and self._named_models:  # a job may end after `forget`
             is_small = len(self._pair.words.data) <= LONGEST_AT_ONCE
             done, waiting = self._word_jobs.results(self._named_models, self._pair, is_small)
             if done:

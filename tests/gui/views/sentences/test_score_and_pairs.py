@@ -160,3 +160,14 @@ def test_a_button_leads_from_a_sentence_to_the_reason_for_its_end_symbol(app):
     app.press("Why </s>?")
     app.settle()
     assert app.figure.figures[1].title == "The sum for each length"
+
+
+def test_a_pair_that_is_scored_after_a_model_has_gone_raises_nothing(app):
+    app.use(corpus_of(SAM), ADD_ONE, ("mle", {"order": 2}))
+    page = app.go("sentences/pairs")
+    app.type(page.editor, "Sam {I/am} am")
+    app.go("corpus/overview")
+    app.session.shelf.remove(app.session.project.entries[-1])
+    app.settle()
+    page._word_jobs._arrived()  # as a slow model's job does when it ends
+    assert len(app.go("sentences/pairs").parting.figure().series) == 1
