@@ -106,7 +106,7 @@ Section "lmexplorer"
   nsExec::ExecToLog '"${PYTHON}" -I -c "import lmexplorer.gui.window"'
   Pop $0
 
-  ; A shortcut starts in the output folder, and so do the program's file dialogs.
+  ; A shortcut starts in the output folder.
   SetOutPath "$DOCUMENTS"
   CreateShortcut "$SMPROGRAMS\lmexplorer.lnk" "${PYTHONW}" "${START}" "${ICON}" 0 SW_SHOWNORMAL "" "Explore language models"
 

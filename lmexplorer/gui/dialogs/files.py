@@ -1,9 +1,10 @@
-"""Asking for files, without blocking, starting from the folder last used."""
+"""Asking for files, without blocking, starting from the folder last used, or at first from Documents."""
 
 import re
 from collections.abc import Callable
 from pathlib import Path
 
+import platformdirs
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
@@ -23,7 +24,9 @@ def _open(dialog: QFileDialog, then: Callable[[list[Path]], object]) -> None:
 
 
 def _dialog(parent: QWidget, title: str, patterns: str) -> QFileDialog:
-    return QFileDialog(parent, title, str(preferences().value("folder", str(Path.home()))), patterns)
+    documents = platformdirs.user_documents_path()
+    first = documents if documents.is_dir() else Path.home()
+    return QFileDialog(parent, title, str(preferences().value("folder", str(first))), patterns)
 
 
 def choose_files(
