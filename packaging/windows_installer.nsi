@@ -13,6 +13,7 @@ BrandingText "lmexplorer ${VERSION}"
 ; -I keeps out the current folder, the user's own packages and PYTHON* variables.
 !define START "-I -m lmexplorer"
 !define ICON "$INSTDIR\lmexplorer.ico"
+!define CACHE "$LOCALAPPDATA\lmexplorer\Cache"
 
 InstallDir "$LOCALAPPDATA\Programs\lmexplorer"
 InstallDirRegKey HKCU "${UNINSTALL_KEY}" "InstallLocation"
@@ -151,6 +152,10 @@ Section "Uninstall"
   Delete "$INSTDIR\uninstall.exe"
   RMDir "$INSTDIR"
   Delete "$SMPROGRAMS\lmexplorer.lnk"
+  ; Compiled code goes. The folders go only if empty, since they may hold downloads or unsaved work.
+  RMDir /r "${CACHE}\numba"
+  RMDir "${CACHE}\scratch"
+  RMDir "${CACHE}"
   !insertmacro RemoveFileType lmxp project
   !insertmacro RemoveFileType lmxl lesson
   DeleteRegKey HKCU "${UNINSTALL_KEY}"

@@ -255,6 +255,8 @@ def test_an_unfinished_lesson_is_saved_recovered_and_asked_about(app, editor, tm
     assert editor.isVisible() and editor.recorder.steps == steps and form.title.text() == "After the"
     first, *others = editor.recorder.recording.scenes.values()
     assert all(scene.corpus is first.corpus for scene in others)
+    app.go(steps[0].page)
+    assert editor.recorder.is_on_show(0, app.page.name, app.page.lesson_inputs())
 
 
 def test_a_saved_lesson_is_reordered_retaken_and_cut(app, homework, tmp_path):

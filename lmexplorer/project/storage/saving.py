@@ -106,8 +106,8 @@ def recording_record(recording: Recording, record_of: Callable[[Piece], Record])
     return lesson_record(recording.lesson) | {"scenes": scenes, "pieces": list(map(record_of, numbers))}
 
 
-def restore_recording(record: Record) -> Recording:
-    lesson, restored, scenes = lesson_from_record(record), RestoredPieces(), {}
+def restore_recording(record: Record, restored: RestoredPieces | None = None) -> Recording:
+    lesson, restored, scenes = lesson_from_record(record), restored or RestoredPieces(), {}
     for step in lesson.steps:
         scene = record["scenes"][step.scene]
         recovery_pieces.replace_references(scene, lambda reference: record["pieces"][reference["piece"]])
@@ -167,8 +167,19 @@ def load(path: PathLike, monitor: Monitor) -> Project:
     with migration.opened(path, "project") as record:
         if record.get("in_pieces"):
             recovery_pieces.put_together(record, Path(path))
-        recording = restore_recording(record["recording"]) if record.get("recording") else None
-        return replace(_project(record, RestoredPieces()), recording=recording, checksum=checksum)
+        restored, recording = RestoredPieces(), None
+        if record.get("recording"):
+            _share_pieces_with_recording(record)
+            recording = restore_recording(record["recording"], restored)
+        return replace(_project(record, restored), recording=recording, checksum=checksum)
+
+
+def _share_pieces_with_recording(record: Record) -> None:
+    """The editor knows a step's view by its having the very corpora and models that are on the shelf."""
+    models = [entry["model"] for entry in record["entries"] if entry["model"]]
+    own = {store.digest(piece): piece for piece in [*record["corpora"], *record["vocabularies"], *models]}
+    recording = record["recording"]
+    recording["pieces"] = [own.get(store.digest(piece), piece) for piece in recording["pieces"]]
 
 
 def _project(record: Record, restored: RestoredPieces) -> Project:
