@@ -153,8 +153,8 @@ class ComparePage(ScoringPage[CompareOptions]):
             self.canvas.show_figure(others.get(show, tables.accuracy))
 
     def _offer_texts(self) -> None:
+        self.choices.clear()  # first, as there may be no corpus now
         compared = [text.label for text in self.texts.compared(self.options.test)]
-        self.choices.clear()
         for text in self.texts.optional():
             action = self.choices.addAction(text.label.replace("&", "&&"))
             action.setCheckable(True)

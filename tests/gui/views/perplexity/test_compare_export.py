@@ -29,3 +29,12 @@ def test_a_long_file_name_is_shortened_and_still_leads_to_its_text(app):
     assert app.figure.column("Text") == ["Dev text", "a-novel-with-a-very-long-t…"]
     page.canvas.clicked.emit(app.figure.keys[1])
     assert page.shared["text"] == LONG
+
+
+def test_no_texts_are_offered_once_the_corpus_has_gone(app):
+    app.use(corpus_of(random_text(1), dev=0.2), "witten-bell")
+    page = app.go("perplexity/compare")
+    assert page.choices.actions()
+    app.session.corpora.remove(app.session.project.current)
+    app.settle()
+    assert not page.choices.actions()

@@ -166,8 +166,8 @@ def test_a_pair_that_is_scored_after_a_model_has_gone_raises_nothing(app):
     app.use(corpus_of(SAM), ADD_ONE, ("mle", {"order": 2}))
     page = app.go("sentences/pairs")
     app.type(page.editor, "Sam {I/am} am")
-    app.go("corpus/overview")
-    app.session.shelf.remove(app.session.project.entries[-1])
-    app.settle()
+    page.forget(app.session.holdings())  # as when a removal can no longer be undone
     page._word_jobs._arrived()  # as a slow model's job does when it ends
-    assert len(app.go("sentences/pairs").parting.figure().series) == 1
+    page.invalidate()
+    app.settle()
+    assert len(page.parting.figure().series) == 2
