@@ -17,6 +17,7 @@ from lmexplorer.project.workers.working_folder import WorkingFolder
 _SECONDS_TO_STOP = 0.5  # a cancelled job that has not stopped by then has its worker killed
 _IDLE_WORKERS = 2
 # Slow jobs are limited apart from quick ones, so that a view never queues behind a neural model.
+_SECONDS_TO_READ = 0.02  # at a time, or a job that reports faster than we read would freeze the window
 _MOST_QUICK_JOBS = 3
 _MOST_SLOW_JOBS = max(2, (os.cpu_count() or 2) // 2)
 _job_numbers = itertools.count(1)
@@ -180,7 +181,8 @@ class Pool:
 
     def _read_messages(self, each: _Worker) -> None:
         # A callback may poll again from a dialog's event loop, so nothing is assumed after calling one.
-        while not each.pipe.closed:
+        until = time.monotonic() + _SECONDS_TO_READ
+        while not each.pipe.closed and time.monotonic() < until:
             try:
                 if not each.pipe.poll():
                     break

@@ -121,3 +121,25 @@ def test_workers_die_with_a_killed_owner_and_its_files_are_cleared():
     assert mine.clear_abandoned() == []
     assert [path for path in mine.root.iterdir() if path.is_dir()] == [mine.folder]
     mine.close()
+
+
+def flood(points, monitor):
+    for point in range(points):
+        monitor.publish(point)
+
+
+def test_a_job_that_reports_faster_than_the_window_reads_does_not_hold_it(pool):
+    points, seen_at_once = [], []
+
+    def read_slowly(point):
+        points.append(point)
+        time.sleep(0.01)
+
+    pool.submit(Job(flood, (60,), partial=read_slowly))
+    while pool.busy:
+        before = len(points)
+        pool.poll()
+        seen_at_once.append(len(points) - before)
+        time.sleep(0.002)
+    assert points == list(range(60))
+    assert max(seen_at_once) < 10
