@@ -4,6 +4,7 @@ import re
 import sys
 from collections import defaultdict
 from itertools import count, cycle, islice
+from statistics import median
 
 import lmexplorer
 from benchmarks.exact import spaced
@@ -11,6 +12,7 @@ from benchmarks.measure import LMEXPLORER, brief, need_module, need_program, rac
 from lmexplorer.text.options import Reading
 from lmexplorer.text.tokenize import tokenize
 from lmexplorer.topics.markov import stationary
+from lmexplorer.topics.smoothing.methods import AdjustableModel
 
 FIVE_GRAM = ("--model", "modified-kneser-ney", "--order", 5, "--tokens", "spaces", "--min-count", 1)
 _CONTEXTS = 50
@@ -157,6 +159,18 @@ def long_run(data):
     yield "Long run of the novels' 5-gram", brief(taken), f"{run.states:,} states"
 
 
+def slider_arithmetic(data):
+    """What a slider's step works out. `large_slider` times it in the window, with the painting."""
+    corpus = lmexplorer.load_corpus(data.novels(), dev=0.1, test=0.1)
+    model = lmexplorer.train(corpus, "modified-kneser-ney")
+    adjustable = AdjustableModel(model, model.score(corpus.dev))
+    steps = [timed(adjustable.adjusted, corpus, {"discounts": (i / 50, 1, 1.5)})[1] for i in range(1, 41)]
+    yield (
+        f"New discounts for a trigram, and its perplexity on {len(corpus.dev):,} tokens",
+        brief(median(steps)),
+    )
+
+
 def tokenising(data):
     text = data.novels().read_text("utf-8")
 
@@ -175,4 +189,15 @@ def opening(data):
     yield "Raw novels to a split corpus, whole process", brief(taken), f"{peak / 1e9:.2f} GB at the peak"
 
 
-ALL = (build_treebank, build_novels, arpa, arpa_reading, scoring, predicting, long_run, tokenising, opening)
+ALL = (
+    build_treebank,
+    build_novels,
+    arpa,
+    arpa_reading,
+    scoring,
+    predicting,
+    long_run,
+    slider_arithmetic,
+    tokenising,
+    opening,
+)

@@ -71,7 +71,7 @@ class Lookup:
         if keep:
             self._kept = []
             for n, longest in self._search(self._kept.append):
-                self._longest[n] = longest.copy()
+                self._longest[n] = longest.astype(np.intp)  # as `take` wants them
 
     def visit(self, order: int, work: Callable[[LookupBatch], object]) -> None:
         """Work on each batch, from bigrams up to an order. Those of one order are shared by two threads."""
@@ -145,7 +145,7 @@ class Lookup:
         distinct = keys.take(firsts)
         words = distinct & ((1 << self._word_bits) - 1)
         match = self.trie.match(n, distinct >> self._word_bits, words)
-        shorter = longest.take(tokens.take(firsts))
+        shorter = longest.take(tokens.take(firsts)).astype(np.intp)
         longest[tokens] = np.add(pair, number, dtype=longest.dtype, casting="unsafe")
         work(LookupBatch(n, match, tokens, pair, slice(number, number + len(firsts)), shorter))
         if n < self.trie.order:
