@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from lmexplorer.core.store import Record
+from lmexplorer.migration.rebuilding import written_lines
 from lmexplorer.text.capitals import find_capitals
 from lmexplorer.text.options import Reading
 from lmexplorer.text.text import END, Text
@@ -31,12 +32,9 @@ def upgrade_text(text: Record) -> Record:
     tokenizer = tokenizer_for(Reading.parse(text["reading"]))
     types, tokens, spellings = text["types"], text["tokens"], text["spellings"]
     stops = np.flatnonzero(tokens == END) + 1
-    sentences = (
-        tokenizer.join([types[i] for i in sentence[:-1].tolist()], spellings)
-        for sentence in np.split(tokens, stops)[:-1]
-    )
+    lines = b"".join(written_lines(types, tokens, tokenizer, spellings))
     document_starts = np.searchsorted(stops, np.asarray(text["starts"]), side="right")
-    written = WrittenText.rebuild(sentences, document_starts, text["names"], text["labels"])
+    written = WrittenText.rebuild(lines, document_starts, text["names"], text["labels"])
     capitals = find_capitals([spellings.get(word, word) for word in types], types, tokens)
     written = replace(written, layout=text["layout"])
     return Text(written, tokenizer, types, tokens, capitals, tuple(text["notices"])).state()

@@ -71,10 +71,9 @@ class Text:
     @classmethod
     def from_tokens(cls, types: list[str], tokens: Ints, tokenizer: Tokenizer) -> Self:
         """One document of tokens that were never written as a text."""
-        sentences = map(tokenizer.join, as_sentences(types, tokens))
-        return cls(
-            WrittenText.rebuild(sentences, np.zeros(1, np.int64), [""], [""]), tokenizer, types, tokens
-        )
+        lines = "".join(tokenizer.join(sentence) + "\n" for sentence in as_sentences(types, tokens))
+        written = WrittenText.rebuild(lines.encode(errors="replace"), np.zeros(1, np.int64), [""], [""])
+        return cls(written, tokenizer, types, tokens)
 
     def __repr__(self) -> str:
         return f"<Text: {len(self.written):,} sentences, {len(self.tokens):,} tokens>"

@@ -1,7 +1,7 @@
 """Documents and their sentences as they were written."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Self
@@ -101,13 +101,10 @@ class WrittenText:
         return spaced
 
     @classmethod
-    def rebuild(
-        cls, sentences: Iterable[str], document_starts: Ints, names: list[str], labels: list[str]
-    ) -> Self:
-        """From sentences that were put together from tokens."""
-        lines = [sentence.encode(errors="replace") + b"\n" for sentence in sentences]
-        bounds = np.cumsum([0, *map(len, lines)])
-        data = np.frombuffer(b"".join(lines), np.uint8)
+    def rebuild(cls, lines: bytes, document_starts: Ints, names: list[str], labels: list[str]) -> Self:
+        """From sentences that were put together from tokens: UTF-8, with a line break after each."""
+        data = np.frombuffer(lines, np.uint8)
+        bounds = np.r_[0, np.flatnonzero(data == ord("\n")) + 1]
         return cls(data, bounds[:-1], bounds[1:] - 1, document_starts, names, labels, rebuilt=True)
 
     def state(self) -> Record:

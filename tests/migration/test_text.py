@@ -4,9 +4,12 @@ import numpy as np
 import pytest
 
 from lmexplorer.core.errors import UserError
+from lmexplorer.migration import rebuilding
 from lmexplorer.migration.text import upgrade_text, upgrade_vocabulary
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.options import Reading
 from lmexplorer.text.text import SYMBOLS, Text
+from lmexplorer.text.tokenize import tokenize
 from lmexplorer.text.vocabulary import Vocabulary
 
 READING = {"tokens": "words", "case": "fold", "sentences": "auto"}
@@ -32,6 +35,31 @@ def test_a_text_is_rebuilt_around_exactly_its_tokens():
     assert Corpus.build("", text).vocabulary.spellings == {"rome": "Rome"}
     with pytest.raises(UserError, match="open its file again"):
         text.written.characters()
+
+
+@pytest.mark.parametrize(
+    ("options", "lines"),
+    [
+        (
+            {},
+            [
+                '"We saw Rome," she said, "and left."',
+                "The boys' toys ('all new') cost $5.",
+                "A _very_ old one.",
+            ],
+        ),
+        ({}, ["He says 'no' to \"her 'plan'\" at once.", "...", "(Well-known words.)"]),
+        ({"language": "fr"}, ["Il n'a pas vu l'homme."]),
+        ({"language": "zh"}, ["悟空道：走罢。"]),
+        ({"tokens": "characters"}, ['"So it goes."', "And so on."]),
+        ({"tokens": "spaces"}, ['" Kept , as Is "', "b"]),
+    ],
+)
+def test_ordinary_sentences_come_back_as_they_were_written(options, lines, monkeypatch):
+    monkeypatch.setattr(rebuilding, "_BATCH_SENTENCES", 2)
+    text = tokenize("\n".join(lines), Reading.parse({"sentences": "lines", **options}))
+    written = rebuilding.written_lines(text.types, text.tokens, text.tokenizer, {"rome": "Rome"})
+    assert b"".join(written).decode().splitlines() == lines
 
 
 def test_a_vocabulary_forgets_the_order_of_rare_words_and_held_out_spellings():

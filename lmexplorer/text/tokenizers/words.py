@@ -13,7 +13,8 @@ _NO_SPACE_AFTER = frozenset("([{«¿¡$£€₹#@-—/")
 _GUILLEMETS_POINT_INWARDS = ("de", "da", "cs", "sk", "sl", "hr", "hu")
 _TURNED = {"«": "»", "»": "«"}
 _ENTITY = re.compile(ENTITY)
-_PAIRED = ('"', "'", "_")
+PAIRED_MARKS = ('"', "'", "_")
+OPENING_BRACKETS = ("(", "[")
 # An apostrophe after an s is a possessive, as in "the boys' toys", unless the word is one of these.
 _BEFORE_QUOTATION = re.compile(r"(?i)\b(as|is|was|has|his|its|this|us|says|means|words|\w+'s)$")
 
@@ -44,8 +45,8 @@ class WordTokenizer(PatternTokenizer):
             return ""
         if self.language in _GUILLEMETS_POINT_INWARDS:
             last, token = _TURNED.get(last, last), _TURNED.get(token, token)
-        follows_opener = last in _NO_SPACE_AFTER or (last in _PAIRED and _opens(line, len(line) - 1))
-        if token in _PAIRED:
+        follows_opener = last in _NO_SPACE_AFTER or (last in PAIRED_MARKS and _opens(line, len(line) - 1))
+        if token in PAIRED_MARKS:
             # A quotation may have opened in an earlier sentence, so a mark after a full stop closes one.
             marks = [mark.start() for mark in re.finditer(rf"(?<!\w){token}|{token}(?!\w)", line)]
             closes = last in ".!?।" or (bool(marks) and _opens(line, marks[-1]))
@@ -65,4 +66,4 @@ class WordTokenizer(PatternTokenizer):
 
 def _opens(line: str, mark: int) -> bool:
     """Whether the quotation mark at this place in the line is an opening one."""
-    return line[:mark].rstrip("".join(_PAIRED))[-1:] in ("", " ", "(", "[")
+    return line[:mark].rstrip("".join(PAIRED_MARKS))[-1:] in ("", " ", *OPENING_BRACKETS)
