@@ -2,11 +2,10 @@
 
 import csv
 import html
-import io
 import math
 import re
-from collections.abc import Iterator, Sequence
-from itertools import chain
+from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -18,39 +17,37 @@ from lmexplorer.figures.spec import Column, Figure, Phrases, Table
 _FORMULA = re.compile(r"\s*[=+\-@].", re.DOTALL)
 # What can do harm: a formula, or a sign before a call of a function or of another program.
 _ACTIVE_FORMULA = re.compile(r"\s*(=.|[+\-@].*?\w\(|[+\-@][^|]*\|.*!)", re.DOTALL)
-_CSV_BATCH = 500  # rows
+_CSV_CELLS_AT_ONCE = 20_000
 _LONG_TEXT = 40  # characters, beyond which LaTeX wraps a column
 _LONG_TABLE = 35  # rows, beyond which LaTeX breaks a table over pages
 
 
 def as_csv(table: Table, delimiter: str = ",") -> Iterator[str]:
     """Numbers keep their full precision, and a decimal point whatever the locale."""
-    table = table.with_numbers_apart()
-    line = io.StringIO(newline="")
-    writer = csv.writer(line, delimiter=delimiter)
-    heading = [_csv_cell(column.name, column) for column in table.columns]
-    for cells in chain([heading], _csv_rows(table)):
-        writer.writerow(cells)
-        yield line.getvalue()
-        line.seek(0)
-        line.truncate()
-
-
-def _csv_rows(table: Table) -> Iterator[Sequence[str]]:
-    for first in range(0, len(table), _CSV_BATCH):
-        rows = np.asarray(table.row_numbers[first : first + _CSV_BATCH])
-        yield from zip(*(_csv_cells(column, rows) for column in table.columns), strict=True)
+    table, lines = table.with_numbers_apart(), list[str]()
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=delimiter)
+    writer.writerow([_csv_cell(column.name, column) for column in table.columns])
+    yield lines.pop()
+    step = _CSV_CELLS_AT_ONCE // max(len(table.columns), 1) + 1
+    for first in range(0, len(table), step):
+        rows = np.asarray(table.row_numbers[first : first + step])
+        writer.writerows(zip(*(_csv_cells(column, rows) for column in table.columns), strict=True))
+        yield from lines
+        lines.clear()
 
 
 def _csv_cells(column: Column, rows: np.ndarray) -> list[str]:
+    """Values often repeat, so each distinct one is written out once."""
     values = column.values
-    if isinstance(values, Phrases) and values.ids.shape[1] == 1:  # these often repeat
-        _, firsts, kinds = np.unique(values.ids[rows, 0], return_index=True, return_inverse=True)
-        cells = [_csv_cell(values[row], column) for row in rows[firsts].tolist()]
-        return [cells[kind] for kind in kinds.tolist()]
-    if isinstance(values, np.ndarray) and values.dtype in (np.float64, np.int64):
-        return ["" if math.isnan(value) else str(value) for value in values[rows].tolist()]
-    return [_csv_cell(values[row], column) for row in rows.tolist()]
+    if isinstance(values, Phrases) and values.ids.shape[1] == 1:
+        distinct, kinds = np.unique(values.ids[rows, 0], return_inverse=True)
+        cells = [_csv_cell(values.words[word], column) if word >= 0 else "" for word in distinct.tolist()]
+    elif isinstance(values, np.ndarray) and values.dtype in (np.float64, np.int64):
+        distinct, kinds = np.unique(values[rows] + 0, return_inverse=True)  # adding 0 turns −0.0 into 0.0
+        cells = ["" if math.isnan(value) else str(value) for value in distinct.tolist()]
+    else:
+        return [_csv_cell(values[row], column) for row in rows.tolist()]
+    return list(np.array(cells, object)[kinds].tolist())
 
 
 def _csv_cell(value: Any, column: Column) -> str:
