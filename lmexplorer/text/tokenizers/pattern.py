@@ -73,8 +73,7 @@ class PatternTokenizer(Tokenizer):
     def tokenize_all(self, written: WrittenText, chunks: Chunks | None, monitor: Monitor) -> Tokenized:
         chunks = chunks or Chunks.of(written, monitor.part(0, 0.2))
         require_memory(_MEMORY_PER_CHUNK * len(chunks.distinct), "A text with so many different words")
-        types, table = self._tokenize_distinct(chunks.distinct, monitor.part(0.2, 0.7))
-        tokens = table.expand(chunks, self.space_token is not None, monitor.part(0.7, 1))
+        types, tokens = self.tokenize_chunks(chunks, monitor.part(0.2, 1))
         if not self.folds:
             return Tokenized(types, tokens)
         folded_types, folded_ids = _merge(types, self.fold("\n".join(types)).split("\n"))
@@ -82,6 +81,11 @@ class PatternTokenizer(Tokenizer):
         if self.whole_words:
             capitals = find_capitals(types, [folded_types[i] for i in folded_ids.tolist()], tokens)
         return Tokenized(folded_types, look_up(folded_ids, tokens, out=tokens), capitals)
+
+    def tokenize_chunks(self, chunks: Chunks, monitor: Monitor) -> tuple[list[str], Ints]:
+        """The types and the tokens of a text, before any capitals are folded."""
+        types, table = self._tokenize_distinct(chunks.distinct, monitor.part(0, 0.6))
+        return types, table.expand(chunks, self.space_token is not None, monitor.part(0.6, 1))
 
     def _tokenize_distinct(self, chunks: list[str], monitor: Monitor) -> tuple[list[str], ChunkTokens]:
         joined, pattern, safe_cut = "\n".join([*chunks, ""]), self.pattern(), re.compile(self.safe_cut())

@@ -5,12 +5,11 @@ import unicodedata
 
 import numpy as np
 
+from lmexplorer.core.arrays import Ints
 from lmexplorer.core.monitor import Monitor
 from lmexplorer.text.chunks import Chunks
-from lmexplorer.text.text import END, SYMBOLS, UNK, look_up
-from lmexplorer.text.tokenizers.base import Tokenized
+from lmexplorer.text.text import END, START, SYMBOLS, UNK, look_up
 from lmexplorer.text.tokenizers.pattern import PatternTokenizer
-from lmexplorer.text.written import WrittenText
 
 _TOKEN = re.compile(r"\n|[^\s\x00-\x1f\ufeff]+")
 
@@ -28,17 +27,17 @@ class SpaceTokenizer(PatternTokenizer):
     def plain_form(self, word: str) -> str:
         return unicodedata.normalize("NFC", word)
 
-    def tokenize_all(self, written: WrittenText, chunks: Chunks | None, monitor: Monitor) -> Tokenized:
-        chunks = chunks or Chunks.of(written, monitor.part(0, 0.2))
+    def tokenize_chunks(self, chunks: Chunks, monitor: Monitor) -> tuple[list[str], Ints]:
         joined = " ".join(chunks.distinct)
-        if not (joined.isprintable() and unicodedata.is_normalized("NFC", joined)):
-            return super().tokenize_all(written, chunks, monitor)
-        # With no unusual space to cut at and no accent to compose, the chunks are the tokens.
-        words, is_word = list(chunks.distinct), np.ones(len(chunks.distinct), bool)
-        for symbol in SYMBOLS:
-            if symbol in joined and symbol in words:
-                words.remove(symbol)
-                is_word[chunks.distinct.index(symbol)] = False
-        types = np.where(is_word, is_word.cumsum() + len(SYMBOLS) - 1, UNK).astype(np.int32)
-        tokens = np.insert(look_up(types, chunks.ids), np.flatnonzero(chunks.ends) + 1, END)
-        return Tokenized([*SYMBOLS, *words], tokens)
+        is_plain = joined.isprintable() and unicodedata.is_normalized("NFC", joined)
+        if not is_plain or SYMBOLS[START] in joined or SYMBOLS[END] in joined:
+            return super().tokenize_chunks(chunks, monitor)
+        # With nothing to cut at, to compose or to take for a boundary, each chunk is a token as it stands.
+        types = [*SYMBOLS, *chunks.distinct]
+        type_ids = np.arange(len(SYMBOLS), len(types), dtype=np.int32)
+        if SYMBOLS[UNK] in chunks.distinct:
+            place = chunks.distinct.index(SYMBOLS[UNK])
+            del types[len(SYMBOLS) + place]
+            type_ids[place:] -= 1
+            type_ids[place] = UNK
+        return types, np.insert(look_up(type_ids, chunks.ids), np.flatnonzero(chunks.ends) + 1, END)
