@@ -21,7 +21,7 @@ from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.ngram.model import NgramModel
 from lmexplorer.models.ngram.table import BackoffTable
-from lmexplorer.models.ngram.trie import Trie
+from lmexplorer.models.ngram.trie import HistoryBlock, Trie
 from lmexplorer.models.training_record import Estimate
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.vocabulary import Vocabulary
@@ -164,14 +164,13 @@ class Smoother(NgramModel[S], TrainableModel[S]):
         p, weights = np.empty(len(level), dtype), np.empty(len(level.starts) - 1, dtype)
         suffixes = self.trie.suffixes(n) if np.ndim(shorter) else None
 
-        def work(histories: tuple[int, int]) -> None:
-            match = self.trie.match_all(n, *histories)
-            rows = slice(*level.starts[list(histories)])
+        def work(block: HistoryBlock) -> None:
+            match, rows = self.trie.match_all(n, block), block.rows
             below, listed = np.ones(len(match.rows)), rows.stop - rows.start
             below[:listed] = shorter if suffixes is None else np.take(shorter, suffixes[rows])
             values = self.probability(Evidence(n, self.counts(n), match), below)
             p[rows] = values[:listed]
-            weights[slice(*histories)] = 1
+            weights[block.histories] = 1
             weights[match.histories] = self.backoff_weight(values[listed:])
 
         do_in_parallel(work, self.trie.history_blocks(n))

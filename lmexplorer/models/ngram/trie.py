@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -106,6 +106,21 @@ class Match:
         return np.bincount(owners, of_followers, len(self.histories))
 
 
+class HistoryBlock(NamedTuple):
+    """A range of histories, and the n-grams after them."""
+
+    histories: slice
+    starts: Ints
+
+    @property
+    def rows(self) -> slice:
+        return slice(self.starts.item(0), self.starts.item(-1))
+
+    @property
+    def sizes(self) -> Ints:
+        return np.diff(self.starts)
+
+
 @dataclass(frozen=True, eq=False)
 class Trie:
     """`trie[n]` is the level of n-grams. A unigram's row is its id. No n-gram crosses a sentence's end."""
@@ -139,23 +154,21 @@ class Trie:
         if "suffixes" not in level.derived:
             of_histories, found = self.suffixes(n - 1), np.empty(len(level), np.int32)
 
-            def search(histories: tuple[int, int]) -> None:
-                low, high = histories
-                starts = level.starts[low : high + 1]
-                rows = slice(starts[0], starts[-1])
-                shorter = np.repeat(of_histories[low:high], np.diff(starts))
-                found[rows] = self._find_block(n - 1, shorter, level.words[rows])
+            def search(block: HistoryBlock) -> None:
+                shorter = np.repeat(of_histories[block.histories], block.sizes)
+                found[block.rows] = self._find_block(n - 1, shorter, level.words[block.rows])
 
             do_in_parallel(search, self.history_blocks(n))
             level.derived["suffixes"] = found
         suffixes: Ints = level.derived["suffixes"]
         return suffixes
 
-    def history_blocks(self, n: int) -> list[tuple[int, int]]:
-        """Ranges of histories, each followed by as many n-grams as can be worked on in the cache."""
+    def history_blocks(self, n: int) -> list[HistoryBlock]:
+        """Each has about as many n-grams as can be worked on in the cache."""
         starts = self[n].starts
         cuts = np.searchsorted(starts, np.arange(0, len(self[n]), _BLOCK, dtype=starts.dtype)).tolist()
-        return list(pairwise(sorted({0, *cuts, len(starts) - 1})))
+        bounds = pairwise(sorted({0, *cuts, len(starts) - 1}))
+        return [HistoryBlock(slice(low, high), starts[low : high + 1]) for low, high in bounds]
 
     def opening(self, n: int) -> slice:
         """The rows of the n-grams that begin with <s>."""
@@ -220,17 +233,16 @@ class Trie:
         firsts, history = runs(histories)
         return Match(self[n], histories.take(firsts), history, *self[n].search(histories, words))
 
-    def match_all(self, n: int, low: int, high: int) -> Match:
-        """Every n-gram after a range of histories, and then an unseen word for each history that has any."""
-        starts = self[n].starts[low : high + 1]
-        sizes = np.diff(starts)
+    def match_all(self, n: int, block: HistoryBlock) -> Match:
+        """Every n-gram of a block, and then an unseen word for each history that has any."""
+        sizes, listed = block.sizes, block.rows
         used = np.flatnonzero(sizes)
         each = np.arange(len(used))
         owner = np.repeat(each, sizes[used])
-        rows = np.arange(starts[0], starts[-1] + len(used))
-        seen = rows < starts[-1]
+        rows = np.arange(listed.start, listed.stop + len(used))
+        seen = rows < listed.stop
         rows[~seen] = 0
-        return Match(self[n], low + used, np.concatenate([owner, each]), rows, seen)
+        return Match(self[n], block.histories.start + used, np.concatenate([owner, each]), rows, seen)
 
     def state(self) -> list[Record]:
         names = ("starts", "words", "counts", "continuations")

@@ -13,6 +13,7 @@ import numpy as np
 from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.threads import do_in_parallel, in_parallel
 from lmexplorer.models.ngram.table import BackoffTable
+from lmexplorer.models.ngram.trie import HistoryBlock
 from lmexplorer.text.text import END, START
 
 _BLOCK = 1 << 18  # n-grams worked on at a time
@@ -24,19 +25,16 @@ class _Order:
     def __init__(self, table: BackoffTable, n: int, numbers: Ints) -> None:
         """`numbers` are 0, 1, 2 and so on, which all the orders share."""
         trie, self.p = table.trie, table.probabilities[n]
-        starts, self.is_top = trie[n].starts, n == trie.order > 1
+        self.is_top = n == trie.order > 1
         self.histories, self.corrections = np.zeros(len(self.p), np.int32), np.zeros_like(self.p)
         self.weights = table.weights.get(n, np.ones(1, self.p.dtype))
         if n == 1:
             return
         lower, suffixes = table.probabilities[n - 1], trie.suffixes(n)
 
-        def fill(block: tuple[int, int]) -> None:
-            low, high = block
-            rows = slice(starts[low], starts[high])
-            histories = self.histories[rows] = np.repeat(
-                np.arange(low, high), np.diff(starts[low : high + 1])
-            )
+        def fill(block: HistoryBlock) -> None:
+            rows, each = block.rows, np.arange(block.histories.start, block.histories.stop)
+            histories = self.histories[rows] = np.repeat(each, block.sizes)
             by_backing_off = self.weights.take(histories) * lower.take(suffixes[rows])
             # The longest n-grams are not states, so what they write is added to their suffixes.
             self.corrections[rows] = self.p[rows] - by_backing_off if self.is_top else -by_backing_off
