@@ -78,7 +78,7 @@ class _Spacing:
         return np.fromiter(map(self._has_space, distinct.tolist()), bool)[case_of]
 
     def _ask(self, case: int) -> bool:
-        """A case is two stand-ins, whether the left one opens a quotation, and whether the right is in one."""
+        """Two stand-ins, whether the left one opens a quotation, and whether the right one is in one."""
         count = len(self._stand_ins)
         left, right, left_opens, is_quoted = np.unravel_index(case, (count, count, 2, 2))
         last, token = self._stand_ins[left], self._stand_ins[right]
