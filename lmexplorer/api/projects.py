@@ -15,13 +15,13 @@ from lmexplorer.figures.report import saving as reports
 from lmexplorer.figures.report.contents import Report, ReportItem
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.base import Model, TrainableModel
-from lmexplorer.models.scoring.seen_text import found_in
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.project import CorpusEntry, CorpusReading, Project, ShelfEntry
 from lmexplorer.project.shelf.labels import usual_label
 from lmexplorer.project.storage import saving
 from lmexplorer.project.training_text import TrainingText, token_changes
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.passages import found_in
 from lmexplorer.topics.named_model import default_label
 from lmexplorer.topics.perplexity.sweep import SweepPlan
 
@@ -133,7 +133,7 @@ def _was_trained_on(model: Model, corpus: Corpus) -> bool:
     described, seen = corpus.describe().removeprefix(corpus.title), model.training.seen
     if model.vocabulary is not corpus.vocabulary or not model.training.corpus.endswith(described):
         return False
-    return found_in(seen, corpus.train) == set(seen)
+    return found_in(seen, corpus.parts["train"]) == set(seen)
 
 
 def load_project(path: PathLike, monitor: Monitor = SILENT) -> ProjectFile:

@@ -26,6 +26,7 @@ from lmexplorer.models.training_record import Estimate, Training
 from lmexplorer.models.whole_words.next_words import NextWords, likeliest_words
 from lmexplorer.models.whole_words.word_starts import word_start_log_probs
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.splits import Part
 from lmexplorer.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -164,7 +165,10 @@ class Model(ABC, Generic[S]):
     def evaluate(self, path: PathLike, monitor: Monitor = SILENT, **options: object) -> Score:
         """Score a file or folder, read as the model reads. Options: `encoding`, `format`, `column`."""
         self.require_probabilities()
-        score = self.score(inputs.text_of_file(path, self.vocabulary, options, monitor))
+        text = inputs.text_of_file(path, self.vocabulary, options, monitor)
+        score = self.score(text)
+        if self.training.overlaps(Part.whole(text)):
+            monitor.notice("The model was trained on some of this text, so these figures flatter it.")
         if score.zero:
             monitor.notice(f"The perplexity is infinite because “{score.zero}” has no probability.")
         return score

@@ -19,9 +19,9 @@ from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
 from lmexplorer.models.base import Model, TrainableModel
 from lmexplorer.models.pretrained.names import is_pretrained_name
-from lmexplorer.models.scoring.seen_text import sample_checksums
 from lmexplorer.models.training_record import CurvePoint, Training
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.passages import sample_checksums
 from lmexplorer.text.vocabulary import Vocabulary
 
 T = TypeVar("T", bound=TrainableModel)
@@ -127,7 +127,7 @@ class _Recorder(Stage):
         if not curve and self.curve:
             curve = (*self.curve[:-1], replace(self.curve[-1], kept=True))
         if not seen and not model.members:
-            seen = tuple(sorted({*self.seen_earlier, *sample_checksums(self.corpus.train)}))
+            seen = tuple(sorted({*self.seen_earlier, *sample_checksums(self.corpus.parts["train"])}))
         seconds = time.perf_counter() - self.began
         model.training = Training(self.corpus.describe(), seconds, tuple(self.notices), curve, stopped, seen)
 

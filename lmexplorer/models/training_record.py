@@ -4,6 +4,11 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from lmexplorer.core.store import Record
+from lmexplorer.text.passages import found_in
+from lmexplorer.text.splits import Part
+
+_FEWEST_FOUND = 4
+"""Fewer may be a greeting or a quotation, which a fair test text can have too."""
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,10 @@ class Training:
     """Whether the model is a checkpoint, taken before training had finished."""
     seen: tuple[int, ...] = field(default=(), repr=False)
     """`sample_checksums` of the text that the model learned; empty if that is not known."""
+
+    def overlaps(self, part: Part) -> bool:
+        """Whether a text holds more of the training text than short replies and a stray sentence or two."""
+        return len(found_in(self.seen, part, short_sentences=False)) >= _FEWEST_FOUND
 
     @classmethod
     def restore(cls, record: Record) -> Self:

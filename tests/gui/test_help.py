@@ -18,6 +18,7 @@ from lmexplorer.manual.pages import files, section_at, sections_of, table_rows
 from lmexplorer.manual.views import MENUS, view_passage
 from lmexplorer.topics.named_model import Probability
 from tests.gui.driver import LEFT
+from tests.helpers import corpus_of, random_text
 
 PASSAGES = [section for file in files() for section in sections_of(file) if section.view]
 
@@ -200,3 +201,17 @@ def test_help_does_not_widen_the_window(app, large):
         assert app.window.width() == 1366
     finally:
         theme.apply(large=False)
+
+
+@pytest.mark.parametrize("show", ["per character", "parts", "perplexity"])
+def test_the_comparison_fits_beside_the_help(app, show):
+    app.use(corpus_of(random_text(1), dev=0.2), "modified-kneser-ney", "add-lambda")
+    page = app.go("perplexity/compare")
+    page.switch_to(show)
+    press(app, "F1")
+    app.settle()
+    grid = page.canvas.canvas().grid
+    assert app.window.help.isVisible() and grid.horizontalScrollBar().maximum() == 0
+    app.window.help.close()
+    app.settle()
+    assert not grid.cells.is_folded

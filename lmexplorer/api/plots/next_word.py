@@ -9,8 +9,8 @@ from lmexplorer.core.monitor import SILENT, Monitor
 from lmexplorer.figures.spec import Figure
 from lmexplorer.models.base import Model
 from lmexplorer.models.sampling import Sampling
-from lmexplorer.models.scoring.seen_text import found_in
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.passages import found_in
 from lmexplorer.topics.next_word import distribution_figure, samples_figure
 
 
@@ -53,10 +53,9 @@ def samples(
 
 
 def _own_corpus(model: Model, corpora: Sequence[Corpus], monitor: Monitor) -> Corpus | None:
-    """The one that has every sentence that the model remembers having learned, in the model's tokens."""
+    """The one that has every passage that the model remembers having learned, in the model's tokens."""
     seen = {checksum for each in (model, *model.members) for checksum in each.training.seen}
     for corpus in corpora:
-        read = corpus.with_vocabulary(model.vocabulary, monitor)
-        if seen and found_in(tuple(sorted(seen)), read.train) == seen:
-            return read
+        if seen and found_in(seen, corpus.parts["train"]) == seen:
+            return corpus.with_vocabulary(model.vocabulary, monitor)
     return None

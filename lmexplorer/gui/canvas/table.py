@@ -39,6 +39,8 @@ _SPARE_PADDING = 0.6  # of a line of type: a crowded table gives this up before 
 _SORTED_AT_ONCE = 20_000
 _CELLS_AT_ONCE = 3_000
 _MOST_ROWS_WRAPPED = 60
+_DOT_WIDTH = 24
+_SHORT_HEADING = 7  # letters
 
 
 @cache
@@ -50,10 +52,25 @@ def _dot(colour: str) -> QIcon:
     return QIcon(picture)
 
 
+def _folded_heading(name: str) -> str:
+    """On two lines that are as even as may be."""
+    spaces = [place for place, letter in enumerate(name) if letter == " "]
+    if not spaces or len(name) <= _SHORT_HEADING:
+        return name
+    middle = min(spaces, key=lambda place: abs(2 * place + 1 - len(name)))
+    return f"{name[:middle]}\n{name[middle + 1 :]}"
+
+
+def _folded_cell(text: str) -> str:
+    return text.replace(", ", ",\n", 1)
+
+
 class TableModel(QAbstractTableModel):
     table = Table(())
     sorted_by = -1, False
     """The column, and whether it descends."""
+    is_folded = False
+    """Headings, and cells that have two parts, take two lines."""
 
     def set_table(self, table: Table) -> None:
         self.beginResetModel()
@@ -74,7 +91,8 @@ class TableModel(QAbstractTableModel):
         return self._ANSWERS[role](self, index) if role in self._ANSWERS else None
 
     def _text(self, index: Index) -> str:
-        return self.table.columns[index.column()].text(self.table.row_numbers[index.row()])
+        text = self.table.columns[index.column()].text(self.table.row_numbers[index.row()])
+        return _folded_cell(text) if self.is_folded and index.column() else text
 
     def _tip(self, index: Index) -> str:
         given = at(self.table.columns[index.column()].tips, self.table.row_numbers[index.row()])
@@ -106,7 +124,7 @@ class TableModel(QAbstractTableModel):
         # The style's own arrow can stand a whole column away from its heading.
         arrow = {(section, False): " ↑", (section, True): " ↓"}.get(self.sorted_by, "")
         answers: dict[int, Any] = {
-            Role.DisplayRole: column.name + arrow,
+            Role.DisplayRole: (_folded_heading(column.name) if self.is_folded else column.name) + arrow,
             Role.ToolTipRole: tip(f"{column.name}\n{column.help}".strip()),
             Role.TextAlignmentRole: _SIDES[column.side] | Align.AlignVCenter,
         }
@@ -163,7 +181,7 @@ class TableGrid(QTableView):
             for column in table.columns
         ]
         if self._widths and len(table.styles):
-            self._widths[0] += 24
+            self._widths[0] += _DOT_WIDTH
         self._share_width()
 
     def _share_width(self) -> None:
@@ -173,6 +191,17 @@ class TableGrid(QTableView):
         widths = np.array(self._widths, float)
         em = self.fontMetrics().height()
         least = np.minimum(widths - _SPARE_PADDING * em, 9 * em)
+        is_folded = bool(least.sum() > room) and self._is_short_list_of_models()
+        if is_folded:
+            least = np.minimum(least, self._folded_widths())
+            widths[1:] = np.minimum(widths, least + _SPARE_PADDING * em)[1:]
+        if is_folded != self.cells.is_folded:
+            self.cells.is_folded = is_folded
+            # Qt would shorten a heading as if it were all on one line.
+            modes = Qt.TextElideMode
+            self.horizontalHeader().setTextElideMode(modes.ElideNone if is_folded else modes.ElideMiddle)
+            self.cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, max(len(widths) - 1, 0))
+            self.updateGeometries()
         if widths.sum() <= room:
             widths *= room / max(widths.sum(), 1)
         elif (spare := widths - least).any():
@@ -184,10 +213,25 @@ class TableGrid(QTableView):
         self.setHorizontalScrollBarPolicy(bar.ScrollBarAlwaysOn if too_wide else bar.ScrollBarAlwaysOff)
         self._wrap_if_cut(is_cut=sum(self._widths) > room)
 
+    def _is_short_list_of_models(self) -> bool:
+        return len(self._given.styles) > 0 and len(self._given) <= _MOST_ROWS_WRAPPED
+
+    def _folded_widths(self) -> list[float]:
+        """The least that each column needs if it is folded, and the models' names wrap at any space."""
+        table, metrics = self._given, self.fontMetrics()
+        widths = []
+        for number, column in enumerate(table.columns):
+            lines = _folded_heading(column.name).splitlines()
+            for text in map(column.text, table.row_numbers):
+                lines += _folded_cell(text).splitlines() if number else text.split()
+            widths.append(max(map(metrics.horizontalAdvance, lines), default=0) + 0.8 * metrics.height())
+        widths[0] += _DOT_WIDTH
+        return widths
+
     def _wrap_if_cut(self, is_cut: bool) -> None:
         """Models' names often differ only at their ends, so a short list of models takes more lines."""
         rows = self.verticalHeader()
-        if is_cut and len(self._given.styles) and len(self._given) <= _MOST_ROWS_WRAPPED:
+        if is_cut and self._is_short_list_of_models():
             self.setWordWrap(True)
             margin = self.fontMetrics().height() // 3
             for row in range(rows.count()):

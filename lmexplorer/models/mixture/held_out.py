@@ -6,8 +6,9 @@ from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import Monitor, ProgressOnly
 from lmexplorer.models import registry
 from lmexplorer.models.base import Model, TrainableModel
-from lmexplorer.models.scoring.seen_text import remembers_dev, sample_checksums
+from lmexplorer.models.scoring.seen_text import remembers_dev
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.passages import sample_checksums
 
 
 def held_out_members(
@@ -47,7 +48,7 @@ def can_hold_out(members: Sequence[Model], corpus: Corpus) -> bool:
 
 def _has_seen_dev(member: Model, corpus: Corpus, split: Corpus) -> bool:
     # The dev part was cut from the training text, which a model of unknown origin has probably learned.
-    if split is not corpus and member.training.seen in ((), sample_checksums(corpus.train)):
+    if split is not corpus and member.training.seen in ((), sample_checksums(corpus.parts["train"])):
         return True
     return remembers_dev(member, split)
 

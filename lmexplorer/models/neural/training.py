@@ -16,9 +16,9 @@ from lmexplorer.models.neural.settings import NetworkSettings
 from lmexplorer.models.neural.softmax_network import SoftmaxNetwork
 from lmexplorer.models.scoring.documents import document_starts
 from lmexplorer.models.scoring.score import perplexity_of
-from lmexplorer.models.scoring.seen_text import sample_checksums
 from lmexplorer.models.training_record import CurvePoint, Training
 from lmexplorer.text.corpus import Corpus
+from lmexplorer.text.passages import sample_checksums
 from lmexplorer.text.text import sentence_bounds
 
 M = TypeVar("M", bound=SoftmaxNetwork)
@@ -106,7 +106,7 @@ class _DevHistory(Generic[M]):
         self.held_out = corpus.dev is not corpus.train
         """False for a text too short to spare any: the training text stands in, and is not called dev."""
         self.sample = sample
-        self.seen = tuple(sorted({*start.training.seen, *sample_checksums(corpus.train)}))
+        self.seen = tuple(sorted({*start.training.seen, *sample_checksums(corpus.parts["train"])}))
         self.began = time.perf_counter() - start.training.seconds
         self.best = self.published = start
         self.best_perplexity = _perplexity(start, self.sample)

@@ -12,7 +12,7 @@ from lmexplorer.gui.views.perplexity.scored import ScoringPage
 from lmexplorer.gui.widgets.parts import button, named
 from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.base import Model
-from lmexplorer.models.scoring.seen_text import learned_sentences, lists_ngrams
+from lmexplorer.models.scoring.seen_text import learned_passages, lists_ngrams
 from lmexplorer.project.scores.score_cache import ScoreRequest
 from lmexplorer.project.shelf.shared_vocabulary import lacking_largest_vocabulary, share_vocabulary
 from lmexplorer.text.corpus import Corpus
@@ -21,7 +21,7 @@ from lmexplorer.topics.perplexity.bars_figure import comparison_plot
 from lmexplorer.topics.perplexity.comparison import ModelOnText, TextResults
 from lmexplorer.topics.perplexity.comparison_figure import ShowParts, comparison_tables
 from lmexplorer.topics.perplexity.scoring import accuracy, can_read, score_text
-from lmexplorer.topics.perplexity.texts import OVERLAP_THAT_FLATTERS, NamedText, overlap_with
+from lmexplorer.topics.perplexity.texts import OVERLAP_THAT_FLATTERS, NamedText, overlap_with, share_learned
 
 
 @dataclass(frozen=True)
@@ -106,20 +106,22 @@ class ComparePage(ScoringPage[CompareOptions]):
     def _checks(self, model: Model, text: NamedText) -> list[ScoreRequest]:
         """What tells whether a model has learned a text: its training text, or else what it keeps of that."""
         if origin := self._origin(model):
-            return [ScoreRequest(overlap_with, origin.parts["train"], text.part)]
+            checks = [ScoreRequest(overlap_with, origin.parts["train"], text.part)]
+            if not _is_part_of(text, origin):
+                checks.append(ScoreRequest(share_learned, origin.parts["train"], text.part))
+            return checks
         return [
             ScoreRequest(lists_ngrams, model, text.part),
-            ScoreRequest(learned_sentences, model, text.part),
-            ScoreRequest(learned_sentences, model, self.corpus.parts["train"]),
+            ScoreRequest(learned_passages, model, text.part),
+            ScoreRequest(learned_passages, model, self.corpus.parts["train"]),
         ]
 
     def _seen_sentences(self, model: Model, text: NamedText) -> int | None:
         """How many sentences of the text it was trained on; None if that rules out ranking it."""
         answers = [self.known(request) for request in self._checks(model, text)]
         if origin := self._origin(model):
-            (overlap,) = answers
-            is_fair = _is_part_of(text, origin) or overlap.share < OVERLAP_THAT_FLATTERS
-            return int(overlap.sentences) if is_fair else None
+            is_fair = _is_part_of(text, origin) or answers[1] < OVERLAP_THAT_FLATTERS
+            return int(answers[0].sentences) if is_fair else None
         is_listed, learned, in_training = answers
         if _is_part_of(text, self.corpus) and text.part is not self.corpus.parts["train"]:
             learned -= in_training  # a sentence that is in both parts may have come from either

@@ -83,3 +83,13 @@ def test_a_category_is_scored_when_it_is_ticked_under_texts(app, tmp_path):
     expected = app.session.project.entries[0].model.score(news)
     assert list(rows) == ["Dev text", "Dev text, news"]
     assert rows["Dev text, news"]["Perplexity"] == pytest.approx(expected.perplexity)
+
+
+def test_a_model_is_not_ranked_on_another_edition_of_its_training_text(app):
+    app.use(corpus_of(random_text(1)), "kneser-ney")
+    app.session.corpora.add_and_show(corpus_of(random_text(1).upper().replace("\n", " .\n")))
+    for entry in app.session.project.entries_elsewhere():
+        app.session.shelf.tick(entry, True)
+    app.go("perplexity/compare").texts.choose("test (2)", True)
+    app.page.invalidate()
+    assert "was trained on sentences of test (2)" in app.figure.subtitle
