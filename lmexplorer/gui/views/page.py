@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QWidget
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.settings import Settings
 from lmexplorer.core.store import Record
+from lmexplorer.gui.canvas.column_menu import ColumnMenu
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.views.canvas_page import CanvasPage
 from lmexplorer.gui.views.missing_models import way_to_a_model
@@ -52,6 +53,8 @@ class BasePage(CanvasPage, Generic[OptionsT]):
     uses_context: ClassVar[bool] = True
     uses_models: ClassVar[bool] = True
     uses_corpus: ClassVar[bool] = True
+    shows_corpus: ClassVar[bool] = True
+    """False if its figures come from the models alone, so that a lesson's step needs no other corpus."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -176,11 +179,16 @@ class BasePage(CanvasPage, Generic[OptionsT]):
         for picker in self.findChildren(SavedPicker):
             if picker.wanted != picker.currentText():
                 state.pop(picker.key, None)
+        options = state.get("options", {})
+        state["options"] = {name: options[name] for name in options if name not in self.bar.unused}
+        columns = {name for menu in self.findChildren(ColumnMenu) for name in menu.table.names}
+        state["hidden_columns"] = sorted(self.hidden_columns.names & columns)
         inputs = PageInputs({self.name: state}, self.context if self.uses_context else "")
-        if self.uses_corpus and project.current:
-            inputs.corpora = [project.current]
+        origins = (each.origin for each in project.readings() if each.corpus is self.model_corpus)
+        if self.uses_corpus and self.shows_corpus and (corpus := next(origins, project.current)):
+            inputs.corpora = [corpus]
             inputs.entries = [
-                each for each in project.entries_of(project.current) if each.ticked and each.status == "ready"
+                each for each in project.entries_of(corpus) if each.ticked and each.status == "ready"
             ]
         if self.uses_models:
             inputs.entries = self.ticked_entries()

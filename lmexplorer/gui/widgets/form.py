@@ -153,6 +153,8 @@ class SettingsBar(_SettingsWidget):
         layout = row(spacing=14)
         self.setLayout(layout)
         self._parts: dict[str, list[QWidget]] = {}
+        self.unused: set[str] = set()
+        """The settings that `show_only` has left out."""
         for name, editor in self.editors.items():
             if editor.field.more:
                 continue
@@ -181,6 +183,7 @@ class SettingsBar(_SettingsWidget):
                 part.setVisible(name in names)
         if editors := self._under_more():
             self.more.setVisible(any(editor.field.name in names for editor in editors))
+        self.unused = self.editors.keys() - set(names)
 
     def _show_changes(self) -> None:
         if editors := self._under_more():

@@ -2,14 +2,18 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from lmexplorer.core import store
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.files import PathLike
 from lmexplorer.core.monitor import Monitor
+from lmexplorer.core.store import Record
+from lmexplorer.models.base import Model
 from lmexplorer.project.project import Recording
 from lmexplorer.project.storage import recovery_pieces, saving
+from lmexplorer.text.corpus import Corpus
 
 SUFFIX = ".lmxl"
 _KIND = "lesson"
@@ -30,7 +34,27 @@ def save(recording: Recording, path: PathLike, monitor: Monitor) -> None:
         for step in recording.lesson.steps
     ]
     recording = replace(recording, lesson=replace(recording.lesson, steps=steps))
-    store.write(path, _KIND, saving.recording_record(recording, recovery_pieces.record_of))
+    titles = {each.name for scene in recording.scenes.values() for each in scene.corpora}
+    store.write(path, _KIND, saving.recording_record(recording, partial(_record_for_students, titles)))
+
+
+def _record_for_students(titles: set[str], piece: recovery_pieces.Piece) -> Record:
+    """It names no file that students do not get. `titles` are those of the lesson's corpora."""
+    record = recovery_pieces.record_of(piece)
+    if isinstance(piece, Corpus):
+        for text in (record["text"], *(part["text"] for part in record["parts"].values())):
+            if text:
+                text["notices"] = ()  # they tell of the files that were left out
+    elif isinstance(piece, Model) and not piece.is_pretrained:
+        _forget_other_corpora(record, titles)
+    return record
+
+
+def _forget_other_corpora(model: Record, titles: set[str]) -> None:
+    if not any(model["training"]["corpus"].startswith(f"{title}: ") for title in titles):
+        model["training"] |= {"corpus": "", "notices": ()}
+    for member in model["state"].get("members", ()):
+        _forget_other_corpora(member, titles)
 
 
 def load(path: PathLike, monitor: Monitor) -> Recording:

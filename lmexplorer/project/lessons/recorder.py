@@ -79,7 +79,9 @@ class LessonRecorder:
 
     def is_on_show(self, index: int, page: str, inputs: PageInputs) -> bool:
         step = self.steps[index]
-        return step.page == page and is_on_show(self.recording.scenes[step.scene], inputs)
+        return step.page == page and is_on_show(
+            self.recording.scenes[step.scene], self.session.project, inputs
+        )
 
     def add_number(self, index: int, number: PickedNumber, page: str, inputs: PageInputs) -> str:
         """Returns its name. A number of another view than the step's cannot follow that, so it is fixed."""
@@ -89,6 +91,8 @@ class LessonRecorder:
             number = replace(number, cell=None)
         if number.model is not None and not _has_same_model(scene, self.session.project, number.model):
             number = replace(number, model=None, tokens=[])
+        if not number.tokens and scene.corpus is not self.session.corpus:
+            number = replace(number, model=None)  # a card's figure may rest on the current corpus
         name = next((name for name, each in step.picked.items() if each == number), "")
         name = name or _free_name(number, step)
         self.edit(index, picked=step.picked | {name: number})

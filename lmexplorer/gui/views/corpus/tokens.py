@@ -73,6 +73,8 @@ class CorpusTokensPage(CorpusPage[TokensOptions]):
         inputs = super().lesson_inputs()
         if self.options.show == "models":
             inputs.entries = list(self.session.project.entries)
+        else:
+            inputs.entries = [each for each in inputs.entries if each.origin in inputs.corpora]
         return inputs
 
     def figures(self) -> list[Figure]:

@@ -21,7 +21,7 @@ class InsidePage(BasePage[OptionsT]):
     ends, the latest is taken up, and the old figure stays in sight until the new one is ready.
     """
 
-    uses_models = False
+    uses_models = shows_corpus = False
     capability: ClassVar[type[Model]]
     kind: ClassVar[str]
     """What to offer when there is no such model."""

@@ -11,6 +11,7 @@ from lmexplorer.gui.views.inside.base import InsidePage
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.widgets.parts import ElidedLabel, button, label, named, row, tip
 from lmexplorer.models.mixture.model import Mixture
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.project import Holdings, ShelfEntry
 from lmexplorer.topics.inside.mixing import PreparedMixture, prepare_mixture, with_context
 from lmexplorer.topics.inside.mixture_figure import PartLabel, mixture_figure, part_labels
@@ -27,6 +28,7 @@ class MixturePage(InsidePage[Settings]):
 
     name = "inside/mixture"
     title = "Mixture"
+    shows_corpus = True
 
     def build(self) -> None:
         super().build()
@@ -47,6 +49,7 @@ class MixturePage(InsidePage[Settings]):
         self.sliders: list[QSlider] = []
         self._parts: list[PartLabel] = []
         self._prepared_models: object = None
+        self._name = ""
         # However fast a slider moves, the figure is drawn once for each turn of the event loop.
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self._draw)
@@ -81,6 +84,12 @@ class MixturePage(InsidePage[Settings]):
             self.compute(
                 prepare_mixture, models, entries[0].corpus or self.session.corpus, self.context, then=show
             )
+
+    def lesson_inputs(self) -> PageInputs:
+        inputs = super().lesson_inputs()
+        weights = self.state.get("weights", {})
+        inputs.views[self.name]["weights"] = {name: weights[name] for name in weights if name == self._name}
+        return inputs
 
     def forget(self, kept: Holdings) -> None:
         super().forget(kept)

@@ -14,7 +14,7 @@ class KeystrokesPage(BasePage[KeystrokesOptions]):
         named_models = self.ticked_models()
         self.require_corpus()
         # All type the same text, which is that of the current corpus if it has a ticked model.
-        corpus = self.session.project.ticked_readings()[0].origin.corpus
+        corpus = self.model_corpus = self.session.project.ticked_readings()[0].origin.corpus
         self.compute(keystrokes, named_models, corpus, self.options, then=self._show, partial=self._show)
 
     def _show(self, plot: Plot) -> None:

@@ -60,6 +60,8 @@ class ModelChoice:
 class ChainPage(GraphPage[ChainOptionsT]):
     """Draws the chain of one of the ticked models."""
 
+    shows_corpus = False
+
     def build(self) -> None:
         super().build()
         self.choice = ModelChoice(self)

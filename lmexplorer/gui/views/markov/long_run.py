@@ -14,6 +14,7 @@ from lmexplorer.topics.markov.stationary import LongRun, long_run
 class LongRunPage(BasePage[LongRunOptions]):
     name = "markov/long-run"
     title = "Long run"
+    shows_corpus = False
     uses_context = False
 
     def build(self) -> None:

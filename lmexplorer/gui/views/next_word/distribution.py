@@ -11,6 +11,7 @@ _MOST_ROWS, _MOST_LARGE_ROWS = 4, 2
 class DistributionPage(BasePage[NextWordOptions]):
     name = "next-word/distribution"
     title = "Distribution"
+    shows_corpus = False
 
     def build(self) -> None:
         self.add_hint("Click a bar to see why, or a word to go on.")

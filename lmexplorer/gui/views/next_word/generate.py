@@ -11,6 +11,7 @@ from lmexplorer.topics.next_word.samples_figure import samples
 class GeneratePage(BasePage[Sampling]):
     name = "next-word/generate"
     title = "Generate"
+    shows_corpus = False
 
     def build(self) -> None:
         self.again = button("Sample again", self._next_seed, "Try the next seed.")

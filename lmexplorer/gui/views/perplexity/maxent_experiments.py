@@ -25,6 +25,7 @@ class MaxentExperimentPage(MaxentModelPage[OptionsT], Generic[OptionsT, MaxentPl
     """Shows the latest run on this corpus with the picked model's features."""
 
     uses_context = False
+    shows_corpus = True
     plan_type: type[MaxentPlanT]
     question: ClassVar[str]
 

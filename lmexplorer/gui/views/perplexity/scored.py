@@ -1,7 +1,6 @@
 """What the pages that score texts share: the texts, the chosen text and model, and the scores so far."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -11,7 +10,7 @@ from lmexplorer.core.store import Record
 from lmexplorer.gui.dialogs.corpus import CorpusDialog
 from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.widgets.parts import button, named
-from lmexplorer.project.lessons.scene import PageInputs
+from lmexplorer.project.lessons.scene import PageInputs, part_on_show
 from lmexplorer.project.project import CorpusEntry
 from lmexplorer.project.scores.score_cache import ScoreRequest, score_all
 from lmexplorer.project.scores.texts import TextsToScore, unsampled
@@ -19,7 +18,7 @@ from lmexplorer.topics.perplexity.texts import NamedText
 
 
 class ScoringPage(BasePage[OptionsT]):
-    uses_context = False
+    uses_context = shows_corpus = False
 
     def build(self) -> None:
         self.controls.setSpacing(8)
@@ -67,16 +66,26 @@ class ScoringPage(BasePage[OptionsT]):
             own_texts = [part.text for part in entry.corpus.parts.values()]
             if any(text.part.text in own_texts for text in shown):
                 inputs.corpora.append(entry)
-        # The choices are labels, and those that are out of sight may name other corpora.
-        kept = [each for each in project.corpora if each in inputs.corpora]
-        offered = TextsToScore(replace(project, corpora=kept)).all()
-        labels = {unsampled(each.label) for each in [*offered, *shown]}
-        labels |= {each.label for each in project.named_models()}
+        # The choices are labels. Those out of sight may name other corpora, and the rest change without them.
+        scene = part_on_show(project, inputs)
+        in_scene = {text.part: unsampled(text.label) for text in TextsToScore(scene).all()}
+        texts = {
+            unsampled(each.label): in_scene[each.part] for each in self.texts.all() if each.part in in_scene
+        }
         shared = inputs.views["perplexity"] = dict(self.shared)
-        for key in ("text", "model", "rival", "reference"):
-            if unsampled(shared.get(key) or "") not in labels:
+        for key in ("model", "rival", "reference"):
+            if shared.get(key) not in [each.label for each in project.named_models()]:
                 shared.pop(key, None)
-        shared["compared"] = {name: on for name, on in shared.get("compared", {}).items() if name in labels}
+        if len(shown) == 1 and unsampled(shown[0].label) in texts:
+            shared["text"] = texts[unsampled(shown[0].label)]
+        else:
+            shared["text"] = texts.get(unsampled(shared.get("text", "")), "")
+        shared["compared"] = {
+            texts[name]: on for name, on in shared.get("compared", {}).items() if name in texts
+        }
+        if scene.corpus:  # or the choices would count as made on another corpus
+            for state in inputs.views.values():
+                state["corpus"] = scene.corpus.reading_identity
         return inputs
 
     def texts_on_show(self) -> list[NamedText]:

@@ -69,6 +69,7 @@ class TrainingCurvesPage(BasePage[TrainingOptions]):
         # Perplexities of different texts or tokens do not belong on one axis.
         with_curves = [each for each in project.readings() if any(map(each.has, drawn))]
         reading = self.readings.pick(with_curves or project.ticked_readings()[:1])
+        self.model_corpus = reading.corpus
         drawn = [entry for entry in drawn if reading.has(entry) or entry.imported] or drawn[:1]
         named_models = [entry.named_model for entry in drawn if entry.named_model]
         self.canvas.show_figure(

@@ -86,6 +86,7 @@ class HypothesesPage(TrialPage[HypothesesOptions]):
 
     name = "sentences/hypotheses"
     title = "Hypotheses"
+    shows_corpus = False
 
     def build(self) -> None:
         super().build()

@@ -43,7 +43,7 @@ class LinesEditor(QPlainTextEdit):
 
 
 class InputPage(BasePage[OptionsT]):
-    uses_context = False
+    uses_context = shows_corpus = False
 
     def open_file(self, path: Path) -> None:
         """Call `load` with what reads it."""
@@ -99,6 +99,8 @@ class InputPage(BasePage[OptionsT]):
 
     def lesson_inputs(self) -> PageInputs:
         inputs = super().lesson_inputs()
+        # The example may come from a corpus that the lesson lacks.
+        inputs.views[self.name].setdefault("typed", self.editor.toPlainText())
         for key in ("typed",) if self.table else ("table", "notices"):
             inputs.views[self.name].pop(key, None)
         return inputs

@@ -133,6 +133,10 @@ class ScorePage(InputPage[ScoreOptions]):
         if self.options.show == "all strings":
             for key in ("typed", "table", "notices", "condition"):
                 inputs.views[self.name].pop(key, None)
+        else:
+            inputs.views[self.name].pop("strings", None)
+        if self.state.get("model") not in [each.label for each in self.session.project.named_models()]:
+            inputs.views[self.name].pop("model", None)
         return inputs
 
     def example(self) -> str:
