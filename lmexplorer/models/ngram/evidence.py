@@ -23,18 +23,25 @@ class Evidence:
     """c(h), the number of tokens seen after h."""
     whole_count: Value
     """c(h w) as a plain index, even in a working."""
+    whole_total: Value
+    """c(h) as a plain number."""
 
-    def __init__(self, n: int, counts: Ints | None, match: Match) -> None:
-        self.n, self.counts, self.match = n, counts, match
+    dtype: type[np.floating] = np.float64
+
+    def __init__(
+        self, n: int, counts: Ints | None, match: Match, dtype: type[np.floating] = np.float64
+    ) -> None:
+        self.n, self.counts, self.match, self.dtype = n, counts, match, dtype
         if counts is not None:
             self.whole_count = self.of_ngram(counts).astype(np.intp, copy=False)
-            self.count = self.whole_count.astype(float)
+            self.count = self.whole_count.astype(dtype)
             self._sums, self._places = match.level.sums(counts), Places(match.ranges)
             self._types: dict[tuple[int, bool], Value] = {}
             large = self._sums.at_least(3, self._places)
             self._at_least = {3: large[1] - large[0]}
             excess = self._sums.excess(large)
-            self.total = self._for_pairs(excess[1] - excess[0] + self._seen_at_least(2) + match.sizes)
+            totals = excess[1] - excess[0] + self._seen_at_least(2) + match.sizes
+            self.total = self.whole_total = self._for_pairs(totals)
 
     @cached_property
     def followers(self) -> Ints:
@@ -65,7 +72,7 @@ class Evidence:
         return self._at_least[times]
 
     def _for_pairs(self, of_histories: Floats) -> Floats:
-        return of_histories.astype(float, copy=False).take(self.match.history)
+        return of_histories.astype(self.dtype, copy=False).take(self.match.history)
 
     def named(self, value: Value, symbol: str, subscript: str = "", of: str = "") -> Value:
         """A number that a working shows by name. It may be a function `of` "h", "hw" or "w|h".
@@ -85,7 +92,7 @@ class Evidence:
 
     def by_count(self, *values: Value) -> Value:
         """`values[c(h w)]`, where the last value stands for all higher counts too."""
-        return np.array(values, float).take(self.whole_count, mode="clip")
+        return np.array(values, self.dtype).take(self.whole_count, mode="clip")
 
     # The rest give plain numbers, even in a working.
 
@@ -96,6 +103,17 @@ class Evidence:
     def sum(self, of_followers: Floats) -> Value:
         """For each pair, a sum over the words that follow its history."""
         return self._for_pairs(self.match.sum_by_history(of_followers))
+
+    def sum_by_count(self, values: Floats) -> Value:
+        """The `sum` of `values[c]` over the followers' counts c, without a visit to each follower.
+
+        The last value stands for all higher counts too.
+        """
+        last = len(values) - 1
+        sums = values[last] * self._seen_at_least(last)
+        for times in range(1, last):
+            sums += values[times] * (self._seen_at_least(times) - self._seen_at_least(times + 1))
+        return self._for_pairs(sums)
 
     def of_ngram(self, table: Any) -> Value:
         """Each pair's entry in a table with a row for every n-gram; 0 if it is unseen."""
@@ -119,7 +137,7 @@ class RowEvidence(Evidence):
             self.whole_count = np.zeros(rows.stop - rows.start + 1, np.intp)
             self.whole_count[:-1] = counts[rows]
             self.count = self.whole_count.astype(float)
-            self.total = self.sum(self.followers) if self._few is None else sum(self._few)
+            self.total = self.whole_total = self.sum(self.followers) if self._few is None else sum(self._few)
 
     def types_seen(self, times: int, or_more: bool = False) -> Value:
         if (counts := self._few) is None:
@@ -136,6 +154,9 @@ class RowEvidence(Evidence):
         if of_followers.dtype.kind == "b":
             return int(np.count_nonzero(of_followers))
         return np.add.reduce(of_followers).item()
+
+    def sum_by_count(self, values: Floats) -> Value:
+        return self.sum(values.take(self.followers, mode="clip"))
 
     def of_ngram(self, table: Any) -> Value:
         values = np.zeros(self.rows.stop - self.rows.start + 1, table.dtype)

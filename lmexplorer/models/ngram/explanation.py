@@ -46,7 +46,7 @@ class NamedEvidence(RowEvidence):
         self.arguments = {"": "", "h": history, "hw": " ".join(words), "w|h": _given(words)}
         if self.counts is None:
             return
-        self.whole_count, total = self.of_ngram(self.counts), self.sum(self.followers)
+        self.whole_count, total = self.of_ngram(self.counts), self.whole_total
         if continuations and (self.n == 1 or ngram[0] != START):
             self.count = Quantity(self.whole_count, "N", f"• {' '.join(words)}", "1+", self.ngram)
             self.total = Quantity(total, "N", " ".join(["•", *words[:-1], "•"]), "1+", self.ngram[:-1])

@@ -11,6 +11,8 @@ from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 
+_ONE_EACH = np.array([0.0, 1.0])
+
 
 @dataclass(frozen=True)
 class KatzSettings(NgramSettings):
@@ -40,13 +42,12 @@ class Katz(Smoother[KatzSettings]):
     def _discounting(self, at: Evidence) -> tuple[Value, Value]:
         """The ratio for each pair, and the probability that the words seen after its history keep."""
         ratios = self.parameters[at.n - 1]["ratios"]
-        total, counts = at.sum(at.followers), at.followers
-        freed = at.sum(counts * (1 - ratios).take(np.minimum(counts, len(ratios) - 1)))
+        total, freed = at.whole_total, at.sum_by_count(np.arange(len(ratios)) * (1 - ratios))
         # If every count is trusted, one imaginary token makes room. If every word was seen, none is needed.
-        needs_room = at.sum(counts > 0) < self.vocabulary.size
+        needs_room = at.sum_by_count(_ONE_EACH) < self.vocabulary.size
         undiscounted = np.where(needs_room, total / (total + 1), 1.0)
         discounted = needs_room & (freed > 0)
-        ratio = np.where(discounted, ratios.take(np.minimum(at.whole_count, len(ratios) - 1)), undiscounted)
+        ratio = np.where(discounted, ratios.take(at.whole_count, mode="clip"), undiscounted)
         return ratio, np.where(discounted, 1 - freed / total, undiscounted)
 
     def learn(self, monitor: Monitor) -> list[Record]:
