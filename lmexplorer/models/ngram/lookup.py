@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lmexplorer.core.arrays import Ints
+from lmexplorer.core.arrays import Floats, Ints
 from lmexplorer.core.threads import do_in_parallel
 from lmexplorer.models.ngram.evidence import Evidence
 from lmexplorer.models.ngram.sorting import pair_keys, runs, sort_with_order
@@ -22,6 +22,8 @@ from lmexplorer.text.vocabulary import Vocabulary
 
 _STRETCH = 200_000  # tokens; with shorter arrays, two threads spend their time handing over the GIL
 _WORTH_A_THREAD = 200_000  # tokens
+UNIFORM, NEVER = -2, -1
+"""In place of a pair's number: for a token that gets 1/V, and for one that gets nothing."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,12 +40,13 @@ class LookupBatch:
     """Of the pairs."""
     shorter: Ints
     """For each pair, the number of the same word after the shorter history."""
+    dtype: type[np.floating]
     _evidence: dict[int, Evidence] = field(default_factory=dict)
 
     def evidence(self, counts: Ints | None) -> Evidence:
         """Kept, with the sums it has worked out, so that a slider only applies its formula again."""
         if id(counts) not in self._evidence:
-            self._evidence[id(counts)] = Evidence(self.n, counts, self.match)
+            self._evidence[id(counts)] = Evidence(self.n, counts, self.match, self.dtype)
         return self._evidence[id(counts)]
 
 
@@ -57,21 +60,32 @@ class _Stretch(NamedTuple):
 class Lookup:
     """It serves every model over the same counts, up to the trie's order: see `NgramModel.score_of`."""
 
-    def __init__(self, trie: Trie, vocabulary: Vocabulary, ids: Ints, keep: bool = True) -> None:
+    def __init__(
+        self,
+        trie: Trie,
+        vocabulary: Vocabulary,
+        ids: Ints,
+        keep: bool = True,
+        dtype: type[np.floating] = np.float64,
+    ) -> None:
         """Without `keep` it serves one visit, and holds no batch after it has been worked on."""
-        self.trie, self.vocabulary, self.ids = trie, vocabulary, ids
-        self.most_pairs = len(trie[1]) + (trie.order - 1) * len(ids)
-        """A bound on the numbers, which have gaps."""
+        self.trie, self.vocabulary, self.ids, self.dtype = trie, vocabulary, ids, dtype
+        self.most_pairs = len(trie[1]) + (trie.order - 1) * len(ids) + 2
+        """A bound on the numbers, which have gaps. `UNIFORM` and `NEVER` count back from it."""
         self._words = np.asarray(ids, trie[1].words.dtype)
         self._word_bits = len(trie[1]).bit_length()
         self._first_numbers: list[int] = []  # of each order from bigrams up
         self._longest = {1: np.asarray(ids, np.int32 if self.most_pairs < 2**31 else np.int64)}
-        self._missing: dict[int, tuple[Ints, Ints]] = {}
+        self._tallies: dict[tuple[int, bool], tuple[Ints, Floats]] = {}
         self._kept: list[LookupBatch] | None = None
         if keep:
             self._kept = []
             for n, longest in self._search(self._kept.append):
-                self._longest[n] = longest.astype(np.intp)  # as `take` wants them
+                self._longest[n] = longest.copy()
+
+    def serves(self, trie: Trie) -> bool:
+        """Whether those are the counts in which the text was looked up, or their lower orders."""
+        return self.trie.levels[: trie.order] == trie.levels
 
     def visit(self, order: int, work: Callable[[LookupBatch], object]) -> None:
         """Work on each batch, from bigrams up to an order. Those of one order are shared by two threads."""
@@ -81,27 +95,39 @@ class Lookup:
         for n in range(2, order + 1):
             do_in_parallel(work, [batch for batch in self._kept if batch.n == n])
 
-    def longest(self, order: int) -> Ints:
-        """After a visit: for each token, the number of its longest pair whose history is in the trie."""
-        return self._longest[order]
+    def deciding_pairs(self, order: int, whole_history: bool) -> Ints:
+        """After a visit: for each token, the number of its longest pair whose history is in the trie.
 
-    def missing_histories(self, order: int) -> tuple[Ints, Ints]:
-        """After a visit: the tokens that have longer histories than the trie knows, and how many each has."""
-        if order not in self._missing:
-            places = np.arange(len(self.ids))
-            beginnings = np.maximum.accumulate(np.where(np.roll(self.ids, 1) == END, places, 0))
-            lengths = places - beginnings + 1 if self.vocabulary.conventions.start else places - beginnings
-            missing = np.minimum(lengths, order - 1)
-            for first in self._first_numbers[: order - 1]:
-                missing -= self.longest(order) >= first
-            tokens = np.flatnonzero(missing)
-            self._missing[order] = tokens, missing.take(tokens)
-        return self._missing[order]
+        A formula that looks at the `whole_history` alone has no use for a shorter one.
+        """
+        if not whole_history:
+            return self._longest[order]
+        numbers = np.where(self.missing_histories(order), UNIFORM, self._longest[order])
+        numbers[~self.vocabulary.predicted.take(self.ids)] = NEVER
+        return numbers
+
+    def tally(self, order: int, whole_history: bool) -> tuple[Ints, Floats]:
+        """The distinct `deciding_pairs` of the tokens that may be predicted, and how often each occurs."""
+        if (key := (order, whole_history)) not in self._tallies:
+            numbers = self.deciding_pairs(*key)[self.vocabulary.predicted.take(self.ids)]
+            distinct, repeats = np.unique(numbers, return_counts=True)
+            self._tallies[key] = distinct.astype(np.intp), repeats.astype(self.dtype)
+        return self._tallies[key]
 
     @cached_property
-    def never_predicted(self) -> Ints:
-        """The tokens to which no model gives any probability."""
-        return np.flatnonzero(~self.vocabulary.predicted.take(self.ids))
+    def has_impossible_token(self) -> bool:
+        """Whether a token that is scored may not be predicted, as <unk> under the textbook conventions."""
+        return bool((self.vocabulary.scored(self.ids) & ~self.vocabulary.predicted.take(self.ids)).any())
+
+    def missing_histories(self, order: int) -> Ints:
+        """After a visit: for each token, how many of its histories are longer than any in the trie."""
+        places = np.arange(len(self.ids))
+        beginnings = np.maximum.accumulate(np.where(np.roll(self.ids, 1) == END, places, 0))
+        lengths = places - beginnings + 1 if self.vocabulary.conventions.start else places - beginnings
+        missing: Ints = np.minimum(lengths, order - 1)
+        for first in self._first_numbers[: order - 1]:
+            missing -= self._longest[order] >= first
+        return missing
 
     def _search(self, work: Callable[[LookupBatch], object]) -> Iterator[tuple[int, Ints]]:
         """Hand each batch to `work`. After each order comes `longest` so far."""
@@ -147,7 +173,7 @@ class Lookup:
         match = self.trie.match(n, distinct >> self._word_bits, words)
         shorter = longest.take(tokens.take(firsts)).astype(np.intp)
         longest[tokens] = np.add(pair, number, dtype=longest.dtype, casting="unsafe")
-        work(LookupBatch(n, match, tokens, pair, slice(number, number + len(firsts)), shorter))
+        work(LookupBatch(n, match, tokens, pair, slice(number, number + len(firsts)), shorter, self.dtype))
         if n < self.trie.order:
             # The n-gram that ends at one token is the next token's history, one order up.
             is_history = (match.seen & (words != END)).take(pair)

@@ -16,7 +16,7 @@ from lmexplorer.models.capabilities import HasNgrams
 from lmexplorer.models.explaining.working import Working
 from lmexplorer.models.ngram.evidence import Evidence, RowEvidence, Value
 from lmexplorer.models.ngram.explanation import NamedEvidence, WorkingBuilder
-from lmexplorer.models.ngram.lookup import Lookup, LookupBatch
+from lmexplorer.models.ngram.lookup import NEVER, UNIFORM, Lookup, LookupBatch
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.scoring.score import Score
 from lmexplorer.text.text import END, START
@@ -120,42 +120,62 @@ class NgramModel(HasNgrams[S]):
         lookups = (Lookup(self.trie, self.vocabulary, block, keep=False) for block in blocks)
         return np.concatenate([self.log_probs_of(lookup) for lookup in lookups])
 
-    def look_up(self, ids: Ints) -> Lookup:
-        return Lookup(self.trie, self.vocabulary, ids)
+    def look_up(self, ids: Ints, dtype: type[np.floating] = np.float64) -> Lookup:
+        return Lookup(self.trie, self.vocabulary, ids, dtype=dtype)
 
     def log_probs_of(self, lookup: Lookup) -> Floats:
         """`log_probs` of a text that is already looked up, in these counts or in deeper ones."""
-        shared = zip(lookup.trie.levels, self.trie.levels, strict=False)
-        if lookup.trie.order < self.order or any(theirs is not ours for theirs, ours in shared):
+        if not lookup.serves(self.trie):
             return self.log_probs(lookup.ids)
+        p, logs = self._pair_probabilities(lookup), np.empty(len(lookup.ids))
+        numbers = lookup.deciding_pairs(self.order, self._top_order_only)
+
+        @np.errstate(divide="ignore")
+        def take_logs(start: int) -> None:
+            tokens = slice(start, start + _LOG_BLOCK)
+            np.log2(p.take(numbers[tokens]), out=logs[tokens])
+
+        do_in_parallel(take_logs, range(0, len(logs), _LOG_BLOCK))
+        if self.unseen_history_weight != 1:
+            logs += lookup.missing_histories(self.order) * np.log2(self.unseen_history_weight)
+        return logs
+
+    def total_bits(self, lookup: Lookup) -> float:
+        """For trying parameters: the bits of a text, without the tokens that no model may predict."""
+        self.require_probabilities()
+        if not lookup.serves(self.trie):
+            lookup = self.look_up(lookup.ids, lookup.dtype)
+        p, sums = self._pair_probabilities(lookup), list[float]()
+        numbers, repeats = lookup.tally(self.order, self._top_order_only)
+
+        @np.errstate(divide="ignore")
+        def add_logs(start: int) -> None:
+            pairs = slice(start, start + _LOG_BLOCK)
+            values = p.take(numbers[pairs], mode="wrap")
+            np.log2(values, out=values)
+            values *= repeats[pairs]
+            sums.append(float(values.sum(dtype=np.float64)))
+
+        do_in_parallel(add_logs, range(0, len(numbers), _LOG_BLOCK))
+        return 0.0 - math.fsum(sums)
+
+    def _pair_probabilities(self, lookup: Lookup) -> Floats:
+        """By the pairs' numbers."""
         uniform, top_only, skip = 1 / self.vocabulary.size, self._top_order_only, self.unseen_history_weight
-        p, logs = np.empty(lookup.most_pairs), np.empty(len(lookup.ids))
-        p[: len(self._unigrams)] = self._unigrams
+        p = np.empty(lookup.most_pairs, lookup.dtype)
+        p[: len(self._unigrams)], p[UNIFORM], p[NEVER] = self._unigrams, uniform, 0
 
         @np.errstate(divide="ignore", invalid="ignore")
         def apply_formula(batch: LookupBatch) -> None:
             at = batch.evidence(self.counts(batch.n))
-            lower = uniform if top_only else p.take(batch.shorter)
+            lower = uniform if top_only else p.take(batch.shorter, mode="wrap")
             values = p[batch.numbers]
             values[:] = self.probability(at, lower)
             if self.table is None and len(pairs := at.without_followers):
                 values[pairs] = skip * np.broadcast_to(lower, len(values))[pairs]
 
-        @np.errstate(divide="ignore")
-        def take_logs(start: int) -> None:
-            tokens = slice(start, start + _LOG_BLOCK)
-            np.log2(p.take(lookup.longest(self.order)[tokens]), out=logs[tokens])
-
         lookup.visit(self.order, apply_formula)
-        do_in_parallel(take_logs, range(0, len(logs), _LOG_BLOCK))
-        if top_only or skip != 1:
-            tokens, missing = lookup.missing_histories(self.order)
-            if top_only:
-                logs[tokens] = np.log2(uniform)
-            else:
-                logs[tokens] += missing * np.log2(skip)
-            logs[lookup.never_predicted] = -np.inf
-        return logs
+        return p
 
     def score_of(self, lookup: Lookup) -> Score:
         """`score` of a text that is already looked up: what a slider or a sweep needs."""

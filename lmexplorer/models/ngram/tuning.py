@@ -32,7 +32,7 @@ class Fold:
         """The bits that the text takes under other parameters, leaving out words that none could predict."""
         model = self.model
         trial = type(model)(model.vocabulary, model.settings, model.trie, parameters)
-        return -float(trial.log_probs_of(self.text).sum(where=model.vocabulary.predicted[self.text.ids]))
+        return trial.total_bits(self.text)
 
 
 def held_out_folds(model: Smoother[Any], corpus: Corpus, monitor: Monitor) -> list[Fold]:

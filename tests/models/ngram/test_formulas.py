@@ -89,6 +89,17 @@ def test_a_long_text_is_scored_in_blocks(monkeypatch, name):
     assert model.log_probs(ids[:0]).tolist() == []
 
 
+@pytest.mark.parametrize("case", CASES)
+@pytest.mark.parametrize("name", NORMALISED)
+def test_total_bits_are_the_plain_formulas_in_either_precision(name, case, monkeypatch):
+    monkeypatch.setattr(engine, "_LOG_BLOCK", 7)
+    model, ids, plain, formula = prepared(name, case)
+    p = [formula(plain, h, w) for h, w in plain.queries(ids) if w in plain.words]
+    expected = -np.log2(np.array(p, float)).sum() if all(p) else np.inf
+    assert model.total_bits(model.look_up(ids)) == pytest.approx(expected, rel=1e-12)
+    assert model.total_bits(model.look_up(ids, np.float32)) == pytest.approx(expected, rel=1e-6)
+
+
 @pytest.mark.parametrize("name", NORMALISED)
 def test_one_lookup_serves_every_order_and_setting(name):
     corpus = corpus_of(random_text(1), dev=0.2)
