@@ -164,7 +164,11 @@ def slider_arithmetic(data):
     corpus = lmexplorer.load_corpus(data.novels(), dev=0.1, test=0.1)
     model = lmexplorer.train(corpus, "modified-kneser-ney")
     adjustable = AdjustableModel(model, model.score(corpus.dev))
-    steps = [timed(adjustable.adjusted, corpus, {"discounts": (i / 50, 1, 1.5)})[1] for i in range(1, 41)]
+
+    def step(discount):
+        adjustable.dev_of(adjustable.adjusted({"discounts": (discount, 1, 1.5)}), corpus)
+
+    steps = [timed(step, i / 50)[1] for i in range(1, 41)]
     yield (
         f"New discounts for a trigram, and its perplexity on {len(corpus.dev):,} tokens",
         brief(median(steps)),

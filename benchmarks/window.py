@@ -7,11 +7,12 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QSlider
+from PySide6.QtWidgets import QApplication
 
 from benchmarks.measure import brief, race, seconds
 from lmexplorer.models.registry import model_type
@@ -20,6 +21,7 @@ from lmexplorer.text.loading import Source
 from lmexplorer.topics.keyboard.simulator import written
 from tests.gui.driver import LEFT, Driver
 
+_SLIDER_STEPS = 20
 _EMPTY_PLOT = """
 import pyqtgraph
 application = pyqtgraph.mkQApp()
@@ -179,18 +181,19 @@ def large_slider(data):
 def slider_steps(app):
     work = f"A slider step with the perplexity of {len(app.session.corpus.dev):,} dev tokens"
     for name in ("smoothing/models", "smoothing/methods"):
-        sliders, times = app.go(name).findChildren(QSlider), []
-        for slider in (each for each in sliders if each.isVisible()):
-            for _ in range(20):
-                times.append(painted(lambda s=slider: step_and_wait(app, s)))
-        yield f"{work} ({name}): median, worst", spread(times)
+        page = app.go(name)
+        for card in page.cards.values():
+            times = []
+            for slider in (each.control for each in card.sliders):
+                key = Qt.Key.Key_Left if slider.value() >= _SLIDER_STEPS else Qt.Key.Key_Right
+                times += [painted(partial(step_and_wait, page, slider, key)) for _ in range(_SLIDER_STEPS)]
+            yield f"{work} ({name}, {card.title.text()}): median, worst", spread(times)
 
 
-def step_and_wait(app, slider):
-    QTest.keyClick(slider, Qt.Key.Key_Left)
-    while app.page._step is not None:
-        time.sleep(0.0005)  # QTest.qWait would keep the step's thread from running
-        QApplication.processEvents()
+def step_and_wait(page, slider, key):
+    QTest.keyClick(slider, key)
+    while page.is_stepping:
+        QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 
 
 def centre(canvas, node):

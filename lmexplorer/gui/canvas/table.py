@@ -1,9 +1,8 @@
 """A sortable table. Only the cells in sight are ever formatted, so its length does not matter."""
 
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -28,6 +27,7 @@ from lmexplorer.figures.table_text import as_csv
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.base import ENTER
 from lmexplorer.gui.canvas.paint import paint
+from lmexplorer.gui.thread_runner import ThreadRunner
 from lmexplorer.gui.widgets.parts import tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -138,9 +138,7 @@ class TableGrid(QTableView):
         super().__init__()
         self.cells, self._given = TableModel(self), Table(())
         self._widths: list[int] = []
-        self._sorting: Future[np.ndarray] | None = None
-        self._poll = QTimer(self, interval=20)
-        self._poll.timeout.connect(self._take_sorted)
+        self._sorting = ThreadRunner(self)
         self.setModel(self.cells)
         self.setShowGrid(False)
         self.setWordWrap(False)
@@ -245,29 +243,22 @@ class TableGrid(QTableView):
         header, table = self.horizontalHeader(), self._given
         column = header.sortIndicatorSection()
         descending = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
-        self._sorting, self.cells.sorted_by = None, (column, descending)
+        self.cells.sorted_by = column, descending
+        self._sorting.cancel()
         self.unsetCursor()
         self.scrollToTop()
         if 0 <= column < len(table.columns) and len(table) <= _SORTED_AT_ONCE:
             table = replace(table, order=sorted_rows(table, column, descending))
         elif 0 <= column < len(table.columns):
-            # NumPy sorts without the interpreter's lock, so a thread leaves the window free.
-            pool = ThreadPoolExecutor(1)
-            self._sorting = pool.submit(sorted_rows, table, column, descending)
-            pool.shutdown(wait=False)
+            self._sorting.run(partial(sorted_rows, table, column, descending), self._show_sorted)
             self.setCursor(Qt.CursorShape.BusyCursor)
-            self._poll.start()
         self.cells.set_table(table)
         if self.wordWrap():
             self._wrap_if_cut(is_cut=True)
 
-    def _take_sorted(self) -> None:
-        if self._sorting is None:
-            self._poll.stop()
-        elif self._sorting.done():
-            done, self._sorting = self._sorting, None
-            self.unsetCursor()
-            self.cells.set_table(replace(self._given, order=done.result()))
+    def _show_sorted(self, order: np.ndarray) -> None:
+        self.unsetCursor()
+        self.cells.set_table(replace(self._given, order=order))
 
     def _copy(self, lines: Iterator[str], done: list[str]) -> None:
         """A few rows at each turn of the event loop, so that a huge selection never stalls the window."""

@@ -75,7 +75,9 @@ class Lookup:
         self._words = np.asarray(ids, trie[1].words.dtype)
         self._word_bits = len(trie[1]).bit_length()
         self._first_numbers: list[int] = []  # of each order from bigrams up
-        self._longest = {1: np.asarray(ids, np.int32 if self.most_pairs < 2**31 else np.int64)}
+        self._longest: dict[int, Ints] = {
+            1: np.asarray(ids, np.int32 if self.most_pairs < 2**31 else np.int64)
+        }
         self._tallies: dict[tuple[int, bool], tuple[Ints, Floats]] = {}
         self._kept: list[LookupBatch] | None = None
         if keep:

@@ -43,10 +43,11 @@ def compare(
 ) -> Comparison:
     """Shows the commonest words, the rarest, two that were never seen here, and any that are `sought`."""
     vocabulary = raw.vocabulary
-    history = asked = raw.history(vocabulary.context(context))
+    context_ids = vocabulary.context(context)
+    history = asked = raw.history(context_ids)
     while not (counts := counts_after(raw.trie, history)).any():
         history = history[1:]
-    seen = np.flatnonzero(counts)
+    seen = np.flatnonzero(counts > 0)
     shown = likeliest(counts, top, seen).tolist()
     if len(seen) > top > 1:
         shown[-1] = int(seen[::-1][counts[seen[::-1]].argmin()])
@@ -60,16 +61,17 @@ def compare(
     shown = list(dict.fromkeys(shown + vocabulary.ids(sought).tolist()))
 
     def view(model: Model) -> SmoothedWords:
-        typed, own = model.vocabulary.context(context), model.vocabulary
+        own = model.vocabulary
+        typed = context_ids if own is vocabulary else own.context(context)
         p, ids, followers = model.distribution(typed), np.array(shown), seen
         values = p[ids] if own.comparable(vocabulary) else None
         if values is None:  # an imported model: go by spelling
             ids, theirs = own.ids(vocabulary.decode(shown)), own.ids(vocabulary.decode(seen.tolist()))
             values = np.where((ids == UNK) & (np.array(shown) != UNK), np.nan, p[ids])
             followers = theirs[(theirs != UNK) | (seen == UNK)]
-        return SmoothedWords(
-            typed, ids, values, float(np.delete(p, followers).sum()) if model.normalised else np.nan
-        )
+        of_unseen = p.copy()
+        of_unseen[followers] = 0
+        return SmoothedWords(typed, ids, values, float(of_unseen.sum()) if model.normalised else np.nan)
 
     return Comparison(asked, history, counts, shown, [view(model) for model in (raw, *models)])
 

@@ -14,9 +14,9 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.mle import MaximumLikelihood
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.models.ngram.statistics import has_counts
-from lmexplorer.models.scoring.score import Score
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability, caption
 from lmexplorer.topics.smoothing.compare import SmoothedWords, compare
+from lmexplorer.topics.smoothing.methods import Dev
 from lmexplorer.topics.titles import quoted
 
 _MOST_SOUGHT = 10
@@ -87,7 +87,7 @@ def unseen_masses(plot: Plot) -> list[float]:
     return [series.values[-1] for series in plot.series[1:] if isinstance(series, Bars)]
 
 
-def readout(model: Model, dev: Score | None, unseen: float | None) -> tuple[str, str]:
+def readout(model: Model, dev: Dev, unseen: float | None) -> tuple[str, str]:
     """A line to go with a model's sliders, and what it means."""
     if not model.normalised:
         return "Scores, so no perplexity", "Its numbers do not add up to 1."
@@ -101,7 +101,7 @@ def readout(model: Model, dev: Score | None, unseen: float | None) -> tuple[str,
     return f"{text} · unseen {moved}", f"{text}. {meaning}\n{moved} goes to words never seen here."
 
 
-def summary(plot: Plot, named_models: Sequence[NamedModel], scores: Sequence[Score | None]) -> Table:
+def summary(plot: Plot, named_models: Sequence[NamedModel], scores: Sequence[Dev]) -> Table:
     """The numbers that go with a `comparison`."""
     columns = [
         Column("Model", [named_model.label for named_model in named_models]),

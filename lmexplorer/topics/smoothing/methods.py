@@ -1,9 +1,11 @@
 """The smoothing methods on offer, and trying one out without putting it on the shelf."""
 
+import math
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from lmexplorer.core.errors import UserError
 from lmexplorer.core.monitor import SILENT, Monitor
@@ -13,10 +15,12 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.lookup import Lookup
 from lmexplorer.models.ngram.smoother import Smoother
-from lmexplorer.models.scoring.score import Score
+from lmexplorer.models.scoring.score import Score, perplexity_of
 from lmexplorer.text.corpus import Corpus
 
 RAW = "mle"
+_LONG_DEV = 500_000
+"""Beyond this many tokens a step waits on memory, and single precision still gives six digits."""
 
 
 def smoothers() -> dict[str, type[Smoother]]:
@@ -33,40 +37,66 @@ def smoothed(corpus: Corpus, name: str, order: int, monitor: Monitor = SILENT, *
     return model
 
 
+class DevPerplexity(NamedTuple):
+    """The part of a `Score` that is shown beside sliders."""
+
+    perplexity: float
+    zero: str = ""
+
+
+Dev = Score | DevPerplexity | None
+
+
 @dataclass(eq=False)
 class AdjustableModel:
-    """A model and its dev score, ready to be tried under other settings."""
+    """A model and its dev score, ready to be tried under other settings. It remembers the last trial."""
 
     model: Model
     dev: Score | None
     _lookup: Lookup | None = None
-    _last: tuple[Record, "AdjustableModel"] | None = None
+    _adjusted: tuple[Record, Model] | None = None
+    _scored: tuple[Model, Dev] | None = None
 
-    def adjusted(self, corpus: Corpus, changes: Record) -> "AdjustableModel":
-        """The dev text is looked up once, so each further step only applies the formula again."""
+    def adjusted(self, changes: Record) -> Model:
+        """Changes that no longer fit the model, such as the weights of another order, are passed over."""
         if not (changes and isinstance(self.model, Smoother)):
-            return self
-        if self._last is None or self._last[0] != changes:
-            model = self.model.adjusted(**changes)
+            return self.model
+        if self._adjusted is None or self._adjusted[0] != changes:
+            try:
+                model = self.model.adjusted(**changes)
+            except UserError:
+                return self.model
             model.training = self.model.training
-            if self.dev and self._lookup is None:
-                self._lookup = model.look_up(corpus.dev)
-            self._last = (
-                changes,
-                AdjustableModel(model, model.score_of(self._lookup) if self._lookup else None),
-            )
-        return self._last[1]
+            self._adjusted = changes, model
+        return self._adjusted[1]
+
+    def dev_of(self, adjusted: Model, corpus: Corpus) -> Dev:
+        """The dev text is looked up once, so each further step only applies the formula again."""
+        if adjusted is self.model or not (self.dev and isinstance(adjusted, Smoother)):
+            return self.dev
+        scored = self._scored
+        if scored is None or scored[0] is not adjusted:
+            dtype = np.float32 if len(corpus.dev) > _LONG_DEV else np.float64
+            self._lookup = self._lookup or adjusted.look_up(corpus.dev, dtype)
+            scored = self._scored = adjusted, _perplexity(adjusted, self._lookup)
+        return scored[1]
 
 
-def adjust_all(
-    corpus: Corpus, models: Mapping[str, AdjustableModel], changes: Mapping[str, Record]
-) -> dict[str, AdjustableModel]:
-    """Changes that no longer fit their model, such as the weights of another order, are passed over."""
-    adjusted = dict(models)
-    for key, adjustable in models.items():
-        with suppress(UserError):
-            adjusted[key] = adjustable.adjusted(corpus, changes.get(key, {}))
-    return adjusted
+def _perplexity(model: Smoother, lookup: Lookup) -> Dev:
+    bits = math.inf if lookup.has_impossible_token else model.total_bits(lookup)
+    if math.isinf(bits):
+        return model.score_of(lookup)  # which finds the token to blame
+    return DevPerplexity(perplexity_of(bits / model.vocabulary.tokens_in(lookup.ids)))
+
+
+def adjust_all(originals: Mapping[str, AdjustableModel], changes: Mapping[str, Record]) -> dict[str, Model]:
+    return {key: original.adjusted(changes.get(key, {})) for key, original in originals.items()}
+
+
+def score_all(
+    originals: Mapping[str, AdjustableModel], adjusted: Mapping[str, Model], corpus: Corpus
+) -> dict[str, Dev]:
+    return {key: original.dev_of(adjusted[key], corpus) for key, original in originals.items()}
 
 
 def train_methods(

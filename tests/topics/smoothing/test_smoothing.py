@@ -1,3 +1,4 @@
+import math
 from collections import Counter
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.smoothing.compare import compare, pair_table, phrase
 from lmexplorer.topics.smoothing.continuation import continuations
 from lmexplorer.topics.smoothing.held_out import held_out, sparseness
-from lmexplorer.topics.smoothing.methods import adjust_all, smoothed, smoothers, train_methods
+from lmexplorer.topics.smoothing.methods import smoothed, smoothers, train_methods
 from lmexplorer.topics.smoothing.shrinking import ShrinkSettings, SizePlan
 from lmexplorer.topics.smoothing.sliders import changes_for, slider_settings
 from tests.helpers import SAM, TOY, corpus_of, random_text, trained
@@ -64,16 +65,20 @@ def test_effective_counts_are_the_textbooks():
     assert corpus.vocabulary.decode(phrase(model, "do", 4)) == ["do", "not", "like", "green"]
 
 
+@pytest.mark.parametrize("long_dev", [0, math.inf])
 @pytest.mark.parametrize("name", smoothers())
-def test_every_dial_gives_the_model_that_training_would(corpus, name):
+def test_every_slider_gives_the_model_that_training_would(corpus, name, long_dev, monkeypatch):
+    monkeypatch.setattr("lmexplorer.topics.smoothing.methods._LONG_DEV", long_dev)
     trial = train_methods(corpus, 3, [name])[1][name]
     for slider_setting in slider_settings(trial.model):
         for value in (slider_setting.field.low, slider_setting.field.high):
             changes = changes_for(trial.model, slider_setting, value)
-            moved, fresh = trial.adjusted(corpus, changes), smoothed(corpus, name, 3, **changes)
-            assert moved.model.settings == fresh.settings
+            moved, fresh = trial.adjusted(changes), smoothed(corpus, name, 3, **changes)
+            assert moved.settings == fresh.settings
             if fresh.normalised:
-                assert moved.dev.perplexity == pytest.approx(fresh.score(corpus.dev).perplexity)
+                assert trial.dev_of(moved, corpus).perplexity == pytest.approx(
+                    fresh.score(corpus.dev).perplexity
+                )
 
 
 def test_weights_make_room_for_the_one_that_moves(corpus):
@@ -85,7 +90,7 @@ def test_weights_make_room_for_the_one_that_moves(corpus):
     ]
     assert changes_for(model, slider_settings(model)[0], 0.2) == {"weights": [0.2, 0.6, 0.2]}
     trials = train_methods(corpus, 2, ["interpolation"])[1]
-    assert adjust_all(corpus, trials, {"interpolation": {"weights": [0.2] * 5}}) == trials
+    assert trials["interpolation"].adjusted({"weights": [0.2] * 5}) is trials["interpolation"].model
     assert slider_settings(smoothed(corpus, "kneser-ney", 2, prune=(0, 1))) == []
 
 
@@ -108,10 +113,8 @@ def test_a_newly_registered_smoother_is_offered_with_its_slider(corpus, monkeypa
     assert "dirichlet" in smoothers()
     trial = train_methods(corpus, 2, ["dirichlet"])[1]["dirichlet"]
     (slider_setting,) = slider_settings(trial.model)
-    assert (
-        trial.adjusted(corpus, changes_for(trial.model, slider_setting, 100)).dev.perplexity
-        > trial.dev.perplexity
-    )
+    moved = trial.adjusted(changes_for(trial.model, slider_setting, 100))
+    assert trial.dev_of(moved, corpus).perplexity > trial.dev.perplexity
     assert 0 < held_out(corpus, 2, ["dirichlet"]).adjusted[0][1][5] < 5
 
 

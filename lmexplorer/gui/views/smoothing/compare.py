@@ -24,11 +24,13 @@ class RawAndSmoothedPage(SlidersPage[BarOptionsT]):
     def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
         plot = comparison(raw, named_models, self.context, self.options)
         self.canvas.show_figure(plot)
-        self._summary = summary(plot, named_models, [adjustable.dev for adjustable in self.models.values()])
+        self._drawn = plot, named_models
         return unseen_masses(plot)
 
     def figures(self) -> list[Figure]:
-        return [*shown, self._summary] if (shown := super().figures()) else []
+        if not (shown := super().figures()):
+            return []
+        return [*shown, summary(*self._drawn, list(self.dev_scores().values()))]
 
 
 class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):

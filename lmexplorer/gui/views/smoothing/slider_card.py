@@ -55,6 +55,10 @@ class SliderCard(QFrame):
             self._style = style
             self._restyle()
 
+    def set_readout(self, text: str, meaning: str) -> None:
+        self.readout.setText(text)
+        self.readout.setToolTip(tip(meaning))
+
     def set_values(self, settings: Sequence[SliderSetting], adjusted: bool) -> None:
         """The slider that made the change stays where the user has it."""
         for i, (setting, slider) in enumerate(zip(settings, self.sliders, strict=True)):

@@ -1,29 +1,30 @@
 """The base of the pages whose picture follows sliders."""
 
-from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from lmexplorer.gui.thread_runner import ThreadRunner
 from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.views.smoothing.choosers import styles_for
 from lmexplorer.gui.views.smoothing.slider_card import SliderCard
-from lmexplorer.gui.widgets.parts import STRETCH, column, row, tip
+from lmexplorer.gui.widgets.parts import STRETCH, column, row
+from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.project import CorpusReading, Holdings
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.topics.named_model import NamedModel
 from lmexplorer.topics.smoothing.compare_figure import readout
-from lmexplorer.topics.smoothing.methods import AdjustableModel, adjust_all, train_methods
+from lmexplorer.topics.smoothing.methods import AdjustableModel, Dev, adjust_all, score_all, train_methods
 from lmexplorer.topics.smoothing.sliders import SliderSetting, changes_for, slider_settings
 
 _WAIT_SECONDS = 0.025
-# A worker would look the dev text up anew at every step. A thread keeps the lookup, and NumPy lets go of
-# the interpreter, so a slow step on a large corpus leaves the window free.
-_SLIDER_THREAD = ThreadPoolExecutor(1)
+_LATE_MS = 80
+"""After this long, a perplexity that belongs to the sliders' earlier places is taken down."""
 _Request = tuple[Corpus, int, list[str]]
 """An order and the names of some methods, for a corpus."""
 
@@ -36,17 +37,19 @@ class SlidersPage(BasePage[OptionsT]):
 
     def build(self) -> None:
         self.cards: dict[str, SliderCard] = {}
-        self.models: dict[str, AdjustableModel] = {}
+        self.models: dict[str, Model] = {}
         self._originals: dict[str, AdjustableModel] = {}
         self._labels: dict[str, tuple[str, int]] = {}
         self._prepared: tuple[_Request, Smoother, dict[str, AdjustableModel]] | None = None
-        self._step: Future[dict[str, AdjustableModel]] | None = None
+        self._unseen: dict[str, float | None] = {}
+        self.dev_scores: Callable[[], dict[str, Dev]] = dict
+        """Gives those of the models on show, even if their cards do not have them yet."""
         self.reading: CorpusReading | None = None
         """That of the models on show, if it may not be the current corpus."""
-        self._behind = False
-        """Whether a slider has moved since the running step began."""
-        self._poll = QTimer(self, singleShot=True, interval=10)
-        self._poll.timeout.connect(self._collect)
+        # A worker would look the dev text up anew at every step. The picture does not wait for the scores.
+        self._adjusting, self._scoring = ThreadRunner(self), ThreadRunner(self)
+        self._late = QTimer(self, singleShot=True, interval=_LATE_MS)
+        self._late.timeout.connect(self._show_scores_are_late)
         self._card_column, holder = column(STRETCH, spacing=4), QWidget()
         holder.setLayout(self._card_column)
         self.panel = holder
@@ -104,7 +107,7 @@ class SlidersPage(BasePage[OptionsT]):
                 card.moved.connect(partial(self._slider_moved, key))
                 card.reset.connect(partial(self.reset, key))
                 card.kept.connect(partial(self.keep, key))
-            self.models = models
+            self.models = {key: original.model for key, original in models.items()}
         if not self.wide:
             self.panel.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 39)
         self.panel.setEnabled(True)
@@ -113,7 +116,8 @@ class SlidersPage(BasePage[OptionsT]):
 
     def forget(self, kept: Holdings) -> None:
         super().forget(kept)
-        self.models, self._originals, self._step, self.reading = {}, {}, None, None
+        self._stop_steps()
+        self.models, self.dev_scores, self.reading = {}, dict, None
         for card in self.cards.values():
             card.hide()
             card.deleteLater()
@@ -121,66 +125,93 @@ class SlidersPage(BasePage[OptionsT]):
         if self._prepared and self._prepared[0][0] not in kept:
             self._prepared = None
 
+    def lesson_inputs(self) -> PageInputs:
+        """The ticked models of other corpora are not on show."""
+        inputs = super().lesson_inputs()
+        shown = [original.model for original in self._originals.values()]
+        inputs.entries = [e for e in inputs.entries if e.origin in inputs.corpora or e.model in shown]
+        return inputs
+
     def reset(self, key: str) -> None:
         self.state.get("turned", {}).pop(key, None)
         self._advance()
 
     def keep(self, key: str) -> None:
-        model = self.models[key].model
+        model = self.models[key]
         text, origin = (self.reading.text, self.reading.origin) if self.reading else (None, None)
         entry = self.session.shelf.add(model.name, model.settings, text=text, origin=origin)
         self.services.status.emit(f"“{entry.label}” is on the shelf.")
 
     def invalidate(self) -> None:
-        self._step, self._originals = None, {}
+        self._stop_steps()
         super().invalidate()
+
+    @property
+    def is_stepping(self) -> bool:
+        """Whether the picture or a perplexity has yet to catch up with the sliders."""
+        return self._adjusting.busy or self._scoring.busy
+
+    def _stop_steps(self) -> None:
+        self._originals = {}
+        self._adjusting.cancel()
+        self._scoring.cancel()
+        self._late.stop()
 
     def _slider_moved(self, key: str, slider_setting: SliderSetting, value: float) -> None:
         changes = self.state.setdefault("turned", {})
-        changes[key] = changes.get(key, {}) | changes_for(self.models[key].model, slider_setting, value)
+        changes[key] = changes.get(key, {}) | changes_for(self.models[key], slider_setting, value)
         self._advance()
 
     def _advance(self) -> None:
-        """One step runs at a time, and the next takes the sliders as they are by then."""
-        self._behind = self._step is not None
-        if self._originals and not self._behind:
-            self._step = _SLIDER_THREAD.submit(
-                adjust_all, self.corpus, self._originals, dict(self.state.get("turned", {}))
-            )
-            wait([self._step], _WAIT_SECONDS)
-            self._collect()
-
-    def _collect(self) -> None:
-        if self._step is None or self._prepared is None:
+        if not self._originals:
             return
-        if not self._step.done():
-            self._poll.start()
-            return
-        step, self._step = self._step, None
-        self.models = step.result()
-        named_models = []
-        for key, (label, style) in self._labels.items():
-            adjusted = self.models[key] is not self._originals[key]
-            named_models.append(
-                NamedModel(f"{label}, adjusted" if adjusted else label, style, self.models[key].model)
-            )
-        for key, unseen in zip(self._labels, self.draw(self._prepared[1], named_models), strict=True):
-            self._update(key, unseen)
-        if self._behind:
-            self._advance()
+        was_idle = not self._adjusting.busy
+        self._adjusting.run(
+            partial(adjust_all, self._originals, dict(self.state.get("turned", {}))), self._show_models
+        )
+        if was_idle:
+            self._adjusting.collect(_WAIT_SECONDS)
 
-    def _update(self, key: str, unseen: float | None) -> None:
-        card, adjustable = self.cards[key], self.models[key]
-        model, adjusted = adjustable.model, adjustable is not self._originals[key]
+    def _show_models(self, models: dict[str, Model]) -> None:
+        if self._prepared is None:
+            return
+        self.models, self.dev_scores = models, partial(score_all, self._originals, models, self.corpus)
+        self._scoring.run(self.dev_scores, self._show_scores)
+        if not self._late.isActive():
+            self._late.start()
+        named_models = [
+            NamedModel(f"{label}, adjusted" if self._is_adjusted(key) else label, style, models[key])
+            for key, (label, style) in self._labels.items()
+        ]
+        self._unseen = dict(zip(self._labels, self.draw(self._prepared[1], named_models), strict=True))
+        for key in self._labels:
+            self._update(key)
+        self._scoring.collect()
+
+    def _is_adjusted(self, key: str) -> bool:
+        return self.models[key] is not self._originals[key].model
+
+    def _update(self, key: str) -> None:
+        card, model, adjusted = self.cards[key], self.models[key], self._is_adjusted(key)
         card.set_title(*self._labels[key], model.summary)
-        text, more = readout(model, adjustable.dev, unseen)
-        card.readout.setText(text)
-        card.readout.setToolTip(tip(more))
+        if not adjusted:
+            card.set_readout(*readout(model, self._originals[key].dev, self._unseen[key]))
         card.undo.setVisible(adjusted)
         shelved = any(
             e.name == model.name and e.settings == model.settings for e in self.session.project.entries
         )
         card.keep.setVisible(bool(card.sliders) or not shelved)
         card.keep.setEnabled(not shelved)
-        if not self._behind:
+        if not self._adjusting.busy:
             card.set_values(slider_settings(model), adjusted)
+
+    def _show_scores(self, scores: dict[str, Dev]) -> None:
+        self._late.stop()
+        if self._scoring.busy:
+            self._late.start()
+        for key in filter(self._is_adjusted, scores):
+            self.cards[key].set_readout(*readout(self.models[key], scores[key], self._unseen[key]))
+
+    def _show_scores_are_late(self) -> None:
+        for key in filter(self._is_adjusted, self._originals):
+            self.cards[key].set_readout("Dev perplexity …", "It is being worked out.")

@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -5,6 +7,7 @@ from PySide6.QtTest import QTest
 from lmexplorer.core import formats
 from lmexplorer.gui.views.tabs import views_of
 from lmexplorer.topics.named_model import Probability
+from lmexplorer.topics.smoothing import methods
 from tests.gui.driver import colours_in
 from tests.helpers import TOY, corpus_of, random_text, trained
 
@@ -27,6 +30,7 @@ def test_sliders_move_the_picture_and_their_result_goes_on_the_shelf(app, corpus
     before = app.figure.series[1].values[-1]
     QTest.keyClick(card.sliders[0].control, Qt.Key.Key_End)
     app.wait(lambda: "adjusted" in page.canvas.figure().series[1].label)
+    app.wait(lambda: not page.is_stepping)
     expected = trained(corpus, "kneser-ney", discount=1).score(corpus.dev).perplexity
     assert app.figure.series[1].values[-1] > before and formats.perplexity(expected) in card.readout.text()
     app.press("To shelf", card)
@@ -56,6 +60,34 @@ def test_sliders_move_the_picture_and_their_result_goes_on_the_shelf(app, corpus
     app.click_key(lambda point: point.settings["bits"] == 4)
     app.press("Add")
     assert app.session.project.entries[-1].settings.bits is not None
+
+
+def test_the_picture_does_not_wait_for_a_slow_perplexity(app, corpus, monkeypatch):
+    app.use(corpus, "kneser-ney", context="w3")
+    page, may_score = drawn(app, "smoothing/models"), threading.Event()
+    (card,) = page.cards.values()
+    score = methods._perplexity
+    monkeypatch.setattr(methods, "_perplexity", lambda *args: may_score.wait(20) and score(*args))
+    for key, discount in ((Qt.Key.Key_Home, 0), (Qt.Key.Key_End, 1)):
+        QTest.keyClick(card.sliders[0].control, key)
+        model = trained(corpus, "kneser-ney", discount=discount)
+        app.wait(lambda m=model: app.figure.series[1].keys[0].named_model.model.settings == m.settings)
+    app.wait(lambda: card.readout.text() == "Dev perplexity …")
+    may_score.set()
+    app.wait(lambda: not page.is_stepping)
+    expected = model.score(corpus.dev).perplexity
+    assert formats.perplexity(expected) in card.readout.text()
+    assert page.figures()[1].columns[-1].values == [pytest.approx(expected)]
+
+
+def test_a_lesson_step_on_methods_holds_no_model_of_another_corpus(app, corpus):
+    app.use(corpus_of(TOY), "mle")
+    app.session.corpora.pick(app.session.corpora.add(corpus))
+    app.session.shelf.add("katz")
+    app.settle()
+    assert all(entry.ticked for entry in app.session.project.entries)
+    for name in ("smoothing/methods", "smoothing/tables"):
+        assert [entry.name for entry in drawn(app, name).lesson_inputs().entries] == ["katz"]
 
 
 def test_every_page_draws_on_a_corpus_and_draws_or_explains_on_three_lines(app, corpus):
