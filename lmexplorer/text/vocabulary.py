@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Ints
-from lmexplorer.core.store import Record
+from lmexplorer.core.store import Record, digest
 from lmexplorer.text.capitals import usual_spellings
 from lmexplorer.text.options import Conventions, Reading
 from lmexplorer.text.part_ids import PartIds
@@ -45,6 +45,11 @@ class Vocabulary:
     def __len__(self) -> int:
         """The length of a distribution. `size` is the V of the formulas."""
         return len(self.words)
+
+    @cached_property
+    def identity(self) -> str:
+        """A hash of all that is saved of it."""
+        return digest(self.state())
 
     @cached_property
     def index(self) -> dict[str, int]:

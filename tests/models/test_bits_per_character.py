@@ -180,3 +180,16 @@ def test_a_score_travels_without_its_text():
         _ = pickle.loads(pickle.dumps(score)).bits_per_character
     figure, sent = score.bits_per_character, pickle.dumps(score)
     assert pickle.loads(sent).bits_per_character == figure and len(sent) < 1000
+
+
+def test_models_of_one_vocabulary_share_the_work_on_capitals_and_spaces():
+    lines, text = ["We saw Rome.", "So Rome saw us."] * 2, "We saw Rome , and rome."
+
+    def capitals(lines, name, text=text):
+        model = lmexplorer.train(lmexplorer.corpus_from(lines), name)
+        return model.score(text).detail.sentence_codes.capitals
+
+    first = capitals(lines, "witten-bell")
+    assert capitals(lines, "kneser-ney") is first
+    assert capitals([line.lower() for line in lines], "witten-bell") != first
+    assert capitals(lines, "witten-bell", text.upper()) != first

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lmexplorer.core.arrays import Bools, Floats, Ints
+from lmexplorer.models.ngram.sorting import runs, sort_with_order
 
 
 def adapted(prior: Floats, outcomes: Ints | Bools, context: list[Ints | Bools], weight: float) -> Floats:
@@ -38,9 +39,8 @@ def shifted(values: Ints | Bools, firsts: Bools, default: int) -> Ints:
 
 def _earlier(keys: Ints) -> Ints:
     """How many keys before each are equal to it."""
-    order = np.argsort(keys, kind="stable")
-    in_order = keys[order]
-    run_starts = np.flatnonzero(np.r_[True, in_order[1:] != in_order[:-1]])
+    in_order, order = sort_with_order(keys.astype(np.int64))
+    firsts, run = runs(in_order)
     counts = np.empty(len(keys), np.int64)
-    counts[order] = np.arange(len(keys)) - run_starts.repeat(np.diff(run_starts, append=len(keys)))
+    counts[order] = np.arange(len(keys)) - firsts.take(run)
     return counts

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from functools import cache
 from itertools import count
 
 import numpy as np
@@ -37,6 +38,7 @@ def capital_bits(wording: Wording, vocabulary: Vocabulary) -> Floats:
     numbers: dict[str, int] = defaultdict(count().__next__)
     rare = frozenset(vocabulary.rare)
 
+    @cache
     def usual_form(word: str) -> int:
         if word in vocabulary.spellings:
             return _form(vocabulary.spellings[word], word, vocabulary)

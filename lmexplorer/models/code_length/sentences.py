@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -44,6 +44,19 @@ class CodeLength:
 PARTS = ("tokens", "spelling", "capitals", "spaces")
 
 
+class _LeftOut(NamedTuple):
+    """What is the same for all models of one vocabulary. It takes far longer than an n-gram's scores."""
+
+    characters: Ints
+    capitals: Floats
+    spaces: Floats
+
+
+_MOST_REMEMBERED = 4
+_lately: dict[tuple[str, bool, str], _LeftOut] = {}
+"""By the content of the text and the vocabulary, since a worker is sent both anew with each job."""
+
+
 @dataclass(frozen=True)
 class SentenceCodes:
     """The fields of `CodeLength`, with a number for each sentence."""
@@ -57,17 +70,13 @@ class SentenceCodes:
     @classmethod
     def of(cls, part: Part, vocabulary: Vocabulary, tokens: Floats, spelling: Floats) -> Self:
         """`part` is in the vocabulary's tokens. `tokens` and `spelling` are the bits of its sentences."""
-        characters, tokenizer = part.written.characters(), vocabulary.tokenizer
-        if tokenizer.lossless:
-            return cls(characters, tokens, spelling, np.zeros(len(part)), np.zeros(len(part)))
-        wording = Wording.of(part.written, tokenizer)
-        spaces = (
-            space_bits(wording, tokenizer)
-            + sentence_end_bits(wording, part, vocabulary.conventions.end)
-            + mark_bits(wording, tokenizer)
-            + oddity_bits(wording)
-        )
-        return cls(characters, tokens, spelling, capital_bits(wording, vocabulary), spaces)
+        key = part.written.identity, bool(part.written.followed_by_space()[-1]), vocabulary.identity
+        if (left_out := _lately.get(key)) is None:
+            left_out = _what_tokens_leave_out(part, vocabulary)
+            if len(_lately) >= _MOST_REMEMBERED:
+                _lately.clear()
+            _lately[key] = left_out
+        return cls(left_out.characters, tokens, spelling, left_out.capitals, left_out.spaces)
 
     @property
     def total(self) -> Floats:
@@ -75,3 +84,17 @@ class SentenceCodes:
 
     def summed(self) -> CodeLength:
         return CodeLength(int(self.characters.sum()), *(float(getattr(self, name).sum()) for name in PARTS))
+
+
+def _what_tokens_leave_out(part: Part, vocabulary: Vocabulary) -> _LeftOut:
+    characters, tokenizer = part.written.characters(), vocabulary.tokenizer
+    if tokenizer.lossless:
+        return _LeftOut(characters, np.zeros(len(part)), np.zeros(len(part)))
+    wording = Wording.of(part.written, tokenizer)
+    spaces = (
+        space_bits(wording, tokenizer)
+        + sentence_end_bits(wording, part, vocabulary.conventions.end)
+        + mark_bits(wording, tokenizer)
+        + oddity_bits(wording)
+    )
+    return _LeftOut(characters, capital_bits(wording, vocabulary), spaces)

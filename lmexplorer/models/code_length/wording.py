@@ -3,7 +3,7 @@
 import unicodedata
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from itertools import chain, count
@@ -53,30 +53,31 @@ class Wording:
     @classmethod
     def of(cls, written: WrittenText, tokenizer: Tokenizer) -> Self:
         reader = _ChunkReader(tokenizer)
-        distinct, ids, sentences = _numbered(_split(written))
+        distinct, ids, sentences = _numbered(unicodedata.normalize("NFC", each).split() for each in written)
         tidied = {chunk: reader.tidied(chunk) for chunk in distinct if not reader.is_regular(chunk)}
         oddities = []
         if tidied:
             for place in np.flatnonzero(np.array([chunk in tidied for chunk in distinct])[ids]).tolist():
                 chunk = distinct[ids[place]]
                 oddities.append(Oddity(int(sentences[place]), chunk, tidied[chunk]))
-            distinct, ids, sentences = _numbered(
-                " ".join(map(tidied.get, chunks, chunks)).split() for chunks in _split(written)
-            )
+            distinct, pieces, owners = _numbered(tidied.get(chunk, chunk).split() for chunk in distinct)
+            places, lengths = _row_places(np.bincount(owners, minlength=ids.max() + 1), ids)
+            ids, sentences = pieces[places], sentences.repeat(lengths)
         documents = written.sentence_documents()
         return cls([*map(reader.read, distinct)], ids, sentences, documents, oddities)
 
     def expand(self, rows: Sequence[Sequence[tuple[int, ...]]], columns: int) -> tuple[Ints, Ints]:
         """From some rows of numbers for each distinct chunk: the text's, as columns, and their sentences."""
-        table = np.array(list(chain.from_iterable(rows)), np.int64).reshape(-1, columns)
-        sizes = np.fromiter(map(len, rows), np.int64)
-        firsts, lengths = (np.cumsum(sizes) - sizes)[self.ids], sizes[self.ids]
-        places = np.arange(lengths.sum()) + (firsts - (np.cumsum(lengths) - lengths)).repeat(lengths)
-        return table.T[:, places], self.sentences.repeat(lengths)
+        numbers = chain.from_iterable(chain.from_iterable(rows))
+        table = np.fromiter(numbers, np.int32).reshape(-1, columns)
+        places, lengths = _row_places(np.fromiter(map(len, rows), np.int64), self.ids)
+        return table.T.copy().take(places, axis=1), self.sentences.repeat(lengths)
 
 
-def _split(written: WrittenText) -> Iterator[list[str]]:
-    return (unicodedata.normalize("NFC", sentence).split() for sentence in written)
+def _row_places(sizes: Ints, ids: Ints) -> tuple[Ints, Ints]:
+    """In a table with so many rows for each distinct chunk: the rows of a text, and how many each id has."""
+    firsts, lengths = (np.cumsum(sizes) - sizes)[ids], sizes[ids]
+    return np.arange(lengths.sum()) + (firsts - (np.cumsum(lengths) - lengths)).repeat(lengths), lengths
 
 
 def _numbered(sentences: Iterable[list[str]]) -> tuple[list[str], Ints, Ints]:

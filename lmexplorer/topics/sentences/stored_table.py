@@ -35,9 +35,9 @@ class PackedStrings(Sequence[str]):
 
     def __getitem__(self, index: Any) -> Any:
         """A string; or for a slice or an array of indices, those strings."""
-        if isinstance(index, slice | np.ndarray):
+        if isinstance(index, (slice, np.ndarray)):
             return replace(self, starts=self.starts[index], stops=self.stops[index])
-        return str(self.data.data[self.starts[index] : self.stops[index]], "utf-8", "replace")
+        return self.data[self.starts.item(index) : self.stops.item(index)].tobytes().decode(errors="replace")
 
     def __iter__(self) -> Iterator[str]:
         data, bounds = self.data.data, zip(self.starts.tolist(), self.stops.tolist(), strict=True)
