@@ -2,9 +2,11 @@
 
 import math
 import shutil
+import threading
 import time
 import uuid
 from contextlib import suppress
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from lmexplorer.models.base import Model
@@ -33,7 +35,7 @@ class Autosave:
             with suppress(OSError):
                 path.unlink()
             if self._not_before < math.inf:  # no copy is being written
-                shutil.rmtree(recovery_pieces.folder_of(path), ignore_errors=True)
+                _delete_in_background(recovery_pieces.folder_of(path))
             self._copied = None
             return
         if (began := time.monotonic()) < self._not_before:
@@ -73,3 +75,10 @@ class Autosave:
                     self._names[piece] = (caption, uuid.uuid4().hex)
                 names[piece] = self._names[piece][1]
         return names
+
+
+def _delete_in_background(folder: Path) -> None:
+    """Deleting large files would stall the window. The folder is moved aside, out of the next copy's way."""
+    with suppress(OSError):
+        moved = folder.rename(folder.with_name(uuid.uuid4().hex))
+        threading.Thread(target=shutil.rmtree, args=(moved, True)).start()
