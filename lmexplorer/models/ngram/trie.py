@@ -12,11 +12,12 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.store import Record
 from lmexplorer.core.threads import do_in_parallel
-from lmexplorer.models.ngram.range_sums import RangeSums
+from lmexplorer.models.ngram.range_sums import Places, RangeSums
 from lmexplorer.models.ngram.sorting import narrow, offsets, runs, search_ranges
 from lmexplorer.text.text import START
 
 _BLOCK = 1 << 16  # n-grams worked on at a time, so that their arrays stay in the processor's cache
+_SMALL_SHARE = 0.01
 
 
 @dataclass(eq=False)
@@ -48,14 +49,6 @@ class Level:
     def of_words(cls, size: int, counts: Ints | None = None) -> Self:
         """Unigrams: a row for every id, seen or not, after the one empty history."""
         return cls(np.array([0, size], np.int32), narrow(np.arange(size)), counts)
-
-    def sums(self, counts: Ints) -> RangeSums:
-        """Over its counts or its continuations."""
-        name = "continuation sums" if counts is self.continuations else "count sums"
-        sums: RangeSums | None = self.derived.get(name)
-        if sums is None or sums.counts is not counts:
-            sums = self.derived[name] = RangeSums(counts)
-        return sums
 
     def search(self, histories: Ints, words: Ints) -> tuple[Ints, Bools]:
         """For each pair of a history and a word: a row, and whether it is that pair's."""
@@ -100,6 +93,18 @@ class Match:
         if len(firsts) and stops[-1] - firsts[0] == before[-1]:
             return slice(firsts[0], stops[-1])  # there are no others between them
         return np.repeat(firsts - before[:-1], self.sizes) + np.arange(before[-1])
+
+    def sums(self, counts: Ints) -> tuple[RangeSums, Places]:
+        """Over the level's counts or its continuations, and where each history's range lies in them."""
+        level = self.level
+        name = "continuation sums" if counts is level.continuations else "count sums"
+        sums: RangeSums | None = level.derived.get(name)
+        if sums is None or sums.counts is not counts:
+            if self.sizes.sum() < _SMALL_SHARE * len(level):  # a sentence need not wait for a whole level
+                before = offsets(self.sizes)
+                return RangeSums(counts[self.followers]), Places(np.stack([before[:-1], before[1:]]))
+            sums = level.derived[name] = RangeSums(counts)
+        return sums, Places(self.ranges)
 
     def sum_by_history(self, of_followers: Floats) -> Floats:
         owners = np.repeat(np.arange(len(self.histories)), self.sizes)

@@ -89,6 +89,16 @@ def test_a_long_text_is_scored_in_blocks(monkeypatch, name):
     assert model.log_probs(ids[:0]).tolist() == []
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_a_short_text_sums_only_the_counts_that_it_needs(monkeypatch, name):
+    model, ids, _, _ = prepared(name, "five")
+    whole = model.log_probs(ids)
+    model = pickle.loads(pickle.dumps(model))
+    monkeypatch.setattr(trie, "_SMALL_SHARE", 2)
+    assert model.log_probs(ids).tolist() == whole.tolist()
+    assert not any("sums" in kept for level in model.trie.levels for kept in level.derived)
+
+
 @pytest.mark.parametrize("case", CASES)
 @pytest.mark.parametrize("name", NORMALISED)
 def test_total_bits_are_the_plain_formulas_in_either_precision(name, case, monkeypatch):
