@@ -173,7 +173,7 @@ class Lookup:
         distinct = keys.take(firsts)
         words = distinct & ((1 << self._word_bits) - 1)
         match = self.trie.match(n, distinct >> self._word_bits, words)
-        shorter = longest.take(tokens.take(firsts)).astype(np.intp)
+        shorter = longest.take(tokens.take(firsts), mode="wrap").astype(np.intp)
         longest[tokens] = np.add(pair, number, dtype=longest.dtype, casting="unsafe")
         work(LookupBatch(n, match, tokens, pair, slice(number, number + len(firsts)), shorter, self.dtype))
         if n < self.trie.order:
@@ -186,5 +186,5 @@ class Lookup:
                 following = tokens.take(goes_on)
                 following += 1
                 keys = (match.rows << self._word_bits).take(pair.take(goes_on))
-                keys |= self._words.take(following)
+                keys |= self._words.take(following, mode="wrap")
                 longer.append(_Stretch(*sort_with_order(keys, following)))

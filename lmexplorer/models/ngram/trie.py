@@ -17,7 +17,7 @@ from lmexplorer.models.ngram.sorting import narrow, offsets, runs, search_ranges
 from lmexplorer.text.text import START
 
 _BLOCK = 1 << 16  # n-grams worked on at a time, so that their arrays stay in the processor's cache
-_SMALL_SHARE = 0.01
+_SMALL_SHARE = 0.1
 
 
 @dataclass(eq=False)
