@@ -42,7 +42,9 @@ class Katz(Smoother[KatzSettings]):
     def _discounting(self, at: Evidence) -> tuple[Value, Value]:
         """The ratio for each pair, and the probability that the words seen after its history keep."""
         ratios = self.parameters[at.n - 1]["ratios"]
-        total, freed = at.whole_total, at.sum_by_count(np.arange(len(ratios)) * (1 - ratios))
+        # After a common history, single precision would round what is kept up to 1, and leave nothing over.
+        total = np.asarray(at.whole_total, np.float64)
+        freed = at.sum_by_count(np.arange(len(ratios)) * (1 - ratios))
         # If every count is trusted, one imaginary token makes room. If every word was seen, none is needed.
         needs_room = at.sum_by_count(_ONE_EACH) < self.vocabulary.size
         undiscounted = np.where(needs_room, total / (total + 1), 1.0)

@@ -85,6 +85,8 @@ class AdjustableModel:
 def _perplexity(model: Smoother, lookup: Lookup) -> Dev:
     bits = math.inf if lookup.has_impossible_token else model.total_bits(lookup)
     if math.isinf(bits):
+        if lookup.dtype is np.float32 and not lookup.has_impossible_token:
+            return model.score(lookup.ids)  # a probability may only be too small for single precision
         return model.score_of(lookup)  # which finds the token to blame
     return DevPerplexity(perplexity_of(bits / model.vocabulary.tokens_in(lookup.ids)))
 

@@ -1,12 +1,12 @@
 """The numbers of a smoother that a slider can move. They come from its declared settings."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
 from lmexplorer.core.arrays import Floats
 from lmexplorer.core.settings import Field
+from lmexplorer.core.store import Record
 from lmexplorer.models.base import Model
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.models.ngram.statistics import has_counts
@@ -45,12 +45,19 @@ def _rounded(shares: Floats) -> list[float]:
     return [float(f"{share:.3g}") for share in shares]
 
 
-def changes_for(model: Model, slider_setting: SliderSetting, value: float) -> dict[str, Any]:
-    """The change of settings that moving one slider makes. Among shares, the others make room."""
+def changes_for(
+    model: Model, slider_setting: SliderSetting, value: float, under_way: Record | None = None
+) -> Record:
+    """The change of settings that moving one slider makes. Among shares, the others make room.
+
+    `under_way` are earlier changes that the model may not have yet.
+    """
     name = slider_setting.field.name
     if slider_setting.index is None:
         return {name: value}
     now = np.array([each.value for each in slider_settings(model) if each.field.name == name], float)
+    if under_way and len(under_way.get(name, ())) == len(now):
+        now = np.array(under_way[name], float)
     if isinstance(model, Smoother) and name in model.share_settings:
         values = _rounded(moved(now, slider_setting.index, value))
     else:

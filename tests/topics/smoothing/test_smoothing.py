@@ -1,6 +1,7 @@
 import math
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -10,11 +11,12 @@ from lmexplorer.core.settings import setting
 from lmexplorer.models import registry
 from lmexplorer.models.ngram import mle
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
+from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.topics.measurements import measure
 from lmexplorer.topics.smoothing.compare import compare, pair_table, phrase
 from lmexplorer.topics.smoothing.continuation import continuations
 from lmexplorer.topics.smoothing.held_out import held_out, sparseness
-from lmexplorer.topics.smoothing.methods import smoothed, smoothers, train_methods
+from lmexplorer.topics.smoothing.methods import AdjustableModel, smoothed, smoothers, train_methods
 from lmexplorer.topics.smoothing.shrinking import ShrinkSettings, SizePlan
 from lmexplorer.topics.smoothing.sliders import changes_for, slider_settings
 from tests.helpers import SAM, TOY, corpus_of, random_text, trained
@@ -171,3 +173,25 @@ def test_sizes_are_the_bytes_on_disk_and_errors_those_of_the_distributions(corpu
         assert point.bits_per_token == model.score(corpus.dev).bits_per_token
         sums = [model.distribution(corpus.dev[:at]).sum() for at in range(len(corpus.dev))]
         assert point.excess_bits == pytest.approx(np.log2(sums).mean(), abs=1e-6)
+
+
+def test_a_probability_too_small_for_single_precision_is_not_taken_for_none(monkeypatch):
+    monkeypatch.setattr("lmexplorer.topics.smoothing.methods._LONG_DEV", 0)
+    lines = [f"a b c d e f g h i {'j' if number % 2 else 'k'}" for number in range(2000)]
+    model = trained(corpus_of("\n".join(lines)), "absolute", order=10)
+    held_out = SimpleNamespace(dev=model.vocabulary.context("a b c d e f g h i a\n"))
+    trial = AdjustableModel(model, model.score(held_out.dev))
+    moved = trial.adjusted({"discount": 0.01})
+    assert trial.dev_of(moved, held_out).perplexity == pytest.approx(moved.score(held_out.dev).perplexity)
+
+
+@pytest.mark.parametrize("times", [10**6, 10**8])
+def test_katz_leaves_room_after_a_very_common_history_in_single_precision_too(times):
+    small = trained(corpus_of("red fox runs"), "katz", order=2)
+    levels = (
+        replace(level, counts=level.counts.astype(np.int64) * times, derived={})
+        for level in small.trie.levels
+    )
+    model = small.over(Trie(tuple(levels)), small.vocabulary, small.settings)
+    ids = model.vocabulary.ids(["red", "runs"])
+    assert model.total_bits(model.look_up(ids, np.float32)) == pytest.approx(-model.log_probs(ids).sum())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from lmexplorer.core.settings import setting
-from lmexplorer.figures.spec import Figure
+from lmexplorer.figures.spec import Figure, Plot
 from lmexplorer.gui.views.page import NothingToShow
 from lmexplorer.gui.views.smoothing.choosers import MethodsButton
 from lmexplorer.gui.views.smoothing.sliders_page import SlidersPage
@@ -21,6 +21,8 @@ BarOptionsT = TypeVar("BarOptionsT", bound=SmoothingOptions)
 
 
 class RawAndSmoothedPage(SlidersPage[BarOptionsT]):
+    _drawn: tuple[Plot, list[NamedModel]] | None = None
+
     def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
         plot = comparison(raw, named_models, self.context, self.options)
         self.canvas.show_figure(plot)
@@ -28,9 +30,14 @@ class RawAndSmoothedPage(SlidersPage[BarOptionsT]):
         return unseen_masses(plot)
 
     def figures(self) -> list[Figure]:
-        if not (shown := super().figures()):
+        shown = super().figures()
+        if not shown or self._drawn is None:
             return []
         return [*shown, summary(*self._drawn, list(self.dev_scores().values()))]
+
+    def forget(self, kept: Holdings) -> None:
+        super().forget(kept)
+        self._drawn = None
 
 
 class YourModelsPage(RawAndSmoothedPage[SmoothingOptions]):

@@ -1,12 +1,15 @@
 """The base of the pages whose picture follows sliders."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
+from lmexplorer.core.errors import UserError
+from lmexplorer.core.settings import Settings
 from lmexplorer.gui.thread_runner import ThreadRunner
 from lmexplorer.gui.views.page import BasePage, OptionsT
 from lmexplorer.gui.views.smoothing.choosers import styles_for
@@ -137,14 +140,27 @@ class SlidersPage(BasePage[OptionsT]):
         self._advance()
 
     def keep(self, key: str) -> None:
-        model = self.models[key]
+        name, settings = self.models[key].name, self._settings_at_sliders(key)
         text, origin = (self.reading.text, self.reading.origin) if self.reading else (None, None)
-        entry = self.session.shelf.add(model.name, model.settings, text=text, origin=origin)
+        entry = self.session.shelf.add(name, settings, text=text, origin=origin)
         self.services.status.emit(f"“{entry.label}” is on the shelf.")
+
+    def _settings_at_sliders(self, key: str) -> Settings:
+        """While a step is under way, the model on show is behind its sliders."""
+        settings: Settings = self.models[key].settings
+        if self._adjusting.busy:
+            settings = self._originals[key].model.settings
+            with suppress(UserError):  # changes that no longer fit are passed over, as in the step
+                settings = settings.replace(**self.state.get("turned", {}).get(key, {}))
+        return settings
 
     def invalidate(self) -> None:
         self._stop_steps()
         super().invalidate()
+
+    @property
+    def is_drawn(self) -> bool:
+        return super().is_drawn and not self._adjusting.busy
 
     @property
     def is_stepping(self) -> bool:
@@ -159,7 +175,9 @@ class SlidersPage(BasePage[OptionsT]):
 
     def _slider_moved(self, key: str, slider_setting: SliderSetting, value: float) -> None:
         changes = self.state.setdefault("turned", {})
-        changes[key] = changes.get(key, {}) | changes_for(self.models[key], slider_setting, value)
+        earlier = changes.get(key, {})
+        under_way = earlier if self._adjusting.busy else None
+        changes[key] = earlier | changes_for(self.models[key], slider_setting, value, under_way)
         self._advance()
 
     def _advance(self) -> None:

@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from lmexplorer.core import formats
+from lmexplorer.gui.views.smoothing import sliders_page
 from lmexplorer.gui.views.tabs import views_of
 from lmexplorer.topics.named_model import Probability
 from lmexplorer.topics.smoothing import methods
@@ -99,3 +100,52 @@ def test_every_page_draws_on_a_corpus_and_draws_or_explains_on_three_lines(app, 
             page = drawn(app, name)
             assert (page.canvas.figure() is None) == (name.partition("/")[2] in silent), name
             assert colours_in(page.canvas) > 10 and page.minimumSizeHint().width() < 700
+
+
+@pytest.fixture
+def slow_step(monkeypatch):
+    """While the event is clear, a slider's step does not end."""
+    may_end = threading.Event()
+    may_end.set()
+    monkeypatch.setattr(
+        sliders_page, "adjust_all", lambda *args: may_end.wait(20) and methods.adjust_all(*args)
+    )
+    yield may_end
+    may_end.set()
+
+
+def test_to_shelf_takes_the_sliders_as_they_stand_before_the_picture_has_caught_up(app, corpus, slow_step):
+    app.use(corpus, "kneser-ney", context="w3")
+    card = drawn(app, "smoothing/methods").cards["kneser-ney 3"]
+    QTest.keyClick(card.sliders[0].control, Qt.Key.Key_Home)
+    app.wait(card.keep.isEnabled)
+    slow_step.clear()
+    QTest.keyClick(card.sliders[0].control, Qt.Key.Key_End)
+    QTest.mouseClick(card.keep, Qt.MouseButton.LeftButton)
+    slow_step.set()
+    assert app.session.project.entries[-1].settings.discount == 1
+
+
+def test_a_second_slider_does_not_undo_one_whose_step_is_under_way(app, corpus, slow_step):
+    app.use(corpus, "modified-kneser-ney", context="w3")
+    page = drawn(app, "smoothing/models")
+    (card,) = page.cards.values()
+    slow_step.clear()
+    for slider in card.sliders[:2]:
+        QTest.keyClick(slider.control, Qt.Key.Key_End)
+    moved = [slider.value() for slider in card.sliders[:2]]
+    slow_step.set()
+    app.wait(lambda: not page.is_stepping)
+    assert [slider.value() for slider in card.sliders[:2]] == moved
+
+
+def test_a_page_is_not_drawn_while_it_shows_the_figure_of_an_earlier_context(app, corpus, slow_step):
+    app.use(corpus, "kneser-ney", context="w3")
+    page = drawn(app, "smoothing/models")
+    slow_step.clear()
+    app.session.set_context("w4")
+    app.wait(lambda: page.is_stepping)
+    assert "w3" in page.canvas.figure().title and not page.is_drawn
+    slow_step.set()
+    app.wait(lambda: page.is_drawn)
+    assert "w4" in page.canvas.figure().title
