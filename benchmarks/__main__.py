@@ -26,6 +26,7 @@ GROUPS = (
     "subwords",
     "wide",
     "features",
+    "unusual",
     "memory",
 )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QByteArray, QObject, Qt
 from PySide6.QtWidgets import QDockWidget, QMainWindow
+from shiboken6 import isValid
 
 from lmexplorer.gui import theme
 from lmexplorer.gui.key_names import with_native_keys
@@ -104,7 +105,8 @@ class DockLayout(QObject):
         return [dock for dock in (*self._passing, self._editor) if not (dock.isHidden() or dock.isFloating())]
 
     def _arrange_columns(self) -> None:
-        self._make_room_for(self._docks_at_right())
+        if isValid(self._window):  # docks also hide as the window is destroyed
+            self._make_room_for(self._docks_at_right())
 
     def _arrange_for_type_size(self) -> None:
         if self._large == theme.is_large():

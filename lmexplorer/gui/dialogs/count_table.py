@@ -15,7 +15,7 @@ from lmexplorer.gui.dialogs.files import choose_files
 from lmexplorer.gui.services import Services
 from lmexplorer.gui.widgets.form import SettingsBar
 from lmexplorer.gui.widgets.parts import STRETCH, button, column, label, named, row, set_role
-from lmexplorer.text.count_table import TableSizes
+from lmexplorer.text.count_table import CountTable, TableSizes
 from lmexplorer.text.readers.count_tables import as_typed, typed_count_table
 
 _HOW = (
@@ -38,12 +38,16 @@ _NO_NAME = "Your table"
 _CHARACTERS_AT_ONCE = 100_000
 
 
-def _opened(path: Path, monitor: Monitor) -> str:
-    return as_typed(path)
+def _opened(path: Path, monitor: Monitor) -> tuple[str, str]:
+    text, table = as_typed(path)
+    return text, _described(table)
 
 
 def _summary(text: str, sizes: TableSizes, name: str, monitor: Monitor) -> str:
-    table = typed_count_table(text, sizes, name)
+    return _described(typed_count_table(text, sizes, name))
+
+
+def _described(table: CountTable) -> str:
     summary = f"{len(table.words):,} words, in n-grams of order {table.order}."
     if table.vocabulary_size is None:
         return f"{summary} The totals show that there are other words, so smoothing needs V."
@@ -84,7 +88,8 @@ class CountTableDialog(QDialog):
         self.resize(860, 480)
         self.text.textChanged.connect(self._check)
         self.sizes.changed.connect(self._check)
-        self._checked: object = None
+        self._checked: tuple[str, TableSizes, str] | None = None
+        """The last text and sizes that made a table, and its summary."""
         self._fill(typed.get("text", ""))
 
     def _fill(self, text: str, start: int = 0) -> None:
@@ -109,7 +114,9 @@ class CountTableDialog(QDialog):
             self._check()
 
     def _open(self, paths: list[Path]) -> None:
-        def done(text: str) -> None:
+        def done(opened: tuple[str, str]) -> None:
+            text, summary = opened
+            self._checked = text, TableSizes(), summary
             self.name.setText(paths[0].name)
             self._fill(text)
 
@@ -125,15 +132,16 @@ class CountTableDialog(QDialog):
         text, name = self.text.toPlainText(), self.name.text().strip() or _NO_NAME
 
         def done(summary: str) -> None:
-            self._checked = text, sizes
+            self._checked = text, sizes, summary
             self.verdict.setText(summary)
             set_role(self.verdict, "muted")
             if finish:
                 self._then({"name": name, "text": text, "sizes": sizes.values()})
                 self.accept()
 
-        if finish and self._checked == (text, sizes):
-            done(self.verdict.text())
+        if self._checked and self._checked[:2] == (text, sizes):
+            self._runner.cancel()
+            done(self._checked[2])
         else:
             self._runner.run(_summary, text, sizes, name, done=done, failed=self._refuse)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QWidget
+from shiboken6 import isValid
 
 from lmexplorer.figures.spec import Figure
 from lmexplorer.gui.dialogs.files import choose_files
@@ -122,7 +123,8 @@ class LessonActions(QObject):
 
     def _keep_window_width(self) -> None:
         """A page is wide until it has hidden its spare controls, and would push the editor off the screen."""
-        if centre := self.window.centralWidget():
+        # The dock also hides as the window is destroyed.
+        if isValid(self.window) and (centre := self.window.centralWidget()):
             centre.setMinimumWidth(0 if self.dock.isHidden() else _NARROWEST_PAGE)
 
     def _is_on_step_page(self) -> bool:

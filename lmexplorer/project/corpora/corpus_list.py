@@ -131,24 +131,23 @@ class CorpusList:
 
         A model that is there already is used again.
         """
-        twins = []
-        for entry in entries:
-            text = entry.training_text if share is None else replace(entry.training_text, share=share)
-            members = [
-                self.train_on(corpus, [member], share)[0] if member.origin is entry.origin else member
-                for member in entry.members
-            ]
-            wanted = (entry.name, entry.settings, text, members)
-            there = self._project.entries_of(corpus)
-            twin = next(
-                (e for e in there if (e.name, e.settings, e.training_text, e.members) == wanted), None
-            )
-            if twin is None:
-                twin = self._shelf.add(entry.name, entry.settings, members=members, text=text, origin=corpus)
-            elif twin.status in ("stale", "untrained"):
-                self._shelf.train(twin)
-            twins.append(twin)
-        return twins
+        with self._shelf.one_change():
+            return [self._twin_on(corpus, entry, share) for entry in entries]
+
+    def _twin_on(self, corpus: CorpusEntry, entry: ShelfEntry, share: float | None) -> ShelfEntry:
+        text = entry.training_text if share is None else replace(entry.training_text, share=share)
+        members = [
+            self._twin_on(corpus, member, share) if member.origin is entry.origin else member
+            for member in entry.members
+        ]
+        wanted = (entry.name, entry.settings, text, members)
+        there = self._project.entries_of(corpus)
+        twin = next((e for e in there if (e.name, e.settings, e.training_text, e.members) == wanted), None)
+        if twin is None:
+            twin = self._shelf.add(entry.name, entry.settings, members=members, text=text, origin=corpus)
+        elif twin.status in ("stale", "untrained"):
+            self._shelf.train(twin)
+        return twin
 
     def missing_models(self) -> list[ShelfEntry]:
         """The trained models of other corpora that the current one has nothing like, each kind once."""

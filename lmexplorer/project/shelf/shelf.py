@@ -1,6 +1,7 @@
 """Adding, training, stopping and removing the models of one project."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -29,8 +30,19 @@ class Shelf:
         changed: Callable[[], None],
         progressed: Callable[[ShelfEntry], None],
     ) -> None:
-        self.project, self._changed = project, changed
-        self._jobs = ShelfJobs(project, pool, changed, progressed)
+        self.project, self._announce = project, changed
+        self._jobs = ShelfJobs(project, pool, self._changed, progressed)
+        self._open_changes = 0
+
+    @contextmanager
+    def one_change(self) -> Iterator[None]:
+        """Call `changed` only at the end, since each call has the window go through the whole shelf."""
+        self._open_changes += 1
+        try:
+            yield
+        finally:
+            self._open_changes -= 1
+            self._changed()
 
     def add(
         self,
@@ -51,9 +63,10 @@ class Shelf:
         entry = ShelfEntry(label, name, settings, 0, members=list(members), after=after)
         entry.origin, entry.training_text = origin or self.project.current, text or TrainingText()
         entry.label = label or usual_label(entry)
-        self._place(entry)
-        if train:
-            self.train(entry)
+        with self.one_change():
+            self._place(entry)
+            if train:
+                self.train(entry)
         return entry
 
     def put(self, model: Model, members: Sequence[ShelfEntry] = (), imported: bool = False) -> ShelfEntry:
@@ -142,15 +155,17 @@ class Shelf:
         for entry in entries:
             project.entries.remove(entry)
             self._jobs.cancel(entry)
-        for entry in entries:
-            self.stop(entry)
+        with self.one_change():
+            for entry in entries:
+                self.stop(entry)
         for corpus in project.corpora:
             corpus.was_unticked = [each for each in corpus.was_unticked if each in project.entries]
         self._edited()
 
     def put_back(self, removal: Removal) -> None:
-        for place, entry in removal.entries:
-            self._place(entry, place)
+        with self.one_change():
+            for place, entry in removal.entries:
+                self._place(entry, place)
 
     def can_mix(
         self,
@@ -207,9 +222,10 @@ class Shelf:
         self._changed()
 
     def retrain_stale(self) -> None:
-        for entry in self.project.entries:
-            if entry.status == "stale":
-                self.train(entry)
+        with self.one_change():
+            for entry in self.project.entries:
+                if entry.status == "stale":
+                    self.train(entry)
 
     def corpus_changed(self, corpus: CorpusEntry) -> None:
         """Call when the project gets its first corpus, or when one has been divided or read anew."""
@@ -234,6 +250,10 @@ class Shelf:
         entry.label = self.project.free_label(entry.label, entry)
         entries.insert(len(entries) if place is None else place, entry)
         self._edited()
+
+    def _changed(self) -> None:
+        if not self._open_changes:
+            self._announce()
 
     def _edited(self) -> None:
         self.project.revision += 1

@@ -20,6 +20,7 @@ from weakref import WeakKeyDictionary, WeakValueDictionary
 
 import numpy as np
 
+from lmexplorer.models.ngram.table_counts import TableCounts
 from lmexplorer.text.text import Text
 from lmexplorer.text.vocabulary import Vocabulary
 
@@ -35,7 +36,7 @@ class _Mapped(mmap.mmap):
 
 _maps: WeakValueDictionary[str, _Mapped] = WeakValueDictionary()
 # Word lists are slow to pickle and never change, so each gets a file of its own that is read once.
-_WORD_LISTS = (Text, Vocabulary)
+_WORD_LISTS = (Text, Vocabulary, TableCounts)
 _word_lists: WeakValueDictionary[str, Any] = WeakValueDictionary()
 _paths: WeakKeyDictionary[Any, str] = WeakKeyDictionary()
 _recent: deque[Any] = deque(maxlen=4)

@@ -37,11 +37,11 @@ def typed_count_table(text: str, sizes: TableSizes, name: str = "the table") -> 
     return _table(name, _typed_rows(text), sizes)
 
 
-def as_typed(path: PathLike, encoding: str | None = None) -> str:
-    """A file's table as text to edit, with tabs between its cells."""
+def as_typed(path: PathLike, encoding: str | None = None) -> tuple[str, CountTable]:
+    """A file's table as text to edit, with tabs between its cells; and the table itself."""
     rows = _file_rows(path, encoding)
-    _table(Path(path).name, rows, TableSizes())  # a mistake is named by its line in the file
-    return "\n".join("\t".join(" ".join(cell.split()) for cell in cells) for _, cells in rows)
+    table = _table(Path(path).name, rows, TableSizes())  # a mistake is named by its line in the file
+    return "\n".join("\t".join(" ".join(cell.split()) for cell in cells) for _, cells in rows), table
 
 
 def _file_rows(path: PathLike, encoding: str | None) -> list[Row]:

@@ -104,15 +104,16 @@ class TriedTable:
     problem: str = ""
 
 
+def typed_counts(text: str, name: str, sizes: TableSizes, monitor: Monitor = SILENT) -> TableCounts:
+    return TableCounts(typed_count_table(text, sizes, name))
+
+
 def try_table(
-    text: str,
-    name: str,
-    sizes: TableSizes,
+    counts: TableCounts,
     method: str,
     settings: Mapping[str, object],
     monitor: Monitor = SILENT,
 ) -> TriedTable:
-    counts = TableCounts(typed_count_table(text, sizes, name))
     order = counts.table.order
     usable = [each for each in (RAW, *smoothers()) if not lacks(counts, each, order)]
     try:

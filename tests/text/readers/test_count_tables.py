@@ -37,7 +37,7 @@ def test_the_forms_of_a_table(text, expected, tmp_path):
     for name in ["counts.txt"] if is_aligned else ["counts.txt", "counts.csv"]:
         (path := tmp_path / name).write_text(text, "utf-8")
         assert listed(read_count_table(path, TableSizes())) == expected
-        assert listed(typed_count_table(as_typed(path), TableSizes())) == expected
+        assert listed(typed_count_table(as_typed(path)[0], TableSizes())) == expected
 
 
 @pytest.mark.parametrize(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import Qt
 
@@ -15,6 +16,7 @@ from lmexplorer.gui.views.smoothing.sliders_page import SlidersPage
 from lmexplorer.gui.widgets.pickers import Picker
 from lmexplorer.models.ngram.from_counts import CountTableModel
 from lmexplorer.models.ngram.smoother import Smoother
+from lmexplorer.models.ngram.table_counts import TableCounts
 from lmexplorer.models.registry import model_type
 from lmexplorer.project.lessons.scene import PageInputs
 from lmexplorer.project.project import ShelfEntry
@@ -26,6 +28,7 @@ from lmexplorer.topics.smoothing.count_table_figure import (
     count_table_figure,
     likely_sentence,
     try_table,
+    typed_counts,
     unsmoothed,
 )
 from lmexplorer.topics.smoothing.methods import RAW, smoothers
@@ -58,6 +61,8 @@ class TablesPage(SlidersPage[TableOptions]):
     def restore(self) -> None:
         self.method.restore()
         self._form_for: tuple[str, int] | None = None
+        self._read: tuple[Record, TableCounts] | None = None
+        """The counts, after the typed table that they were made from."""
 
     def lesson_inputs(self) -> PageInputs:
         inputs = super().lesson_inputs()
@@ -75,12 +80,22 @@ class TablesPage(SlidersPage[TableOptions]):
         if typed and uses_table:
             self.panel.hide()
             self._model = None
-            sizes, settings = TableSizes.parse(typed["sizes"]), self._settings().get(method, {})
-            self.compute(
-                try_table, typed["text"], typed["name"], sizes, method, settings, then=self._show_tried
-            )
+            self._try_table(typed, method)
         else:
             self.try_methods(2, [method])
+
+    def _try_table(self, typed: Record, method: str) -> None:
+        """The table is read once, however many methods and settings are tried on it."""
+        if self._read and self._read[0] == typed:
+            settings = self._settings().get(method, {})
+            self.compute(try_table, self._read[1], method, settings, then=self._show_tried)
+        else:
+            sizes, keep = TableSizes.parse(typed["sizes"]), partial(self._keep_counts, dict(typed))
+            self.compute(typed_counts, typed["text"], typed["name"], sizes, then=keep)
+
+    def _keep_counts(self, typed: Record, counts: TableCounts) -> None:
+        self._read = typed, counts
+        self.invalidate()
 
     def draw(self, raw: Smoother, named_models: list[NamedModel]) -> Sequence[float | None]:
         try:
