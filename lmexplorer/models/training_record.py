@@ -9,6 +9,8 @@ from lmexplorer.text.splits import Part
 
 _FEWEST_FOUND = 4
 """Fewer may be a greeting or a quotation, which a fair test text can have too."""
+_FEW_CHECKSUMS = 32
+"""A training text with no more, such as an exercise's, may have no long sentence or passage at all."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,8 @@ class Training:
 
     def overlaps(self, part: Part) -> bool:
         """Whether a text holds more of the training text than short replies and a stray sentence or two."""
+        if 0 < len(self.seen) <= _FEW_CHECKSUMS and found_in(self.seen, part) == set(self.seen):
+            return True
         return len(found_in(self.seen, part, short_sentences=False)) >= _FEWEST_FOUND
 
     @classmethod

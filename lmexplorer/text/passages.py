@@ -32,6 +32,8 @@ _Sentence = tuple[bytes, bytes]
 
 def sample_checksums(part: Part) -> tuple[int, ...]:
     """From places all over a text: the longest sentence of each stretch, and a passage that starts there."""
+    if not len(part):
+        return ()
     written, numbers = part.text.written, part.numbers
     sizes = (written.stops - written.starts)[numbers]
     places = min(_SAMPLED_PLACES, len(numbers))
@@ -71,15 +73,20 @@ def share_found_in(part: Part, other: Part) -> float:
 def _with_letters(sentence: bytes) -> _Sentence:
     letters = sentence.translate(_SMALL_LETTERS, _ASCII_IGNORED)
     if not letters.isascii():
-        composed = unicodedata.normalize("NFC", letters.decode(errors="replace"))
-        letters = _OTHER_IGNORED.sub("", composed.casefold()).encode()
+        letters = _OTHER_IGNORED.sub("", _folded(letters)).encode()
     return sentence, letters
+
+
+def _folded(data: bytes) -> str:
+    """In small letters, with accents composed. `bytes.lower` knows only ASCII."""
+    return unicodedata.normalize("NFC", data.decode(errors="replace")).casefold()
 
 
 def _sentence_checksum(sentence: _Sentence) -> int:
     written, letters = sentence
     if len(letters) < _SHORT_SENTENCE_BYTES:
-        return xxh3_64_intdigest(b"".join(written.lower().split()))
+        small = written.lower() if written.isascii() else _folded(written).encode()
+        return xxh3_64_intdigest(b"".join(small.split()))
     return xxh3_64_intdigest(letters)
 
 

@@ -50,3 +50,18 @@ def test_eval_warns_of_training_text(tmp_path, capsys, text, is_learned):
     (tmp_path / "test.txt").write_text(text, "utf-8")
     assert run(["eval", str(tmp_path / "model.lmx"), str(tmp_path / "test.txt")], None) == 0
     assert ("was trained on some of this text" in capsys.readouterr().err) == is_learned
+
+
+def test_short_sentences_are_recognised_whatever_their_capitals_in_any_script():
+    assert share_found_in(whole("СПАСИБО!\nCafe\u0301?"), whole("café?\nспасибо!")) == 1
+
+
+def test_a_training_text_of_a_few_short_lines_is_recognised_only_as_a_whole():
+    training = trained(corpus_of("I am Sam\nSam I am"), "mle").training
+    assert training.overlaps(whole("I am Sam\nSam I am"))
+    assert not training.overlaps(whole("I am Sam\nSam is here"))
+
+
+def test_a_part_with_no_sentences_has_no_checksums():
+    part = whole("a b").only([False])
+    assert sample_checksums(part) == () and share_found_in(part, whole("a b")) == 0
