@@ -11,19 +11,21 @@ from PySide6.QtWidgets import QApplication, QTextBrowser, QWidget
 from lmexplorer.core import formats
 from lmexplorer.gui import theme
 from lmexplorer.gui.services import Services
+from lmexplorer.gui.thread_runner import ThreadRunner
 from lmexplorer.gui.widgets.parts import STRETCH, ElidedLabel, button, column, label, named, row
 from lmexplorer.gui.widgets.shares import ShareBar
 from lmexplorer.models.base import Model
 from lmexplorer.models.explaining.notation import Written
 from lmexplorer.models.explaining.working import Working
 from lmexplorer.text.corpus import Corpus
-from lmexplorer.text.tokenizers.pieces import PieceTokenizer
-from lmexplorer.topics.named_model import Occurrences, Probability, WordProbability, working_of
-from lmexplorer.topics.next_word.corpus_counts import CorpusCount, corpus_counts
+from lmexplorer.topics.named_model import Occurrences, Probability, WordProbability
+from lmexplorer.topics.next_word.corpus_counts import CorpusCount, working_and_counts
+from lmexplorer.topics.next_word.distribution_figure import has_subwords
 
 _INVITATION = "Click any probability to see how it comes about."
 _OPEN_CORPUS = "corpus"  # the scheme of a link
 _MARGINS = 70  # pixels beside a fraction: borders, the scroll bar and the equals sign
+_LONGEST_CONTEXT_AT_ONCE = 100  # tokens
 
 
 class WhyPanel(QWidget):
@@ -49,28 +51,44 @@ class WhyPanel(QWidget):
         )
         buttons = row(self.copy_text, self.copy_latex, STRETCH)
         self.setLayout(column(self.model, self.answer, self.shares, self.steps, buttons, margin=8, spacing=6))
-        self._runner = services.jobs.runner(self)
+        self._runner, self._thread = services.jobs.runner(self), ThreadRunner(self)
         services.session.corpus_changed.connect(self.clear)
         theme.notifier().changed.connect(self._draw)
         self.clear()
 
     def explain(self, key: Probability | WordProbability) -> None:
-        """A pretrained model takes seconds, so it works in a worker."""
+        """A pretrained model, a search of the corpus or a long context would hold up the window."""
         self._runner.cancel()
-        if not key.named_model.model.is_pretrained:
+        self._thread.cancel()
+        is_drawn = isinstance(key, Probability | WordProbability)
+        is_pretrained = key.named_model.model.is_pretrained
+        if is_drawn and (
+            is_pretrained or has_subwords(key.named_model) or len(key.context) > _LONGEST_CONTEXT_AT_ONCE
+        ):
+            self._explain_in_worker(key)
+        elif is_pretrained:  # a suggestion of the typing pane, whose search cannot be sent to a worker
+            self._show_waiting()
+            self._thread.run(key.working, partial(self._show, key))
+        else:
             self._show(key, key.working())
-            return
+
+    def _show_waiting(self) -> None:
         self.clear()
         self.answer.setText("Working it out…")
-        alone = replace(key, named_model=replace(key.named_model, corpus=None))
-        self._runner.run(working_of, alone, done=partial(self._show, key), failed=self.answer.setText)
 
-    def _show(self, key: Probability | WordProbability, working: Working) -> None:
-        named_model, open_corpus = key.named_model, self.services.session.corpus
-        self._counts = ""
-        in_pieces = isinstance(named_model.model.vocabulary.tokenizer, PieceTokenizer)
-        if open_corpus and in_pieces and isinstance(key, Probability | WordProbability):
-            self._counts = _counts_html(open_corpus, corpus_counts(open_corpus, *key.as_text()))
+    def _explain_in_worker(self, key: Probability | WordProbability) -> None:
+        corpus = self.services.session.corpus if has_subwords(key.named_model) else None
+
+        def done(result: tuple[Working, list[CorpusCount]]) -> None:
+            working, counts = result
+            self._show(key, working, _counts_html(corpus, counts) if corpus else "")
+
+        self._show_waiting()
+        alone = replace(key, named_model=replace(key.named_model, corpus=None))
+        self._runner.run(working_and_counts, alone, corpus, done=done, failed=self.answer.setText)
+
+    def _show(self, key: Probability | WordProbability, working: Working, counts_html: str = "") -> None:
+        named_model, self._counts = key.named_model, counts_html
         self.key, self.written, self._style = key, Written(working), named_model.style
         self._corpus = named_model.corpus or self._corpus_of(named_model.model)
         self.model.setText(named_model.label)
@@ -91,6 +109,7 @@ class WhyPanel(QWidget):
 
     def clear(self) -> None:
         self._runner.cancel()
+        self._thread.cancel()
         self.key = self.written = self._corpus = None
         self.model.clear()
         self.answer.setText(_INVITATION)

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from lmexplorer.core.arrays import Ints
-from lmexplorer.core.monitor import Monitor
 from lmexplorer.core.settings import Settings
 from lmexplorer.models.base import Model
 from lmexplorer.models.explaining.working import Working
@@ -64,11 +63,6 @@ class WordProbability:
     def as_text(self) -> tuple[str, str]:
         words = word_tokenizer(self.named_model.model.vocabulary.tokenizer)
         return self.context, words.append(self.context, self.word)
-
-
-def working_of(key: Probability | WordProbability, monitor: Monitor) -> Working:
-    """As a job for a worker."""
-    return key.working()
 
 
 @dataclass(frozen=True)

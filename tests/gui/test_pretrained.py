@@ -3,6 +3,8 @@
 from contextlib import closing
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMessageBox
 
 import lmexplorer
@@ -117,3 +119,14 @@ def test_why_is_worked_out_in_a_worker_and_a_cleared_panel_stays_clear(app, fold
     why.clear()
     app.settle()
     assert why.written is None
+
+
+def test_a_suggestion_of_the_typing_pane_is_explained(app, folder, corpus):
+    app.use(corpus)
+    add_folder(app, folder)
+    pane = app.window.typing
+    app.type(pane.editor, "The ")
+    app.wait(lambda: pane.strips[0].suggestions, 30)
+    QTest.keyClick(pane.editor, Qt.Key.Key_F2)
+    app.wait(lambda: app.window.why.written, 30)
+    assert app.window.why.written.working.probability > 0

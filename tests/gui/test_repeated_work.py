@@ -69,9 +69,12 @@ def test_a_long_context_is_read_in_a_worker(app, jobs):
     app.use(corpus_of("one two three"), "witten-bell", context="one two")
     short = app.figure.series[0]
     assert "next_word" not in jobs
-    app.window.context.setText("three " * 100 + "one two")
+    app.window.context.setText("three " * 150 + "one two")
     assert app.figure.series[0].keys[0].word == short.keys[0].word
-    assert "next_word" in jobs
+    app.window.services.follow(app.figure.series[0].keys[0])
+    app.settle()
+    assert app.window.why.written.working.probability == pytest.approx(short.keys[0].working().probability)
+    assert {"next_word", "working_and_counts"} <= set(jobs)
 
 
 def test_a_script_may_end_with_its_window_open():

@@ -2,10 +2,13 @@
 
 from typing import NamedTuple
 
+from lmexplorer.core.monitor import Monitor
+from lmexplorer.models.explaining.working import Working
 from lmexplorer.text.concordance import occurrences
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import END, START, UNK
 from lmexplorer.text.typed import typed_spans
+from lmexplorer.topics.named_model import Probability, WordProbability
 
 _HISTORY_WORDS = 3
 
@@ -42,3 +45,10 @@ def corpus_counts(corpus: Corpus, context: str, whole: str) -> list[CorpusCount]
         if token == END:
             break
     return counts[::-1]
+
+
+def working_and_counts(
+    key: Probability | WordProbability, corpus: Corpus | None, monitor: Monitor
+) -> tuple[Working, list[CorpusCount]]:
+    """As a job for a worker: how a probability comes about, and what a corpus has in the same place."""
+    return key.working(), corpus_counts(corpus, *key.as_text()) if corpus else []
