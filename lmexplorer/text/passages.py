@@ -7,11 +7,12 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
+from lmexplorer.core.arrays import Bools, Ints
 from lmexplorer.text.splits import Part
 
 _PASSAGE_BYTES = 96
@@ -28,6 +29,8 @@ _ASCII_IGNORED = (string.punctuation + string.whitespace).encode()
 _OTHER_IGNORED = re.compile(r"\W+")
 _Sentence = tuple[bytes, bytes]
 """As it was written, and as its small letters and digits alone."""
+_checksums: WeakKeyDictionary[Part, tuple[Ints, Ints]] = WeakKeyDictionary()
+"""Kept, since many texts are looked for in one training text."""
 
 
 def sample_checksums(part: Part) -> tuple[int, ...]:
@@ -51,12 +54,29 @@ def sample_checksums(part: Part) -> tuple[int, ...]:
 
 def found_in(checksums: Iterable[int], part: Part, short_sentences: bool = True) -> frozenset[int]:
     """Those of the checksums that belong to a sentence or a passage of a text."""
-    wanted = frozenset(checksums)
-    if not wanted:
-        return wanted
+    wanted = np.fromiter(checksums, np.uint64)
+    if not len(wanted):
+        return frozenset()
+    if part not in _checksums:
+        _checksums[part] = _sorted_checksums(part)
+    of_long, of_short = _checksums[part]
+    is_found = _are_among(wanted, of_long)
+    if short_sentences:
+        is_found |= _are_among(wanted, of_short)
+    return frozenset(wanted[is_found].tolist())
+
+
+def _sorted_checksums(part: Part) -> tuple[Ints, Ints]:
+    """Those of its passages and long sentences, and those of its short sentences."""
     sentences = _sentences(part)
-    counted = [each for each in sentences if short_sentences or len(each[1]) >= _SHORT_SENTENCE_BYTES]
-    return wanted.intersection(chain(map(_sentence_checksum, counted), _all_passages(sentences)))
+    of_sentences = np.fromiter(map(_sentence_checksum, sentences), np.uint64)
+    is_short = np.array([len(letters) < _SHORT_SENTENCE_BYTES for _, letters in sentences], bool)
+    of_long = np.concatenate([of_sentences[~is_short], np.fromiter(_all_passages(sentences), np.uint64)])
+    return np.sort(of_long), np.sort(of_sentences[is_short])
+
+
+def _are_among(wanted: Ints, ordered: Ints) -> Bools:
+    return np.searchsorted(ordered, wanted) < np.searchsorted(ordered, wanted, side="right")
 
 
 def share_found_in(part: Part, other: Part) -> float:
