@@ -1,7 +1,6 @@
 """What the user has open, as plain data."""
 
 import itertools
-import re
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -16,6 +15,7 @@ from lmexplorer.models.training_record import CurvePoint
 from lmexplorer.project.experiment import Experiment
 from lmexplorer.project.jobs import Job
 from lmexplorer.project.lessons.lesson import Lesson
+from lmexplorer.project.short_names import short_names
 from lmexplorer.project.training_text import TrainingText
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.loading import Source
@@ -23,9 +23,6 @@ from lmexplorer.text.splits import Part
 from lmexplorer.topics.named_model import NamedModel
 
 Status = Literal["untrained", "waiting", "training", "ready", "stale", "failed", "missing"]
-_SHORT_NAME = 26
-_GUTENBERG_NUMBER = re.compile(r"^pg\d+[-_ ]+(?=[^\W\d_]{3})(?!images)")
-_FILE_ENDINGS = re.compile(r"(?<=.)(\.[a-z][a-z0-9]{1,5})+$")
 
 
 Holdings = set[Model | Corpus]
@@ -240,19 +237,19 @@ class Project:
 
     def short_name(self, corpus: CorpusEntry) -> str:
         """For legends and tables, where a whole file name would crowd out the model's."""
-        stems = {each: _FILE_ENDINGS.sub("", each.name) for each in (*self.corpora, corpus)}
-        titles = {each: _GUTENBERG_NUMBER.sub("", stem) for each, stem in stems.items()}
-        for names in ({each: _shortened(title) for each, title in titles.items()}, titles, stems):
-            if list(names.values()).count(names[corpus]) == 1:
-                return names[corpus]
-        return corpus.name
+        corpora = self.corpora if corpus in self.corpora else [*self.corpora, corpus]
+        return short_names(tuple(each.name for each in corpora))[corpora.index(corpus)]
 
     def title(self, entry: ShelfEntry) -> str:
         """The label for legends, which names the corpus unless all that is on show is of the current one."""
-        mixed = any(each.ticked for each in self.entries_elsewhere())
-        if entry.origin is None or (entry.origin is self.current and not mixed):
+        if entry.origin is None or (entry.origin is self.current and not self.shows_other_corpora):
             return entry.label
         return f"{self.short_name(entry.origin)}: {entry.label}"
+
+    @property
+    def shows_other_corpora(self) -> bool:
+        """Whether a model of another corpus than the current one is ticked."""
+        return any(each.ticked and each.origin not in (None, self.current) for each in self.entries)
 
     def named_models(self, ticked_only: bool = True) -> list[NamedModel]:
         return [
@@ -277,10 +274,6 @@ class Project:
         if corpus.title not in {each.name for each in others}:
             return corpus.name
         return _numbered(corpus.name, {each.corpus.name for each in others})
-
-
-def _shortened(name: str) -> str:
-    return name if len(name) <= _SHORT_NAME + 2 else f"{name[:_SHORT_NAME].rstrip(' -_')}…"
 
 
 def _numbered(name: str, taken: Collection[str]) -> str:

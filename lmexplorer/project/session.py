@@ -191,7 +191,7 @@ class Session:
         self, source: Source, reading: Reading, then: Callable[[list[CorpusEntry]], object] = ignore
     ) -> None:
         """Add each file or category as a corpus to be scored: undivided, and with no models."""
-        self._load(opening.open_texts, (source, reading), lambda texts: then([*map(self.corpora.add, texts)]))
+        self._load(opening.open_texts, (source, reading), lambda texts: then(self.corpora.add_all(texts)))
 
     def open_project(self, path: Path, recovered: bool = False) -> None:
         revision = self.own_project.revision

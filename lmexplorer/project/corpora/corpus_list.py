@@ -21,6 +21,16 @@ class CorpusList:
 
     def add(self, corpus: Corpus, source: Source | None = None) -> CorpusEntry:
         """Keep a corpus beside the others. The current one stays current."""
+        entry = self._append(corpus, source)
+        self._changed()
+        return entry
+
+    def add_all(self, corpora: Sequence[Corpus]) -> list[CorpusEntry]:
+        entries = [self._append(corpus, None) for corpus in corpora]
+        self._changed()
+        return entries
+
+    def _append(self, corpus: Corpus, source: Source | None) -> CorpusEntry:
         project = self._project
         entry = CorpusEntry(self._under_free_name(corpus), source)
         project.corpora.append(entry)
@@ -29,7 +39,6 @@ class CorpusList:
             self._shelf.corpus_changed(entry)
         else:
             project.revision += 1
-        self._changed()
         return entry
 
     def add_and_show(self, corpus: Corpus, source: Source | None = None) -> CorpusEntry:

@@ -73,7 +73,8 @@ class TextsToScore:
 
     @property
     def has_slow_model(self) -> bool:
-        return any(each.model.is_pretrained for each in self._project.named_models())
+        entries = self._project.entries
+        return any(e.ticked and e.model and e.model.is_pretrained and e.named_model for e in entries)
 
     @property
     def whole(self) -> bool:
@@ -103,7 +104,7 @@ class TextsToScore:
 
     def _label(self, entry: CorpusEntry, part: str) -> str:
         project = self._project
-        if entry is project.current and not any(each.ticked for each in project.entries_elsewhere()):
+        if entry is project.current and not project.shows_other_corpora:
             return _LABELS[part]
         is_whole = part == "train" and not (len(entry.corpus.dev) or len(entry.corpus.test))
         if is_whole and entry.name not in _LABELS.values():
