@@ -169,10 +169,11 @@ def huge_tables(data, rows=30_000, counts=100_000):
         app.wait(lambda: header.parent().cursor().shape() != Qt.CursorShape.BusyCursor)
 
     def copy():
-        QApplication.clipboard().clear()
+        grid = app.page.canvas.canvas().grid
         for key in (Qt.Key.Key_A, Qt.Key.Key_C):
-            QTest.keyClick(app.page.canvas.canvas().grid, key, _CONTROL)
-        app.wait(QApplication.clipboard().text)
+            QTest.keyClick(grid, key, _CONTROL)
+        app.wait(lambda: grid.cursor().shape() != Qt.CursorShape.BusyCursor)
+        assert QApplication.clipboard().mimeData().hasText()
 
     def open_counts():
         app.go("smoothing/tables").edit_table()

@@ -82,6 +82,7 @@ class _Worker:
         self.process, self.pipe, self.send = started.process, started.pipe, started.send
         self.job: Job | None = None
         self.told_to_stop = False
+        self.last_read = 0.0
         self.partial_files: list[str] = []
         """Transfer files of partial results that have been delivered and are still on disk."""
 
@@ -114,8 +115,10 @@ class Pool:
         return job
 
     def poll(self) -> None:
-        for each in tuple(self._workers):
-            self._read_messages(each)
+        until = time.monotonic() + _SECONDS_TO_READ
+        # Whoever has waited longest comes first, since the time may not last for all.
+        for each in sorted(self._workers, key=lambda each: each.last_read):
+            self._read_messages(each, until)
         self._start_jobs()
         for spare in [each for each in self._workers if each.job is None][_IDLE_WORKERS:]:
             self._end_worker(spare)
@@ -179,9 +182,8 @@ class Pool:
         idle.job, idle.told_to_stop, job.started = job, False, time.monotonic()
         idle.send(messages.StartJob(call_file, prefix))
 
-    def _read_messages(self, each: _Worker) -> None:
+    def _read_messages(self, each: _Worker, until: float) -> None:
         # A callback may poll again from a dialog's event loop, so nothing is assumed after calling one.
-        until = time.monotonic() + _SECONDS_TO_READ
         while not each.pipe.closed and time.monotonic() < until:
             try:
                 if not each.pipe.poll():
@@ -190,6 +192,7 @@ class Pool:
             except (EOFError, OSError):
                 self._worker_died(each)
                 return
+            each.last_read = time.monotonic()
             self._deliver(each, message)
         if each.job and each.job.cancelled:
             if time.monotonic() - each.job.cancelled > _SECONDS_TO_STOP:

@@ -65,6 +65,22 @@ def test_many_models_are_added_and_removed_as_one_change(app):
     assert changes == [10, 5, 5, 10]
 
 
+def test_a_long_shelf_is_shown_whole_but_for_the_samples_that_have_no_room(app, jobs):
+    app.use(corpus_of("a b c\nb a c"))
+    with app.session.shelf.one_change():
+        entries = [app.session.shelf.add("witten-bell") for _ in range(11)]
+    panel = app.window.shelf
+    assert 0 < len(panel.cards) < 11
+    app.wait(lambda: len(panel.cards) == 11)
+    app.settle()
+    assert sorted(entries, key=lambda entry: panel.cards[entry].y()) == entries
+    app.go("next-word/generate")
+    assert len(app.figure.figures) == 9 and "first 9 of the 11 ticked" in app.figure.subtitle
+    page = app.go("sentences/score")
+    app.wait(lambda: len(page.panel.figures) and len(page.panel.figures[0].series) == 11)
+    assert jobs.count("score_stimuli") == 5
+
+
 def test_a_long_context_is_read_in_a_worker(app, jobs):
     app.use(corpus_of("one two three"), "witten-bell", context="one two")
     short = app.figure.series[0]

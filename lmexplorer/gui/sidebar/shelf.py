@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from lmexplorer.gui import theme
@@ -19,6 +19,9 @@ from lmexplorer.project.jobs import JobFunction
 from lmexplorer.project.project import ShelfEntry
 from lmexplorer.project.shelf import work
 from lmexplorer.project.shelf.token_comparison import train_on_each_kind_of_token
+
+_NEW_CARDS_AT_ONCE = 8
+"""A card takes milliseconds to make, so a long shelf fills over several turns of the event loop."""
 
 
 class ShelfPanel(QWidget):
@@ -39,6 +42,9 @@ class ShelfPanel(QWidget):
         self.scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         heading = row(label("MODELS", bold=True, quiet=True), STRETCH, self.add)
         self.setLayout(column(heading, self.retrain, self.same, self.scroller, self.undo))
+
+        self._more_cards = QTimer(self, singleShot=True, interval=1)
+        self._more_cards.timeout.connect(self._refresh)
 
         services.add_model.connect(self.add_model)
         theme.notifier().changed.connect(self._restyle)
@@ -88,11 +94,16 @@ class ShelfPanel(QWidget):
             self._list.removeWidget(card)
             card.hide()
             card.deleteLater()
-        for place, entry in enumerate(project.in_shelf_order()):
-            if entry not in self.cards:
-                card = self.cards[entry] = ModelCard(self.session, entry)
-                card.menu_wanted.connect(self._show_menu)
-                card.edit_wanted.connect(self._edit)
+        in_order = project.in_shelf_order()
+        without_cards = [entry for entry in in_order if entry not in self.cards]
+        room = 0 if self._more_cards.isActive() else _NEW_CARDS_AT_ONCE
+        for entry in without_cards[:room]:
+            card = self.cards[entry] = ModelCard(self.session, entry)
+            card.menu_wanted.connect(self._show_menu)
+            card.edit_wanted.connect(self._edit)
+        if room and len(without_cards) > room:
+            self._more_cards.start()
+        for place, entry in enumerate(each for each in in_order if each in self.cards):
             if self._list.indexOf(self.cards[entry]) != place:
                 self._list.removeWidget(self.cards[entry])
                 self._list.insertWidget(place, self.cards[entry])

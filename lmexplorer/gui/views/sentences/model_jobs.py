@@ -16,6 +16,8 @@ from lmexplorer.topics.sentences.scores import is_quick
 
 Input = TypeVar("Input")
 SCORING = "Scoring…"
+_MOST_AT_ONCE = 6
+"""Models that score in the window's own thread."""
 
 
 class _Running(NamedTuple):
@@ -58,10 +60,10 @@ class ModelJobs(Generic[Input, Result]):
             # Stopping a worker for every key would cost more than letting it finish its sentence.
             if model not in models or (running.given is not given and not running.is_small):
                 self._release(model)
-        for each in named_models:
+        for number, each in enumerate(named_models):
             if each.model in self._results | self._failures | self._running:
                 continue
-            if is_small and is_quick(each.model):
+            if is_small and is_quick(each.model) and number < _MOST_AT_ONCE:
                 self._results[each.model] = self._function(each.model, given, monitor=SILENT)
             else:
                 self._start(each, given, is_small)
