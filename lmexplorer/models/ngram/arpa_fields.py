@@ -17,7 +17,8 @@ class Fields:
     """The stretches between spaces, tabs and line breaks. As in KenLM, no other byte parts two words."""
 
     def __init__(self, lines: bytes | memoryview) -> None:
-        self.data = b"".join([b"\n", lines, b"\n", bytes(_PADDING)])
+        ending = b"" if lines[-1:] == b"\n" else b"\n"  # an empty line would cost a pass over every field
+        self.data = b"".join([b"\n", lines, ending, bytes(_PADDING)])
         self.codes = np.frombuffer(self.data, np.uint8)
         gaps = np.flatnonzero(self.codes[:-_PADDING] <= ord(" "))
         between = self.codes.take(gaps)
