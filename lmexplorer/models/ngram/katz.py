@@ -10,6 +10,7 @@ from lmexplorer.core.settings import setting
 from lmexplorer.core.store import Record
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
+from lmexplorer.text.text import look_up
 
 _ONE_EACH = np.array([0.0, 1.0])
 
@@ -82,7 +83,7 @@ class Katz(Smoother[KatzSettings]):
         if level.derived.get("katz threshold") != self.settings.threshold:
             # A seen n-gram's suffix was seen too, so its probability needs nothing from further down.
             below = self._unigrams if n == 2 else self.tabulate_order(n - 1, 0.0)[0]
-            cover = self.trie.sum_by_history(n, below[self.trie.suffixes(n)])
+            cover = self.trie.sum_by_history(n, look_up(below, self.trie.suffixes(n)))
             cover[np.diff(level.starts) == size] = 0  # no word is left to back off for: avoid 0/0
             level.derived |= {"katz threshold": self.settings.threshold, "katz cover": cover}
         return np.asarray(level.derived["katz cover"])

@@ -149,7 +149,10 @@ class Trie:
 
     def sum_by_history(self, n: int, values: Floats) -> Floats:
         """For every history, the sum of a value over the n-grams that follow it."""
-        return np.bincount(self.histories(n), values, len(self[n].starts) - 1).astype(float, copy=False)
+        starts = self[n].starts
+        sums, followed = np.zeros(len(starts) - 1), np.flatnonzero(starts[1:] > starts[:-1])
+        sums[followed] = np.add.reduceat(values, starts.take(followed), dtype=float)
+        return sums
 
     def suffixes(self, n: int) -> Ints:
         """For every n-gram, the row of its last n − 1 words."""
