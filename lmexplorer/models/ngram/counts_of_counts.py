@@ -10,6 +10,7 @@ from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.text.vocabulary import Vocabulary
 
 FALLBACK_SLOPE = -2.0
+_USUAL_COUNTS = 1000
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,27 +62,44 @@ class CountsOfCounts:
             return 0
         return int(self.types[0]) if self.r[0] == 1 and len(self.r) > 1 else tokens * types / (tokens + types)
 
-    @cached_property
-    def terms(self) -> tuple[Floats, Floats]:
-        """Indexed by r from 0: what stands for Nᵣ, and what stands for Nᵣ₊₁."""
-        line, raw = self.smoothed(np.arange(1, self.r.max(initial=0) + 2)), self.trusted
+    def terms(self, r: Ints) -> tuple[Floats, Floats]:
+        """For counts r from 0: what stands for Nᵣ, and what stands for Nᵣ₊₁."""
+        same, following = self._raw_terms
+        is_raw = r <= self.trusted
         return (
-            np.r_[self.unseen or 1, self.types[:raw], line[raw:-1]],
-            np.r_[self.unseen_tokens, self.types[1 : raw + 1], line[raw + 1 :]],
+            np.where(is_raw, same.take(r, mode="clip"), self.smoothed(np.maximum(r, 1))),
+            np.where(is_raw, following.take(r, mode="clip"), self.smoothed(r + 1)),
         )
+
+    @cached_property
+    def _raw_terms(self) -> tuple[Floats, Floats]:
+        raw = self.trusted
+        return np.r_[self.unseen or 1, self.types[:raw]], np.r_[self.unseen_tokens, self.types[1 : raw + 1]]
 
     @cached_property
     def scale(self) -> float:
         """Makes the adjusted counts of all n-grams, seen or not, add up to the number of tokens."""
-        same, following = self.terms
-        adjusted = turing(self.r, same[self.r], following[self.r])
+        adjusted = turing(self.r, *self.terms(self.r))
         return float((self.r @ self.types - self.unseen_tokens) / (adjusted @ self.types or 1))
 
+    def adjusted(self, r: Ints) -> Floats:
+        """r* for counts r from 0. A count may be in the billions, so only the usual ones are in a table."""
+        values, large = self._usual_adjusted.take(r, mode="clip"), np.flatnonzero(r >= _USUAL_COUNTS)
+        if len(large):
+            values[large] = self._adjust(r[large].astype(np.int64))
+        return values
+
     @cached_property
-    def adjusted(self) -> Floats:
-        """r*, indexed by r from 0."""
-        r = np.arange(len(self.terms[0]))
-        return np.asarray(turing(r, *self.terms) * np.where(r > 0, self.scale, 1))
+    def _usual_adjusted(self) -> Floats:
+        return self._adjust(np.arange(_USUAL_COUNTS))
+
+    @property
+    def adjusted_unseen(self) -> float:
+        """0*"""
+        return float(self._usual_adjusted[0])
+
+    def _adjust(self, r: Ints) -> Floats:
+        return np.asarray(turing(r, *self.terms(r)) * np.where(r > 0, self.scale, 1))
 
 
 def turing(r: Floats, same: Floats, following: Floats) -> Floats:
@@ -92,9 +110,10 @@ def turing(r: Floats, same: Floats, following: Floats) -> Floats:
 def counts_of_counts(trie: Trie, n: int, vocabulary: Vocabulary) -> CountsOfCounts:
     level = trie[n]
     if "counts of counts" not in level.derived:
-        having = np.bincount(np.asarray(level.counts))
-        r = np.flatnonzero(having[1:]) + 1
+        counts = np.asarray(level.counts)
+        r, types = np.unique(counts[counts > 0], return_counts=True)
         cells = int(np.count_nonzero(np.diff(level.starts))) * vocabulary.size
-        level.derived["counts of counts"] = CountsOfCounts(r, having[r], cells - int(having[1:].sum()))
+        unseen = cells - int(types.sum())
+        level.derived["counts of counts"] = CountsOfCounts(r.astype(np.int64), types, unseen)
     found: CountsOfCounts = level.derived["counts of counts"]
     return found

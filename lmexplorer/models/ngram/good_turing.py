@@ -13,9 +13,9 @@ class GoodTuring(Smoother[NgramSettings]):
     backs_off = False
 
     def formula(self, at: Evidence, lower: Value) -> Value:
-        fit, r = counts_of_counts(self.trie, at.n, self.vocabulary), at.whole_count
-        same, following = fit.terms
-        estimate = turing(at.count, at.named(same[r], "N", "r"), at.named(following[r], "N", "r+1"))
+        fit = counts_of_counts(self.trie, at.n, self.vocabulary)
+        same, following = fit.terms(at.whole_count)
+        estimate = turing(at.count, at.named(same, "N", "r"), at.named(following, "N", "r+1"))
         remark = (
             "Nᵣ is how many n-grams were seen r times, or an estimate of that where the counts of counts "
             "are sparse. Seen n-grams are scaled by a factor z, which keeps the total number of tokens."
@@ -23,8 +23,10 @@ class GoodTuring(Smoother[NgramSettings]):
         adjusted = at.define(
             at.if_seen(at.named(fit.scale, "z") * estimate, estimate), "c*", of="hw", remark=remark
         )
-        of_seen = at.named(at.sum(fit.adjusted[at.followers]), "Σc*", "seen", of="h")
-        of_unseen = (at.named(self.vocabulary.size, "V") - at.types) * at.named(fit.adjusted[0], "c*", "0")
+        of_seen = at.named(at.sum(fit.adjusted(at.followers)), "Σc*", "seen", of="h")
+        of_unseen = (at.named(self.vocabulary.size, "V") - at.types) * at.named(
+            fit.adjusted_unseen, "c*", "0"
+        )
         return adjusted / at.define(of_seen + of_unseen, "c*", remark="The sum of all adjusted counts here.")
 
     def learn(self, monitor: Monitor) -> None:

@@ -54,7 +54,7 @@ def good_turing(corpus: Corpus, options: CountOptions, monitor: Monitor = SILENT
     estimates = Plot(
         [
             Points(r, raw / r, label="(r + 1) Nᵣ₊₁ / Nᵣ", style=GREY),
-            Line(r, fit.adjusted[r] / r, label="Simple Good-Turing", style=HIGHLIGHT, markers=False),
+            Line(r, fit.adjusted(r) / r, label="Simple Good-Turing", style=HIGHLIGHT, markers=False),
         ],
         Axis("Count r", integer=True),
         Axis("Share kept, r* / r", percent=True),

@@ -33,8 +33,8 @@ def test_the_line_through_a_power_law():
     r = np.arange(1, 7)
     fit = CountsOfCounts(r, 3600 // r**2, unseen=100)
     assert fit.line == pytest.approx((-2, np.log(3600)))
-    assert fit.adjusted[0] == 36
-    assert fit.adjusted[1:] / fit.scale == pytest.approx(r**2 / (r + 1))
+    assert fit.adjusted_unseen == 36
+    assert fit.adjusted(r) / fit.scale == pytest.approx(r**2 / (r + 1))
 
 
 def test_a_pruned_model_has_no_counts():
@@ -43,3 +43,11 @@ def test_a_pruned_model_has_no_counts():
     for ask in (lambda: adjusted_counts(model), lambda: counts_after(model.trie, [3])):
         with pytest.raises(UserError, match="keeps no counts"):
             ask()
+
+
+def test_good_turing_takes_counts_in_the_billions():
+    r = np.array([1, 2, 3, 5 * 10**9])
+    fit = CountsOfCounts(r, np.array([40, 10, 3, 1]), 100)
+    assert fit.line is None  # so the slope is −2
+    assert fit.adjusted(r)[-1] / fit.scale == pytest.approx((r[-1] + 1) * (1 + 1 / r[-1]) ** -2, rel=1e-12)
+    assert fit.adjusted(r) @ fit.types + 100 * fit.adjusted_unseen == pytest.approx(r @ fit.types, rel=1e-12)
