@@ -87,6 +87,7 @@ class SweepPage(BasePage[SweepOptions]):
 
     def forget(self, kept: Holdings) -> None:
         super().forget(kept)
+        self.keep.hide()
         if hasattr(self, "reading"):
             del self.reading
 

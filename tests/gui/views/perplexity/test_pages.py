@@ -191,3 +191,11 @@ def test_test_figures_asked_of_another_corpus_stay_hidden(app):
     app.session.view_state("perplexity/compare").update(asked)
     app.use(corpus_of(random_text(2), dev=0.1, test=0.1), "witten-bell")
     assert not app.go("perplexity/compare").options.test
+
+
+def test_a_sweep_whose_corpus_has_gone_has_no_best_to_keep(app):
+    app.use(corpus_of(random_text(1), dev=0.15), "witten-bell")
+    page = app.go("perplexity/sweep")
+    assert page.keep.isVisible()
+    page.forget(set())
+    assert not page.keep.isVisible()
