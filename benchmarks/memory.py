@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from benchmarks.feature_inputs import stimuli_file
 from benchmarks.measure import brief, seconds
 from benchmarks.window import Heartbeat, window
+from lmexplorer.gui.views.tabs import TABS, views_of
 from lmexplorer.models.registry import model_type
 from lmexplorer.text.loading import Source
 from tests.gui.monkey import Monkey
@@ -41,13 +42,17 @@ def _random_actions(folder, thousands):
     with no_downloads(), window() as app:
         sys.excepthook = lambda *error: raised.append(error) or sys.__excepthook__(*error)
         app.session.start()
+        app.settle()
         clicker = Monkey(app, folder, seed=0)
-        for done in range(1, thousands + 1):
-            clicker.run(1000)
+        # A page is made when it is first opened, which would pass for a slow leak.
+        for view in (view for tab in TABS for view in views_of(tab)):
+            app.go(view.name)
+        for done in range(thousands + 1):
+            clicker.run(1000 if done else 0)
             project, workers = app.session.own_project, sum(map(_own_bytes, process.children()))
             yield (
-                f"{done},000 random clicks and keys, which leave {len(project.corpora)} corpora and "
-                f"{len(project.entries)} models",
+                f"Every page, then {1000 * done:,} random clicks and keys, which leave "
+                f"{len(project.corpora)} corpora and {len(project.entries)} models",
                 f"{process.memory_info().rss / 1e6:.0f} MB resident, {_own_bytes(process) / 1e6:.0f} MB "
                 f"without mapped files; {workers / 1e6:.0f} MB in workers; {len(raised)} exceptions",
             )

@@ -87,32 +87,47 @@ def _both_five_grams(data):
 
 
 def scoring(data):
-    our_file, their_file = _both_five_grams(data)
-    import kenlm
-
+    files = _both_five_grams(data)
     train, valid, test = (
         data.treebank(part, for_kenlm=True).read_text("utf-8") for part in ("train", "valid", "test")
     )
-
-    def turn(text, with_opening):
-        """Each side opens its model afresh, so nothing is left over from the turn before."""
-
-        def timer(side):
-            open_model, score = side
-            model, opening = timed(open_model)
-            return seconds(lambda: score(model, text)) + (opening if with_opening else 0)
-
-        return timer
-
-    ours = lambda: lmexplorer.load_model(our_file), lambda model, text: model.score(text)
-    theirs = lambda: kenlm.Model(their_file), lambda model, text: sum(map(model.score, text.splitlines()))
-    for work, timer in (
-        ("Scoring the 82,430 tokens of the test text, with a model just opened", turn(test, False)),
-        ("The same, with the opening", turn(test, True)),
-        ("Scoring a million tokens: the dev and test texts seven times", turn((valid + test) * 7, False)),
-        ("Scoring a million tokens: the training text", turn(train, False)),
+    for work, text, with_opening in (
+        ("Scoring the 82,430 tokens of the test text, with a model just opened", test, False),
+        ("The same, with the opening", test, True),
+        ("Scoring a million tokens: the dev and test texts seven times", (valid + test) * 7, False),
+        ("Scoring a million tokens: the training text", train, False),
     ):
-        yield race(work, "kenlm", ours, theirs, 3 * data.repeats, timer)
+        yield _scoring_race(work, files, text, with_opening, 3 * data.repeats)
+
+
+def scoring_novels(data):
+    """A large model, and a held-out text in which nothing is repeated on purpose."""
+    need_module("kenlm")
+    lines = data.novels(tokenised=True).read_text("utf-8").splitlines(keepends=True)
+    cut, training = len(lines) * 94 // 100, data.scratch / "most-novels.txt"
+    training.write_text("".join(lines[:cut]), "utf-8")
+    kenlm_build(data, training)
+    files = data.scratch / "novels.lmx", data.scratch / "kenlm.binary"
+    train(training, files[0], *FIVE_GRAM)
+    for held_out in (lines[cut : cut + 4000], lines[cut:]):
+        text = "".join(held_out)
+        work = f"Scoring {len(text.split()) + len(held_out):,} held-out tokens of the novels"
+        yield _scoring_race(work, files, text, False, data.repeats)
+    yield _scoring_race("The same, with the opening", files, text, True, data.repeats)
+
+
+def _scoring_race(work, files, text, with_opening, repeats):
+    """Each side opens its model afresh, so nothing is left over from the turn before."""
+    import kenlm
+
+    def timer(side):
+        open_model, score = side
+        model, opening = timed(open_model)
+        return seconds(lambda: score(model)) + (opening if with_opening else 0)
+
+    ours = lambda: lmexplorer.load_model(files[0]), lambda model: model.score(text)
+    theirs = lambda: kenlm.Model(str(files[1])), lambda model: sum(map(model.score, text.splitlines()))
+    return race(work, "kenlm", ours, theirs, repeats, timer)
 
 
 def predicting(data):
@@ -199,6 +214,7 @@ ALL = (
     arpa,
     arpa_reading,
     scoring,
+    scoring_novels,
     predicting,
     long_run,
     slider_arithmetic,
