@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from lmexplorer.core.arrays import Floats, Ints
+from lmexplorer.models.ngram.range_sums import Places
 from lmexplorer.models.ngram.trie import Match
 
 _FEW = 64  # followers
@@ -34,7 +35,7 @@ class Evidence:
         if counts is not None:
             self.whole_count = self.of_ngram(counts).astype(np.intp, copy=False)
             self.count = self.whole_count.astype(dtype)
-            self._sums, self._places = match.sums(counts)
+            self._sums, self._places = match.level.sums(counts), Places(match.ranges)
             self._types: dict[tuple[int, bool], Value] = {}
             large = self._sums.at_least(3, self._places)
             self._at_least = {3: large[1] - large[0]}

@@ -20,6 +20,7 @@ from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.evidence import Evidence, Value
 from lmexplorer.models.ngram.explanation import order_name
 from lmexplorer.models.ngram.model import NgramModel
+from lmexplorer.models.ngram.range_sums import RangeSums
 from lmexplorer.models.ngram.table import BackoffTable
 from lmexplorer.models.ngram.trie import HistoryBlock, Trie
 from lmexplorer.models.training_record import Estimate
@@ -107,6 +108,7 @@ class Smoother(NgramModel[S], TrainableModel[S]):
     def fit(cls, corpus: Corpus, settings: S, monitor: Monitor = SILENT) -> Self:
         trie = counts_of(corpus, settings.order, monitor.part(0, 0.6))
         model = cls.over(trie, corpus.vocabulary, settings, monitor.part(0.6, 0.7))
+        model._range_sums()  # now, or its first sentence would wait for them
         if model.tuned:
             model.parameters = model.tune(corpus, monitor.part(0.7, 0.85))
         return model._shrunk(monitor.part(0.85, 1))
@@ -198,13 +200,22 @@ class Smoother(NgramModel[S], TrainableModel[S]):
     def state(self) -> Record:
         if self.table is not None:
             return {"table": self.table.state()}
-        return {"trie": self.trie.state(), "parameters": self.parameters}
+        sums = [each.state() for each in self._range_sums()]
+        return {"trie": self.trie.state(), "sums": sums, "parameters": self.parameters}
+
+    def _range_sums(self) -> list[RangeSums]:
+        """Over the counts that it uses, from bigrams up."""
+        return [self.trie[n].sums(np.asarray(self.counts(n))) for n in range(2, self.order + 1)]
 
     @classmethod
     def restore(cls, vocabulary: Vocabulary, settings: S, state: Record) -> Self:
-        if "table" not in state:
-            return cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])._checked()
-        return cls._of_table(vocabulary, settings, BackoffTable.restore(state["table"]))
+        if "table" in state:
+            return cls._of_table(vocabulary, settings, BackoffTable.restore(state["table"]))
+        model = cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])
+        for n, sums in enumerate(state["sums"], 2):
+            model.trie[n].restore_sums(np.asarray(model.counts(n)), sums)
+        model._range_sums()  # any that the file does not have
+        return model._checked()
 
     def _checked(self) -> Self:
         """This model, if its saved parameters work. A seen n-gram of each order tries that order's."""

@@ -12,12 +12,11 @@ import numpy as np
 from lmexplorer.core.arrays import Bools, Floats, Ints
 from lmexplorer.core.store import Record
 from lmexplorer.core.threads import do_in_parallel
-from lmexplorer.models.ngram.range_sums import Places, RangeSums
+from lmexplorer.models.ngram.range_sums import RangeSums
 from lmexplorer.models.ngram.sorting import narrow, offsets, runs, search_ranges
 from lmexplorer.text.text import START
 
 _BLOCK = 1 << 16  # n-grams worked on at a time, so that their arrays stay in the processor's cache
-_SMALL_SHARE = 0.1
 
 
 @dataclass(eq=False)
@@ -31,6 +30,8 @@ class Level:
     counts: Ints | None = None
     continuations: Ints | None = None
     """How many different tokens precede each n-gram. One that begins with <s> keeps its count."""
+    range_sums: dict[str, RangeSums] = field(default_factory=dict)
+    """They take a pass over the level to make, so they are pickled, and a model saves those that it uses."""
     derived: dict[str, Any] = field(default_factory=dict)
     """Worked out on demand and shared by every model over these counts, but never saved or pickled."""
 
@@ -49,6 +50,18 @@ class Level:
     def of_words(cls, size: int, counts: Ints | None = None) -> Self:
         """Unigrams: a row for every id, seen or not, after the one empty history."""
         return cls(np.array([0, size], np.int32), narrow(np.arange(size)), counts)
+
+    def sums(self, counts: Ints) -> RangeSums:
+        """Over its counts or its continuations."""
+        if (sums := self.range_sums.get(self._name_of(counts))) is None or sums.counts is not counts:
+            sums = self.range_sums[self._name_of(counts)] = RangeSums.of(counts)
+        return sums
+
+    def restore_sums(self, counts: Ints, state: Record) -> None:
+        self.range_sums[self._name_of(counts)] = RangeSums.restore(counts, state)
+
+    def _name_of(self, counts: Ints) -> str:
+        return "continuations" if counts is self.continuations else "counts"
 
     def search(self, histories: Ints, words: Ints) -> tuple[Ints, Bools]:
         """For each pair of a history and a word: a row, and whether it is that pair's."""
@@ -93,18 +106,6 @@ class Match:
         if len(firsts) and stops[-1] - firsts[0] == before[-1]:
             return slice(firsts[0], stops[-1])  # there are no others between them
         return np.repeat(firsts - before[:-1], self.sizes) + np.arange(before[-1])
-
-    def sums(self, counts: Ints) -> tuple[RangeSums, Places]:
-        """Over the level's counts or its continuations, and where each history's range lies in them."""
-        level = self.level
-        name = "continuation sums" if counts is level.continuations else "count sums"
-        sums: RangeSums | None = level.derived.get(name)
-        if sums is None or sums.counts is not counts:
-            if self.sizes.sum() < _SMALL_SHARE * len(level):  # a sentence need not wait for a whole level
-                before = offsets(self.sizes)
-                return RangeSums(counts[self.followers]), Places(np.stack([before[:-1], before[1:]]))
-            sums = level.derived[name] = RangeSums(counts)
-        return sums, Places(self.ranges)
 
     def sum_by_history(self, of_followers: Floats) -> Floats:
         owners = np.repeat(np.arange(len(self.histories)), self.sizes)

@@ -5,10 +5,12 @@ import pickle
 import numpy as np
 import pytest
 
+import lmexplorer
 from lmexplorer.models.ngram import lookup as lookups
 from lmexplorer.models.ngram import model as engine
 from lmexplorer.models.ngram import trie
 from lmexplorer.models.ngram.imported import ImportedModel
+from lmexplorer.models.ngram.range_sums import RangeSums
 from tests.helpers import TOY, corpus_of, ids_of, random_text, trained
 from tests.models.ngram.plain import NAMES, NORMALISED, Plain, method
 
@@ -90,13 +92,21 @@ def test_a_long_text_is_scored_in_blocks(monkeypatch, name):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_a_short_text_sums_only_the_counts_that_it_needs(monkeypatch, name):
+def test_a_saved_or_pickled_model_scores_without_a_pass_over_its_counts(monkeypatch, tmp_path, name):
     model, ids, _, _ = prepared(name, "five")
-    whole = model.log_probs(ids)
-    model = pickle.loads(pickle.dumps(model))
-    monkeypatch.setattr(trie, "_SMALL_SHARE", 2)
-    assert model.log_probs(ids).tolist() == whole.tolist()
-    assert not any("sums" in kept for level in model.trie.levels for kept in level.derived)
+    model.save(tmp_path / "model.lmx")
+    monkeypatch.delattr(RangeSums, "of")
+    for copy in (pickle.loads(pickle.dumps(model)), lmexplorer.load_model(tmp_path / "model.lmx")):
+        assert copy.log_probs(ids).tolist() == model.log_probs(ids).tolist()
+
+
+def test_sums_that_do_not_fit_their_counts_are_refused():
+    counts = np.array([1, 5, 2, 3])
+    state = RangeSums.of(counts).state()
+    assert state["totals"].tolist() == [0, 3, 4]
+    for wrong in ({"totals": state["totals"][:2]}, {"twice": state["twice"][:0]}):
+        with pytest.raises(ValueError, match="do not fit"):
+            RangeSums.restore(counts, state | wrong)
 
 
 @pytest.mark.parametrize("case", CASES)

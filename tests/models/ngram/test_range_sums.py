@@ -8,7 +8,7 @@ from lmexplorer.models.ngram.range_sums import Places, RangeSums
 @pytest.mark.parametrize("dtype", [np.uint8, np.int64])
 def test_running_counts_are_those_of_plain_sums(length, dtype):
     counts = np.minimum(np.random.default_rng(length).zipf(1.5, length), 255).astype(dtype)
-    sums, places, plain = RangeSums(counts), Places(np.arange(length + 1)), counts.tolist()
+    sums, places, plain = RangeSums.of(counts), Places(np.arange(length + 1)), counts.tolist()
     for times in (1, 2, 3, 7):
         expected = [sum(count >= times for count in plain[:row]) for row in range(length + 1)]
         assert sums.at_least(times, places).tolist() == expected
