@@ -182,7 +182,7 @@ def slider_steps(app):
     work = f"A slider step with the perplexity of {len(app.session.corpus.dev):,} dev tokens"
     for name in ("smoothing/models", "smoothing/methods"):
         page = app.go(name)
-        for card in page.cards.values():
+        for card in (each for each in page.cards.values() if each.sliders):
             times = []
             for slider in (each.control for each in card.sliders):
                 key = Qt.Key.Key_Left if slider.value() >= _SLIDER_STEPS else Qt.Key.Key_Right

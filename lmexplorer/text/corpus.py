@@ -177,8 +177,9 @@ class Corpus:
             self._overlaps[part] = self.parts[part].overlap(self.parts["train"])
         return self._overlaps[part]
 
-    def measure_overlaps(self) -> None:
-        """Work out `overlap` now, in a worker, so that the window finds it ready."""
+    def work_ahead(self) -> None:
+        """Work out the overlaps and the identity now, in a worker, so that the window finds them ready."""
+        _ = self.reading_identity
         for part in PARTS[1:]:
             self.overlap(part)
 

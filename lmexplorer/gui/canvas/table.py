@@ -263,7 +263,8 @@ class TableGrid(QTableView):
     def _copy(self, lines: Iterator[str], done: list[str]) -> None:
         """A few rows at each turn of the event loop, so that a huge selection never stalls the window."""
         rows = _CELLS_AT_ONCE // max(self.cells.columnCount(), 1) + 1
-        done += (more := list(islice(lines, rows)))
+        more = list(islice(lines, rows))
+        done.append("".join(more))
         if len(more) == rows:
             self.setCursor(Qt.CursorShape.BusyCursor)
             QTimer.singleShot(0, self, lambda: self._copy(lines, done))

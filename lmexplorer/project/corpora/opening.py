@@ -77,7 +77,7 @@ def open_corpus(
         corpus = load_corpus(source, reading, None, conventions, monitor)
         if (wanted := usual_split_of(corpus, source).replace(**split or {})) != corpus.split:
             corpus = corpus.rebuild(wanted)
-    corpus.measure_overlaps()
+    corpus.work_ahead()
     for candidate in (context, _FAVOURITE):
         ids = corpus.vocabulary.context(candidate)
         if len(ids) and ids.min() >= len(SYMBOLS) and len(occurrences(corpus.train, ids)):

@@ -18,7 +18,7 @@ class RestoredPieces:
     def corpus(self, record: Record) -> Corpus:
         if id(record) not in self._corpora:
             self._corpora[id(record)] = Corpus.restore(record)
-            self._corpora[id(record)].measure_overlaps()
+            self._corpora[id(record)].work_ahead()
         return self._corpora[id(record)]
 
     def vocabulary(self, record: Record) -> Vocabulary:
