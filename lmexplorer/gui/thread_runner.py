@@ -37,9 +37,14 @@ class ThreadRunner(QObject):
             self._running = self._thread.submit(work), then
             self._running[0].add_done_callback(self._announce)
 
-    def collect(self, seconds: float = 0) -> None:
-        """Hand over the result, if it is ready within this time."""
-        if self._running is None or not wait([self._running[0]], seconds).done:
+    def wait(self, seconds: float) -> None:
+        """Until the running work is done, but no longer than this."""
+        if self._running:
+            wait([self._running[0]], seconds)
+
+    def collect(self) -> None:
+        """Hand over the result now, if it is ready."""
+        if self._running is None or not self._running[0].done():
             return
         (finished, then), following = self._running, self._next
         self.cancel()

@@ -50,8 +50,6 @@ class PlotCanvas(ZoomableCanvas):
             self.frame = draw_heat_map(drawing, figure, rect)
         else:
             self.frame = draw_plot(drawing, figure, rect)
-        for item in self._items:
-            self._box.removeItem(item)
         left, top, right, bottom = self.frame.window
         self._box.setGeometry(qt_rect(self.frame.rect).adjusted(0, 0, -0.5, -0.5))
         self._box.invertX(left > right)
@@ -61,27 +59,42 @@ class PlotCanvas(ZoomableCanvas):
         layers = [
             layer for shape in drawing.shapes if isinstance(shape, DataLayers) for layer in shape.layers
         ]
-        self._items = [_item(layer, self.devicePixelRatioF()) for layer in layers]
+        self._show_layers(layers)
+
+    def _show_layers(self, layers: list[Layer]) -> None:
+        ratio, bars = self.devicePixelRatioF(), [layer for layer in layers if isinstance(layer, Blocks)]
+        has_bars = [isinstance(item, pg.BarGraphItem) for item in self._items]
+        if has_bars == [True] * len(bars) and len(bars) == len(layers):
+            # A slider redraws its bars at every step, and changing an item is quicker than replacing it.
+            for item, layer in zip(self._items, bars, strict=True):
+                item.setOpts(**_bar_options(layer, ratio))
+            return
+        for item in self._items:
+            self._box.removeItem(item)
+        self._items = [_item(layer, ratio) for layer in layers]
         for item in self._items:
             self._box.addItem(item, ignoreBounds=True)
 
 
-def _item(layer: Layer, ratio: float) -> Any:
-    def line(colour: str | None, width: float, dash: tuple[float, ...] = ()) -> QPen:
-        result = QPen(pen(colour, width * ratio, dash))  # a cosmetic pen counts the screen's own pixels
-        result.setCosmetic(True)
-        return result
+def _line(colour: str | None, width: float, ratio: float, dash: tuple[float, ...] = ()) -> QPen:
+    result = QPen(pen(colour, width * ratio, dash))  # a cosmetic pen counts the screen's own pixels
+    result.setCosmetic(True)
+    return result
 
+
+def _bar_options(layer: Blocks, ratio: float) -> dict[str, Any]:
+    corners = dict(zip(("x0", "y0", "x1", "y1"), layer.corners.T, strict=True))
+    return corners | {"brush": layer.fill, "pen": _line(layer.edge, layer.width, ratio)}
+
+
+def _item(layer: Layer, ratio: float) -> Any:
     if isinstance(layer, Blocks):
-        x0, y0, x1, y1 = layer.corners.T
-        return pg.BarGraphItem(
-            x0=x0, y0=y0, x1=x1, y1=y1, brush=layer.fill, pen=line(layer.edge, layer.width)
-        )
+        return pg.BarGraphItem(**_bar_options(layer, ratio))
     if isinstance(layer, Curve):
         curve = pg.PlotCurveItem(
             layer.x,
             layer.y,
-            pen=line(layer.colour, layer.width, layer.dash),
+            pen=_line(layer.colour, layer.width, ratio, layer.dash),
             connect="finite",
             antialias=True,
         )
@@ -93,7 +106,7 @@ def _item(layer: Layer, ratio: float) -> Any:
     if isinstance(layer, Band):
         outline = np.r_[layer.x, layer.x[::-1]], np.r_[layer.low, layer.high[::-1]]
         band = QGraphicsPathItem(pg.arrayToQPath(*outline))
-        band.setPen(line(None, 0))
+        band.setPen(_line(None, 0, ratio))
         band.setBrush(_translucent(layer))
         return band
     rows, columns, _ = layer.colours.shape

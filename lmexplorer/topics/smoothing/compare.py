@@ -1,7 +1,8 @@
-"""Raw against smoothed probabilities: after one context, and in a table of word pairs."""
+"""Raw against smoothed probabilities after one context."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from lmexplorer.models.base import Model
 from lmexplorer.models.likeliest import likeliest
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.models.ngram.statistics import counts_after
-from lmexplorer.text.text import END, START, SYMBOLS, UNK
+from lmexplorer.text.text import SYMBOLS, UNK
+from lmexplorer.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True)
@@ -25,29 +27,53 @@ class SmoothedWords:
     """The mass of all the words that never followed the history; NaN for a model of scores."""
 
 
-@dataclass(frozen=True)
-class Comparison:
+@dataclass(frozen=True, eq=False)
+class WordsOnShow:
+    context: str
     asked: list[int]
     """The history that the raw model sees in the context."""
     history: list[int]
     """The longest end of it that training saw."""
     counts: Ints
     """For every id, its count after `history`."""
+    seen: Ints
+    """The ids that have a count."""
     shown: list[int]
+
+
+@dataclass(frozen=True)
+class Comparison:
+    words: WordsOnShow
     models: list[SmoothedWords]
     """The raw model first."""
+
+
+# A slider changes one model at a time, so the rest of the last comparison is used again.
+_last_words: WeakKeyDictionary[Smoother, tuple[object, WordsOnShow]] = WeakKeyDictionary()
+_last_views: WeakKeyDictionary[Model, tuple[WordsOnShow, SmoothedWords]] = WeakKeyDictionary()
 
 
 def compare(
     raw: Smoother, models: Sequence[Model], context: str, top: int, sought: Sequence[str] = ()
 ) -> Comparison:
-    """Shows the commonest words, the rarest, two that were never seen here, and any that are `sought`."""
+    wanted = context, top, list(sought)
+    if raw not in _last_words or _last_words[raw][0] != wanted:
+        _last_words[raw] = wanted, _words_on_show(raw, context, top, sought)
+    words, views = _last_words[raw][1], []
+    for model in (raw, *models):
+        if model not in _last_views or _last_views[model][0] is not words:
+            _last_views[model] = words, _view(model, words, raw.vocabulary)
+        views.append(_last_views[model][1])
+    return Comparison(words, views)
+
+
+def _words_on_show(raw: Smoother, context: str, top: int, sought: Sequence[str]) -> WordsOnShow:
+    """The commonest words, the rarest, two that were never seen here, and any that are `sought`."""
     vocabulary = raw.vocabulary
-    context_ids = vocabulary.context(context)
-    history = asked = raw.history(context_ids)
+    history = asked = raw.history(vocabulary.context(context))
     while not (counts := counts_after(raw.trie, history)).any():
         history = history[1:]
-    seen = np.flatnonzero(counts > 0)
+    seen = np.flatnonzero(counts)
     shown = likeliest(counts, top, seen).tolist()
     if len(seen) > top > 1:
         shown[-1] = int(seen[::-1][counts[seen[::-1]].argmin()])
@@ -59,67 +85,21 @@ def compare(
             int(words[len(words) // 2]),
         ]
     shown = list(dict.fromkeys(shown + vocabulary.ids(sought).tolist()))
-
-    def view(model: Model) -> SmoothedWords:
-        own = model.vocabulary
-        typed = context_ids if own is vocabulary else own.context(context)
-        p, ids, followers = model.distribution(typed), np.array(shown), seen
-        values = p[ids] if own.comparable(vocabulary) else None
-        if values is None:  # an imported model: go by spelling
-            ids, theirs = own.ids(vocabulary.decode(shown)), own.ids(vocabulary.decode(seen.tolist()))
-            values = np.where((ids == UNK) & (np.array(shown) != UNK), np.nan, p[ids])
-            followers = theirs[(theirs != UNK) | (seen == UNK)]
-        of_unseen = p.copy()
-        of_unseen[followers] = 0
-        return SmoothedWords(typed, ids, values, float(of_unseen.sum()) if model.normalised else np.nan)
-
-    return Comparison(asked, history, counts, shown, [view(model) for model in (raw, *models)])
+    return WordsOnShow(context, asked, history, counts, seen, shown)
 
 
-@dataclass(frozen=True)
-class PairTable:
-    """Each array has a row for each first word and a column for each second."""
-
-    rows: list[int]
-    columns: list[int]
-    counts: Ints
-    totals: Ints
-    """c(h), as one column."""
-    smoothed: Floats
-
-    @property
-    def raw(self) -> Floats:
-        return np.asarray(self.counts / np.where(self.totals, self.totals, np.nan))
-
-    @property
-    def effective(self) -> Floats:
-        """c* = P(w | h) c(h): the counts that would give the smoothed probabilities."""
-        return np.asarray(self.smoothed * self.totals)
-
-
-def pair_table(bigram: Smoother, ids: Sequence[int]) -> PairTable:
-    vocabulary, ids = bigram.vocabulary, list(dict.fromkeys(ids))
-    rows = [i for i in ids if i != END and (i != START or vocabulary.conventions.start)]
-    columns = [i for i in ids if vocabulary.predicted[i]]
-    counts = np.array([counts_after(bigram.trie, [i]) for i in rows]).reshape(len(rows), len(vocabulary))
-    p = np.array([bigram.distribution_after([i])[columns] for i in rows]).reshape(len(rows), len(columns))
-    return PairTable(rows, columns, counts[:, columns], counts.sum(axis=1, keepdims=True), p)
-
-
-def is_wordlike(token: str) -> bool:
-    """Punctuation makes a poor example."""
-    return any(map(str.isalnum, token))
-
-
-def phrase(bigram: Smoother, context: str, length: int) -> list[int]:
-    """Words worth a table: the end of the context, then each time the commonest new word to follow."""
-    vocabulary = bigram.vocabulary
-    ids = [i for i in dict.fromkeys(vocabulary.context(context).tolist()) if i >= len(SYMBOLS)][
-        -length // 2 :
-    ]
-    while len(ids) < min(length, len(vocabulary) - len(SYMBOLS)):
-        counts = counts_after(bigram.trie, ids[-1:] or [START])
-        counts[: len(SYMBOLS)] = counts[ids] = -1
-        best = [i for i in likeliest(counts, 20).tolist() if counts[i] >= 0]
-        ids.append(max(best, key=lambda i: is_wordlike(vocabulary.words[i])))
-    return ids
+def _view(model: Model, words: WordsOnShow, vocabulary: Vocabulary) -> SmoothedWords:
+    """`vocabulary` is the raw model's."""
+    own, shown, seen = model.vocabulary, words.shown, words.seen
+    typed = own.context(words.context)
+    p = model.distribution(typed)
+    if own.comparable(vocabulary):
+        ids, followers = np.array(shown), seen
+        values = p[ids]
+    else:  # an imported model: go by spelling
+        ids, theirs = own.ids(vocabulary.decode(shown)), own.ids(vocabulary.decode(seen.tolist()))
+        values = np.where((ids == UNK) & (np.array(shown) != UNK), np.nan, p[ids])
+        followers = theirs[(theirs != UNK) | (seen == UNK)]
+    of_unseen = p.copy()
+    of_unseen[followers] = 0
+    return SmoothedWords(typed, ids, values, float(of_unseen.sum()) if model.normalised else np.nan)

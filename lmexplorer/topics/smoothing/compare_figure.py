@@ -54,8 +54,9 @@ def comparison(
     """The last bar of each series is the mass that it moves to unseen words."""
     vocabulary = raw.vocabulary
     sought = vocabulary.tokenizer.split(options.find.strip())[:_MOST_SOUGHT]
-    found = compare(raw, [named_model.model for named_model in named_models], context, options.top, sought)
-    words, types = vocabulary.decode(found.shown), np.count_nonzero(found.counts)
+    compared = compare(raw, [each.model for each in named_models], context, options.top, sought)
+    found = compared.words
+    words, types = vocabulary.decode(found.shown), len(found.seen)
     names = [f"{w} ({found.counts[i]:,})" for w, i in zip(words, found.shown, strict=True)]
     asked, history = (quoted(" ".join(vocabulary.decode(ids))) for ids in (found.asked, found.history))
     where = f"after {history}" if found.history else "in all"
@@ -69,7 +70,7 @@ def comparison(
     return Plot(
         [
             _bars(s, words, view)
-            for s, view in zip([raw_model(raw), *named_models], found.models, strict=True)
+            for s, view in zip([raw_model(raw), *named_models], compared.models, strict=True)
         ],
         x=Axis("Probability", log=options.log),
         y=Axis(

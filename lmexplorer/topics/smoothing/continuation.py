@@ -12,7 +12,7 @@ from lmexplorer.models.ngram.counts import counts_of
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.text.corpus import Corpus
 from lmexplorer.text.text import SYMBOLS
-from lmexplorer.topics.smoothing.compare import is_wordlike
+from lmexplorer.topics.smoothing.pair_table import is_wordlike
 
 _ENOUGH = 20  # occurrences, to tell a versatile word from a lucky one
 

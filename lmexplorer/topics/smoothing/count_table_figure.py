@@ -16,8 +16,8 @@ from lmexplorer.text.count_table import CountTable, TableSizes
 from lmexplorer.text.readers.count_tables import typed_count_table
 from lmexplorer.text.text import END, START, SYMBOLS
 from lmexplorer.topics.named_model import NamedModel, Probability, caption
-from lmexplorer.topics.smoothing.compare import PairTable
 from lmexplorer.topics.smoothing.methods import RAW, smoothers
+from lmexplorer.topics.smoothing.pair_table import PairTable
 from lmexplorer.topics.smoothing.tables_figure import MOST_WORDS, TableOptions, before_and_after
 
 _EXAMPLE_WORDS = 5

@@ -11,8 +11,8 @@ from lmexplorer.figures.spec import HeatMap, Panels
 from lmexplorer.models.ngram.smoother import Smoother
 from lmexplorer.text.text import START
 from lmexplorer.topics.named_model import NamedModel, Occurrences, Probability, caption
-from lmexplorer.topics.smoothing.compare import PairTable, pair_table, phrase
 from lmexplorer.topics.smoothing.compare_figure import raw_model
+from lmexplorer.topics.smoothing.pair_table import PairTable, pair_table, phrase
 
 _USUAL_WORDS, MOST_WORDS = 6, 16
 

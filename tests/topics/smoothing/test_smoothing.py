@@ -13,10 +13,11 @@ from lmexplorer.models.ngram import mle
 from lmexplorer.models.ngram.smoother import NgramSettings, Smoother
 from lmexplorer.models.ngram.trie import Trie
 from lmexplorer.topics.measurements import measure
-from lmexplorer.topics.smoothing.compare import compare, pair_table, phrase
+from lmexplorer.topics.smoothing.compare import compare
 from lmexplorer.topics.smoothing.continuation import continuations
 from lmexplorer.topics.smoothing.held_out import held_out, sparseness
 from lmexplorer.topics.smoothing.methods import AdjustableModel, smoothed, smoothers, train_methods
+from lmexplorer.topics.smoothing.pair_table import pair_table, phrase
 from lmexplorer.topics.smoothing.shrinking import ShrinkSettings, SizePlan
 from lmexplorer.topics.smoothing.sliders import changes_for, slider_settings
 from tests.helpers import SAM, TOY, corpus_of, random_text, trained
@@ -37,7 +38,7 @@ def test_add_one_and_witten_bell_move_the_worked_mass():
     raw, trials = train_methods(corpus, 2, ["add-lambda", "witten-bell", "stupid-backoff"])
     found = compare(raw, [trial.model for trial in trials.values()], "am", 5)
     plain, add_one, witten_bell, stupid = found.models
-    assert corpus.vocabulary.decode(found.shown[:2]) == ["Sam", "</s>"]
+    assert corpus.vocabulary.decode(found.words.shown[:2]) == ["Sam", "</s>"]
     assert plain.probabilities == pytest.approx([2 / 3, 1 / 3, 0, 0])
     assert add_one.probabilities == pytest.approx([3 / 14, 2 / 14, 1 / 14, 1 / 14])
     assert (plain.unseen, add_one.unseen) == pytest.approx((0, 9 / 14))
@@ -47,8 +48,19 @@ def test_add_one_and_witten_bell_move_the_worked_mass():
 def test_an_unseen_history_gives_way_to_the_longest_seen_one():
     corpus = corpus_of(TOY)
     found = compare(smoothed(corpus, "mle", 3), [], "blue hen", 5)
-    assert [corpus.vocabulary.decode(h) for h in (found.asked, found.history)] == [["blue", "hen"], ["hen"]]
+    assert corpus.vocabulary.decode(found.words.asked) == ["blue", "hen"]
+    assert corpus.vocabulary.decode(found.words.history) == ["hen"]
     assert found.models[0].probabilities[0] == 1
+
+
+def test_a_comparison_is_used_again_only_for_the_same_model_and_words():
+    corpus = corpus_of(SAM, conventions="textbook")
+    raw, add_one = smoothed(corpus, "mle", 2), smoothed(corpus, "add-lambda", 2)
+    first = compare(raw, [add_one], "am", 5).models
+    again = compare(raw, [add_one, add_one.adjusted(lambda_=2)], "am", 5).models
+    assert again[1] is first[1] and again[2].probabilities[0] == pytest.approx(4 / 25)
+    assert compare(raw, [add_one], "I", 5).models[1].probabilities[0] != first[1].probabilities[0]
+    assert len(compare(raw, [add_one], "I", 5, ["ham", "eggs"]).models[1].ids) > len(first[1].ids)
 
 
 def test_a_model_of_another_vocabulary_is_matched_by_spelling():

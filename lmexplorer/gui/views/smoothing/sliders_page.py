@@ -25,7 +25,8 @@ from lmexplorer.topics.smoothing.compare_figure import readout
 from lmexplorer.topics.smoothing.methods import AdjustableModel, Dev, adjust_all, score_all, train_methods
 from lmexplorer.topics.smoothing.sliders import SliderSetting, changes_for, slider_settings
 
-_WAIT_SECONDS = 0.025
+_ADJUSTING_SECONDS, _SCORING_SECONDS = 0.025, 0.007
+"""How long the window waits for each. Beside drawing, a thread would keep waiting for the interpreter."""
 _LATE_MS = 80
 """After this long, a perplexity that belongs to the sliders' earlier places is taken down."""
 _Request = tuple[Corpus, int, list[str]]
@@ -49,7 +50,7 @@ class SlidersPage(BasePage[OptionsT]):
         """Gives those of the models on show, even if their cards do not have them yet."""
         self.reading: CorpusReading | None = None
         """That of the models on show, if it may not be the current corpus."""
-        # A worker would look the dev text up anew at every step. The picture does not wait for the scores.
+        # A worker would look the dev text up anew at every step. A slow score follows the picture.
         self._adjusting, self._scoring = ThreadRunner(self), ThreadRunner(self)
         self._late = QTimer(self, singleShot=True, interval=_LATE_MS)
         self._late.timeout.connect(self._show_scores_are_late)
@@ -188,13 +189,17 @@ class SlidersPage(BasePage[OptionsT]):
             partial(adjust_all, self._originals, dict(self.state.get("turned", {}))), self._show_models
         )
         if was_idle:
-            self._adjusting.collect(_WAIT_SECONDS)
+            self._adjusting.wait(_ADJUSTING_SECONDS)
+            self._adjusting.collect()
 
     def _show_models(self, models: dict[str, Model]) -> None:
         if self._prepared is None:
             return
         self.models, self.dev_scores = models, partial(score_all, self._originals, models, self.corpus)
+        was_idle = not self._scoring.busy
         self._scoring.run(self.dev_scores, self._show_scores)
+        if was_idle:
+            self._scoring.wait(_SCORING_SECONDS)
         if not self._late.isActive():
             self._late.start()
         named_models = [
