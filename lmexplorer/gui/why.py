@@ -60,9 +60,9 @@ class WhyPanel(QWidget):
         """A pretrained model, a search of the corpus or a long context would hold up the window."""
         self._runner.cancel()
         self._thread.cancel()
-        is_drawn = isinstance(key, Probability | WordProbability)
+        can_be_sent = isinstance(key, Probability | WordProbability)
         is_pretrained = key.named_model.model.is_pretrained
-        if is_drawn and (
+        if can_be_sent and (
             is_pretrained or has_subwords(key.named_model) or len(key.context) > _LONGEST_CONTEXT_AT_ONCE
         ):
             self._explain_in_worker(key)

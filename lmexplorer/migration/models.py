@@ -17,8 +17,6 @@ def upgrade_model(model: Record) -> Record:
     stopped = state.get("done", 1) < 1
     if model["name"] == "mixture":
         state = _upgrade_mixture(state, training)
-    elif {"trie", "parameters"} <= state.keys():
-        state = state | {"sums": []}
     curve = _with_kept_point(training["curve"], keeps_last=model["name"] == "maxent")
     if any("too little to hold out" in notice for notice in training["notices"]):
         curve = [point | {"dev": None} for point in curve]  # it was the training text

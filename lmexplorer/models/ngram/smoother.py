@@ -212,9 +212,9 @@ class Smoother(NgramModel[S], TrainableModel[S]):
         if "table" in state:
             return cls._of_table(vocabulary, settings, BackoffTable.restore(state["table"]))
         model = cls(vocabulary, settings, Trie.restore(state["trie"]), state["parameters"])
-        for n, sums in enumerate(state["sums"], 2):
+        for n, sums in enumerate(state.get("sums", []), 2):
             model.trie[n].restore_sums(np.asarray(model.counts(n)), sums)
-        model._range_sums()  # any that the file does not have
+        model._range_sums()  # they only save time, so a file need not have them
         return model._checked()
 
     def _checked(self) -> Self:

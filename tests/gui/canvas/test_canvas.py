@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QPushButton, QTableView, QToolTip
 
 from lmexplorer.figures.drawing.shapes import TextShape
 from lmexplorer.figures.palette import DARK, LIGHT
-from lmexplorer.figures.spec import Column, Passage, Phrases, Table
+from lmexplorer.figures.spec import Axis, Bars, Column, Passage, Phrases, Plot, Table
 from lmexplorer.gui import theme
 from lmexplorer.gui.canvas.view import FigureView
 from tests.figures import gallery
@@ -185,3 +185,13 @@ def test_a_long_table_is_not_wrapped_though_few_of_its_rows_have_a_colour(view):
     columns = [Column("Word", names), *(Column(f"A long heading {n}", [1.0] * 100) for n in range(4))]
     shown(view, Table(columns, styles=[0]))
     assert not view.findChild(QTableView).wordWrap()
+
+
+def test_bars_that_are_redrawn_look_like_new_ones(view):
+    def bars(values, style):
+        return Plot([Bars(values, style=style)], y=Axis(categories=list("abcd"[: len(values)])))
+
+    wanted = bars([0.1, 30, 7, 2], 1)
+    fresh = pixels(shown(view, wanted))
+    assert not np.array_equal(pixels(shown(view, bars([0.5, 0.2], 2))), fresh)
+    assert np.array_equal(pixels(shown(view, wanted)), fresh)
