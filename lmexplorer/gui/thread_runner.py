@@ -29,17 +29,13 @@ class ThreadRunner(QObject):
     def busy(self) -> bool:
         return self._running is not None
 
-    def run(self, work: Callable[[], _Result], then: Callable[[_Result], object]) -> None:
-        """`then` gets the result in the window's thread."""
+    def run(self, work: Callable[[], _Result], then: Callable[[_Result], object], seconds: float = 0) -> None:
+        """`then` gets the result in the window's thread. If the work starts now, wait up to `seconds`."""
         if self._running:
             self._next = work, then
         else:
             self._running = self._thread.submit(work), then
             self._running[0].add_done_callback(self._announce)
-
-    def wait(self, seconds: float) -> None:
-        """Until the running work is done, but no longer than this."""
-        if self._running:
             wait([self._running[0]], seconds)
 
     def collect(self) -> None:

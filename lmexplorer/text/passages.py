@@ -12,8 +12,8 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from xxhash import xxh3_64_intdigest
 
-from lmexplorer.core.arrays import Bools, Ints
-from lmexplorer.text.splits import Part
+from lmexplorer.core.arrays import Ints
+from lmexplorer.text.splits import Part, are_among
 
 _PASSAGE_BYTES = 96
 """About twenty words, which do not recur by chance or by habit."""
@@ -60,9 +60,9 @@ def found_in(checksums: Iterable[int], part: Part, short_sentences: bool = True)
     if part not in _checksums:
         _checksums[part] = _sorted_checksums(part)
     of_long, of_short = _checksums[part]
-    is_found = _are_among(wanted, of_long)
+    is_found = are_among(wanted, of_long)
     if short_sentences:
-        is_found |= _are_among(wanted, of_short)
+        is_found |= are_among(wanted, of_short)
     return frozenset(wanted[is_found].tolist())
 
 
@@ -73,10 +73,6 @@ def _sorted_checksums(part: Part) -> tuple[Ints, Ints]:
     is_short = np.array([len(letters) < _SHORT_SENTENCE_BYTES for _, letters in sentences], bool)
     of_long = np.concatenate([of_sentences[~is_short], np.fromiter(_all_passages(sentences), np.uint64)])
     return np.sort(of_long), np.sort(of_sentences[is_short])
-
-
-def _are_among(wanted: Ints, ordered: Ints) -> Bools:
-    return np.searchsorted(ordered, wanted) < np.searchsorted(ordered, wanted, side="right")
 
 
 def share_found_in(part: Part, other: Part) -> float:

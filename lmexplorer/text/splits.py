@@ -93,16 +93,18 @@ class Part:
         if not len(self):
             return Overlap(0, 0.0)
         part = self.read_as(other.text.tokenizer)
-        known, hashes = (
-            np.sort(other.text.sentence_hashes[other.chosen]),
-            part.text.sentence_hashes[part.chosen],
-        )
-        seen = np.searchsorted(known, hashes) < np.searchsorted(known, hashes, side="right")
+        known = np.sort(other.text.sentence_hashes[other.chosen])
+        seen = are_among(part.text.sentence_hashes[part.chosen], known)
         lengths = part._lengths()
         return Overlap(int(seen.sum()), float(lengths[seen].sum() / lengths.sum()))
 
     def _lengths(self) -> Ints:
         return np.diff(self.text.sentence_starts)[self.chosen]
+
+
+def are_among(hashes: Ints, ordered: Ints) -> Bools:
+    """Which hashes are in a sorted array. `np.isin` would sort it again."""
+    return np.searchsorted(ordered, hashes) < np.searchsorted(ordered, hashes, side="right")
 
 
 def retokenize(parts: dict[str, Part], tokenizer: Tokenizer, monitor: Monitor) -> dict[str, Part]:

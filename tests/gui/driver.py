@@ -75,6 +75,15 @@ class Driver:
             self.session.shelf.add(name, model_type(name).settings_type.parse(settings))
         self.settle()
 
+    def open_count_table(self, path, verdict):
+        """Through the dialog, once it has said this of the file."""
+        self.choose("Models", "Type or open a count table")
+        dialog = self.dialog()
+        self.press("Open a file…")
+        self.pick_file(path)
+        self.wait(lambda: verdict in dialog.verdict.text(), 30)
+        self.press("Use the table", dialog)
+
     def go(self, name):
         """Click the way to a page such as "next-word/generate"."""
         tabs, tab = self.window.tabs, name.partition("/")[0]

@@ -38,12 +38,7 @@ def jobs(app, monkeypatch):
 
 def test_a_count_table_is_not_read_again_for_each_method(app, jobs, tmp_path):
     (path := tmp_path / "foxes.txt").write_text("red fox 12\nred hen 3\nfox runs 9\n")
-    app.choose("Models", "Type or open a count table")
-    dialog = app.dialog()
-    app.press("Open a file…")
-    app.pick_file(path)
-    app.wait(lambda: "4 words" in dialog.verdict.text(), 30)
-    app.press("Use the table", dialog)
+    app.open_count_table(path, "4 words")
     add_one = app.figure.figures[1]
     app.select(app.page.method, "Maximum likelihood")
     unsmoothed = app.figure.figures[1]

@@ -184,22 +184,15 @@ class SlidersPage(BasePage[OptionsT]):
     def _advance(self) -> None:
         if not self._originals:
             return
-        was_idle = not self._adjusting.busy
-        self._adjusting.run(
-            partial(adjust_all, self._originals, dict(self.state.get("turned", {}))), self._show_models
-        )
-        if was_idle:
-            self._adjusting.wait(_ADJUSTING_SECONDS)
-            self._adjusting.collect()
+        work = partial(adjust_all, self._originals, dict(self.state.get("turned", {})))
+        self._adjusting.run(work, self._show_models, _ADJUSTING_SECONDS)
+        self._adjusting.collect()
 
     def _show_models(self, models: dict[str, Model]) -> None:
         if self._prepared is None:
             return
         self.models, self.dev_scores = models, partial(score_all, self._originals, models, self.corpus)
-        was_idle = not self._scoring.busy
-        self._scoring.run(self.dev_scores, self._show_scores)
-        if was_idle:
-            self._scoring.wait(_SCORING_SECONDS)
+        self._scoring.run(self.dev_scores, self._show_scores, _SCORING_SECONDS)
         if not self._late.isActive():
             self._late.start()
         named_models = [

@@ -50,12 +50,7 @@ def test_a_table_is_smoothed_explained_shelved_and_saved(app, tmp_path):
 def test_a_long_table_is_filled_in_by_stretches(app, tmp_path, monkeypatch):
     monkeypatch.setattr("lmexplorer.gui.dialogs.count_table._CHARACTERS_AT_ONCE", 7)
     (path := tmp_path / "foxes.txt").write_text("red fox 12\nred hen 3\nfox runs 9\n")
-    app.choose("Models", "Type or open a count table")
-    dialog = app.dialog()
-    app.press("Open a file…")
-    app.pick_file(path)
-    app.wait(lambda: "4 words" in dialog.verdict.text(), 30)
-    app.press("Use the table", dialog)
+    app.open_count_table(path, "4 words")
     assert app.page.state["table"]["text"].split() == path.read_text().split()
 
 
